@@ -1,0 +1,68 @@
+package graph
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrInvalid matches every error, in any package of this module, that the
+// caller can mend by changing the input or the options.
+var ErrInvalid = errors.New("invalid input")
+
+type invalidError struct{ error }
+
+func (e invalidError) Is(target error) bool { return target == ErrInvalid }
+func (e invalidError) Unwrap() error        { return e.error }
+
+// Invalidf is fmt.Errorf for an error that matches ErrInvalid.
+func Invalidf(format string, args ...any) error {
+	return invalidError{fmt.Errorf(format, args...)}
+}
+
+// Check reports whether the arrays are a graph of its space, within the limits.
+// Call it on any graph that came from outside.
+func (g *Graph) Check() error {
+	if err := g.checkShape(); err != nil {
+		return err
+	}
+	n := uint32(g.Nodes())
+	lastRow := make([]uint32, n)
+	var total int64
+	for e := range g.All() {
+		switch {
+		case e.To >= n:
+			return Invalidf("node %d has an edge to node %d, but there are only %d nodes", e.From, e.To, n)
+		case lastRow[e.To] == e.From+1:
+			return Invalidf("the pair (%d, %d) is stored twice; store it once, with a weight", e.From, e.To)
+		case !g.Space.Directed && e.To < e.From:
+			return Invalidf("the undirected pair (%d, %d) must be stored under its smaller node", e.From, e.To)
+		case !g.Space.Loops && e.To == e.From:
+			return Invalidf("node %d has a loop, which the space (%v) does not allow", e.From, g.Space)
+		case e.Weight < 1 || e.Weight > MaxEdges-total:
+			return Invalidf("the pair (%d, %d) has weight %d; weights must be 1 or more, and at most %d in all",
+				e.From, e.To, e.Weight, int64(MaxEdges))
+		case !g.Space.Multi && e.Weight > 1:
+			return Invalidf("the pair (%d, %d) has %d edges, which the space (%v) does not allow", e.From, e.To, e.Weight, g.Space)
+		}
+		lastRow[e.To] = e.From + 1
+		total += e.Weight
+	}
+	return nil
+}
+
+func (g *Graph) checkShape() error {
+	switch n := g.Nodes(); {
+	case n > MaxNodes || g.Pairs() > MaxPairs:
+		return Invalidf("%d nodes and %d pairs is over the limit of %d and %d", n, g.Pairs(), MaxNodes, MaxPairs)
+	case len(g.Offsets) == 0 || g.Offsets[0] != 0 || int(g.Offsets[n]) != g.Pairs():
+		return Invalidf("the row offsets must run from 0 to the number of targets, %d", g.Pairs())
+	case len(g.Weights) != 0 && len(g.Weights) != g.Pairs():
+		return Invalidf("there are %d weights for %d pairs", len(g.Weights), g.Pairs())
+	}
+	for u := range g.Nodes() {
+		if g.Offsets[u] > g.Offsets[u+1] {
+			return Invalidf("the row of node %d ends before it starts", u)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,137 @@
+package graph
+
+// Pair is two nodes in one word, which orders pairs by source, then target.
+type Pair uint64
+
+// PairOf packs two nodes.
+func PairOf(from, to uint32) Pair { return Pair(from)<<32 | Pair(to) }
+
+// From returns the first node.
+func (p Pair) From() uint32 { return uint32(p >> 32) }
+
+// To returns the second node.
+func (p Pair) To() uint32 { return uint32(p) }
+
+// EdgeList gathers edges in any order and turns them into a Graph. Single
+// edges are kept apart from weighted ones, at half the memory. The zero value
+// is ready, and a list that is reused stops allocating.
+type EdgeList struct {
+	Singles  []Pair
+	Weighted []Edge
+
+	lastAt []uint32 // for Merge: one past where each node last stood as a target
+}
+
+// Reset empties the list and keeps its memory.
+func (l *EdgeList) Reset() { l.Singles, l.Weighted = l.Singles[:0], l.Weighted[:0] }
+
+// Add records weight parallel edges. A weight of 0 adds nothing.
+func (l *EdgeList) Add(from, to uint32, weight int64) {
+	if weight == 1 {
+		l.Singles = append(l.Singles, PairOf(from, to))
+	} else if weight > 1 {
+		l.Weighted = append(l.Weighted, Edge{from, to, weight})
+	}
+}
+
+// Build writes the edges to dst, reusing its memory, and adds up repeated
+// pairs. Of the space it looks only at the direction: the caller sees to it
+// that loops and parallel edges are allowed.
+func (l *EdgeList) Build(dst *Graph, nodes int, space Space) {
+	l.Place(dst, nodes, space)
+	l.Merge(dst)
+}
+
+// Place is Build for a list in which no pair is repeated.
+func (l *EdgeList) Place(dst *Graph, nodes int, space Space) {
+	if !space.Directed {
+		l.orient()
+	}
+	// Counting two places up leaves next[u+1] at the start of row u, and
+	// placing moves it to the row's end, which is what Offsets holds.
+	next := Resize(dst.Offsets, nodes+2)
+	clear(next)
+	for _, p := range l.Singles {
+		next[p.From()+2]++
+	}
+	for _, e := range l.Weighted {
+		next[e.From+2]++
+	}
+	var pairs uint32
+	for u, count := range next {
+		pairs += count
+		next[u] = pairs
+	}
+	targets := Resize(dst.Targets, int(pairs))
+	cursor := next[1:]
+	for _, p := range l.Singles {
+		at := cursor[p.From()]
+		cursor[p.From()] = at + 1
+		targets[at] = p.To()
+	}
+	weights := dst.Weights[:0]
+	if len(l.Weighted) > 0 {
+		weights = ones(weights, int(pairs))
+	}
+	for _, e := range l.Weighted {
+		at := cursor[e.From]
+		cursor[e.From] = at + 1
+		targets[at], weights[at] = e.To, e.Weight
+	}
+	*dst = Graph{space, next[:nodes+1], targets, weights}
+}
+
+func (l *EdgeList) orient() {
+	for i, p := range l.Singles {
+		l.Singles[i] = min(p, p<<32|p>>32)
+	}
+	for i, e := range l.Weighted {
+		l.Weighted[i].From, l.Weighted[i].To = min(e.From, e.To), max(e.From, e.To)
+	}
+}
+
+// Merge adds up the repeats within each row of g, in place. It uses only the
+// list's scratch memory, not its edges.
+func (l *EdgeList) Merge(g *Graph) {
+	l.lastAt = Resize(l.lastAt, g.Nodes())
+	lastAt, targets, weights := l.lastAt, g.Targets, g.Weights
+	clear(lastAt)
+	weighted := len(weights) > 0
+	var read, kept uint32
+	for u, end := range g.Offsets[1:] {
+		for start := kept; read < end; read++ {
+			v, w := targets[read], int64(1)
+			if weighted {
+				w = weights[read]
+			}
+			if at := lastAt[v]; at > start {
+				if len(weights) == 0 {
+					weights = ones(weights, len(targets))
+				}
+				weights[at-1] += w
+				continue
+			}
+			targets[kept] = v
+			if weighted {
+				weights[kept] = w
+			}
+			kept++
+			lastAt[v] = kept
+		}
+		g.Offsets[u+1] = kept
+	}
+	g.Targets, g.Weights = targets[:kept], weights[:min(len(weights), int(kept))]
+}
+
+func ones(s []int64, n int) []int64 {
+	s = Resize(s, n)
+	// Copying a cached block is several times faster than a loop of stores.
+	block := s[:min(n, 128)]
+	for i := range block {
+		block[i] = 1
+	}
+	for i := len(block); i < n; {
+		i += copy(s[i:], s[:min(i, 2048)])
+	}
+	return s
+}

@@ -1,0 +1,166 @@
+package measure
+
+import (
+	"math/bits"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// Distances are measured from every node of a graph with up to
+// ExactDistanceNodes of them, and from SampledSources nodes of a larger one.
+const (
+	ExactDistanceNodes = 10_000
+	SampledSources     = 256
+)
+
+func sourceCount(nodes int) int {
+	if nodes <= ExactDistanceNodes {
+		return nodes
+	}
+	return SampledSources
+}
+
+// source returns the i-th source: one node from the i-th of equal runs of node
+// numbers, at a place that varies so as not to fall in step with a grid. A choice
+// that looked at the edges would treat a graph and its samples differently.
+func source(i, nodes int) uint32 {
+	const goldenRatio = 0x9E3779B97F4A7C15 // its fractional part, times 2⁶⁴
+	n, count := uint64(nodes), uint64(sourceCount(nodes))
+	start, end := uint64(i)*n/count, uint64(i+1)*n/count
+	return uint32(start + product(uint64(i+1)*goldenRatio, end-start).hi)
+}
+
+// adjacency lists the nodes one step from each node. Repeats do no harm.
+type adjacency struct{ offsets, targets []uint32 }
+
+func (a *adjacency) row(u uint32) []uint32 { return a.targets[a.offsets[u]:a.offsets[u+1]] }
+
+// mirror lists each pair of g under both its ends.
+func (a *adjacency) mirror(g *graph.Graph, simple *simpleDegrees) {
+	// Row u fills from its end, which leaves offsets[u] at its start.
+	offsets, targets := graph.Resize(a.offsets, g.Nodes()+1), graph.Resize(a.targets, 2*int(simple.pairs))
+	var end uint32
+	for u, d := range simple.total {
+		end += d
+		offsets[u] = end
+	}
+	offsets[g.Nodes()] = end
+	for u := range uint32(g.Nodes()) {
+		own := offsets[u]
+		for _, w := range g.Row(int(u)) {
+			if w != u {
+				own--
+				offsets[w]--
+				targets[own], targets[offsets[w]] = w, u
+			}
+		}
+		offsets[u] = own
+	}
+	*a = adjacency{offsets, targets}
+}
+
+// reach sums up the shortest paths to one node from the other sources.
+type reach struct{ sources, distance uint64 }
+
+// distances holds each node's reach.
+type distances []reach
+
+func (v *View) undirectedDistances() distances {
+	if v.mustBuild(formUndirectedDistances) {
+		v.bothWays.mirror(v.graph, v.simple())
+		v.undirected = v.search.run(v.undirected, v.bothWays)
+	}
+	return v.undirected
+}
+
+// directedDistances follows the arcs, if the graph has a direction.
+func (v *View) directedDistances() distances {
+	if !v.graph.Space.Directed {
+		return v.undirectedDistances()
+	}
+	if v.mustBuild(formDirectedDistances) {
+		v.directed = v.search.run(v.directed, adjacency{v.graph.Offsets, v.graph.Targets})
+	}
+	return v.directed
+}
+
+// search is a breadth-first search from 64 sources at once, a bit for each
+// (Then and others, 2014). A step costs in proportion to its frontier, so a
+// long path takes no longer than 64 plain searches would.
+type search struct {
+	seen     []uint64
+	arrived  []uint64 // all 0 between steps
+	frontier []wave
+	touched  []uint32
+	everyone []uint32
+}
+
+// wave is the sources that have just reached a node.
+type wave struct {
+	node    uint32
+	sources uint64
+}
+
+func (s *search) run(dst distances, a adjacency) distances {
+	n := max(len(a.offsets)-1, 0)
+	dst, s.arrived = zeroed(dst, n), zeroed(s.arrived, n)
+	// Lists are written without a branch, one place past their ends.
+	s.frontier, s.touched = graph.Resize(s.frontier, n+1), graph.Resize(s.touched, n+1)
+	for u := len(s.everyone); u < n; u++ {
+		s.everyone = append(s.everyone, uint32(u))
+	}
+	for first, count := 0, sourceCount(n); first < count; first += 64 {
+		s.seen = zeroed(s.seen, n)
+		frontier := s.frontier[:min(64, count-first)]
+		for i := range frontier {
+			u := source(first+i, n)
+			frontier[i], s.seen[u] = wave{u, 1 << i}, 1<<i
+		}
+		for distance := uint64(1); len(frontier) > 0; distance++ {
+			frontier = s.settle(dst, s.spread(a, frontier), distance)
+		}
+	}
+	return dst
+}
+
+// spread passes each wave to its neighbours, and returns nodes among which are
+// all that got one.
+func (s *search) spread(a adjacency, frontier []wave) []uint32 {
+	arrived, touched := s.arrived, s.touched
+	// Looking at every node, in order, is cheaper than listing many.
+	if len(frontier) > len(arrived)/8 {
+		for _, f := range frontier {
+			for _, w := range a.row(f.node) {
+				arrived[w] |= f.sources
+			}
+		}
+		return s.everyone[:len(arrived)]
+	}
+	count := 0
+	for _, f := range frontier {
+		for _, w := range a.row(f.node) {
+			touched[count] = w
+			count += indicator(arrived[w] == 0)
+			arrived[w] |= f.sources
+		}
+	}
+	return touched[:count]
+}
+
+// settle records the sources that arrived at the nodes for the first time, and
+// returns them as the next frontier.
+func (s *search) settle(dst distances, nodes []uint32, distance uint64) []wave {
+	seen, arrived, frontier := s.seen, s.arrived, s.frontier
+	count := 0
+	for _, u := range nodes {
+		fresh := arrived[u] &^ seen[u]
+		arrived[u] = 0
+		seen[u] |= fresh
+		sources := uint64(bits.OnesCount64(fresh))
+		dst[u].sources += sources
+		dst[u].distance += sources * distance
+		frontier[count] = wave{u, fresh}
+		count += indicator(fresh != 0)
+	}
+	return frontier[:count]
+}

@@ -1,0 +1,120 @@
+package measure
+
+import (
+	"slices"
+	"strings"
+)
+
+// Statistic is one number that describes a graph's structure.
+type Statistic struct {
+	Name, Summary string
+	// More and Less complete "the graph has ___ than any of 999 samples".
+	More, Less  string
+	NeedsBlocks bool
+	// NeedsDirection marks a statistic that says nothing of its own about an
+	// undirected graph.
+	NeedsDirection bool
+	// Of returns the value for the view's graph, or NaN where it is undefined.
+	Of func(*View) float64
+}
+
+const (
+	triadGroup  = "triads"
+	triadPrefix = "triad-"
+)
+
+var statistics = append([]Statistic{
+	{
+		Name: "degree-variance", Summary: "variance of the degrees",
+		More: "more unequal degrees", Less: "more equal degrees", Of: degreeVariance,
+	},
+	{
+		Name: "max-degree", Summary: "largest degree",
+		More: "a higher maximum degree", Less: "a lower maximum degree", Of: maxDegree,
+	},
+	{
+		Name: "reciprocity", Summary: "share of arcs that are returned",
+		More: "higher reciprocity", Less: "lower reciprocity", NeedsDirection: true, Of: reciprocity,
+	},
+	{
+		Name: "transitivity", Summary: "share of two-edge paths that close into a triangle",
+		More: "higher transitivity", Less: "lower transitivity", Of: transitivity,
+	},
+	{
+		Name: "triangles", Summary: "number of triangles",
+		More: "more triangles", Less: "fewer triangles", Of: triangles,
+	},
+	{
+		Name: "clustering", Summary: "mean local clustering of the nodes with two neighbours or more",
+		More: "higher local clustering", Less: "lower local clustering", Of: clustering,
+	},
+	{
+		Name: "clustering-zero", Summary: "mean local clustering, with 0 for nodes with under two neighbours",
+		More: "higher local clustering over all nodes", Less: "lower local clustering over all nodes", Of: clusteringZero,
+	},
+	{
+		Name: "assortativity", Summary: "correlation of the degrees at the two ends of an edge",
+		More: "higher degree assortativity", Less: "lower degree assortativity", Of: assortativity,
+	},
+	{
+		Name: "components", Summary: "number of connected components",
+		More: "more components", Less: "fewer components", Of: componentCount,
+	},
+	{
+		Name: "largest-component", Summary: "number of nodes in the largest component",
+		More: "more nodes in its largest component", Less: "fewer nodes in its largest component", Of: largestComponent,
+	},
+	{
+		Name: "strong-components", Summary: "number of strongly connected components",
+		More: "more strong components", Less: "fewer strong components", NeedsDirection: true, Of: strongComponents,
+	},
+	{
+		Name: "mean-distance", Summary: "mean length of the shortest paths between connected nodes",
+		More: "a longer mean distance", Less: "a shorter mean distance", Of: meanDistance,
+	},
+	{
+		Name: "modularity", Summary: "modularity of the given blocks",
+		More: "higher modularity", Less: "lower modularity", NeedsBlocks: true, Of: modularity,
+	},
+	{
+		Name: "degree-centralisation", Summary: "how far the largest degree stands above the others",
+		More: "higher degree centralisation", Less: "lower degree centralisation", Of: degreeCentralisation,
+	},
+	{
+		Name: "closeness-centralisation", Summary: "how far the largest closeness stands above the others",
+		More: "higher closeness centralisation", Less: "lower closeness centralisation", Of: closenessCentralisation,
+	},
+	{
+		Name: "four-cycles", Summary: "number of cycles of length 4",
+		More: "more 4-cycles", Less: "fewer 4-cycles", Of: fourCycles,
+	},
+}, triadStatistics()...)
+
+// Statistics returns every statistic, in display order.
+func Statistics() []Statistic { return slices.Clone(statistics) }
+
+// Lookup returns the statistic with exactly the given name.
+func Lookup(name string) (Statistic, bool) {
+	for _, s := range statistics {
+		if s.Name == name {
+			return s, true
+		}
+	}
+	return Statistic{}, false
+}
+
+// Expand turns the group name "triads", or a name in other capitals or with
+// "-centralization", into names from the table. Any other name stands for itself.
+func Expand(name string) []string {
+	spelled := strings.Replace(strings.ToLower(name), "-centralization", "-centralisation", 1)
+	var names []string
+	for _, s := range statistics {
+		if strings.EqualFold(s.Name, spelled) || spelled == triadGroup && strings.HasPrefix(s.Name, triadPrefix) {
+			names = append(names, s.Name)
+		}
+	}
+	if names == nil {
+		return []string{name}
+	}
+	return names
+}

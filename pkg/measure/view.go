@@ -1,0 +1,87 @@
+package measure
+
+import (
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// View is one graph with the derived forms that statistics share. Each form is
+// built when a statistic first asks for it, in memory that the next graph
+// reuses. A View is not safe for concurrent use.
+type View struct {
+	graph      *graph.Graph
+	blocks     []uint32
+	blockCount int
+	built      form
+
+	degrees       []int64
+	simpleDegrees simpleDegrees
+	matrix        bitMatrix
+	skeleton      skeleton
+	triangles     uint64
+
+	blockDegrees []blockDegree
+	corners      []uint64
+	triads       triadCensus
+	components   components
+	tarjan       tarjan
+	bothWays     adjacency
+	search       search
+	undirected   distances
+	directed     distances
+}
+
+// form is a set of the things that a View keeps until the next Reset.
+type form uint16
+
+const (
+	formDegrees form = 1 << iota
+	formSimpleDegrees
+	formMatrix
+	formSkeleton
+	formTriangles
+	formCorners
+	formTriads
+	formComponents
+	formUndirectedDistances
+	formDirectedDistances
+)
+
+// NewView returns a view of the graph with no nodes. The blocks, which
+// modularity needs, are nil or give each node a number counted from 0.
+func NewView(blocks []uint32) *View {
+	v := &View{graph: new(graph.Graph), blocks: blocks}
+	if len(blocks) > 0 {
+		v.blockCount = int(slices.Max(blocks)) + 1
+	}
+	return v
+}
+
+// Reset points the view at g, which must pass g.Check. The view never modifies
+// g; after the caller does, it must call Reset again.
+func (v *View) Reset(g *graph.Graph) { v.graph, v.built = g, 0 }
+
+// mustBuild reports whether f is out of date, and counts on the caller to
+// build it if so.
+func (v *View) mustBuild(f form) bool {
+	stale := v.built&f == 0
+	v.built |= f
+	return stale
+}
+
+// zeroed returns n zero values, in the memory of s if they fit.
+func zeroed[T any](s []T, n int) []T {
+	s = graph.Resize(s, n)
+	clear(s)
+	return s
+}
+
+// ratio is a/b, or NaN if b is 0.
+func ratio(a, b float64) float64 {
+	if b == 0 {
+		return math.NaN()
+	}
+	return a / b
+}

@@ -1,0 +1,125 @@
+package random
+
+import "math"
+
+// wide is the variance from which expansions replace sums over a law's values.
+// There, ExpectedMin is within 10^-10 of the mean.
+const wide = 100
+
+// ExpectedMin returns E[min(w, X)], in a time that is bounded for all laws.
+func (l Law) ExpectedMin(w int64) float64 {
+	x := float64(w)
+	if variance := l.variance(); variance >= wide {
+		return l.edgeworthMin(x, variance)
+	}
+	return l.expect(func(k float64) float64 { return min(k, x) })
+}
+
+// ExpectedMinWithMean returns E[min(E[X], X)].
+func (l Law) ExpectedMinWithMean() float64 {
+	whole, part := math.Modf(l.Mean())
+	return (1-part)*l.ExpectedMin(int64(whole)) + part*l.ExpectedMin(int64(whole)+1)
+}
+
+// ExpectedLogFactorial returns E[ln X!].
+func (l Law) ExpectedLogFactorial() float64 {
+	if l.variance() < 10*wide {
+		return l.expect(func(k float64) float64 { return LogFactorial(int64(k)) })
+	}
+	// Taylor's series at the mean. The j-th derivative of ln x! is about
+	// (−1)^j (j−2)!/(x + ½)^(j−1).
+	mean := l.Mean()
+	sum, _ := math.Lgamma(mean + 1)
+	moments, power := l.moments(1), -1.0
+	for j := 2; j < len(moments); j++ {
+		power /= -(mean + 0.5)
+		sum += moments[j] * power / float64(j*(j-1))
+	}
+	return sum - moments[2]/(24*mean*mean*mean)
+}
+
+// expect sums f outwards from the mode, for as long as the terms count.
+func (l Law) expect(f func(k float64) float64) float64 {
+	mode := l.mode()
+	least, most := l.bounds()
+	mean := min(l.Mean(), 1)
+	negligible := 1e-16 * mean * mean // a tiny mean must keep its relative accuracy
+	mass, sum := 1.0, f(mode)
+	for k, p := mode, 1.0; k < most && p > negligible; k++ {
+		p *= l.up(k) / l.down(k+1)
+		mass, sum = mass+p, sum+p*f(k+1)
+	}
+	for k, p := mode, 1.0; k > least && p > negligible; k-- {
+		p *= l.down(k) / l.up(k-1)
+		mass, sum = mass+p, sum+p*f(k-1)
+	}
+	return sum / mass
+}
+
+// order is the highest moment that the expansions use.
+const order = 7
+
+var choose = func() (c [order + 1][order + 1]float64) {
+	for n := range c {
+		c[n][0] = 1
+		for k := 1; k <= n; k++ {
+			c[n][k] = c[n-1][k-1] + c[n-1][k]
+		}
+	}
+	return c
+}()
+
+// moments returns the moments of Y = (X − mean)·unit. They follow one from
+// another, since E[f(X+1)·up(X)] = E[f(X)·down(X)] for every f.
+func (l Law) moments(unit float64) (m [order + 1]float64) {
+	mean, size := l.Mean(), l.size()
+	// up(X)·unit² as a polynomial in Y.
+	u0, u1 := l.up(mean)*unit*unit, -(l.b+l.step*(l.a-2*mean))*unit
+	var timesUp [order]float64 // E[Y^j · up(X)]·unit², as far as it is known
+	m[0] = 1
+	for k := 1; k < order; k++ {
+		timesUp[k-1] = u0*m[k-1] + u1*m[k]
+		sum := 0.0
+		for j := range k {
+			sum = sum*unit + choose[k][j]*timesUp[j]
+		}
+		m[k+1] = sum / (size - float64(k)*l.step)
+		timesUp[k-1] += l.step * m[k+1]
+	}
+	return m
+}
+
+// edgeworthMin is ExpectedMin by Edgeworth's expansion. Summing a smooth law
+// twice over the integers equals integrating twice a law whose cumulants are
+// less those of two uniform variables (Sheppard's correction).
+func (l Law) edgeworthMin(w, variance float64) float64 {
+	mean, sd := l.Mean(), math.Sqrt(variance-1.0/6)
+	unit := 1 / sd
+	z := (w - mean) * unit
+	if math.Abs(z) > 10 {
+		return min(w, mean)
+	}
+	m, u2 := l.moments(unit), unit*unit
+	// Each cumulant κ_j, over (j−1)!.
+	k3 := m[3] / 2
+	k4 := (m[4] - 3*m[2]*m[2] + u2*u2/60) / 6
+	k5 := (m[5] - 10*m[3]*m[2]) / 24
+	k6 := (m[6] - 15*m[4]*m[2] - 10*m[3]*m[3] + 30*m[2]*m[2]*m[2] - u2*u2*u2/126) / 120
+	k7 := (m[7] - 21*m[5]*m[2] - 35*m[4]*m[3] + 210*m[3]*m[2]*m[2]) / 720
+	// c holds the series of exp(Σ κ_j t^j/j!), shifted by 4 to spare range checks.
+	// Its n-th term goes with the Hermite polynomial of degree n − 2.
+	var c [4 + 24]float64
+	c[4] = 1
+	terms := 24
+	if variance > 20*wide {
+		terms = 13
+	}
+	series, before, hermite := 1.0, 1.0, z
+	for n := 3; n < terms; n++ {
+		c[n+4] = (k3*c[n+1] + k4*c[n] + k5*c[n-1] + k6*c[n-2] + k7*c[n-3]) * (1 / float64(n))
+		series += c[n+4] * hermite
+		before, hermite = hermite, z*hermite-float64(n-2)*before
+	}
+	density := math.Exp(-z*z/2 - halfLogTwoPi)
+	return min(w, mean) - sd*(density*series-math.Abs(z)*math.Erfc(math.Abs(z)/math.Sqrt2)/2)
+}

@@ -1,0 +1,116 @@
+package random
+
+import "math/bits"
+
+// Shuffle puts x in uniformly random order.
+func (s *Stream) Shuffle(x []uint32) { s.Select(x, len(x)) }
+
+// Select moves a uniformly random k of x's elements, in random order, to its end.
+func (s *Stream) Select(x []uint32, k int) {
+	n, stop := uint64(len(x)), uint64(max(len(x)-k, 1))
+	// One word gives three draws once their bounds multiply to under 2^60.
+	for ; n > stop && n > 1<<20; n-- {
+		j := s.Below(n)
+		x[n-1], x[j] = x[j], x[n-1]
+	}
+	state := *s
+	for n > stop {
+		var word uint64
+		state, word = state.next()
+		i, rest := bits.Mul64(word, n)
+		if n-stop < 3 {
+			if unbiased(rest, n) {
+				n--
+				x[n], x[i] = x[i], x[n]
+			}
+			continue
+		}
+		j, rest := bits.Mul64(rest, n-1)
+		l, rest := bits.Mul64(rest, n-2)
+		if rest < 1<<60 && !unbiased(rest, n*(n-1)*(n-2)) {
+			continue
+		}
+		n -= 3
+		last := (*[3]uint32)(x[n : n+3])
+		last[2], x[i] = x[i], last[2]
+		last[1], x[j] = x[j], last[1]
+		last[0], x[l] = x[l], last[0]
+	}
+	*s = state
+}
+
+// cached is how many elements can be shuffled without waiting for memory.
+const cached = 1 << 18
+
+// ShuffleInto fills dst with src, which is as long, in uniformly random order.
+// A long src is first dealt into random buckets that each fit the cache, which
+// is as uniform (Rao 1961, Sandelius 1962).
+func (s *Stream) ShuffleInto(dst, src []uint32) {
+	if len(src) <= cached {
+		copy(dst, src)
+		s.Shuffle(dst)
+		return
+	}
+	mask := uint8(1<<min(bits.Len(uint(len(src)/cached))+1, 8) - 1)
+	var cursors [256]uint32
+	s.countBuckets(&cursors, len(src), mask)
+	var start uint32
+	for b, size := range cursors {
+		cursors[b], start = start, start+size
+	}
+	*s = s.deal(&cursors, dst, src, mask)
+	start = 0
+	for _, end := range cursors[:int(mask)+1] {
+		s.Shuffle(dst[start:end])
+		start = end
+	}
+}
+
+// countBuckets replays the words that deal will use, one byte for each element.
+func (s Stream) countBuckets(sizes *[256]uint32, n int, mask uint8) {
+	var bytes [256]uint32
+	var word uint64
+	for ; n >= 8; n -= 8 {
+		s, word = s.next()
+		bytes[uint8(word)]++
+		bytes[uint8(word>>8)]++
+		bytes[uint8(word>>16)]++
+		bytes[uint8(word>>24)]++
+		bytes[uint8(word>>32)]++
+		bytes[uint8(word>>40)]++
+		bytes[uint8(word>>48)]++
+		bytes[uint8(word>>56)]++
+	}
+	for _, word = s.next(); n > 0; n, word = n-1, word>>8 {
+		bytes[uint8(word)]++
+	}
+	for b, count := range bytes {
+		sizes[uint8(b)&mask] += count
+	}
+}
+
+func (s Stream) deal(cursors *[256]uint32, dst, src []uint32, mask uint8) Stream {
+	put := func(bits uint64, x uint32) {
+		cursor := &cursors[uint8(bits)&mask]
+		at := *cursor
+		*cursor = at + 1
+		dst[at] = x
+	}
+	var word uint64
+	for ; len(src) >= 8; src = src[8:] {
+		s, word = s.next()
+		put(word, src[0])
+		put(word>>8, src[1])
+		put(word>>16, src[2])
+		put(word>>24, src[3])
+		put(word>>32, src[4])
+		put(word>>40, src[5])
+		put(word>>48, src[6])
+		put(word>>56, src[7])
+	}
+	s, word = s.next()
+	for i, x := range src {
+		put(word>>(8*i), x)
+	}
+	return s
+}

@@ -1,0 +1,109 @@
+package random
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// Subsets draws uniform subsets, reusing its memory. The zero value is ready.
+type Subsets struct {
+	chosen []uint64
+	taken  *[bitmapSize / 64]uint64 // all zero between draws
+}
+
+const bitmapSize = 1 << 16
+
+// Draw returns k distinct numbers below n, every such set being as likely. The
+// slice is the caller's until the next draw. It is not in random order: a long
+// one is nearly ascending, which keeps its user's memory accesses close together.
+func (d *Subsets) Draw(s *Stream, k int, n uint64) []uint64 {
+	switch {
+	case n <= bitmapSize:
+		d.floyd(s, k, n)
+	case k < 12 || n>>36 > uint64(k): // gaps this long would lose their low bits
+		d.redraw(s, k, n)
+	default:
+		d.skip(s, k, n)
+	}
+	return d.chosen
+}
+
+// floyd is Floyd's algorithm, which needs exactly k draws.
+func (d *Subsets) floyd(s *Stream, k int, n uint64) {
+	if d.taken == nil {
+		d.taken = new([bitmapSize / 64]uint64)
+	}
+	d.chosen = slices.Grow(d.chosen[:0], k)[:k]
+	chosen, taken, state := d.chosen, d.taken, *s
+	last := n - uint64(k)
+	for i := 0; i < len(chosen); {
+		var word uint64
+		state, word = state.next()
+		x, rest := bits.Mul64(word, last+1)
+		if !unbiased(rest, last+1) {
+			continue
+		}
+		x ^= (x ^ last) & -(taken[uint16(x)/64] >> (x % 64) & 1) // last, if x is taken
+		taken[uint16(x)/64] |= 1 << (x % 64)
+		chosen[i] = x
+		i++
+		last++
+	}
+	*s = state
+	if words := (n + 63) / 64; words <= 4*uint64(k) {
+		clear(taken[:words])
+		return
+	}
+	for _, x := range chosen {
+		taken[uint16(x)/64] = 0
+	}
+}
+
+// redraw starts again after any repeat, which is rare when k² is far below n.
+func (d *Subsets) redraw(s *Stream, k int, n uint64) {
+	for d.chosen = d.chosen[:0]; len(d.chosen) < k; d.chosen = slices.Compact(d.chosen) {
+		d.chosen = d.chosen[:0]
+		for range k {
+			d.chosen = append(d.chosen, s.Below(n))
+		}
+		slices.Sort(d.chosen)
+	}
+}
+
+// skip takes each number with a probability that gives a few too many, jumping
+// from one to the next. Whatever their count, they are a uniform set, and so is
+// what is left after dropping some at random.
+func (d *Subsets) skip(s *Stream, k int, n uint64) {
+	spread := math.Sqrt(float64(k))
+	scale := gapScale(min((float64(k)+2*spread)/float64(n), 1))
+	chosen := slices.Grow(d.chosen[:0], k+int(6*spread))
+	state := *s
+	for len(chosen) < k {
+		chosen = chosen[:0]
+		for x := uint64(0); ; x++ {
+			var word uint64
+			state, word = state.next()
+			gap, ok := quickExponential(word)
+			if !ok {
+				state, gap = state.finishExponential(word)
+			}
+			if x += uint64(int64(gap * scale)); x >= n {
+				break
+			}
+			chosen = append(chosen, x)
+		}
+	}
+	*s = state
+	for len(chosen) > k {
+		_, chosen = Take(s, chosen)
+	}
+	d.chosen = chosen
+}
+
+// Take removes a uniformly random element from x, and fills its place with the last.
+func Take[T any](s *Stream, x []T) (taken T, rest []T) {
+	i, last := s.Below(uint64(len(x))), len(x)-1
+	taken, x[i] = x[i], x[last]
+	return taken, x[:last]
+}

@@ -44,9 +44,9 @@ func FromResult(r *gof.Result) *pb.TestResult {
 func ResultEvents(r *gof.Result) []*pb.TestResponse {
 	var events []*pb.TestResponse
 	m := FromResult(r)
-	if proto.Size(m) > maxPayload {
+	if proto.Size(m) > MaxPayload {
 		for i, s := range m.GetStatistics() {
-			for run := range slices.Chunk(s.GetValues(), maxPayload/8) {
+			for run := range slices.Chunk(s.GetValues(), MaxPayload/8) {
 				values := &pb.SampleValues{Statistic: uint32(i), Values: run}
 				events = append(events, &pb.TestResponse{Event: &pb.TestResponse_Values{Values: values}})
 			}

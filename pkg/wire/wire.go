@@ -18,8 +18,8 @@ import (
 // 4 MiB at which gRPC receivers stop by default.
 const MaxMessage = 1 << 20
 
-// maxPayload leaves room in a message for tags and lengths.
-const maxPayload = MaxMessage - 1<<10
+// MaxPayload leaves room in a message for tags and lengths.
+const MaxPayload = MaxMessage - 1<<10
 
 var (
 	methods = enum[shard.Method, pb.Method]{

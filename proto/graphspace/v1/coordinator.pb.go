@@ -125,11 +125,8 @@ type TestRequest struct {
 	Source   isTestRequest_Source `protobuf_oneof:"source"`
 	Settings *Settings            `protobuf:"bytes,3,opt,name=settings,proto3" json:"settings,omitempty"`
 	// The level of the test; 0.01 if unset. It needs at least 1/alpha - 1 samples.
-	Alpha float64 `protobuf:"fixed64,4,opt,name=alpha,proto3" json:"alpha,omitempty"`
-	Tail  Tail    `protobuf:"varint,5,opt,name=tail,proto3,enum=graphspace.v1.Tail" json:"tail,omitempty"`
-	// Remarks on how the graph was read, returned in the result's graph.notes.
-	// At most 256 KiB in all.
-	Notes         []string `protobuf:"bytes,6,rep,name=notes,proto3" json:"notes,omitempty"`
+	Alpha         float64 `protobuf:"fixed64,4,opt,name=alpha,proto3" json:"alpha,omitempty"`
+	Tail          Tail    `protobuf:"varint,5,opt,name=tail,proto3,enum=graphspace.v1.Tail" json:"tail,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -208,13 +205,6 @@ func (x *TestRequest) GetTail() Tail {
 		return x.Tail
 	}
 	return Tail_TAIL_UNSPECIFIED
-}
-
-func (x *TestRequest) GetNotes() []string {
-	if x != nil {
-		return x.Notes
-	}
-	return nil
 }
 
 type isTestRequest_Source interface {
@@ -472,14 +462,13 @@ const file_graphspace_v1_coordinator_proto_rawDesc = "" +
 	"\rUploadRequest\x12(\n" +
 	"\x04part\x18\x01 \x01(\v2\x14.graphspace.v1.InputR\x04part\"3\n" +
 	"\x0eUploadResponse\x12!\n" +
-	"\finput_digest\x18\x01 \x01(\tR\vinputDigest\"\xf4\x01\n" +
+	"\finput_digest\x18\x01 \x01(\tR\vinputDigest\"\xde\x01\n" +
 	"\vTestRequest\x12,\n" +
 	"\x05input\x18\x01 \x01(\v2\x14.graphspace.v1.InputH\x00R\x05input\x12#\n" +
 	"\finput_digest\x18\x02 \x01(\tH\x00R\vinputDigest\x123\n" +
 	"\bsettings\x18\x03 \x01(\v2\x17.graphspace.v1.SettingsR\bsettings\x12\x14\n" +
 	"\x05alpha\x18\x04 \x01(\x01R\x05alpha\x12'\n" +
-	"\x04tail\x18\x05 \x01(\x0e2\x13.graphspace.v1.TailR\x04tail\x12\x14\n" +
-	"\x05notes\x18\x06 \x03(\tR\x05notesB\b\n" +
+	"\x04tail\x18\x05 \x01(\x0e2\x13.graphspace.v1.TailR\x04tailB\b\n" +
 	"\x06source\"\xd4\x01\n" +
 	"\fTestResponse\x125\n" +
 	"\bprogress\x18\x01 \x01(\v2\x17.graphspace.v1.ProgressH\x00R\bprogress\x12\x18\n" +

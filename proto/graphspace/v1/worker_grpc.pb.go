@@ -32,7 +32,7 @@ type WorkerServiceClient interface {
 	// Compute computes one shard. The coordinator sends a task. If the worker
 	// lacks the task's input it answers with input_wanted, and the coordinator
 	// sends the input's bytes and closes its side. The worker sends a heartbeat
-	// about once a second throughout, and the partial as its last message.
+	// at once and then every second, and the partial as its last message.
 	//
 	// Errors:
 	//
@@ -86,7 +86,7 @@ type WorkerServiceServer interface {
 	// Compute computes one shard. The coordinator sends a task. If the worker
 	// lacks the task's input it answers with input_wanted, and the coordinator
 	// sends the input's bytes and closes its side. The worker sends a heartbeat
-	// about once a second throughout, and the partial as its last message.
+	// at once and then every second, and the partial as its last message.
 	//
 	// Errors:
 	//

@@ -1,0 +1,164 @@
+package coordinator
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"sync/atomic"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/wire"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
+)
+
+// maxStored bounds the number of unused inputs, each of which is an open file.
+const maxStored = 256
+
+// input is the bytes of an input, as workers receive them.
+type input struct {
+	digest string
+	data   io.ReaderAt
+	size   int64
+}
+
+func (in input) reader() io.Reader { return io.NewSectionReader(in.data, 0, in.size) }
+
+func inlineInput(whole *pb.Input) (input, error) {
+	var data bytes.Buffer
+	err := wire.WritePart(&data, whole)
+	digest := sha256.Sum256(data.Bytes())
+	return input{hex.EncodeToString(digest[:]), bytes.NewReader(data.Bytes()), int64(data.Len())}, err
+}
+
+// store keeps uploaded inputs on disk, by digest.
+type store struct {
+	dir    string
+	limit  int64
+	used   atomic.Int64 // by every spool, uploads under way included
+	spools cluster.Cache[*spool]
+}
+
+func newStore(dir string, limit int64) (*store, error) {
+	s := &store{dir: dir, limit: limit}
+	s.spools.Limit, s.spools.Evicted = maxStored, (*spool).discard
+	if dir != "" {
+		if err := os.MkdirAll(dir, 0o700); err != nil {
+			return nil, graph.Invalidf("cannot make the state directory: %w", err)
+		}
+	}
+	trial, err := s.newSpool()
+	if err != nil {
+		return nil, graph.Invalidf("cannot store uploads: %w; choose another directory with --state", err)
+	}
+	trial.discard()
+	return s, nil
+}
+
+func (s *store) close() { s.spools.Close() }
+
+// put stores the parts that next returns before io.EOF, and returns their digest.
+func (s *store) put(ctx context.Context, next func() (*pb.Input, error)) (string, error) {
+	sp, err := s.newSpool()
+	if err != nil {
+		return "", noRoom(err)
+	}
+	kept := false
+	defer func() {
+		if !kept {
+			sp.discard()
+		}
+	}()
+	hash := sha256.New()
+	for {
+		part, err := next()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return "", err
+		}
+		if err := wire.WritePart(io.MultiWriter(sp, hash), part); err != nil {
+			return "", err
+		}
+	}
+	if sp.size == 0 {
+		return "", graph.Invalidf("the upload has no parts")
+	}
+	digest := hex.EncodeToString(hash.Sum(nil))
+	_, release, err := s.spools.Get(ctx, digest, func() (*spool, int64, error) {
+		kept = true
+		return sp, 1, nil
+	})
+	if err != nil {
+		return "", err
+	}
+	release()
+	return digest, nil
+}
+
+// open returns a stored input, which is kept until release is called.
+func (s *store) open(ctx context.Context, digest string) (in input, release func(), err error) {
+	sp, release, err := s.spools.Get(ctx, digest, func() (*spool, int64, error) {
+		return nil, 0, status.Errorf(codes.NotFound, "the coordinator holds no input %.80q; upload it again", digest)
+	})
+	if err != nil {
+		return input{}, nil, err
+	}
+	return input{digest, sp.file, sp.size}, release, nil
+}
+
+// spool is one input's file.
+type spool struct {
+	store *store
+	file  *os.File
+	size  int64
+	named bool
+}
+
+// newSpool removes the file's name at once, where the system allows that. Even
+// a killed coordinator then leaves nothing behind, so none ever has to judge
+// which of the directory's files it may delete.
+func (s *store) newSpool() (*spool, error) {
+	file, err := os.CreateTemp(s.dir, "graphspace-input-*")
+	if err != nil {
+		return nil, err
+	}
+	return &spool{store: s, file: file, named: os.Remove(file.Name()) != nil}, nil
+}
+
+// Write makes room by evicting the inputs that have been unused for longest.
+func (sp *spool) Write(data []byte) (int, error) {
+	s := sp.store
+	sp.size += int64(len(data))
+	s.used.Add(int64(len(data)))
+	for s.used.Load() > s.limit {
+		if sp.size > s.limit || !s.spools.Shrink() {
+			return 0, status.Errorf(codes.ResourceExhausted,
+				"this input and those in use are over the coordinator's limit of %d bytes", s.limit)
+		}
+	}
+	n, err := sp.file.Write(data)
+	if err != nil {
+		return n, noRoom(err)
+	}
+	return n, nil
+}
+
+func (sp *spool) discard() {
+	_ = sp.file.Close() // its contents are no longer wanted
+	if sp.named {
+		_ = os.Remove(sp.file.Name())
+	}
+	sp.store.used.Add(-sp.size)
+}
+
+func noRoom(err error) error {
+	return status.Errorf(codes.ResourceExhausted, "the coordinator cannot store the input: %v", err)
+}

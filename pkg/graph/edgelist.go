@@ -34,6 +34,16 @@ func (l *EdgeList) Add(from, to uint32, weight int64) {
 	}
 }
 
+// Relabel calls each node u to[u].
+func (l *EdgeList) Relabel(to []uint32) {
+	for i, p := range l.Singles {
+		l.Singles[i] = PairOf(to[p.From()], to[p.To()])
+	}
+	for i, e := range l.Weighted {
+		l.Weighted[i].From, l.Weighted[i].To = to[e.From], to[e.To]
+	}
+}
+
 // Build writes the edges to dst, reusing its memory, and adds up repeated
 // pairs. Of the space it looks only at the direction: the caller sees to it
 // that loops and parallel edges are allowed.

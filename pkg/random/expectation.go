@@ -4,7 +4,7 @@ import "math"
 
 // wide is the variance from which expansions replace sums over a law's values.
 // There, ExpectedMin is within 10^-10 of the mean.
-const wide = 100
+const wide = 128
 
 // ExpectedMin returns E[min(w, X)], in a time that is bounded for all laws.
 func (l Law) ExpectedMin(w int64) float64 {

@@ -20,23 +20,22 @@ type Occupancy struct {
 	climb []float64
 }
 
-// NewOccupancy prepares the law. There must be at most MaxLoad balls per cell.
-func NewOccupancy(balls, cells int64) Occupancy {
-	o := Occupancy{balls: balls, cells: cells}
+// Reset sets the law, reusing its memory. There must be at most MaxLoad balls per cell.
+func (o *Occupancy) Reset(balls, cells int64) {
+	*o = Occupancy{balls: balls, cells: cells, climb: o.climb[:0]}
 	m, n := float64(balls), float64(cells)
-	if m < n/6 {
+	if m > 0 && m < n/6 {
 		o.scale = gapScale(m / n)
 	}
 	if m > 300 && m*m/n > 60 {
-		o.climb = poissonClimb((m - math.Sqrt(m)) / n)
+		o.climb = poissonClimb(o.climb, (m-math.Sqrt(m))/n)
 	}
-	return o
 }
 
 // poissonClimb runs down from a level that no cell reaches, by
 // P(X ≥ t)/P(X = t) = 1 + λ/(t+1) · P(X ≥ t+1)/P(X = t+1).
-func poissonClimb(mean float64) []float64 {
-	climb := make([]float64, 24+int(24*math.Sqrt(mean)))
+func poissonClimb(climb []float64, mean float64) []float64 {
+	climb = append(climb, make([]float64, 24+int(24*math.Sqrt(mean)))...)
 	beyond := 0.0
 	for t := len(climb) - 2; t >= 0; t-- {
 		beyond = mean / float64(t+1) * (1 + beyond)
@@ -49,7 +48,7 @@ func poissonClimb(mean float64) []float64 {
 // and then a 0.
 func (o *Occupancy) Draw(dst []int64, s *Stream) []int64 {
 	start, left := len(dst), o.balls
-	if o.climb != nil {
+	if len(o.climb) > 0 {
 		dst, left = o.headStart(dst, s)
 	}
 	dst = append(dst, 0, 0, 0, 0)

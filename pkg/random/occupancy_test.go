@@ -31,7 +31,9 @@ func TestOccupancy(t *testing.T) {
 	for _, c := range [][2]int64{{1, 1}, {9, 1}, {6, 4}, {55, 100}, {5, 100}, {200, 1500}, {2000, 1e6}, {2000, 15_000}, {400, 500}, {1500, 300}, {400, 25}} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			const draws = 30_000
-			o := NewOccupancy(c[0], c[1])
+			var o Occupancy
+			o.Reset(900, 900)
+			o.Reset(c[0], c[1])
 			var levels []int64
 			sums := make([]float64, 100)
 			stattest.Follows(t, occupiedLaw(c[0], c[1]), draws, func(int) int64 {

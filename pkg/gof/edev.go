@@ -1,0 +1,92 @@
+package gof
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/pkg/shard"
+)
+
+// EDEV returns the expected edit distance from the network to a draw from the
+// model, with the distance to the model's barycenter and the model's entropy.
+func EDEV(ctx context.Context, net *graph.Network, opts Options) (*Expectation, error) {
+	opts.Statistics, opts.Samples = nil, 0
+	request, err := NewRequest(net, opts)
+	if err != nil {
+		return nil, err
+	}
+	job, err := request.job()
+	if err != nil {
+		return nil, err
+	}
+	g, settings := request.Input.Graph, job.Settings()
+	e := &Expectation{
+		Graph: request.summary(), Model: summariseModel(job.Spec()), Warnings: request.warnings(),
+		Method: settings.Method, References: settings.References, Seed: settings.Seed, ModelRadius: math.NaN(),
+	}
+	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, e.Graph.Edges, job.Spec().Edges()) }
+	if settings.Method == shard.MonteCarlo {
+		refs, err := drawReferences(ctx, job, g, opts.local())
+		if err != nil {
+			return nil, err
+		}
+		overlap, _ := meanAndSD(refs.overlaps)
+		e.EDEV, e.BarycenterDistance = distance(overlap), distance(refs.barycenterOverlap(g))
+		e.StandardError = 2 * standardError(refs.overlaps) / float64(e.Graph.Edges+job.Spec().Edges())
+		surprise, _ := meanAndSD(refs.surprises)
+		if e.Entropy = max(job.Model().LogNormaliser()+surprise, 0); !math.IsNaN(e.Entropy) {
+			e.EntropyStandardError = standardError(refs.surprises)
+		}
+	}
+	// The method is about EDEV. The rest is exact whenever it can be.
+	if solved, ok := job.Model().(model.Solved); ok {
+		e.BarycenterDistance, e.ModelRadius = distance(model.BarycenterOverlap(solved, g)), model.Radius(solved)
+		e.Entropy, e.EntropyStandardError = model.Entropy(solved), 0
+		if settings.Method == shard.Exact {
+			e.EDEV = distance(solved.Scorer().Overlap(g))
+		}
+	}
+	return e, nil
+}
+
+// references is what a test's reference graphs show of one graph.
+type references struct {
+	overlaps, surprises []float64      // for each reference
+	weights             []atomic.Int64 // on each of the graph's pairs, summed over them
+}
+
+func drawReferences(ctx context.Context, job *shard.Job, g *graph.Graph, local shard.Local) (*references, error) {
+	settings := job.Settings()
+	r := settings.References
+	refs := &references{make([]float64, r), make([]float64, r), make([]atomic.Int64, g.Pairs())}
+	return refs, local.Each(ctx, r, int64(r), func() shard.Task {
+		sampler := job.Model().Sampler()
+		var reference graph.Graph
+		var matcher measure.Matcher
+		return func(_ context.Context, i int, step func()) error {
+			rng := random.For(settings.Seed, random.References, i)
+			sampler.Sample(&reference, &rng)
+			var overlap int64
+			matcher.Each(g, &reference, func(position uint32, weight int64) {
+				overlap += min(g.Weight(position), weight)
+				refs.weights[position].Add(weight)
+			})
+			refs.overlaps[i], refs.surprises[i] = float64(overlap), model.Surprise(&reference)
+			step()
+			return nil
+		}
+	})
+}
+
+// barycenterOverlap takes the references' mean for the barycenter.
+func (refs *references) barycenterOverlap(g *graph.Graph) (overlap float64) {
+	for i := range refs.weights {
+		overlap += min(float64(g.Weight(uint32(i))), float64(refs.weights[i].Load())/float64(len(refs.overlaps)))
+	}
+	return overlap
+}

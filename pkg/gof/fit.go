@@ -1,0 +1,64 @@
+package gof
+
+import (
+	"context"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/pkg/shard"
+)
+
+// Fit returns the model of the family opts.Model that fixes what it measures on the network.
+func Fit(net *graph.Network, opts Options) (*Fitted, error) {
+	opts.Given = nil
+	request, err := NewRequest(net, opts)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := request.Input.Spec(opts.Model)
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.New(spec)
+	if err != nil {
+		return nil, err
+	}
+	// People share model files, so the network itself must not stay behind as the
+	// start. Only a chain with blocks needs one at all, and a distant one will do.
+	fitted := *spec
+	fitted.IDs, fitted.Start = net.IDs, nil
+	if chain, ok := m.(*model.Chain); ok && spec.Blocks != nil {
+		rng := random.For(opts.Seed, random.Fitting, 0)
+		fitted.Start = chain.After(4, &rng).Start()
+		fitted.Start.Sort()
+	}
+	return &Fitted{request.summary(), summariseModel(spec), &fitted}, nil
+}
+
+// Sample draws so many graphs from the model, and passes each to use with its
+// index. Graph i depends only on the model, opts.Seed and i, and is never one
+// that a test with that seed draws. Several threads may call use at once.
+func Sample(ctx context.Context, spec *model.Spec, count int, opts Options, use func(i int, net *graph.Network) error) error {
+	if count < 1 {
+		return graph.Invalidf("--count must be 1 or more, not %d", count)
+	}
+	if err := checkSeed(opts.Seed); err != nil {
+		return err
+	}
+	m, err := model.New(spec)
+	if err != nil {
+		return err
+	}
+	m = model.Anchor(m, nil, opts.Seed)
+	return opts.local().Each(ctx, count, int64(count), func() shard.Task {
+		sampler := m.Sampler()
+		return func(_ context.Context, i int, step func()) error {
+			defer step()
+			g, rng := new(graph.Graph), random.For(opts.Seed, random.Output, i)
+			sampler.Sample(g, &rng)
+			g.Sort()
+			return use(i, &graph.Network{Graph: g, IDs: spec.IDs, Sides: spec.Sides})
+		}
+	})
+}

@@ -1,0 +1,114 @@
+package gof
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+)
+
+// checkNetwork checks that the lists agree in length. The graph's own arrays are left to Graph.Check.
+func checkNetwork(net *graph.Network, blocks []uint32) error {
+	if net == nil || net.Graph == nil {
+		return graph.Invalidf("there is no graph")
+	}
+	n := net.Graph.Nodes()
+	if net.IDs != nil && len(net.IDs) != n || net.Sides != nil && len(net.Sides) != n || blocks != nil && len(blocks) != n {
+		return graph.Invalidf("the graph has %d nodes, but there are %d ids, %d sides and %d blocks; give one for each node, or none",
+			n, len(net.IDs), len(net.Sides), len(blocks))
+	}
+	return nil
+}
+
+func summarise(g *graph.Graph, sides []uint8, notes []string) GraphSummary {
+	return GraphSummary{Nodes: g.Nodes(), Edges: g.Edges(), Pairs: g.Pairs(), Space: g.Space, Bipartite: sides != nil, Notes: notes}
+}
+
+func (r *Request) summary() GraphSummary { return summarise(r.Input.Graph, r.Input.Sides, r.Notes) }
+
+func summariseModel(spec *model.Spec) ModelSummary { return ModelSummary{spec.Name, spec.Parameters()} }
+
+// adopt puts the request's graph on the nodes of a given model, and in its space.
+func (r *Request) adopt(net *graph.Network, spec *model.Spec) error {
+	if err := spec.Check(); err != nil {
+		return err
+	}
+	if err := net.Graph.Check(); err != nil {
+		return err
+	}
+	to, err := matchNodes(net, spec)
+	if err != nil {
+		return err
+	}
+	g := net.Graph.Relabel(to, spec.Nodes)
+	if g.Space, err = widen(net, spec.Space); err != nil {
+		return err
+	}
+	if absent := spec.Nodes - len(to); absent > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("%d of the model's nodes are not in the graph, and count as isolated.", absent))
+	}
+	if blocks := r.Input.Blocks; blocks != nil {
+		// An isolated node's block changes no statistic.
+		r.Input.Blocks = make([]uint32, spec.Nodes)
+		for u, block := range blocks {
+			r.Input.Blocks[to[u]] = block
+		}
+	}
+	r.Input.Graph, r.Input.Sides, r.Input.Model = g, spec.Sides, spec
+	return nil
+}
+
+// widen returns the model's space if the graph is one of its graphs.
+func widen(net *graph.Network, space graph.Space) (graph.Space, error) {
+	if net.Graph.Space.Directed != space.Directed {
+		return space, graph.Invalidf("the model is a %v, but the graph is a %v; read the graph with --directed or --undirected to match",
+			space, net.Graph.Space)
+	}
+	for e := range net.Graph.All() {
+		if e.Weight > 1 && !space.Multi {
+			return space, graph.Invalidf("the model has no parallel edges, but the graph has %d from %q to %q; merge them with --simple",
+				e.Weight, net.ID(int(e.From)), net.ID(int(e.To)))
+		}
+		if e.From == e.To && !space.Loops {
+			return space, graph.Invalidf("the model has no loops, but the graph has one at %q; drop them with --no-loops", net.ID(int(e.From)))
+		}
+	}
+	return space, nil
+}
+
+// matchNodes returns the model's number for each node of the network.
+func matchNodes(net *graph.Network, spec *model.Spec) ([]uint32, error) {
+	n := net.Graph.Nodes()
+	if n > spec.Nodes {
+		return nil, graph.Invalidf("the graph has %d nodes, and the model only %d", n, spec.Nodes)
+	}
+	to, numbers := make([]uint32, n), newNumbering(spec.IDs, spec.Nodes)
+	// Nodes that the model cannot tell apart need no matching.
+	alike := spec.IDs == nil && spec.Blocks == nil && spec.Sides == nil && spec.OutDegrees == nil
+	for u := range to {
+		number, ok := numbers.find(net.ID(u))
+		switch {
+		case alike:
+			number = uint32(u)
+		case !ok && spec.IDs == nil:
+			return nil, graph.Invalidf(`the graph's node %q is not in the model, whose nodes are 0 to %d; list the ids under "nodes" in the model file`,
+				net.ID(u), spec.Nodes-1)
+		case !ok:
+			return nil, graph.Invalidf(`the graph's node %q is not among the model's "nodes"`, net.ID(u))
+		}
+		to[u] = number
+	}
+	return to, checkDistinct(net, to)
+}
+
+// checkDistinct refuses a network that gives two nodes one id.
+func checkDistinct(net *graph.Network, to []uint32) error {
+	sorted := slices.Sorted(slices.Values(to))
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] == sorted[i-1] {
+			return graph.Invalidf("two nodes have the id %q", net.ID(slices.Index(to, sorted[i])))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,168 @@
+// Package gof is the library's front door. It answers whether a random-graph
+// model explains a network: see Test, and EDEV, Describe, Fit, Sample and Distance
+// for the parts.
+//
+// An error that the caller can mend matches graph.ErrInvalid.
+package gof
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/shard"
+)
+
+// Tail is the side on which a statistic counts against the model.
+type Tail int
+
+// DefaultTail is Both wherever the p-value is exact.
+const (
+	DefaultTail Tail = iota
+	Both
+	Greater
+	Less
+)
+
+// Defaults and limits.
+const (
+	DefaultSamples = 999
+	DefaultAlpha   = 0.01
+	// MaxSeed keeps a seed exact as a JSON number.
+	MaxSeed = 1<<53 - 1
+)
+
+// DefaultStatistics lists what a test compares unless told otherwise. EDEV alone
+// has no power among simple graphs.
+func DefaultStatistics() []string {
+	return []string{shard.EDEV, "degree-variance", "reciprocity", "transitivity", "assortativity"}
+}
+
+// Options are shared by the functions of this package, and each ignores those
+// that it has no use for. Zero values choose defaults, except that 0 is a seed
+// like any other: the command line's default is 1.
+type Options struct {
+	Model string      // the family to fit: see model.Families
+	Given *model.Spec // or a whole model, whose nodes are matched to the network's by id
+	// Blocks is each node's block, numbered from 0: see graph.Network.Blocks.
+	Blocks     []uint32
+	Statistics []string
+	Samples    int
+	Alpha      float64
+	Tail       Tail
+	Method     shard.Method
+	References int
+	Seed       uint64
+	Threads    int
+	// Progress, if not nil, is called about ten times a second, never concurrently.
+	Progress func(done, total int64)
+}
+
+func (o Options) local() shard.Local { return shard.Local{Threads: o.Threads, Progress: o.Progress} }
+
+// Test fits the model, draws seeded samples from it, and ranks the network among
+// them. The result does not depend on the number of threads.
+func Test(ctx context.Context, net *graph.Network, opts Options) (*Result, error) {
+	request, err := NewRequest(net, opts)
+	if err != nil {
+		return nil, err
+	}
+	experiment, err := request.Prepare()
+	if err != nil {
+		return nil, err
+	}
+	tally, err := opts.local().Run(ctx, experiment.Job)
+	if err != nil {
+		return nil, err
+	}
+	return experiment.Conclude(tally)
+}
+
+// Request is a test as plain data, ready to run here or to send to a coordinator.
+// Zero values choose defaults, as in Options.
+type Request struct {
+	Input    shard.Input
+	Settings shard.Settings
+	Alpha    float64
+	Tail     Tail
+	Notes    []string
+}
+
+// NewRequest states a test of the network.
+func NewRequest(net *graph.Network, opts Options) (*Request, error) {
+	if err := checkNetwork(net, opts.Blocks); err != nil {
+		return nil, err
+	}
+	r := &Request{
+		Input: shard.Input{Graph: net.Graph, Sides: net.Sides, Blocks: opts.Blocks},
+		Settings: shard.Settings{
+			Model: opts.Model, Statistics: opts.Statistics, Method: opts.Method,
+			Samples: opts.Samples, References: opts.References, Seed: opts.Seed,
+		},
+		Alpha: opts.Alpha, Tail: opts.Tail, Notes: slices.Clone(net.Notes),
+	}
+	if opts.Given != nil {
+		if err := r.adopt(net, opts.Given); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+// Experiment is a checked request with its defaults filled in.
+type Experiment struct {
+	Job     *shard.Job // Job.Settings() is what workers must be given
+	request Request
+}
+
+// Prepare checks the request and fits its model.
+func (r *Request) Prepare() (*Experiment, error) {
+	full := *r
+	full.Alpha, full.Tail = cmp.Or(r.Alpha, DefaultAlpha), cmp.Or(r.Tail, Both)
+	full.Settings.Samples = cmp.Or(r.Settings.Samples, DefaultSamples)
+	if len(r.Settings.Statistics) == 0 {
+		full.Settings.Statistics = DefaultStatistics()
+	}
+	if err := CheckLevel(full.Settings.Samples, full.Alpha); err != nil {
+		return nil, err
+	}
+	if full.Tail < Both || full.Tail > Less {
+		return nil, graph.Invalidf("unknown tail %d", full.Tail)
+	}
+	job, err := full.job()
+	if err != nil {
+		return nil, err
+	}
+	return &Experiment{job, full}, nil
+}
+
+func (r *Request) job() (*shard.Job, error) {
+	if err := checkSeed(r.Settings.Seed); err != nil {
+		return nil, err
+	}
+	return shard.NewJob(r.Input, r.Settings)
+}
+
+func checkSeed(seed uint64) error {
+	if seed > MaxSeed {
+		return graph.Invalidf("the seed %d is too large; use at most %d", seed, uint64(MaxSeed))
+	}
+	return nil
+}
+
+// CheckLevel refuses a test that could never reject.
+func CheckLevel(samples int, alpha float64) error {
+	switch {
+	case !(alpha > 0 && alpha < 1):
+		return graph.Invalidf("--alpha must lie between 0 and 1, not %g", alpha)
+	case samples < 1:
+		return graph.Invalidf("--samples must be 1 or more, not %d", samples)
+	case 1/float64(samples+1) > alpha:
+		return graph.Invalidf("%d samples cannot reject at level %g, since p is never below 1/%d; use --samples %.0f or more, or a larger --alpha",
+			samples, alpha, samples+1, math.Ceil(1/alpha)-1)
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package model
+
+import (
+	"math"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// Chain is a model that is sampled by a reversible Markov chain. Each sample is
+// a leg: a run of one fixed length from the chain's start.
+type Chain struct {
+	*ends
+	walk  walk
+	start *graph.Graph
+}
+
+// walk is the chain's moves.
+type walk interface {
+	// from returns a sampler of legs that start at g.
+	from(g *graph.Graph) Sampler
+}
+
+func newChain(e *ends, w walk) (Model, error) {
+	if e.spec.Start != nil {
+		return &Chain{e, w, e.spec.Start}, nil
+	}
+	start, err := e.construct()
+	if err != nil {
+		return nil, err
+	}
+	return &Chain{e, w, start}, nil
+}
+
+// LogNormaliser is not known: it would count the graphs with the given degrees.
+func (c *Chain) LogNormaliser() float64 { return math.NaN() }
+
+// Sampler draws legs from the start.
+func (c *Chain) Sampler() Sampler { return c.walk.from(c.start) }
+
+// Start returns the graph at which every leg starts.
+func (c *Chain) Start() *graph.Graph { return c.start }
+
+// After returns the chain that starts so many legs further on.
+func (c *Chain) After(legs int, rng *random.Stream) *Chain {
+	next := *c
+	for range legs {
+		g := new(graph.Graph)
+		next.Sampler().Sample(g, rng)
+		next.start = g
+	}
+	return &next
+}
+
+// Anchor returns the model whose samples a test of g must rank. Only a Chain
+// changes: it gets the hub of Besag and Clifford (1989) as its start. If g is one
+// of the model's graphs, the hub is one leg from g. A leg is reversible, so g is
+// then just another leg from the hub, and the p-value holds however poorly the
+// chain mixes. Otherwise, or if g is nil, the hub is far from the chain's own start.
+func Anchor(m Model, g *graph.Graph, seed uint64) Model {
+	c, isChain := m.(*Chain)
+	rng := random.For(seed, random.Hub, 0)
+	switch {
+	case !isChain:
+		return m
+	case g == c.start || g != nil && c.spec.Contains(g):
+		return (&Chain{c.ends, c.walk, g}).After(1, &rng)
+	}
+	return c.After(4, &rng)
+}
+
+// legLength makes a leg longer on a tiny graph, where it costs little and where
+// most moves are refused.
+func legLength(usual int, edges int64) int { return max(usual, int(1000/edges)) }

@@ -1,0 +1,104 @@
+package model
+
+import (
+	"iter"
+	"sync"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// configuration is the configuration model among directed multigraphs with
+// loops. A pair's law is hypergeometric, and depends only on the source's
+// out-degree and the target's in-degree.
+type configuration struct {
+	*ends
+	edges   int64
+	out, in degreeClasses
+	stubs   func() *stubTables // nil if the model is heavy
+}
+
+// degreeClasses is the partition of the nodes by one of their degrees.
+type degreeClasses struct {
+	partition
+	degree []int64 // of each class
+}
+
+func newDegreeClasses(degrees []int64) degreeClasses {
+	c := degreeClasses{partition: newPartition(len(degrees), graph.Classes(degrees))}
+	for _, first := range c.starts[:c.blocks()] {
+		c.degree = append(c.degree, degrees[c.node(first)])
+	}
+	return c
+}
+
+func newConfiguration(e *ends) *configuration {
+	m := &configuration{ends: e, edges: e.spec.Edges(), out: newDegreeClasses(e.spec.OutDegrees), in: newDegreeClasses(e.spec.InDegrees)}
+	if !e.heavy() {
+		m.stubs = sync.OnceValue(m.newStubTables)
+	}
+	return m
+}
+
+func (m *configuration) lawCount() int64 { return int64(m.out.blocks()) * int64(m.in.blocks()) }
+
+func (m *configuration) lawOf(u, v uint32) int64 {
+	return int64(m.out.of[u])*int64(m.in.blocks()) + int64(m.in.of[v])
+}
+
+func (m *configuration) law(number int64) random.Law {
+	width := int64(m.in.blocks())
+	return random.HypergeometricLaw(m.edges, m.in.degree[number%width], m.out.degree[number/width])
+}
+
+func (m *configuration) PairLaw(u, v uint32) random.Law { return m.law(m.lawOf(u, v)) }
+
+func (m *configuration) Classes() iter.Seq[PairClass] {
+	return func(yield func(PairClass) bool) {
+		width := int64(m.in.blocks())
+		for number := range m.lawCount() {
+			pairs := float64(m.out.size(uint32(number/width))) * float64(m.in.size(uint32(number%width)))
+			if !yield(PairClass{Law: m.law(number), Pairs: pairs}) {
+				return
+			}
+		}
+	}
+}
+
+func (m *configuration) Sampler() Sampler {
+	if m.stubs == nil {
+		return newMatching(m.ends).Sampler()
+	}
+	return m.newShuffler()
+}
+
+func (m *configuration) Scorer() Scorer {
+	if m.stubs == nil {
+		return &tableScorer{configuration: m, sampler: m.Sampler(), memo: newMemo(m.lawCount(), m.law)}
+	}
+	return m.newShuffler()
+}
+
+// tableScorer scores a heavy model, whose overlap needs the whole sample.
+type tableScorer struct {
+	*configuration
+	sampler Sampler
+	memo    memo
+	scratch graph.Graph
+}
+
+func (s *tableScorer) Overlap(g *graph.Graph) float64 {
+	var total sum
+	for e := range g.All() {
+		total.add(s.memo.expectedMin(s.lawOf(e.From, e.To), e.Weight))
+	}
+	return total.value
+}
+
+func (s *tableScorer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
+	if dst == nil {
+		dst = &s.scratch
+	}
+	s.sampler.Sample(dst, rng)
+	return s.Overlap(dst)
+}

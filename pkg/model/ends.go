@@ -1,0 +1,144 @@
+package model
+
+import (
+	"iter"
+	"math"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// ends is what every model with fixed degrees starts from: the ends of the
+// edges, sorted into classes by their block and, in a directed graph, by whether
+// they leave it or enter it. Exchanging two ends of one class keeps every
+// degree and every count of edges between blocks.
+type ends struct {
+	spec *Spec
+	partition
+	degrees [][]int64 // by direction: one list if undirected, else out and in
+	totals  []int64   // the ends in each class
+}
+
+func newEnds(spec *Spec) *ends {
+	e := &ends{spec: spec, partition: spec.partition(), degrees: [][]int64{spec.OutDegrees}}
+	if spec.Space.Directed {
+		e.degrees = append(e.degrees, spec.InDegrees)
+	}
+	e.totals = make([]int64, len(e.degrees)*e.blocks())
+	for _, group := range spec.BlockEdges {
+		e.totals[group.From] += group.Weight
+		e.totals[e.entering(group.To)] += group.Weight
+	}
+	return e
+}
+
+// entering returns the class of the ends that enter block r. Those that leave it are class r.
+func (e *ends) entering(r uint32) int { return (len(e.degrees)-1)*e.blocks() + int(r) }
+
+// members yields the nodes that have ends in the class, and how many.
+func (e *ends) members(class int) iter.Seq2[uint32, int64] {
+	degrees := e.degrees[class/e.blocks()]
+	return func(yield func(uint32, int64) bool) {
+		for u := range e.nodes(class % e.blocks()) {
+			if degrees[u] != 0 && !yield(u, degrees[u]) {
+				return
+			}
+		}
+	}
+}
+
+// lots returns the members of every class.
+func (e *ends) lots() [][]random.Lot {
+	lots := make([][]random.Lot, len(e.totals))
+	for class := range lots {
+		for u, k := range e.members(class) {
+			lots[class] = append(lots[class], random.Lot{Label: u, Count: k})
+		}
+	}
+	return lots
+}
+
+// MaxPairs rests on this: a node has no more neighbours than ends, or than there
+// are nodes to meet.
+func (e *ends) MaxPairs() int64 {
+	reach := func(degrees, others []int64) (pairs int64) {
+		var active int64
+		for _, k := range others {
+			active += min(k, 1)
+		}
+		for _, k := range degrees {
+			pairs += min(k, active+int64(2-len(e.degrees))) // an undirected loop takes two ends
+		}
+		return pairs
+	}
+	out, in := e.spec.OutDegrees, e.spec.InDegrees
+	if !e.spec.Space.Directed {
+		return reach(out, in) / 2
+	}
+	return min(reach(out, in), reach(in, out))
+}
+
+// heavy reports whether edges so outnumber pairs that it is cheaper to draw a
+// weight for each pair than to handle each edge.
+func (e *ends) heavy() bool {
+	m := e.spec.Edges()
+	return m/16 > e.MaxPairs() || m > graph.MaxPairs
+}
+
+// expectedLoops is the mean number of loops when ends are matched freely.
+func (e *ends) expectedLoops() (loops float64) {
+	for _, group := range e.spec.BlockEdges {
+		if group.From != group.To {
+			continue
+		}
+		var same float64 // ways to take the two ends from one node
+		self := float64(2 - len(e.degrees))
+		for u, k := range e.members(int(group.From)) {
+			same += float64(k) * (float64(e.spec.InDegrees[u]) - self)
+		}
+		loops += float64(group.Weight) * same / float64(e.totals[group.From]) / (float64(e.totals[e.entering(group.To)]) - self)
+	}
+	return loops
+}
+
+// LogNormaliser is that of matching ends freely (Peixoto 2017, arXiv:1610.02703).
+func (e *ends) LogNormaliser() float64 {
+	var total sum
+	for class, count := range e.totals {
+		total.add(random.LogFactorial(count))
+		for _, k := range e.members(class) {
+			total.add(-random.LogFactorial(k))
+		}
+	}
+	for _, group := range e.spec.BlockEdges {
+		total.add(-random.LogFactorial(group.Weight))
+		if group.From == group.To && !e.spec.Space.Directed {
+			total.add(-float64(group.Weight) * math.Ln2)
+		}
+	}
+	return total.value
+}
+
+// newDegreeModel samples directly where that can be done, and else by a Markov chain.
+func newDegreeModel(spec *Spec) (Model, error) {
+	e := newEnds(spec)
+	switch space := spec.Space; {
+	case e.MaxPairs() > graph.MaxPairs: // New refuses it, so build no tables
+		return &urnModel{ends: e}, nil
+	case !space.Multi:
+		return newChain(e, newCurveball(e))
+	case !space.Loops && e.expectedLoops() > 0:
+		return newChain(e, newLoopless(e))
+	case space.Directed && e.blocks() == 1:
+		return newConfiguration(e), nil
+	}
+	return newMatching(e), nil
+}
+
+// newMatching returns the model that matches ends freely, loops and all.
+func newMatching(e *ends) Model {
+	if e.heavy() {
+		return &urnModel{e, e.lots()}
+	}
+	return newStubModel(e)
+}

@@ -1,0 +1,144 @@
+package model
+
+import (
+	"iter"
+	"math"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// blockModel is the stochastic block model with fixed edge counts. With one
+// block it is Erdős–Rényi. A pair's law is binomial in a multigraph, and
+// Bernoulli in a simple graph.
+type blockModel struct {
+	spec *Spec
+	partition
+	groups []group
+	index  *blockIndex
+	laws   []random.Law // law 0 is that of a pair that no edge can join
+}
+
+// group is one pair of blocks that has edges.
+type group struct {
+	edges int64
+	region
+	occupancy *random.Occupancy // nil if there is nothing to count, or edges is split
+	law       int64
+	// halved means that the block's loops are each half as likely as its other
+	// pairs, so they are left out of region and have a law of their own.
+	halved  bool
+	loopLaw int64
+}
+
+func newBlockModel(spec *Spec) (Model, error) {
+	m := &blockModel{spec: spec, partition: spec.partition(), laws: []random.Law{random.BinomialLaw(0, 0)}}
+	m.index = newBlockIndex(m.blocks(), spec.Space, spec.BlockEdges)
+	m.groups = make([]group, len(spec.BlockEdges))
+	numbers := make(map[random.Law]int64)
+	number := func(law random.Law) int64 {
+		if numbers[law] == 0 {
+			numbers[law] = int64(len(m.laws))
+			m.laws = append(m.laws, law)
+		}
+		return numbers[law]
+	}
+	occupancies := make(map[[2]int64]*random.Occupancy)
+	for i, e := range spec.BlockEdges {
+		g := &m.groups[i]
+		*g = m.newGroup(e)
+		switch {
+		case g.room() == 0 || !spec.Space.Multi && g.edges > g.cells:
+			return nil, graph.Invalidf("%d edges do not fit between blocks %d and %d, which have %d pairs in a %v",
+				g.edges, e.From, e.To, g.cells, spec.Space)
+		case !spec.Space.Multi:
+			g.law = number(random.BinomialLaw(1, float64(g.edges)/g.room()))
+		case g.halved:
+			g.loopLaw = number(random.BinomialLaw(g.edges, 0.5/g.room()))
+			g.law = number(random.BinomialLaw(g.edges, min(1/g.room(), 1)))
+		default:
+			g.law = number(random.BinomialLaw(g.edges, 1/g.room()))
+			key := [2]int64{g.edges, g.cells}
+			if occupancies[key] == nil && !crowded(g.edges, g.cells) {
+				occupancies[key] = new(random.Occupancy)
+				occupancies[key].Reset(g.edges, g.cells)
+			}
+			g.occupancy = occupancies[key]
+		}
+	}
+	return m, nil
+}
+
+func (m *blockModel) newGroup(e graph.Edge) group {
+	space, shape := m.spec.Space, lowerTriangle
+	switch {
+	case e.From != e.To, space.Directed && space.Loops:
+		shape = rectangle
+	case space.Directed:
+		shape = offDiagonal
+	case space.Loops && !space.Multi:
+		shape = fullTriangle
+	}
+	return group{edges: e.Weight, region: newRegion(shape, m.partition, e.From, e.To), halved: shape == lowerTriangle && space.Loops}
+}
+
+// loops returns the region of a halved group's loops.
+func (g *group) loops() region { return region{diagonal, g.row, g.col, g.width, int64(g.width)} }
+
+// room is the number of the group's pairs, a halved loop counting as half of one.
+func (g *group) room() float64 {
+	if g.halved {
+		return float64(g.cells) + float64(g.width)/2
+	}
+	return float64(g.cells)
+}
+
+func (m *blockModel) MaxPairs() (pairs int64) {
+	for _, g := range m.groups {
+		cells := g.cells
+		if g.halved {
+			cells += int64(g.width)
+		}
+		pairs += min(g.edges, cells)
+	}
+	return pairs
+}
+
+func (m *blockModel) LogNormaliser() float64 {
+	var total sum
+	for _, g := range m.groups {
+		if m.spec.Space.Multi {
+			total.add(float64(g.edges)*math.Log(g.room()) - random.LogFactorial(g.edges))
+		} else {
+			total.add(random.LogChoose(g.cells, g.edges))
+		}
+	}
+	return total.value
+}
+
+func (m *blockModel) lawOf(u, v uint32) int64 {
+	i := m.index.find(m.block(u), m.block(v))
+	switch {
+	case i < 0:
+		return 0
+	case u == v && m.groups[i].halved:
+		return m.groups[i].loopLaw
+	}
+	return m.groups[i].law
+}
+
+func (m *blockModel) PairLaw(u, v uint32) random.Law { return m.laws[m.lawOf(u, v)] }
+
+func (m *blockModel) Classes() iter.Seq[PairClass] {
+	return func(yield func(PairClass) bool) {
+		for _, g := range m.groups {
+			if !yield(PairClass{m.laws[g.law], float64(g.cells), false}) ||
+				g.halved && !yield(PairClass{m.laws[g.loopLaw], float64(g.width), true}) {
+				return
+			}
+		}
+	}
+}
+
+func (m *blockModel) Sampler() Sampler { return m.newSampler() }
+func (m *blockModel) Scorer() Scorer   { return m.newSampler() }

@@ -1,0 +1,51 @@
+package model
+
+import (
+	"math"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// Surprise returns the part of −ln P(g) that depends on g, under any model here.
+func Surprise(g *graph.Graph) float64 {
+	var total sum
+	for e := range g.All() {
+		total.add(random.LogFactorial(e.Weight))
+		if e.From == e.To && g.Space.Multi && !g.Space.Directed {
+			total.add(float64(e.Weight) * math.Ln2)
+		}
+	}
+	return total.value
+}
+
+// Entropy returns the model's Shannon entropy in nats.
+func Entropy(m Solved) float64 {
+	var surprise sum
+	for c := range m.Classes() {
+		surprise.add(c.Pairs * c.Law.ExpectedLogFactorial())
+		if c.Halved {
+			surprise.add(c.Pairs * c.Law.Mean() * math.Ln2)
+		}
+	}
+	return max(m.LogNormaliser()+surprise.value, 0)
+}
+
+// Radius returns the mean edit distance from the model's graphs to its barycenter.
+func Radius(m Solved) float64 {
+	var shared, edges sum
+	for c := range m.Classes() {
+		shared.add(c.Pairs * c.Law.ExpectedMinWithMean())
+		edges.add(c.Pairs * c.Law.Mean())
+	}
+	return max(1-shared.value/edges.value, 0)
+}
+
+// BarycenterOverlap returns the weight that g shares with the model's mean graph.
+func BarycenterOverlap(m Solved, g *graph.Graph) float64 {
+	var shared sum
+	for e := range g.All() {
+		shared.add(min(float64(e.Weight), m.PairLaw(e.From, e.To).Mean()))
+	}
+	return shared.value
+}

@@ -1,0 +1,162 @@
+package shard
+
+import (
+	"context"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// Partial is what one shard computed. For a shard of a Plan it is under 512 KiB.
+type Partial struct {
+	// Values has a row for each graph, if the shard's references start at 0: the
+	// structural statistics, NaN where undefined; then the overlap if it is exact,
+	// or the overlaps with the hub and with a distant graph if the model is a chain.
+	Values []float64
+	// Overlaps has each graph's overlap with the shard's references, summed. If the
+	// shard has the observed graph, its overlap with each reference follows.
+	Overlaps []int64
+}
+
+// mixingSamples is how many of a chain's first samples are compared with its hub.
+const mixingSamples = 32
+
+// columns is the length of a row of Values.
+func (j *Job) columns() int {
+	switch {
+	case j.settings.Method == Exact:
+		return len(j.statistics) + 1
+	case j.isChain():
+		return len(j.statistics) + 2
+	}
+	return len(j.statistics)
+}
+
+// shape returns the lengths of a shard's Values and Overlaps.
+func (j *Job) shape(s Shard) (values, overlaps int) {
+	if s.References.First == 0 {
+		values = s.Graphs.Len() * j.columns()
+	}
+	if s.References.Len() > 0 {
+		overlaps = s.Graphs.Len()
+	}
+	if s.Graphs.First == 0 {
+		overlaps += s.References.Len()
+	}
+	return values, overlaps
+}
+
+// bench is one thread's scratch memory, kept from shard to shard.
+type bench struct {
+	sampler model.Sampler // nil if EDEV is exact
+	scorer  model.Scorer  // nil if not
+	sample  graph.Graph
+	view    *measure.View
+	matcher measure.Matcher
+	rng     random.Stream
+}
+
+func (j *Job) takeBench() *bench {
+	j.mu.Lock()
+	if last := len(j.idle) - 1; last >= 0 {
+		defer j.mu.Unlock()
+		b := j.idle[last]
+		j.idle = j.idle[:last]
+		return b
+	}
+	j.mu.Unlock()
+	b := &bench{view: measure.NewView(j.blocks)}
+	if j.settings.Method == Exact {
+		b.scorer = j.model.(model.Solved).Scorer()
+	} else {
+		b.sampler = j.anchored().Sampler()
+	}
+	return b
+}
+
+// Compute computes one shard on the calling goroutine. It calls step, unless
+// that is nil, after every graph and every reference that it handles.
+func (j *Job) Compute(ctx context.Context, s Shard, step func()) (Partial, error) {
+	if err := j.check(s); err != nil {
+		return Partial{}, err
+	}
+	if step == nil {
+		step = func() {}
+	}
+	b := j.takeBench()
+	p, err := j.compute(ctx, b, s, step)
+	// Not deferred: a panic may have left the bench half way through a sample.
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.idle = append(j.idle, b)
+	return p, err
+}
+
+func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Partial, error) {
+	values, overlaps := j.shape(s)
+	p := Partial{make([]float64, 0, values), make([]int64, 0, overlaps)}
+	var pooled *pool
+	if s.References.Len() > 0 {
+		pooled = j.poolOf(s.References)
+		if err := pooled.build(ctx, j, b, step); err != nil {
+			return Partial{}, err
+		}
+	}
+	for i := s.Graphs.First; i < s.Graphs.End; i++ {
+		if err := ctx.Err(); err != nil {
+			return Partial{}, err
+		}
+		g, exact := j.draw(b, i)
+		if pooled != nil {
+			p.Overlaps = append(p.Overlaps, pooled.Overlap(g))
+		}
+		if values > 0 {
+			p.Values = j.appendRow(p.Values, b, i, g, exact)
+		}
+		step()
+	}
+	if pooled != nil && s.Graphs.First == 0 {
+		p.Overlaps = append(p.Overlaps, pooled.observed...)
+	}
+	return p, nil
+}
+
+// draw returns graph i, or nil if nothing needs it, and its overlap if that is exact.
+func (j *Job) draw(b *bench, i int) (g *graph.Graph, overlap float64) {
+	if i == 0 {
+		if b.scorer != nil {
+			overlap = b.scorer.Overlap(j.graph)
+		}
+		return j.graph, overlap
+	}
+	b.rng = random.For(j.settings.Seed, random.Samples, i)
+	if b.scorer == nil {
+		b.sampler.Sample(&b.sample, &b.rng)
+		return &b.sample, 0
+	}
+	if len(j.statistics) > 0 {
+		g = &b.sample
+	}
+	return g, b.scorer.SampleOverlap(g, &b.rng)
+}
+
+func (j *Job) appendRow(values []float64, b *bench, i int, g *graph.Graph, exact float64) []float64 {
+	if len(j.statistics) > 0 {
+		b.view.Reset(g)
+	}
+	for _, statistic := range j.statistics {
+		values = append(values, statistic.Of(b.view))
+	}
+	switch {
+	case b.scorer != nil:
+		return append(values, exact)
+	case !j.isChain():
+		return values
+	case i == 0 || i > mixingSamples:
+		return append(values, 0, 0)
+	}
+	hub := j.anchored().(*model.Chain).Start()
+	return append(values, float64(b.matcher.Overlap(g, hub)), float64(b.matcher.Overlap(g, j.distant())))
+}

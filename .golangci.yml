@@ -92,7 +92,7 @@ linters:
             - github.com/graphspace/graphspace/pkg/gof$
             - github.com/graphspace/graphspace/proto
         files:
-          files: ["**/pkg/graphio/*.go", "**/pkg/report/*.go", "!$test"]
+          files: ["**/pkg/graphio/*.go", "**/pkg/modelio/*.go", "**/pkg/report/*.go", "!$test"]
           list-mode: lax
           deny: *module
           allow:

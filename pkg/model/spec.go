@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -101,6 +100,20 @@ func (s *Spec) Parameters() []Parameter {
 	return append(parameters, Parameter{"blocks", float64(slices.Max(s.Blocks) + 1)}, Parameter{"edges_within_blocks", float64(within)})
 }
 
+// Matrix returns BlockEdges as a square matrix, for a model that has Blocks.
+func (s *Spec) Matrix() [][]int64 {
+	matrix := make([][]int64, slices.Max(s.Blocks)+1)
+	for r := range matrix {
+		matrix[r] = make([]int64, len(matrix))
+	}
+	for _, e := range s.BlockEdges {
+		if matrix[e.From][e.To] = e.Weight; !s.Space.Directed {
+			matrix[e.To][e.From] = e.Weight
+		}
+	}
+	return matrix
+}
+
 func (s *Spec) family() Family {
 	family, _ := Lookup(s.Name)
 	return family
@@ -113,7 +126,5 @@ func (s *Spec) side(u int) uint8 {
 	return s.Sides[u]
 }
 
-// id names a node in a message.
-func (s *Spec) id(u int) string {
-	return strconv.Quote((&graph.Network{IDs: s.IDs}).ID(u))
-}
+// ID returns the id of node u.
+func (s *Spec) ID(u int) string { return (&graph.Network{IDs: s.IDs}).ID(u) }

@@ -29,7 +29,7 @@ func (s *Spec) checkNodes() error {
 	}
 	for u, class := range graph.Classes(s.IDs) {
 		if int(class) != u {
-			return graph.Invalidf("the node %s is listed twice", s.id(u))
+			return graph.Invalidf("the node %q is listed twice", s.ID(u))
 		}
 	}
 	return nil
@@ -119,7 +119,7 @@ func (s *Spec) checkDegrees() error {
 		var got int64
 		for u, k := range e.members(class) {
 			if k < 0 || k > 2*graph.MaxEdges-got {
-				return graph.Invalidf("node %s cannot have degree %d", s.id(int(u)), k)
+				return graph.Invalidf("node %q cannot have degree %d", s.ID(int(u)), k)
 			}
 			got += k
 		}

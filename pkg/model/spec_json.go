@@ -75,7 +75,7 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 	}
 	switch {
 	case len(s.Blocks) > 0 && slices.Max(s.Blocks) < largestMatrix:
-		f.BlockEdges = s.matrix()
+		f.BlockEdges = s.Matrix()
 	case len(s.Blocks) > 0:
 		f.BlockPairs = triples(s.BlockEdges)
 	case s.OutDegrees == nil:
@@ -88,19 +88,6 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 		f.Start = triples(slices.Collect(s.Start.All()))
 	}
 	return json.Marshal(f)
-}
-
-func (s *Spec) matrix() [][]int64 {
-	matrix := make([][]int64, slices.Max(s.Blocks)+1)
-	for r := range matrix {
-		matrix[r] = make([]int64, len(matrix))
-	}
-	for _, e := range s.BlockEdges {
-		if matrix[e.From][e.To] = e.Weight; !s.Space.Directed {
-			matrix[e.To][e.From] = e.Weight
-		}
-	}
-	return matrix
 }
 
 func triples(edges []graph.Edge) (rows [][]int64) {

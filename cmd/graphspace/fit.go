@@ -1,0 +1,50 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/modelio"
+	"github.com/graphspace/graphspace/pkg/report"
+	"github.com/graphspace/graphspace/pkg/wire"
+)
+
+func newFitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fit GRAPH --model M [-o model.json]",
+		Short: "Fit a model, and write it as a model file",
+		Long:  "Fit a model and give its parameters. With -o, write the whole model as a file\nthat sample and --model accept.",
+		Args:  cobra.ExactArgs(1),
+	}
+	var opts gof.Options
+	in, out := addInputFlags(cmd).withModel(false), addOutputFlag(cmd, report.Fitted, wire.FromFitted)
+	path := cmd.Flags().StringP("output", "o", "", "write the model to this `file`")
+	cmd.Flags().Uint64Var(&opts.Seed, "seed", 1, "the same seed gives the same model file")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		for _, source := range []string{args[0], in.options.Nodes, in.blocks} {
+			if sameFile(source, *path) {
+				return graph.Invalidf("-o %s would overwrite an input; choose another name", *path)
+			}
+		}
+		net, err := in.read(args[0], &opts)
+		if err != nil {
+			return err
+		}
+		fitted, err := gof.Fit(net, opts)
+		if err == nil && *path != "" {
+			err = writeFile(*path, func(w io.Writer) error { return modelio.Write(w, fitted.Spec) })
+		}
+		return out.write(fitted, err)
+	}
+	return cmd
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
+}

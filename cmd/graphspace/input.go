@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/graphio"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/modelio"
+)
+
+// input is the flags that say how to read a network, and its blocks and model.
+type input struct {
+	cmd                               *cobra.Command
+	options                           graphio.Options
+	directed, multi, loops, bipartite choice
+	blocks, model                     string
+}
+
+// choice is a pair of opposite flags.
+type choice struct{ yes, no bool }
+
+func (c *choice) register(cmd *cobra.Command, yes, yesUsage, no, noUsage string) {
+	cmd.Flags().BoolVar(&c.yes, yes, false, yesUsage)
+	cmd.Flags().BoolVar(&c.no, no, false, noUsage)
+	cmd.MarkFlagsMutuallyExclusive(yes, no)
+}
+
+func (c choice) value() graphio.Choice {
+	switch {
+	case c.yes:
+		return graphio.Yes
+	case c.no:
+		return graphio.No
+	}
+	return graphio.Auto
+}
+
+func addInputFlags(cmd *cobra.Command) *input {
+	in, flags := &input{cmd: cmd}, cmd.Flags()
+	in.directed.register(cmd, "directed", "edges have a direction", "undirected", "edges have no direction")
+	in.multi.register(cmd, "multi", "pairs may hold parallel edges; every row adds", "simple", "merge repeated pairs and ignore weights")
+	in.loops.register(cmd, "loops", "loops are possible", "no-loops", "drop loops")
+	in.bipartite.register(cmd, "bipartite", "sources and targets are two sides", "no-bipartite", "ignore the sides that the file declares")
+	flags.StringVar(&in.options.Nodes, "nodes", "", "a `file` with a row of attributes for each node")
+	flags.StringSliceVar(&in.options.Columns, "columns", nil, "the `roles` of the columns: source, target, weight, time, distance or -")
+	flags.StringVar(&in.options.Format, "format", "", "the file's `format`, if it is not found by itself: "+strings.Join(graphio.Formats(), ", "))
+	return in
+}
+
+func (in *input) withBlocks() *input {
+	in.cmd.Flags().StringVar(&in.blocks, "blocks", "", "each node's block: a node attribute's name, or a file of ids and blocks")
+	return in
+}
+
+// withModel adds --model. If files is false, it must name a family.
+func (in *input) withModel(files bool) *input {
+	usage := "the `model` to fit: " + modelNames()
+	if files {
+		usage += "; or a model file"
+	}
+	in.cmd.Flags().StringVar(&in.model, "model", "", usage)
+	in.cmd.PreRunE = func(*cobra.Command, []string) error {
+		if in.model == "" {
+			return fmt.Errorf("--model is needed; choose from %s", modelNames())
+		}
+		if _, err := model.Lookup(in.model); err != nil && !(files && looksLikeFile(in.model)) {
+			return err
+		}
+		return nil
+	}
+	in.cmd.Long += "\n\nModels:"
+	for _, family := range model.Families() {
+		in.cmd.Long += fmt.Sprintf("\n  %-14s %s", family.Name, family.Summary)
+	}
+	return in.withBlocks()
+}
+
+func modelNames() string {
+	var names []string
+	for _, family := range model.Families() {
+		names = append(names, family.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func looksLikeFile(name string) bool {
+	return isFile(name) || filepath.Ext(name) != "" || filepath.Base(name) != name
+}
+
+// read reads the network, and puts the model and the blocks in opts.
+func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
+	options := in.options
+	options.Stdin = in.cmd.InOrStdin()
+	options.Directed, options.Multi = in.directed.value(), in.multi.value()
+	options.Loops, options.Bipartite = in.loops.value(), in.bipartite.value()
+	if _, err := model.Lookup(in.model); err == nil || in.model == "" {
+		opts.Model = in.model
+	} else if opts.Given, err = modelio.ReadFile(in.model); err != nil {
+		return nil, err
+	} else {
+		readFor(opts.Given.Space, &options)
+	}
+	attribute := in.blocks
+	if isFile(in.blocks) {
+		options.Blocks, attribute = in.blocks, graphio.BlocksAttribute
+	}
+	net, err := graphio.ReadFile(path, options)
+	if err != nil || attribute == "" {
+		return net, err
+	}
+	if opts.Blocks, err = net.Blocks(attribute); err != nil {
+		if options.Blocks == "" && looksLikeFile(in.blocks) {
+			return nil, fmt.Errorf("--blocks %s: there is no such file, and %w", in.blocks, err)
+		}
+		return nil, fmt.Errorf("%s: %w", cmp.Or(options.Blocks, options.Nodes, path), err)
+	}
+	return net, nil
+}
+
+// readFor lets a given model's space settle what the flags leave open. It never
+// merges or drops edges: that takes a flag.
+func readFor(space graph.Space, options *graphio.Options) {
+	options.Directed = cmp.Or(options.Directed, choice{space.Directed, !space.Directed}.value())
+	if space.Multi {
+		options.Multi = cmp.Or(options.Multi, graphio.Yes)
+	}
+}

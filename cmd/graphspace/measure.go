@@ -1,0 +1,76 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/report"
+	"github.com/graphspace/graphspace/pkg/wire"
+)
+
+func newEDEVCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "edev GRAPH --model M",
+		Short: "Give the graph's expected edit distance to a model, without a test",
+		Long: `Give the edit distance expected value (EDEV) from the graph to a draw from the
+model, the distance to the model's barycenter, and the model's entropy.`,
+		Args: cobra.ExactArgs(1),
+	}
+	var opts gof.Options
+	in, out := addInputFlags(cmd).withModel(true), addOutputFlag(cmd, report.Expectation, wire.FromExpectation)
+	addMethodFlags(cmd, &opts)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		net, err := in.read(args[0], &opts)
+		if err != nil {
+			return err
+		}
+		opts.Progress = new(progress).callback()
+		return out.write(gof.EDEV(cmd.Context(), net, opts))
+	}
+	return cmd
+}
+
+func newDescribeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "describe GRAPH",
+		Short: "Say what was read, and give its statistics",
+		Long:  "Say how the file was read, and give the graph's statistics." + statisticsHelp(),
+		Args:  cobra.ExactArgs(1),
+	}
+	var opts gof.Options
+	in, out := addInputFlags(cmd).withBlocks(), addOutputFlag(cmd, report.Description, wire.FromDescription)
+	in.options.AnyWeights = true
+	cmd.Flags().StringSliceVar(&opts.Statistics, "stat", nil, "the `statistics` to give (default all that apply)")
+	top := cmd.Flags().Int("top", 0, "list this many of the most central nodes, by degree and by closeness")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		net, err := in.read(args[0], &opts)
+		if err != nil {
+			return err
+		}
+		return out.write(gof.Describe(cmd.Context(), net, *top, opts))
+	}
+	return cmd
+}
+
+func newDistanceCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "distance A B",
+		Short: "Give the distance between two graphs",
+		Long: `Give the distance between two graphs, whose nodes are matched by id. The edit
+distance is the number of edges that only one graph has, over the edges of both.`,
+		Args: cobra.ExactArgs(2),
+	}
+	in, out := addInputFlags(cmd), addOutputFlag(cmd, report.Separation, wire.FromSeparation)
+	metric := cmd.Flags().String("metric", gof.EditMetric, "the distance to give")
+	cmd.RunE = func(_ *cobra.Command, args []string) (err error) {
+		var nets [2]*graph.Network
+		for i, path := range args {
+			if nets[i], err = in.read(path, new(gof.Options)); err != nil {
+				return err
+			}
+		}
+		return out.write(gof.Distance(nets[0], nets[1], *metric))
+	}
+	return cmd
+}

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"io"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/measure"
+)
+
+// Expectation writes a graph's EDEV and what goes with it.
+func Expectation(w io.Writer, e *gof.Expectation) error {
+	var p page
+	p.graph("Graph", e.Graph)
+	p.model(e.Model)
+	how := method(e.Method, e.References)
+	if e.References > 0 {
+		how += "; standard error " + number(e.StandardError, 2)
+	}
+	barycenter := "estimated from the references, and so a little high"
+	if !math.IsNaN(e.ModelRadius) {
+		barycenter = "exact; the model's own graphs lie at " + distance(e.ModelRadius)
+	}
+	entropy := []string{"entropy", number(e.Entropy, 9), "nats, exact"}
+	switch {
+	case math.IsNaN(e.Entropy):
+		entropy[1], entropy[2] = "unknown", "the graphs with these degrees cannot be counted in this space"
+	case e.EntropyStandardError > 0:
+		entropy[2] = "nats; standard error " + number(e.EntropyStandardError, 2)
+	}
+	p.table([][]string{{"EDEV", distance(e.EDEV), how}, {"distance to the barycenter", distance(e.BarycenterDistance), barycenter}, entropy})
+	p.warnings(e.Warnings)
+	return p.flush(w)
+}
+
+// distance keeps some digits of a distance that is nearly 1.
+func distance(d float64) string { return number(d, max(9, min(digitsFor(d, 1-d)+2, 16))) }
+
+// Description writes a graph's statistics and its most central nodes.
+func Description(w io.Writer, d *gof.Description) error {
+	var p page
+	p.graph("Graph", d.Graph)
+	var rows [][]string
+	for _, s := range d.Statistics {
+		row, _ := measure.Lookup(s.Name)
+		rows = append(rows, []string{s.Name, number(s.Observed, 6), row.Summary})
+	}
+	p.table(rows)
+	for rest := d.Central; len(rest) > 0; {
+		centrality := rest[0].Centrality
+		rows = [][]string{{"most central node", centrality}}
+		for ; len(rest) > 0 && rest[0].Centrality == centrality; rest = rest[1:] {
+			rows = append(rows, []string{plain(rest[0].Node), number(rest[0].Value, 6)})
+		}
+		p.table(rows)
+	}
+	return p.flush(w)
+}
+
+// Fitted writes a model's main parameters.
+func Fitted(w io.Writer, f *gof.Fitted) error {
+	var p page
+	p.graph("Graph", f.Graph)
+	p.model(f.Model)
+	var rows [][]string
+	for _, parameter := range f.Model.Parameters {
+		rows = append(rows, []string{parameter.Name, number(parameter.Value, 6)})
+	}
+	p.table(rows)
+	if blocks := f.Spec.Blocks; blocks != nil && slices.Max(blocks) < 12 {
+		p.blockEdges(f)
+	}
+	return p.flush(w)
+}
+
+// blockEdges names each block by its first node, which is how blocks are numbered.
+func (p *page) blockEdges(f *gof.Fitted) {
+	rows := [][]string{{"block", "nodes", "first node"}}
+	for r, counts := range f.Spec.Matrix() {
+		var size int64
+		for _, block := range f.Spec.Blocks {
+			if int(block) == r {
+				size++
+			}
+		}
+		name := grouped(int64(r))
+		row := []string{name, grouped(size), plain(f.Spec.ID(slices.Index(f.Spec.Blocks, uint32(r))))}
+		for _, edges := range counts {
+			row = append(row, grouped(edges))
+		}
+		rows[0] = append(rows[0], "edges to "+name)
+		rows = append(rows, row)
+	}
+	p.table(rows)
+}
+
+// Separation writes the distance between two graphs.
+func Separation(w io.Writer, s *gof.Separation) error {
+	var p page
+	p.graph("First", s.Graphs[0])
+	p.graph("Second", s.Graphs[1])
+	p.line("\n%s distance  %s", s.Metric, distance(s.Distance))
+	p.warnings(s.Warnings)
+	return p.flush(w)
+}

@@ -11,6 +11,13 @@ import (
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
+// Each thread's share of a job is cut once more for so many edges drawn, up to a
+// limit. Both keep the cost of the calls small beside the work.
+const (
+	drawsPerCut = 1e7
+	maxCuts     = 16
+)
+
 // job is a test whose shards are being computed.
 type job struct {
 	id      schedule.JobID
@@ -102,7 +109,11 @@ func (d *dispatcher) advance(j *job) jobState {
 
 // plan cuts the job into shards, and returns how many in a row share their references.
 func (j *job) plan(workers, slots int) (groupSizes []int) {
-	j.shards = j.source.Plan(workers, slots)
+	// A plan for more threads than there are has smaller shards: other jobs get
+	// their turn sooner, a loss costs less, and workers that join find work.
+	draws := float64(j.source.Settings().Samples) * float64(j.source.Spec().Edges())
+	finer := min(max(draws/float64(slots)/drawsPerCut, 1), maxCuts)
+	j.shards = j.source.Plan(workers, slots*int(finer))
 	for i, s := range j.shards {
 		if i == 0 || s.References != j.shards[i-1].References {
 			groupSizes = append(groupSizes, 0)

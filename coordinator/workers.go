@@ -98,7 +98,7 @@ func (d *dispatcher) admit(l *link) {
 		return
 	}
 	d.scheduler.Join(l.member.Name, l.member.Slots)
-	d.log.Info("worker ready", "worker", l.member.Name, "listen", l.member.Listen, "threads", l.member.Slots)
+	d.log.Info("worker ready", "worker", l.member.Name, "threads", l.member.Slots, "gossip", l.member.Gossip)
 	d.wakeJobs()
 	d.assign()
 }

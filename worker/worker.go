@@ -20,7 +20,7 @@ type Config struct {
 	Join    string       // the gossip address of any member; cluster.DefaultGossip
 	Listen  string       // for gRPC; a free port at the IP address of Join
 	Gossip  string       // likewise
-	Threads int          // how many shards to compute at once; GOMAXPROCS
+	Threads int          // how many shards to compute at once; GOMAXPROCS, which is also the most
 	Log     *slog.Logger // none
 }
 
@@ -34,10 +34,12 @@ type Worker struct {
 // Listen binds a worker's addresses. The caller must then call Serve.
 func Listen(ctx context.Context, cfg Config) (*Worker, error) {
 	log := cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
-	threads := cmp.Or(cfg.Threads, runtime.GOMAXPROCS(0))
-	if threads < 1 || threads > cluster.MaxSlots {
-		return nil, graph.Invalidf("a worker cannot have %d threads; give it from 1 to %d", threads, cluster.MaxSlots)
+	if cfg.Threads < 0 {
+		return nil, graph.Invalidf("a worker cannot have %d threads; give it 1 or more", cfg.Threads)
 	}
+	// More busy goroutines than cores would starve gossip and the heartbeats.
+	cores := min(runtime.GOMAXPROCS(0), cluster.MaxSlots)
+	threads := min(cmp.Or(cfg.Threads, cores), cores)
 	seed, err := cluster.Resolve(ctx, cmp.Or(cfg.Join, cluster.DefaultGossip))
 	if err != nil {
 		return nil, err

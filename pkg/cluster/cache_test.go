@@ -9,16 +9,16 @@ import (
 	"time"
 )
 
-// watchedCache holds each key as its own value, at a cost of 1.
+// watchedCache holds each key as its own value, and has room for two.
 type watchedCache struct {
 	Cache[string]
 	loads int
 	gone  chan string
 }
 
-func newWatchedCache(limit int64) *watchedCache {
+func newWatchedCache() *watchedCache {
 	c := &watchedCache{gone: make(chan string, 10)}
-	c.Limit, c.Evicted = limit, func(value string) { c.gone <- value }
+	c.Limit, c.Evicted = 2, func(value string) { c.gone <- value }
 	return c
 }
 
@@ -29,7 +29,7 @@ func (c *watchedCache) use(t *testing.T, key string) (release func()) {
 		return key, 1, nil
 	})
 	if err != nil || value != key {
-		t.Fatalf("Get(%q) = %q, %v", key, value, err)
+		t.Errorf("Get(%q) = %q, %v", key, value, err)
 	}
 	return release
 }
@@ -46,7 +46,7 @@ func (c *watchedCache) wantEvicted(t *testing.T, want ...string) {
 }
 
 func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
-	c := newWatchedCache(2)
+	c := newWatchedCache()
 	releaseHeld := c.use(t, "held")
 	for _, key := range []string{"held", "a", "b", "a", "c"} {
 		c.use(t, key)()
@@ -62,7 +62,7 @@ func TestCacheEvictsTheLeastRecentlyUsed(t *testing.T) {
 }
 
 func TestCacheDropWaitsForTheLastUser(t *testing.T) {
-	c := newWatchedCache(2)
+	c := newWatchedCache()
 	first, second := c.use(t, "a"), c.use(t, "a")
 	c.Drop("a")
 	first()
@@ -74,7 +74,7 @@ func TestCacheDropWaitsForTheLastUser(t *testing.T) {
 
 func TestCacheExpiry(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newWatchedCache(2)
+		c := newWatchedCache()
 		c.Expiry = time.Minute
 		c.use(t, "a")()
 		release := c.use(t, "a")
@@ -93,7 +93,7 @@ func TestCacheWaitersOutliveAFailedLoad(t *testing.T) {
 		func() error { panic("no") },
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			c, proceed := newWatchedCache(2), make(chan struct{})
+			c, proceed := newWatchedCache(), make(chan struct{})
 			go func() {
 				defer Recover(quiet, new(error))
 				_, _, _ = c.Get(t.Context(), "a", func() (string, int64, error) {

@@ -29,7 +29,8 @@ const (
 // MaxSlots bounds the number of shards that one worker computes at once.
 const MaxSlots = 4096
 
-const leaveTimeout = time.Second
+// leaveTimeout is a few rounds of gossip. It runs out when the others are leaving too.
+const leaveTimeout = 400 * time.Millisecond
 
 // Profile is what a node gossips about itself. Its JSON must stay under
 // memberlist's limit of 512 bytes.

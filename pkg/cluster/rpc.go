@@ -56,7 +56,7 @@ func Probe(ctx context.Context, conn *grpc.ClientConn, service string) error {
 	return wire.ToError(err)
 }
 
-// Recover, when deferred, logs a panic and turns it into an error, so that one
+// Recover is to be deferred. It logs a panic and makes it an error, so that one
 // bad job does not end the others.
 func Recover(log *slog.Logger, err *error) {
 	if cause := recover(); cause != nil {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protodelim"
@@ -189,10 +190,30 @@ func (j *joiner) input() (shard.Input, error) {
 	}
 	in := shard.Input{Graph: g, Sides: j.sides, Blocks: j.blocks}
 	if len(j.model) > 0 {
-		in.Model = new(model.Spec)
-		if err := json.Unmarshal(j.model, in.Model); err != nil {
+		if in.Model, err = readModel(j.model, nodes); err != nil {
 			return shard.Input{}, graph.Invalidf("model_json: %w", err)
 		}
 	}
 	return in, nil
+}
+
+// readModel first looks at the sizes that a model file declares, because
+// reading it whole takes memory for each of its nodes.
+func readModel(text []byte, nodes int) (*model.Spec, error) {
+	var declared struct {
+		Nodes      json.RawMessage `json:"nodes"`
+		BlockSizes []uint32        `json:"block_sizes"`
+	}
+	// The full reading explains any error here, and a list of ids counts as 0.
+	_ = json.Unmarshal(text, &declared)
+	count, _ := strconv.ParseUint(string(declared.Nodes), 10, 64)
+	var inBlocks uint64
+	for _, size := range declared.BlockSizes {
+		inBlocks += uint64(size)
+	}
+	if count = max(count, inBlocks); count > uint64(nodes) {
+		return nil, fmt.Errorf("the model has %d nodes, but the graph has %d", count, nodes)
+	}
+	spec := new(model.Spec)
+	return spec, json.Unmarshal(text, spec)
 }

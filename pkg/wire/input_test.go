@@ -105,6 +105,8 @@ func TestBadInputsAreRefused(t *testing.T) {
 		"a later part states":      {{Graph: &pb.Graph{Nodes: 2}}, {Graph: &pb.Graph{Nodes: 2, Directed: true}}},
 		"side 256; a side is 0 or": {{Graph: &pb.Graph{Nodes: 1}, Sides: []uint32{256}}},
 		"model_json":               {{Graph: &pb.Graph{Nodes: 1}, ModelJson: "{"}},
+		"model has 400000000":      {{Graph: &pb.Graph{Nodes: 1}, ModelJson: `{"nodes": 400000000}`}},
+		"model has 400000001":      {{Graph: &pb.Graph{Nodes: 1}, ModelJson: `{"block_sizes": [1, 400000000]}`}},
 	} {
 		if _, err := join(t, parts...); !errors.Is(err, graph.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)

@@ -212,7 +212,8 @@ type isTestRequest_Source interface {
 }
 
 type TestRequest_Input struct {
-	// The whole input.
+	// The whole input. The request must stay under 4 MiB, or the call fails
+	// with RESOURCE_EXHAUSTED.
 	Input *Input `protobuf:"bytes,1,opt,name=input,proto3,oneof"`
 }
 

@@ -142,10 +142,12 @@ type Input struct {
 	Graph *Graph `protobuf:"bytes,1,opt,name=graph,proto3" json:"graph,omitempty"`
 	// For a bipartite graph, 0 or 1 for each node. Otherwise empty.
 	Sides []uint32 `protobuf:"varint,2,rep,packed,name=sides,proto3" json:"sides,omitempty"`
-	// For a block model, the block of each node, numbered from 0. Otherwise empty.
+	// For a model or statistic that needs blocks, the block of each node: a
+	// number below the number of nodes. Otherwise empty.
 	Blocks []uint32 `protobuf:"varint,3,rep,packed,name=blocks,proto3" json:"blocks,omitempty"`
 	// The JSON text of a model file, as `graphspace fit -o` writes it, to test
-	// that model instead of fitting one. Its nodes are the graph's, in order.
+	// that model instead of fitting one. It must have the graph's space and
+	// number of nodes. Nodes are matched by position, not by id.
 	ModelJson     string `protobuf:"bytes,4,opt,name=model_json,json=modelJson,proto3" json:"model_json,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -328,7 +330,8 @@ type Settings struct {
 	Statistics []string `protobuf:"bytes,2,rep,name=statistics,proto3" json:"statistics,omitempty"`
 	// How EDEV is computed (--method).
 	Method Method `protobuf:"varint,3,opt,name=method,proto3,enum=graphspace.v1.Method" json:"method,omitempty"`
-	// The number of graphs drawn from the model; 999 by default (--samples).
+	// The number of graphs drawn from the model; 999 by default, and at most
+	// 10,000,000 (--samples).
 	Samples int64 `protobuf:"varint,4,opt,name=samples,proto3" json:"samples,omitempty"`
 	// The number of reference graphs for Monte-Carlo EDEV; by default 200, or
 	// fewer for a large graph (--references).

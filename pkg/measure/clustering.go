@@ -31,7 +31,7 @@ func (v *View) localClustering() (sum float64, counted int) {
 func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
 	var counter interface{ countCorners(corners []uint64) }
 	if v.dense() {
-		m := v.bitMatrix()
+		m := v.symmetricMatrix()
 		counter, degrees = m, m.degrees
 	} else {
 		s := v.ranked()
@@ -46,7 +46,7 @@ func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
 
 func (m *bitMatrix) countCorners(corners []uint64) {
 	for u := range corners {
-		corners[u] = m.edgesAmongNeighbours(u, 0)
+		corners[u] = m.common(u, m.neighboursFrom(u, 0), m.nodes) / 2
 	}
 }
 

@@ -16,30 +16,43 @@ type simpleDegrees struct {
 }
 
 func (v *View) simple() *simpleDegrees {
-	if v.mustBuild(formSimpleDegrees) {
+	switch {
+	case !v.mustBuild(formSimpleDegrees):
+	case v.dense():
+		v.bitMatrix()
+	default:
 		v.simpleDegrees.count(v.graph)
 	}
 	return &v.simpleDegrees
 }
 
 func (d *simpleDegrees) count(g *graph.Graph) {
-	n := g.Nodes()
-	out, in, total := graph.Resize(d.out, n), zeroed(d.in, n), graph.Resize(d.total, n)
-	looped := d.looped[:0]
+	in := zeroed(d.in, g.Nodes())
+	d.in, d.looped = in, d.looped[:0]
 	for _, w := range g.Targets {
 		in[w]++
 	}
-	for u := range n {
-		row := g.Row(u)
-		out[u] = uint32(len(row))
-		if g.Space.Loops && slices.Contains(row, uint32(u)) {
-			out[u]--
+	for u := 0; g.Space.Loops && u < len(in); u++ {
+		if slices.Contains(g.Row(u), uint32(u)) {
 			in[u]--
-			looped = append(looped, uint32(u))
+			d.looped = append(d.looped, uint32(u))
 		}
-		total[u] = out[u] + in[u]
 	}
-	*d = simpleDegrees{out, in, total, looped, uint64(g.Pairs() - len(looped))}
+	d.complete(g)
+}
+
+// complete derives the other fields from in and looped.
+func (d *simpleDegrees) complete(g *graph.Graph) {
+	out, total := graph.Resize(d.out, len(d.in)), graph.Resize(d.total, len(d.in))
+	for u, in := range d.in {
+		out[u] = g.Offsets[u+1] - g.Offsets[u]
+		total[u] = out[u] + in
+	}
+	for _, u := range d.looped {
+		out[u]--
+		total[u]--
+	}
+	d.out, d.total, d.pairs = out, total, uint64(g.Pairs()-len(d.looped))
 }
 
 // fullDegrees returns the number of edge ends at each node of the graph as it

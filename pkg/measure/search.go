@@ -84,9 +84,9 @@ func (v *View) directedDistances() distances {
 	return v.directed
 }
 
-// search is a breadth-first search from 64 sources at once, a bit for each
-// (Then and others, 2014). A step costs in proportion to its frontier, so a
-// long path takes no longer than 64 plain searches would.
+// search is a breadth-first search from 64 sources at once, a bit for each. A
+// step costs in proportion to its frontier, so even a long path takes no more
+// steps than 64 plain searches would.
 type search struct {
 	seen     []uint64
 	arrived  []uint64 // all 0 between steps

@@ -33,16 +33,18 @@ func (l link) way() way              { return way(l) & wayMutual }
 // counting algorithms fill as they go.
 type skeleton struct {
 	starts  []uint32 // where each row starts in links
-	rooms   []span   // the used part of each row's room; the lower neighbours end at its start
+	rooms   []span   // the used part of each room, which starts where the lower neighbours end
 	links   []link
 	degrees []uint32
 
 	ranks, buckets []uint32
 
 	// Scratch for the algorithms that walk the skeleton.
-	marks []way // all 0 between uses
-	found []link
-	paths []uint32
+	marks   []way // all 0 between uses
+	found   []link
+	paths   []uint32
+	entries []entry
+	fetched link // keeps the compiler from dropping loads that only warm the cache
 }
 
 type span struct{ start, end uint32 }
@@ -69,7 +71,7 @@ func (v *View) neighbourCounts() []uint32 {
 	case !v.graph.Space.Directed:
 		return v.simple().total
 	case v.dense():
-		return v.bitMatrix().degrees
+		return v.symmetricMatrix().degrees
 	}
 	return v.ranked().degrees
 }
@@ -123,7 +125,8 @@ func (s *skeleton) place(g *graph.Graph) {
 				continue
 			}
 			target := linkTo(ranks[w], wayOut)
-			low := min(source, target)
+			// Not min: the compiler would branch, since a load depends on it.
+			low := target ^ (source^target)&link(int32(source-target)>>31)
 			room := &rooms[(source ^ target ^ low).node()]
 			links[room.start] = low
 			room.start++

@@ -40,6 +40,7 @@ const (
 	formDegrees form = 1 << iota
 	formSimpleDegrees
 	formMatrix
+	formSymmetric
 	formSkeleton
 	formTriangles
 	formCorners

@@ -167,7 +167,7 @@ func TestSourcesAreDistinctNodes(t *testing.T) {
 func TestSampledCloseness(t *testing.T) {
 	// On a comb, the path between two teeth runs along the spine.
 	const spine = ExactDistanceNodes/2 + 1
-	g := graphOfEdges(t, 2*spine, graph.Space{}, edgesBy(2*spine-1, func(i int) (int, int) { return i - i%2, i + 1 + i%2 }))
+	g := graphOfEdges(t, 2*spine, graph.Space{}, edgesBy(2*spine-1, func(i int) (int, int) { return i - i%2, i + 1 }))
 	for _, got := range viewOf(g, nil).TopCloseness(50) {
 		u := int(got.Node)
 		var paths, length float64

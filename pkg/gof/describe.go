@@ -2,6 +2,7 @@ package gof
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -45,6 +46,7 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 		}
 		d.Statistics = append(d.Statistics, Observation{s.Name, s.Of(view)})
 	}
+	d.Graph.Notes = append(slices.Clone(net.Notes), distanceNotes(g, view, statistics, central > 0)...)
 	if central > 0 {
 		list := func(centrality string, nodes []measure.Ranked) {
 			for _, r := range nodes {
@@ -55,4 +57,19 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 		list("closeness", view.TopCloseness(central))
 	}
 	return d, nil
+}
+
+// distanceNotes gives the caveats of whatever rests on shortest paths.
+func distanceNotes(g *graph.Graph, view *measure.View, statistics []measure.Statistic, central bool) (notes []string) {
+	asked := func(name string) bool {
+		return slices.ContainsFunc(statistics, func(s measure.Statistic) bool { return s.Name == name })
+	}
+	closeness := central || asked("closeness-centralisation")
+	if g.Nodes() > measure.ExactDistanceNodes && (closeness || asked("mean-distance")) {
+		notes = append(notes, fmt.Sprintf("Distances and closeness are estimated from %d fixed sources.", measure.SampledSources))
+	}
+	if components, _ := measure.Lookup("components"); closeness && components.Of(view) > 1 {
+		notes = append(notes, "The graph is not connected, so closeness is measured within each component, and is highest in small ones.")
+	}
+	return notes
 }

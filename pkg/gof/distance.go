@@ -23,8 +23,8 @@ func Distance(a, b *graph.Network, metric string) (*Separation, error) {
 		return nil, err
 	}
 	if a.Graph.Space.Directed != b.Graph.Space.Directed {
-		return nil, graph.Invalidf("the first graph is a %v, and the second a %v; read both with --directed, or both with --undirected",
-			a.Graph.Space, b.Graph.Space)
+		return nil, graph.Invalidf("the first graph is %s, and the second %s; read both with --directed, or both with --undirected",
+			a.Graph.Space.Phrase(), b.Graph.Space.Phrase())
 	}
 	numbers := newNumbering(a.IDs, a.Graph.Nodes())
 	var both [2]*graph.Graph

@@ -62,8 +62,8 @@ func (r *Request) adopt(net *graph.Network, spec *model.Spec) error {
 // widen returns the model's space if the graph is one of its graphs.
 func widen(net *graph.Network, space graph.Space) (graph.Space, error) {
 	if net.Graph.Space.Directed != space.Directed {
-		return space, graph.Invalidf("the model is a %v, but the graph is a %v; read the graph with --directed or --undirected to match",
-			space, net.Graph.Space)
+		return space, graph.Invalidf("the model is %s, but the graph is %s; read the graph with --directed or --undirected to match",
+			space.Phrase(), net.Graph.Space.Phrase())
 	}
 	for e := range net.Graph.All() {
 		if e.Weight > 1 && !space.Multi {

@@ -45,6 +45,14 @@ func (s Space) String() string {
 	return direction + " " + kind + " " + loops + " loops"
 }
 
+// Phrase is String with its article, for use in a sentence.
+func (s Space) Phrase() string {
+	if s.Directed {
+		return "a " + s.String()
+	}
+	return "an " + s.String()
+}
+
 // Graph is a graph on the nodes 0 to n−1, in compressed rows. Each pair that
 // holds an edge is stored once: in the row of its source or, if the graph is
 // undirected, of its smaller end.

@@ -49,8 +49,8 @@ func newBlockModel(spec *Spec) (Model, error) {
 		*g = m.newGroup(e)
 		switch {
 		case g.room() == 0 || !spec.Space.Multi && g.edges > g.cells:
-			return nil, graph.Invalidf("%d edges do not fit between blocks %d and %d, which have %d pairs in a %v",
-				g.edges, e.From, e.To, g.cells, spec.Space)
+			return nil, graph.Invalidf("%d edges do not fit between blocks %d and %d, which have %d pairs in %s",
+				g.edges, e.From, e.To, g.cells, spec.Space.Phrase())
 		case !spec.Space.Multi:
 			g.law = number(random.BinomialLaw(1, float64(g.edges)/g.room()))
 		case g.halved:

@@ -125,8 +125,8 @@ func (in Input) Spec(name string) (*model.Spec, error) {
 	case in.Model == nil:
 		return model.Fit(name, g, in.Sides, in.Blocks)
 	case in.Model.Nodes != g.Nodes() || in.Model.Space != g.Space:
-		return nil, graph.Invalidf("the model is a %v on %d nodes, but the graph is a %v on %d",
-			in.Model.Space, in.Model.Nodes, g.Space, g.Nodes())
+		return nil, graph.Invalidf("the model is %s on %d nodes, but the graph is %s on %d",
+			in.Model.Space.Phrase(), in.Model.Nodes, g.Space.Phrase(), g.Nodes())
 	}
 	return in.Model, nil
 }
@@ -140,8 +140,8 @@ func (j *Job) chooseMethod() error {
 	case s.References != 0 && (s.References < 2 || s.References > MaxReferences):
 		return graph.Invalidf("--references must be from 2 to %d, not %d", MaxReferences, s.References)
 	case s.Method == Exact && !solved:
-		return graph.Invalidf("exact EDEV needs the law of each pair, which is not known for %s on a %v; use --method monte-carlo",
-			s.Model, j.spec.Space)
+		return graph.Invalidf("exact EDEV needs the law of each pair, which is not known for %s on %s; use --method monte-carlo",
+			s.Model, j.spec.Space.Phrase())
 	case s.Method != MonteCarlo && solved:
 		s.Method, s.References = Exact, 0
 		return nil

@@ -57,12 +57,3 @@ func Follows[K cmp.Ordered](t testing.TB, law map[K]float64, draws int, draw fun
 		t.Errorf("frequencies do not follow the law: χ² = %.1f on %d cells, p = %.2g", chi2, cells, p)
 	}
 }
-
-// AtMost fails the test if so many events in so many trials would be a one in a
-// thousand chance or less at the given rate.
-func AtMost(t testing.TB, rate float64, events, trials int) {
-	t.Helper()
-	if p := (distuv.Binomial{N: float64(trials), P: rate}).Survival(float64(events - 1)); p < 1e-3 {
-		t.Errorf("%d of %d is more than a rate of %g allows (p = %.2g)", events, trials, rate, p)
-	}
-}

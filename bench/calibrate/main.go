@@ -1,0 +1,78 @@
+// Command calibrate prints, as Markdown, how often the default test rejects true
+// models and wrong ones. It fails if a true model is rejected too often.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"strings"
+
+	"github.com/graphspace/graphspace/bench/calibration"
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+)
+
+var (
+	trials      = flag.Int("trials", 2000, "true graphs for each model and space")
+	powerTrials = flag.Int("power-trials", 200, "graphs for each wrong model and space")
+	samples     = flag.Int("samples", 199, "samples in each test")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Parse()
+	var names []string
+	for _, family := range model.Families() {
+		names = append(names, family.Name)
+	}
+	fmt.Printf("True graphs rejected, of %d: at 0.05 / at 0.01\n\n", *trials)
+	least := 1.0
+	table(names, func(column int, space graph.Space) string {
+		p := study(names[column], names[column], space, *trials)
+		least = min(least, p.Excess(0.05), p.Excess(0.01))
+		return fmt.Sprintf("%d / %d", p.Rejected(0.05), p.Rejected(0.01))
+	})
+	checks := float64(2 * len(names) * len(graph.Spaces()))
+	fmt.Printf("The least likely of these %.0f counts has a chance of %.2g under an exact test.\n\n", checks, least)
+
+	wrong := [][2]string{
+		{"configuration", "er"}, {"sbm", "er"}, {"sbm", "configuration"}, {"dcsbm", "sbm"},
+		{calibration.Clustered, "configuration"}, {calibration.Clustered, "dcsbm"},
+	}
+	var headings []string
+	for _, pair := range wrong {
+		headings = append(headings, pair[0]+" → "+pair[1])
+	}
+	fmt.Printf("Wrong models rejected (source → model), in %% of %d: at 0.05 / at 0.01\n\n", *powerTrials)
+	table(headings, func(column int, space graph.Space) string {
+		p := study(wrong[column][0], wrong[column][1], space, *powerTrials)
+		return fmt.Sprintf("%d / %d", 100*p.Rejected(0.05)/len(p), 100*p.Rejected(0.01)/len(p))
+	})
+	if least < 0.05/checks {
+		log.Fatal("a true model is rejected more often than chance allows")
+	}
+}
+
+func study(source, tested string, space graph.Space, trials int) calibration.PValues {
+	s := calibration.Study{Source: source, Space: space, Trials: trials, Options: gof.Options{Model: tested, Samples: *samples}}
+	p, err := s.Run(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
+	return p
+}
+
+func table(headings []string, cell func(column int, space graph.Space) string) {
+	fmt.Printf("| Space | %s |\n|---|%s\n", strings.Join(headings, " | "), strings.Repeat("---|", len(headings)))
+	for _, space := range graph.Spaces() {
+		fmt.Printf("| %v |", space)
+		for column := range headings {
+			fmt.Printf(" %s |", cell(column, space))
+		}
+		fmt.Println()
+	}
+	fmt.Println()
+}

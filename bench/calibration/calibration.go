@@ -1,0 +1,118 @@
+// Package calibration measures how often the test rejects graphs of known origin.
+package calibration
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// Every graph here has this size, and node u is in block u mod 3.
+const (
+	Nodes      = 60
+	Edges      = 180
+	blockCount = 3
+)
+
+// Clustered is a source that no model describes: a ring in which neighbours'
+// neighbours are joined, with half of its edges moved at random.
+const Clustered = "clustered"
+
+// Study is a number of tests of one model, each on a fresh graph from one source.
+type Study struct {
+	Source  string // a model's name, or Clustered
+	Space   graph.Space
+	Trials  int
+	Options gof.Options // its Model is fitted afresh to each graph
+}
+
+// PValues are those of a study's trials.
+type PValues []float64
+
+// Rejected counts the trials that reject at the level.
+func (p PValues) Rejected(alpha float64) int {
+	return len(slices.DeleteFunc(slices.Clone(p), func(p float64) bool { return p > alpha }))
+}
+
+// Excess is the chance of so many rejections or more, if the test holds the level.
+func (p PValues) Excess(alpha float64) float64 {
+	return distuv.Binomial{N: float64(len(p)), P: alpha}.Survival(float64(p.Rejected(alpha) - 1))
+}
+
+// Run runs the trials, on all cores.
+func (s Study) Run(ctx context.Context) (PValues, error) {
+	blocks := make([]uint32, Nodes)
+	for u := range blocks {
+		blocks[u] = uint32(u % blockCount)
+	}
+	// A clustered trial ignores the graph that it is given.
+	family := s.Source
+	if s.Source == Clustered {
+		family = "er"
+	}
+	source, err := model.Fit(family, archetype(s.Space), nil, blocks)
+	if err != nil {
+		return nil, err
+	}
+	pValues := make(PValues, s.Trials)
+	return pValues, gof.Sample(ctx, source, s.Trials, gof.Options{Seed: 1}, func(i int, net *graph.Network) error {
+		if s.Source == Clustered {
+			net.Graph = ring(s.Space, i)
+		}
+		opts := s.Options
+		opts.Blocks, opts.Seed, opts.Threads = blocks, uint64(i), 1
+		result, err := gof.Test(ctx, net, opts)
+		if err == nil {
+			pValues[i] = result.PValue
+		}
+		return err
+	})
+}
+
+// archetype is the graph that the sources are fitted to. Its degrees are
+// unequal, and about 70% of its edges lie within blocks.
+func archetype(space graph.Space) *graph.Graph {
+	rng := random.For(1, random.Fitting, 0)
+	node := func() uint32 { return uint32(Nodes * math.Pow(rng.Float64(), 1.7)) }
+	return collect(space, func(int) (u, v uint32) {
+		if u, v = node(), node(); rng.Float64() < 0.6 {
+			v += u%blockCount - v%blockCount
+		}
+		return u, v
+	})
+}
+
+func ring(space graph.Space, trial int) *graph.Graph {
+	rng := random.For(2, random.Fitting, trial)
+	return collect(space, func(i int) (u, v uint32) {
+		if u = uint32(i % Nodes); rng.Coin() {
+			return u, uint32(rng.Below(Nodes))
+		}
+		return u, (u + 1 + uint32(i/Nodes)) % Nodes
+	})
+}
+
+// collect asks for edge i until it gets one that the space allows.
+func collect(space graph.Space, edge func(i int) (u, v uint32)) *graph.Graph {
+	var list graph.EdgeList
+	for len(list.Singles) < Edges {
+		u, v := edge(len(list.Singles))
+		if !space.Directed {
+			u, v = min(u, v), max(u, v)
+		}
+		if (space.Loops || u != v) && (space.Multi || !slices.Contains(list.Singles, graph.PairOf(u, v))) {
+			list.Add(u, v, 1)
+		}
+	}
+	g := new(graph.Graph)
+	list.Build(g, Nodes, space)
+	g.Sort()
+	return g
+}

@@ -1,0 +1,48 @@
+package measure_test
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/measure"
+)
+
+func TestPoolAndMatcherAgreeWithTheNestedLoop(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(1, 12).Draw(t, "nodes")
+		node, weight := rapid.Uint32Range(0, uint32(n-1)), rapid.SampledFrom([]int64{1, 1, 1, 2, 3, 1e12})
+		anyGraph := rapid.Custom(func(t *rapid.T) *graph.Graph {
+			var list graph.EdgeList
+			for range rapid.IntRange(0, 40).Draw(t, "rows") {
+				list.Add(node.Draw(t, "from"), node.Draw(t, "to"), weight.Draw(t, "weight"))
+			}
+			g := new(graph.Graph)
+			list.Build(g, n, graph.Space{Directed: true, Multi: true, Loops: true})
+			return g
+		})
+		g, references := anyGraph.Draw(t, "graph"), rapid.SliceOfN(anyGraph, 1, 8).Draw(t, "references")
+		var want, matched int64
+		var matcher measure.Matcher
+		for _, reference := range references {
+			matched += matcher.Overlap(g, reference)
+			for _, a := range slices.Collect(g.All()) {
+				for b := range reference.All() {
+					if a.From == b.From && a.To == b.To {
+						want += min(a.Weight, b.Weight)
+					}
+				}
+			}
+		}
+		parts := rapid.IntRange(1, 20).Draw(t, "parts")
+		pool := measure.NewPool(parts)
+		for part := range parts {
+			pool.AddPart(part, references)
+		}
+		if pooled := pool.Overlap(g); pooled != want || matched != want {
+			t.Fatalf("the pool gives %d and the matcher %d, want %d", pooled, matched, want)
+		}
+	})
+}

@@ -1,0 +1,246 @@
+package graphio
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// builder gathers what a reader finds, as the file has it.
+type builder struct {
+	in    *input
+	opts  Options
+	ids   idTable
+	notes []string
+
+	rows    rows
+	weights weightLog
+
+	// What the file declares.
+	directions   []directionRun
+	multi, loops bool
+	matrix       bool // rows are cells, so a symmetric pair of them is one edge
+	halfMatrix   bool // each row stands for its mirror image too
+	nodes        nodeSet
+	sides        *sides
+	attributes   []*attribute
+	attributeAt  map[string]*attribute
+
+	// columnsAreSides says that no list of nodes ties the ids of the two ends together.
+	columnsAreSides bool
+	// check, if set, may refuse the file once its pairs are counted.
+	check func(census) error
+}
+
+// directionRun declares the direction of the rows from start to the next run.
+type directionRun struct {
+	start    int
+	directed bool
+}
+
+type attribute struct {
+	name   string
+	nodes  []node
+	values []string
+}
+
+func newBuilder(in *input, opts Options) *builder {
+	return &builder{in: in, opts: opts, ids: idTable{byText: map[string]node{}}, attributeAt: map[string]*attribute{}}
+}
+
+func (b *builder) notef(format string, args ...any) {
+	b.notes = append(b.notes, fmt.Sprintf(format, args...))
+}
+
+// count writes a number with its noun, as in "1 row" and "2 rows".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// node returns the node of an id on the current line.
+func (b *builder) node(id []byte) (node, error) {
+	n, err := b.ids.intern(id)
+	if err != nil {
+		return 0, b.in.errorf("%v", err)
+	}
+	return n, nil
+}
+
+// ends returns the nodes of two ids on the current line.
+func (b *builder) ends(source, target []byte) (from, to node, err error) {
+	if from, err = b.node(source); err == nil {
+		to, err = b.node(target)
+	}
+	return from, to, err
+}
+
+// isNode reports whether the network so far has a node with this id.
+func (b *builder) isNode(id string) bool {
+	n, ok := b.ids.find(cleanID(id))
+	return ok && b.nodes.has(n)
+}
+
+// declareDirection holds for the rows that follow.
+func (b *builder) declareDirection(directed bool) {
+	runs := b.directions
+	if last := len(runs) - 1; last >= 0 && runs[last].start == b.rows.len() {
+		runs = runs[:last]
+	}
+	if len(runs) == 0 || runs[len(runs)-1].directed != directed {
+		runs = append(runs, directionRun{b.rows.len(), directed})
+	}
+	b.directions = runs
+}
+
+// declareNumbers declares the nodes 1 to n.
+func (b *builder) declareNumbers(n int) {
+	for u := range node(n) {
+		b.nodes.add(u + 1)
+	}
+}
+
+// add records a row with a weight as written; nil is none.
+func (b *builder) add(from, to node, weight []byte) error {
+	w := int64(1)
+	if weight != nil {
+		var err error
+		if w, err = b.parseWeight(weight); err != nil {
+			return err
+		}
+	}
+	if err := b.reserve(1); err != nil {
+		return err
+	}
+	b.rows.add(from, to, w)
+	return nil
+}
+
+// reserve makes room for n more rows. It aims for the whole file at once,
+// because growing by steps would triple the memory.
+func (b *builder) reserve(n int) error {
+	have := b.rows.len()
+	if have+n <= cap(b.rows.keys) {
+		return nil
+	}
+	if have+n > graph.MaxPairs {
+		return b.in.errorf("the file is over the limit of %d rows; merge repeated rows into weights", graph.MaxPairs)
+	}
+	want := 2 * have
+	if read := b.in.text.file.count; read >= 4*bufferSize && b.in.size > 0 {
+		whole := 1.05 * float64(have) * float64(b.in.size) / float64(read-bufferSize)
+		want = min(max(int(whole), have+have/4), 256*have)
+	}
+	b.rows.grow(min(max(want, have+n, 64), graph.MaxPairs))
+	return nil
+}
+
+func (b *builder) setAttribute(n node, name, value string) {
+	a := b.attributeAt[name]
+	if a == nil {
+		a = &attribute{name: name}
+		b.attributeAt[name] = a
+		b.attributes = append(b.attributes, a)
+	}
+	a.nodes, a.values = append(a.nodes, n), append(a.values, strings.TrimSpace(value))
+}
+
+// validText escapes the bytes of a label that are not UTF-8, which keeps
+// different labels different.
+func validText(text string) string {
+	if utf8.ValidString(text) {
+		return cleanID(text)
+	}
+	quoted := strconv.Quote(text)
+	return quoted[1 : len(quoted)-1]
+}
+
+// network turns what was gathered into a canonical network.
+func (b *builder) network() (*graph.Network, error) {
+	for _, key := range b.rows.keys {
+		from, to := unpack(key)
+		b.nodes.add(from)
+		b.nodes.add(to)
+	}
+	for _, step := range []func() error{b.readNodeTable, b.settleSides, b.readBlocks} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	switch n := b.nodes.len(); {
+	case n == 0:
+		return nil, b.in.fileErrorf("there are no nodes and no edges; add rows such as \"a b\", or give the nodes with --nodes")
+	case n > graph.MaxNodes:
+		return nil, b.in.fileErrorf("%d nodes is over the limit of %d; test a part of the network", n, graph.MaxNodes)
+	}
+	order := b.ids.number(&b.nodes)
+	net := &graph.Network{IDs: order.ids(&b.ids)}
+	var err error
+	if net.Sides, err = b.numberSides(order); err != nil {
+		return nil, err
+	}
+	if net.Attributes, err = b.numberAttributes(order); err != nil {
+		return nil, err
+	}
+	if net.Graph, err = b.graph(order); err != nil {
+		return nil, err
+	}
+	b.noteDoubtfulIDs(order)
+	net.Notes = b.notes
+	return net, nil
+}
+
+func (b *builder) numberAttributes(order *numbering) ([]graph.Attribute, error) {
+	given := 0
+	for _, a := range b.attributes {
+		given += len(a.nodes)
+	}
+	if empty := len(b.attributes)*len(order.nodes) - given; empty > freeNodes+10*given+b.rows.len() {
+		return nil, b.in.fileErrorf("%d attributes on %d nodes leave %d cells empty, which is over the limit; remove the rare attributes",
+			len(b.attributes), len(order.nodes), empty)
+	}
+	var attributes []graph.Attribute
+	for _, a := range b.attributes {
+		values := make([]string, len(order.nodes))
+		for i, n := range a.nodes {
+			values[order.of(n)] = validText(a.values[i])
+		}
+		attributes = append(attributes, graph.Attribute{Name: validText(a.name), Values: values})
+	}
+	slices.SortStableFunc(attributes, func(x, y graph.Attribute) int { return strings.Compare(x.Name, y.Name) })
+	return attributes, nil
+}
+
+// noteDoubtfulIDs points to the first id that may be a missing value, and the
+// first that may be another spelling of another.
+func (b *builder) noteDoubtfulIDs(order *numbering) {
+	var missing, alike bool
+	for _, n := range order.nodes {
+		if !n.isText() {
+			continue
+		}
+		id := b.ids.text(n)
+		if !missing && isMissing(id) {
+			missing = true
+			b.notef("%s is read as a node's id, not as a missing value.", quote(id))
+		}
+		if plain := strings.ToLower(strings.TrimLeft(strings.TrimSuffix(id, ".0"), "0")); !alike && plain != id && b.isNode(plain) {
+			alike = true
+			b.notef("Ids are text, so %s and %s are different nodes.", quote(plain), quote(id))
+		}
+	}
+}
+
+func isMissing(value string) bool {
+	switch value {
+	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None":
+		return true
+	}
+	return false
+}

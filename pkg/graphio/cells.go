@@ -1,0 +1,205 @@
+package graphio
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"regexp"
+)
+
+// blanks is the separator that stands for any run of spaces and tabs.
+const blanks = ' '
+
+// splitter cuts the lines of an input into cells. Lines without quoted cells
+// are cut in place, and the rest go through encoding/csv.
+type splitter struct {
+	in        *input
+	separator byte
+	cells     [][]byte
+
+	quoted  *csv.Reader
+	pending []byte // what the CSV reader has yet to take of the current line
+	unread  []byte // the memory of pending
+	text    []byte // the memory of cells that were quoted
+}
+
+func isBlank(c byte) bool { return c == ' ' || c == '\t' }
+
+func isComment(line []byte) bool { return len(line) > 0 && (line[0] == '#' || line[0] == '%') }
+
+func trimBlanks(text []byte) []byte {
+	for len(text) > 0 && isBlank(text[0]) {
+		text = text[1:]
+	}
+	for len(text) > 0 && isBlank(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
+}
+
+// next returns the cells of the next line that has any and is no comment.
+func (s *splitter) next() ([][]byte, error) {
+	for {
+		line, err := s.in.readLine()
+		if err != nil {
+			return nil, err
+		}
+		if isComment(trimBlanks(line)) {
+			continue
+		}
+		if cells, err := s.split(line); err != nil || len(cells) > 0 {
+			return cells, err
+		}
+	}
+}
+
+// split returns the trimmed cells of a line, less the empty ones at its end.
+// They are valid until the next read. A quoted cell may take in further lines.
+func (s *splitter) split(line []byte) ([][]byte, error) {
+	if !s.cut(line) {
+		if err := s.cutQuoted(line); err != nil {
+			return nil, err
+		}
+	}
+	cells := s.cells
+	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
+		cells = cells[:len(cells)-1]
+	}
+	return cells, nil
+}
+
+// cut fills s.cells, unless a cell starts with a quote.
+func (s *splitter) cut(line []byte) bool {
+	s.cells = s.cells[:0]
+	if s.separator == blanks || s.separator == '\t' && spacedNumbers(line) {
+		return s.cutAtBlanks(line)
+	}
+	for more := true; more; {
+		cell := line
+		at := bytes.IndexByte(line, s.separator)
+		if more = at >= 0; more {
+			cell, line = line[:at], line[at+1:]
+		}
+		if cell = trimBlanks(cell); len(cell) > 0 && cell[0] == '"' {
+			return false
+		}
+		s.cells = append(s.cells, cell)
+	}
+	return true
+}
+
+func (s *splitter) cutAtBlanks(line []byte) bool {
+	for i := 0; i < len(line); i++ {
+		if isBlank(line[i]) {
+			continue
+		}
+		start := i
+		for i < len(line) && !isBlank(line[i]) {
+			i++
+		}
+		switch first := line[start]; {
+		case first == '"':
+			return false
+		case first == '#' && i == start+1:
+			return true
+		case first == '{' && len(s.cells) == 2 && bytes.HasSuffix(trimBlanks(line), []byte{'}'}):
+			i = start + len(trimBlanks(line[start:])) // the dictionary that networkx writes
+		}
+		s.cells = append(s.cells, line[start:i])
+	}
+	return true
+}
+
+// spacedNumbers reports whether a line is numbers with a space between two of
+// them. Lists of numbers mix spaces and tabs freely.
+func spacedNumbers(line []byte) bool {
+	line = trimBlanks(line)
+	spaced := false
+	for i, c := range line {
+		if c-'0' > 9 && !isBlank(c) && c != '.' {
+			return false
+		}
+		spaced = spaced || c == ' ' && !isBlank(line[i-1])
+	}
+	return spaced
+}
+
+func (s *splitter) cutQuoted(line []byte) error {
+	if s.quoted == nil {
+		s.quoted = csv.NewReader(s)
+		s.quoted.Comma, s.quoted.FieldsPerRecord, s.quoted.ReuseRecord = rune(s.separator), -1, true
+		s.quoted.TrimLeadingSpace = s.separator != '\t'
+	}
+	start := s.in.line
+	s.offer(line)
+	record, err := s.quoted.Read()
+	if _, broken := errors.AsType[*csv.ParseError](err); broken {
+		return s.in.errorAt(start, "a quote is not closed, or text follows it; close it at the end of the cell, and write a quote within a cell as \"\"")
+	} else if err != nil {
+		return err
+	}
+	s.cells, s.text = s.cells[:0], s.text[:0]
+	for _, cell := range record {
+		s.text = append(s.text, cell...)
+		s.cells = append(s.cells, trimBlanks(s.text[len(s.text)-len(cell):]))
+	}
+	return nil
+}
+
+func (s *splitter) offer(line []byte) {
+	s.unread = append(append(s.unread[:0], bytes.TrimRight(line, " \t")...), '\n')
+	if s.separator == blanks && bytes.IndexByte(line, '\t') >= 0 {
+		s.unread = bytes.ReplaceAll(s.unread, []byte{'\t'}, []byte{' '})
+	}
+	s.pending = s.unread
+}
+
+// Read feeds the CSV reader a line at a time, so that it never reads ahead.
+func (s *splitter) Read(p []byte) (int, error) {
+	if len(s.pending) == 0 {
+		line, err := s.in.continueLine()
+		if err != nil {
+			return 0, err
+		}
+		s.offer(line)
+	}
+	n := copy(p, s.pending)
+	s.pending = s.pending[n:]
+	return n, nil
+}
+
+var (
+	quotedText = regexp.MustCompile(`"[^"]*"`)
+	// These lines are separated by blanks, whatever commas their last cell holds.
+	commaInLastCell = regexp.MustCompile(`^[^\s,]+ +[^\s,]+ +(-?\d+(,\d+)+(\.\d+)?|\{.*\})\s*$`)
+)
+
+// findSeparator returns the separator that most of the first lines have.
+func findSeparator(head []byte) byte {
+	const candidates, enough = "\t;,|", 50
+	var votes [len(candidates)]int
+	lines := 0
+	for line := range bytes.Lines(head) {
+		if text := bytes.TrimSpace(line); len(text) == 0 || isComment(text) {
+			continue
+		}
+		if lines++; lines > enough {
+			break
+		}
+		if bytes.ContainsRune(line, '"') {
+			line = quotedText.ReplaceAll(line, []byte{'x'})
+		}
+		for i := range votes {
+			if bytes.IndexByte(bytes.TrimSpace(line), candidates[i]) >= 0 && (candidates[i] != ',' || !commaInLastCell.Match(line)) {
+				votes[i]++
+			}
+		}
+	}
+	separator, most := byte(blanks), (min(lines, enough)-1)/2
+	for i, n := range votes {
+		if n > max(most, 0) {
+			separator, most = candidates[i], n
+		}
+	}
+	return separator
+}

@@ -1,0 +1,255 @@
+package graphio
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// edgeList reads a table with a row per edge.
+type edgeList struct {
+	*builder
+	table  *table
+	layout *layout
+	// The columns; those of weight and direction may be -1.
+	source, target, weight, direction int
+}
+
+func readEdgeList(b *builder) error {
+	t, err := newTable(b.in)
+	if err != nil {
+		return err
+	}
+	own, err := parseHeader(b, t.comments)
+	if err != nil {
+		return err
+	}
+	konect := parseKONECT(t.comments)
+	e := &edgeList{builder: b, table: t}
+	var declared []role
+	switch {
+	case own != nil:
+		declared = []role{sourceRole, targetRole, weightRole}
+	case konect != nil:
+		declared = []role{sourceRole, targetRole, weightRole, timeRole}
+		konect.declare(b)
+	}
+	var names []string
+	if own == nil {
+		if names = t.takeHeader(namesEnds); names == nil {
+			t.dropTitles(b)
+		}
+	}
+	if names == nil && declared == nil && b.opts.Format == "" && len(b.opts.Columns) == 0 {
+		if is, err := looksLikeMatrix(t, b.opts.Bipartite == Yes); err != nil {
+			return err
+		} else if is {
+			return readMatrixTable(b, t)
+		}
+	}
+	if err := e.layOut(names, declared); err != nil {
+		return err
+	}
+	if err := e.readRows(); err != nil {
+		return err
+	}
+	b.columnsAreSides = own == nil
+	switch {
+	case own != nil:
+		_, err = own.declareNodes(b)
+	case konect != nil:
+		err = konect.declareNodes(b)
+	}
+	return err
+}
+
+// layOut takes the columns' roles from the options, else the header, else what
+// the comments declare, else the values.
+func (e *edgeList) layOut(names []string, declared []role) (err error) {
+	t := e.table
+	if names == nil && declared == nil && startsWithHeader(t) {
+		names, t.headerLine, t.sample = t.sample[0].cells, t.sample[0].line, t.sample[1:]
+	}
+	if names != nil {
+		names = t.alignHeader(names)
+	}
+	switch {
+	case len(e.opts.Columns) > 0:
+		if e.layout, err = givenLayout(e.opts.Columns); err == nil {
+			e.layout.names = names
+			e.keepDirections()
+		}
+	case names != nil:
+		e.layout, err = namedLayout(t, names, &e.opts)
+	case declared != nil:
+		e.layout = &layout{roles: declared[:max(min(t.width, len(declared)), 2)]}
+	default:
+		e.layout, err = guessLayout(t)
+	}
+	if err != nil {
+		return err
+	}
+	l := e.layout
+	e.source, e.target, e.weight, e.direction = l.column(sourceRole), l.column(targetRole), l.column(weightRole), l.column(directionRole)
+	e.notes = slices.Insert(e.notes, 0, "Read an edge list: "+l.describe()+"; --columns changes that.")
+	return nil
+}
+
+// keepDirections finds Gephi's Type column, for which --columns has no word.
+func (e *edgeList) keepDirections() {
+	l := e.layout
+	for column, name := range l.names {
+		if column == len(l.roles) {
+			l.roles = append(l.roles, ignoredRole)
+		}
+		if r, _ := roleOf(name); r == directionRole && l.roles[column] == ignoredRole && holdsDirections(e.table, name, column) {
+			l.roles[column] = directionRole
+		}
+	}
+}
+
+var endWords = anyOf(`node|vertex|id|nodeid|name|user|userid|person|actor|character|author|protein|gene|item|member|player|word|city|country`)
+
+// startsWithHeader reports whether the first row names the columns in words of
+// its own: words above numbers, or twins such as node1 and node2.
+func startsWithHeader(t *table) bool {
+	if !t.startsWithNames() {
+		return false
+	}
+	names := t.sample[0].cells
+	ends := [2]map[string]bool{t.values(1, 0), t.values(1, 1)}
+	if slices.ContainsFunc(names, func(name string) bool { return name != "" && (ends[0][name] || ends[1][name]) }) {
+		return false
+	}
+	for column, name := range names {
+		if !isMissing(name) && t.allNumbers(1, column) {
+			return true
+		}
+	}
+	first := twins(names)
+	if first < 0 {
+		return false
+	}
+	// Nodes may be called node1 and node2 as well, but then there is a node3.
+	name := normalName(names[first])
+	stem := name[:len(name)-1]
+	return (endWords.MatchString(stem) || !strings.ContainsAny(name[len(stem):], "1ai")) &&
+		!slices.ContainsFunc(t.sample[1:], func(r record) bool { return strings.HasPrefix(normalName(r.cell(first)), stem) })
+}
+
+func (e *edgeList) readRows() error {
+	t := e.table
+	var first record
+	if len(t.sample) > 0 {
+		first = t.sample[0]
+	}
+	plain := e.plainRows()
+	var newID record // the last row, if it starts with a new text id
+	for {
+		if plain != nil && len(t.sample) == 0 {
+			t.resume()
+			if err := plain.scan(e.builder); err != nil {
+				return err
+			}
+		}
+		cells, err := t.next()
+		if err != nil {
+			if untilEOF(err) != nil {
+				return err
+			}
+			break
+		}
+		known := len(e.ids.texts)
+		if err := e.addRow(cells); err != nil {
+			return err
+		}
+		if newID.line = 0; len(e.ids.texts) > known && e.ids.texts[known] == string(cells[0]) {
+			newID = record{e.in.line, e.ids.texts[known:]}
+		}
+	}
+	if newID.line > 0 {
+		if err := t.checkTotal(newID.line, newID.cells[0]); err != nil {
+			return err
+		}
+	}
+	if e.layout.guessedWeight {
+		e.doubtWeights(first)
+	}
+	if e.layout.names == nil && !e.layout.open && e.directions == nil {
+		if err := e.doubtFirstRow(first); err != nil {
+			return err
+		}
+	}
+	return t.checkComments(e.builder)
+}
+
+// plainRows returns a fast reader, if the sample shows that it would pay.
+func (e *edgeList) plainRows() *plainRows {
+	t := e.table
+	if t.whole || e.direction >= 0 || t.width > maxPlainCells || t.width <= max(e.source, e.target, e.weight) ||
+		t.width > len(e.layout.roles) && !e.layout.open || !t.allNumbers(0, e.source) {
+		return nil
+	}
+	return &plainRows{
+		separator: t.separator, width: t.width, source: e.source, target: e.target, weight: e.weight,
+		highest: [2]node{numberLimit, numberLimit},
+	}
+}
+
+func (e *edgeList) addRow(cells [][]byte) error {
+	switch width := len(e.layout.roles); {
+	case len(cells) <= max(e.source, e.target):
+		return e.in.errorf("the row %s lacks a source or a target; complete or remove it (isolated nodes go in a --nodes table)", showRow(cells))
+	case len(cells) > width && !e.layout.open:
+		return e.in.errorf("the row %s has %d cells, not %d; quote ids that hold the separator, or pass %s to ignore further cells",
+			showRow(cells), len(cells), width, e.layout.flag(-1, ""))
+	case len(cells) <= e.weight:
+		return e.in.errorf("the row %s has no weight; give it one, or pass %s to ignore weights", showRow(cells), e.layout.flag(e.weight, ignoredRole))
+	}
+	from, to, err := e.ends(cells[e.source], cells[e.target])
+	if err != nil {
+		return err
+	}
+	if e.direction >= 0 {
+		if err := e.readDirection(cells); err != nil {
+			return err
+		}
+	}
+	if e.weight < 0 {
+		return e.add(from, to, nil)
+	}
+	weight := cells[e.weight]
+	if len(weight) > 0 && weight[0] == '{' {
+		weight = dictionaryWeight(weight)
+	}
+	return e.add(from, to, weight)
+}
+
+func (e *edgeList) readDirection(cells [][]byte) error {
+	var word []byte
+	if e.direction < len(cells) {
+		word = cells[e.direction]
+	}
+	direction := directionOf(word)
+	if direction == Auto && e.opts.Directed == Auto {
+		return e.in.errorf("the type %s is neither Directed nor Undirected; correct it, or pass --directed or --undirected", quote(word))
+	}
+	e.declareDirection(direction != No)
+	return nil
+}
+
+func showRow(cells [][]byte) string { return quote(bytes.Join(cells, []byte{' '})) }
+
+var weightEntry = regexp.MustCompile(`['"]weight['"]: *(?:np\.\w+\()?([^,)}]*)`)
+
+// dictionaryWeight returns the weight in networkx's {'weight': 3}, or nil.
+func dictionaryWeight(dictionary []byte) []byte {
+	if rest, ok := bytes.CutPrefix(dictionary, []byte("{'weight': ")); ok && !bytes.ContainsAny(rest, ",(") {
+		return bytes.TrimSuffix(rest, []byte{'}'})
+	}
+	if match := weightEntry.FindSubmatch(dictionary); match != nil {
+		return match[1]
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+// Package graphio reads and writes network files.
+//
+// Every reader feeds one builder, which settles the graph's space from the
+// options, then the file's declarations, then the data. What it assumes goes
+// into the network's notes, and what it cannot settle is an error that matches
+// [graph.ErrInvalid] and names the way out. docs/formats.md has the rules.
+package graphio
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// Choice is a yes or no that may be left to the file.
+type Choice int
+
+// The choices.
+const (
+	Auto Choice = iota
+	Yes
+	No
+)
+
+func choose(yes bool) Choice {
+	if yes {
+		return Yes
+	}
+	return No
+}
+
+// BlocksAttribute names the attribute that holds the blocks of Options.Blocks.
+const BlocksAttribute = "blocks"
+
+// Options says how to read a network. The zero value leaves it all to the file.
+type Options struct {
+	// Format is one of Formats, or "" to tell it from the content and the name.
+	Format string
+	// Columns gives the role of each column of an edge list: source, target,
+	// weight, time, distance or "-". Columns after the last are ignored.
+	Columns []string
+	// Directed, Multi and Loops narrow or widen the space.
+	Directed, Multi, Loops Choice
+	// Bipartite says whether the nodes have two sides.
+	Bipartite Choice
+	// Nodes is the path of a node table.
+	Nodes string
+	// Blocks is the path of a table of nodes and their blocks.
+	Blocks string
+	// AnyWeights accepts weights that are not counts, and then ignores them.
+	AnyWeights bool
+	// Stdin is read when a path is "-". If it is nil, os.Stdin is.
+	Stdin io.Reader
+}
+
+// ReadFile reads the network in a file, or in standard input if path is "-".
+//
+// The result is canonical: nodes are in the order of their ids, integers first,
+// and the graph is sorted. IDs is nil if the ids are 0 to n−1.
+func ReadFile(path string, opts Options) (*graph.Network, error) {
+	file, name, err := opts.open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(file, name, opts)
+}
+
+// Read is ReadFile for a stream. The name stands in errors, and its extension
+// hints at the format.
+func Read(r io.Reader, name string, opts Options) (*graph.Network, error) {
+	in, err := newInput(r, name)
+	if err != nil {
+		return nil, err
+	}
+	defer in.close()
+	f, err := readFormat(in, opts.Format)
+	if err != nil {
+		return nil, err
+	}
+	if len(opts.Columns) > 0 && f.name != edgeListFormat {
+		return nil, in.fileErrorf("--columns is for edge lists, and this file's format is %s; leave the flag out", f.name)
+	}
+	b := newBuilder(in, opts)
+	if err := f.read(b); err != nil {
+		return nil, err
+	}
+	return b.network()
+}
+
+// Write writes the network in one of WriteFormats; "" is an edge list. Read
+// gives back its graph, space, ids and sides, and from GraphML its attributes.
+func Write(w io.Writer, net *graph.Network, format string) error {
+	f := formatNamed(cmp.Or(format, edgeListFormat))
+	if f.write == nil {
+		return graph.Invalidf("cannot write the format %q; give --format one of %s", format, strings.Join(WriteFormats(), ", "))
+	}
+	if err := checkWritable(net); err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, bufferSize)
+	if err := f.write(out, net); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// open returns the file at path and its name for errors.
+func (o *Options) open(path string) (io.ReadCloser, string, error) {
+	if path == "-" {
+		return io.NopCloser(cmp.Or[io.Reader](o.Stdin, os.Stdin)), "standard input", nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, "", graph.Invalidf("%w; check the path", err)
+	}
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		_ = file.Close()
+		return nil, "", graph.Invalidf("%s is a directory; name a file in it", path)
+	}
+	return file, path, nil
+}

@@ -1,0 +1,180 @@
+package graphio
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Where nothing names the columns, their values must leave no doubt.
+const (
+	// fewRows is too few for a pattern in them to mean anything.
+	fewRows = 10
+	// firstEpoch is the Unix time of a day in 1973.
+	firstEpoch          = 100_000_000
+	firstYear, lastYear = 1800, 2100
+)
+
+// guessLayout lays out a list without a header: two ends, and then a weight or
+// any number of columns of words.
+func guessLayout(t *table) (*layout, error) {
+	l := &layout{roles: []role{sourceRole, targetRole}}
+	if t.width <= 2 {
+		return l, nil
+	}
+	if holdsTimes(t, 0) && !holdsTimes(t, 1) || endsComeLater(t) {
+		return nil, unknownColumns(t, "the first column may hold times or numbers of rows, not nodes")
+	}
+	if t.width == 3 && (t.mostlyNumbers(0, 2) || strings.HasPrefix(t.sample[0].cell(2), "{")) {
+		l.roles, l.guessedWeight = append(l.roles, weightRole), t.mostlyNumbers(0, 2)
+		return l, nil
+	}
+	for column := 2; column < t.width; column++ {
+		if column > titleRows || t.mostlyNumbers(0, column) || likeliestEnds(t) != 0 {
+			return nil, unknownColumns(t, fmt.Sprintf("there are %d columns and no header that names them", t.width))
+		}
+		l.roles = append(l.roles, ignoredRole)
+	}
+	return l, nil
+}
+
+// shared returns the share of the first column's values that are in the second.
+func shared(first, second map[string]bool) float64 {
+	both := 0
+	for value := range first {
+		if second[value] {
+			both++
+		}
+	}
+	return float64(both) / float64(max(len(first), 1))
+}
+
+// endsComeLater reports whether the second and third columns have their values
+// in common, and the first has its own.
+func endsComeLater(t *table) bool {
+	a, b, c := t.values(0, 0), t.values(0, 1), t.values(0, 2)
+	if len(t.sample) < fewRows {
+		return len(t.sample) > 2 && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && sorted(t, 0)
+	}
+	return shared(a, b) < 0.5 && min(shared(b, c), shared(c, b)) >= 0.25
+}
+
+// likeliestEnds returns the first of the two neighbouring columns that have the
+// most values in common, or -1.
+func likeliestEnds(t *table) int {
+	best, most := -1, 0.0
+	for column := range min(t.width, titleRows) - 1 {
+		a := t.values(0, column)
+		if common := shared(a, t.values(0, column+1)) * float64(len(a)); common > most {
+			best, most = column, common
+		}
+	}
+	return best
+}
+
+func sorted(t *table, column int) bool {
+	return t.allNumbers(0, column) && slices.IsSortedFunc(t.sample, func(a, b record) int {
+		x, _ := parseNumber(a.cell(column))
+		y, _ := parseNumber(b.cell(column))
+		return int(max(min(x-y, 1), -1))
+	})
+}
+
+// holdsTimes reports whether a column of the sample is dates or Unix times.
+func holdsTimes(t *table, column int) bool {
+	return len(t.sample) > 0 && !slices.ContainsFunc(t.sample, func(r record) bool {
+		if value, ok := parseNumber(r.cell(column)); ok {
+			return value < firstEpoch
+		}
+		return !dateLike.MatchString(r.cell(column))
+	})
+}
+
+// unknownColumns asks for --columns, and offers the likeliest.
+func unknownColumns(t *table, cause string) error {
+	first := max(likeliestEnds(t), 0)
+	if first == 0 && t.width > 2 && holdsTimes(t, 0) && !holdsTimes(t, 1) {
+		first = 1
+	}
+	l := layout{roles: make([]role, first+2)}
+	l.roles[first], l.roles[first+1] = sourceRole, targetRole
+	if first > 0 && (holdsTimes(t, 0) || sorted(t, 0)) {
+		l.roles[0] = timeRole
+	}
+	line, matrix := t.headerLine, ""
+	if line == 0 {
+		line = t.sample[0].line
+	}
+	if t.width > 2 && t.allNumbers(0, t.width-1) && t.allNumbers(0, 1) {
+		matrix = "; for a matrix, pass --format matrix"
+	}
+	return t.in.errorAt(line, "%s; say what each column holds (source, target, weight, time or -), as in %s%s", cause, l.flag(-1, ""), matrix)
+}
+
+// doubtWeights makes sure that a third column with no name is not times. It
+// looks at the rows now, while they are in the file's order, and at their
+// repeats once those are counted.
+func (b *builder) doubtWeights(first record) {
+	weights := b.rows.weights
+	if weights == nil || b.weights.odd > 0 && !b.weights.epochs {
+		return
+	}
+	least, most := slices.Min(weights), slices.Max(weights)
+	rising := len(weights) >= fewRows && slices.IsSorted(weights)
+	steps := 0
+	for i := 1; rising && i < len(weights); i++ {
+		if weights[i] != weights[i-1] {
+			steps++
+		}
+	}
+	b.check = func(c census) error {
+		var cause string
+		switch repeats := c.rows - c.arcs; {
+		case least >= firstEpoch || b.weights.epochs:
+			cause = "looks like Unix times"
+		case least >= firstYear && most <= lastYear && c.rows > 1:
+			cause = "looks like years"
+		case least >= firstYear*10_000 && most <= lastYear*10_000:
+			cause = "looks like dates"
+		case steps > 1 && (repeats > 0 || 2*steps >= len(weights)):
+			cause = "only rises, as times do"
+		case c.rows >= 2*fewRows && 10*repeats >= c.rows && least < most:
+			cause = "has several values for one pair, as times do"
+		default:
+			return nil
+		}
+		return b.in.errorAt(first.line, "the third column (%s) %s; pass --columns source,target,time if it holds times, or --columns source,target,weight if it holds weights",
+			first.cell(2), cause)
+	}
+}
+
+// doubtFirstRow looks for a header or a line of sizes that was read as an edge,
+// by ids that come nowhere else.
+func (b *builder) doubtFirstRow(first record) error {
+	keys := b.rows.keys
+	if len(keys) < 3 {
+		return nil
+	}
+	from, to := unpack(keys[0])
+	others := len(keys) - 1
+	sizes := int(to) == others && from < to
+	mtxSizes := from == to && b.rows.weight(0) == int64(others) && others >= fewRows
+	words := from.isText() && to.isText() && !slices.ContainsFunc(first.cells, isNumber)
+	if !sizes && !mtxSizes && !words {
+		return nil
+	}
+	for _, key := range keys[1:] {
+		switch u, v := unpack(key); {
+		case words && (u == from || u == to || v == from || v == to):
+			return nil
+		case !words && max(u, v) > from:
+			return nil
+		}
+	}
+	row := quote(strings.Join(first.cells, " "))
+	if words {
+		b.notef("The first row, %s, is read as an edge, although its nodes have no other; if it is a header, name its columns source and target.", row)
+		return nil
+	}
+	return b.in.errorAt(first.line, "%s looks like the numbers of nodes and edges; remove the line, or pass --columns if it is an edge", row)
+}

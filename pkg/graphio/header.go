@@ -1,0 +1,138 @@
+package graphio
+
+import (
+	"bufio"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// The comments in which written files state their space and nodes:
+//
+//	# graphspace: undirected simple graph without loops
+//	# nodes: 0..49 52 "Lyon"
+//
+// A bipartite network has "side 0:" and "side 1:" lines instead of "nodes:".
+const (
+	spaceKey = "graphspace"
+	nodesKey = "nodes"
+)
+
+var sideKeys = [2]string{"side 0", "side 1"}
+
+// header holds the comments of a written file, from the one with the space on.
+type header []record
+
+func splitComment(c record) (key, value string) {
+	key, value, _ = strings.Cut(strings.TrimLeft(c.cells[0], "#% "), ":")
+	return key, strings.TrimSpace(value)
+}
+
+// parseHeader declares the space, and returns nil if the comments state none.
+func parseHeader(b *builder, comments []record) (header, error) {
+	for i, c := range comments {
+		if key, value := splitComment(c); key == spaceKey {
+			return comments[i:], b.declareSpace(c.line, value)
+		}
+	}
+	return nil, nil
+}
+
+func (b *builder) declareSpace(line int, words string) error {
+	spaces := graph.Spaces()
+	at := slices.IndexFunc(spaces, func(s graph.Space) bool { return s.String() == words })
+	if at < 0 {
+		return b.in.errorAt(line, "%s is not a space; write it like %q, or remove the line", quote(words), spaces[0])
+	}
+	b.declareDirection(spaces[at].Directed)
+	b.multi, b.loops = spaces[at].Multi, spaces[at].Loops
+	return nil
+}
+
+// declareNodes returns the nodes in the header's order. It is called after the
+// rows are read, when the size of the file is known.
+func (h header) declareNodes(b *builder) ([]node, error) {
+	var nodes []node
+	for _, c := range h {
+		key, rest := splitComment(c)
+		side := slices.Index(sideKeys[:], key)
+		if key != nodesKey && side < 0 {
+			continue
+		}
+		start := len(nodes)
+		for b.in.line = c.line; rest != ""; rest = strings.TrimSpace(rest) {
+			var err error
+			if nodes, rest, err = b.appendListed(nodes, rest); err != nil {
+				return nil, err
+			}
+		}
+		for _, n := range nodes[start:] {
+			if b.nodes.has(n) {
+				return nil, b.in.errorf("node %s is listed twice; remove one", quote(b.ids.text(n)))
+			}
+			if b.nodes.add(n); side >= 0 {
+				b.declareSide(n, side)
+			}
+		}
+	}
+	return nodes, nil
+}
+
+// appendListed reads one id or range from the start of a list.
+func (b *builder) appendListed(nodes []node, list string) (_ []node, rest string, err error) {
+	id, rest, _ := strings.Cut(list, " ")
+	if quoted, err := strconv.QuotedPrefix(list); err == nil {
+		id, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
+		rest = list[len(quoted):]
+	} else if low, high, isRange := strings.Cut(id, ".."); isRange {
+		first, ok := smallNumber(low)
+		last, err := strconv.ParseUint(high, 10, 62)
+		if !ok || err != nil || last < uint64(first) {
+			return nil, "", b.in.errorf("%s is not a range of nodes; write it like 0..49", quote(id))
+		}
+		if err := b.in.checkDeclared(b.in.line, int64(len(nodes))+int64(last)-int64(first)+1, "nodes"); err != nil {
+			return nil, "", err
+		}
+		for u := uint64(first); u <= last; u++ {
+			nodes = append(nodes, b.ids.ofNumber(u))
+		}
+		return nodes, rest, nil
+	}
+	n, err := b.node([]byte(id))
+	return append(nodes, n), rest, err
+}
+
+// writeHeader states the space and the nodes in comments that start with mark.
+func writeHeader(w *bufio.Writer, net *graph.Network, mark string) {
+	const lineLength = 100
+	line := mark + " " + spaceKey + ": " + net.Graph.Space.String()
+	key := func(u int) string {
+		if net.Sides == nil {
+			return nodesKey
+		}
+		return sideKeys[net.Sides[u]]
+	}
+	for u, n := 0, net.Graph.Nodes(); u < n; {
+		if u == 0 || key(u) != key(u-1) || len(line) > lineLength {
+			_, _ = w.WriteString(line + "\n") // the writer keeps its error for Flush
+			line = mark + " " + key(u) + ":"
+		}
+		first, isNumber := smallNumber(net.ID(u))
+		end := u + 1
+		for isNumber && end < n && key(end) == key(u) && (net.IDs == nil || net.IDs[end] == strconv.Itoa(int(first)+end-u)) {
+			end++
+		}
+		switch {
+		case !isNumber:
+			line += " " + strconv.Quote(net.ID(u))
+		case end == u+1:
+			line += " " + net.ID(u)
+		default:
+			line += " " + net.ID(u) + ".." + net.ID(end-1)
+		}
+		u = end
+	}
+	_, _ = w.WriteString(line + "\n")
+}

@@ -1,0 +1,240 @@
+package graphio
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+const bufferSize = 64 << 10
+
+var packings = []struct {
+	extension, magic string
+	open             func(io.Reader) (io.ReadCloser, error)
+}{
+	{".gz", "\x1f\x8b", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
+	{".bz2", "BZh91AY&SY", func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }},
+	{".zst", "\x28\xb5\x2f\xfd", func(r io.Reader) (io.ReadCloser, error) {
+		d, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		if err != nil {
+			return nil, err
+		}
+		return d.IOReadCloser(), nil
+	}},
+}
+
+// input is the text of one file, with the place that errors point to.
+type input struct {
+	*bufio.Reader
+	name string
+	line int   // the line last read, from 1
+	size int64 // of the file, or 0 if unknown
+	text *textReader
+	long []byte // holds a line that outgrew the buffer
+}
+
+func newInput(r io.Reader, name string) (*input, error) {
+	text := &textReader{file: countingReader{Reader: r}}
+	in := &input{Reader: bufio.NewReaderSize(text, bufferSize), name: name, size: sizeOf(r), text: text}
+	packed := bufio.NewReaderSize(&text.file, bufferSize)
+	magic, _ := packed.Peek(16) // an error comes again with the first read
+	text.unpacked = io.NopCloser(packed)
+	for _, p := range packings {
+		if bytes.HasPrefix(magic, []byte(p.magic)) {
+			var err error
+			if text.unpacked, err = p.open(packed); err != nil {
+				return nil, in.readError(err)
+			}
+		}
+	}
+	text.decoded = transform.NewReader(text.unpacked, unicode.BOMOverride(transform.Nop))
+	if err := in.checkStart(); err != nil {
+		in.close()
+		return nil, err
+	}
+	return in, nil
+}
+
+func sizeOf(r io.Reader) int64 {
+	switch r := r.(type) {
+	case interface{ Len() int }:
+		return int64(r.Len())
+	case fs.File:
+		if info, err := r.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
+}
+
+func (in *input) checkStart() error {
+	head, err := in.Peek(bufferSize)
+	switch {
+	case err != nil && !errors.Is(err, io.EOF):
+		return in.readError(err)
+	case err != nil && len(bytes.TrimSpace(head)) == 0:
+		return in.fileErrorf("the file is empty; check that it was saved or downloaded in full")
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return in.fileErrorf("this is a zip archive or a spreadsheet; unpack it, or save the sheet as CSV")
+	case bytes.Count(head[:min(len(head), 512)], []byte{0}) > 1:
+		return in.fileErrorf("this is not text; unpack it if it is an archive, or save it as UTF-8")
+	}
+	return nil
+}
+
+func (in *input) close() { _ = in.text.unpacked.Close() }
+
+// head returns the next bufferful without reading past it.
+func (in *input) head() []byte {
+	head, _ := in.Peek(bufferSize) // an error comes again with the next read
+	return head
+}
+
+// startToken begins a stretch of text that must end within maxLine bytes.
+func (in *input) startToken() { in.text.tokenStart = in.text.count }
+
+// readLine returns the next line without its end, valid until the next read.
+func (in *input) readLine() ([]byte, error) {
+	in.startToken()
+	return in.continueLine()
+}
+
+// continueLine is readLine for a further line of the same record.
+func (in *input) continueLine() ([]byte, error) {
+	in.line++
+	line, err := in.ReadSlice('\n')
+	if err == nil {
+		return line[:len(line)-1], nil
+	}
+	in.long = append(in.long[:0], line...)
+	for errors.Is(err, bufio.ErrBufferFull) {
+		line, err = in.ReadSlice('\n')
+		in.long = append(in.long, line...)
+	}
+	if err == nil || errors.Is(err, io.EOF) && len(in.long) > 0 {
+		return bytes.TrimSuffix(in.long, []byte{'\n'}), nil
+	}
+	if errors.Is(err, io.EOF) {
+		in.line--
+		return nil, io.EOF
+	}
+	return nil, in.readError(err)
+}
+
+// errorf returns an error that the user can mend, at the current line.
+func (in *input) errorf(format string, args ...any) error {
+	return in.errorAt(in.line, format, args...)
+}
+
+func (in *input) errorAt(line int, format string, args ...any) error {
+	return graph.Invalidf("%s:%d: %s", in.name, max(line, 1), fmt.Sprintf(format, args...))
+}
+
+// fileErrorf is errorf for a fault of no one line.
+func (in *input) fileErrorf(format string, args ...any) error {
+	return graph.Invalidf("%s: %s", in.name, fmt.Sprintf(format, args...))
+}
+
+// readError tells a failing device from a broken or outsize file.
+func (in *input) readError(err error) error {
+	switch failure := in.text.file.err; {
+	case failure != nil && !errors.Is(failure, io.EOF):
+		return fmt.Errorf("reading %s: %w", in.name, failure)
+	case errors.Is(err, graph.ErrInvalid):
+		return in.errorf("%v", err)
+	}
+	return in.fileErrorf("cannot unpack the file (%v); fetch it again, or unpack it first", err)
+}
+
+// checkDeclared refuses a count that the file is too small to stand behind.
+func (in *input) checkDeclared(line int, count int64, what string) error {
+	if limit := min(freeNodes+max(in.size, in.text.count), graph.MaxNodes); count > limit {
+		return in.errorAt(line, "%d %s is over the limit of %d for a file of this size; correct the number, or list each node",
+			count, what, limit)
+	}
+	return nil
+}
+
+// countingReader counts bytes, and keeps to its first error.
+type countingReader struct {
+	io.Reader
+	count int64
+	err   error
+}
+
+func (r *countingReader) Read(p []byte) (n int, err error) {
+	if r.err == nil {
+		n, r.err = r.Reader.Read(p)
+		r.count += int64(n)
+	}
+	return n, r.err
+}
+
+// textReader turns every kind of line end into LF, and enforces the limits on size.
+type textReader struct {
+	file       countingReader
+	unpacked   io.ReadCloser
+	decoded    io.Reader
+	count      int64
+	tokenStart int64
+	afterCR    bool
+	err        error
+}
+
+func (t *textReader) Read(p []byte) (int, error) {
+	switch {
+	case t.err != nil:
+	case t.count-t.tokenStart > maxLine:
+		t.err = graph.Invalidf("a line or value is over the limit of %d MiB; look for a quote that is not closed, or lost line ends", maxLine>>20)
+	case t.count > freeUnpacked+maxRatio*t.file.count:
+		t.err = graph.Invalidf("the file unpacks to over %d times its size; if that is right, unpack it first", maxRatio)
+	}
+	n := 0
+	for n < len(p) && t.err == nil {
+		var got int
+		got, t.err = t.decoded.Read(p[n:])
+		n += t.unifyLineEnds(p[n : n+got])
+	}
+	t.count += int64(n)
+	if n > 0 {
+		return n, nil
+	}
+	return 0, t.err
+}
+
+// unifyLineEnds rewrites p in place and returns its new length.
+func (t *textReader) unifyLineEnds(p []byte) int {
+	kept := 0
+	for rest := p; len(rest) > 0; {
+		if t.afterCR && rest[0] == '\n' {
+			rest = rest[1:]
+		}
+		var line []byte
+		line, rest, t.afterCR = bytes.Cut(rest, []byte{'\r'})
+		kept += copy(p[kept:], line)
+		if t.afterCR {
+			p[kept] = '\n'
+			kept++
+		}
+	}
+	return kept
+}
+
+// untilEOF turns the end of the input into success.
+func untilEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+package graphio
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// markup holds what GML, GraphML and GEXF share: nodes that are declared, and
+// edges with named values of which one may be the weight.
+type markup struct {
+	*builder
+	undeclared map[node]int // the first line of each end that has no node yet
+	fields     map[string]*edgeField
+
+	// The edge being read.
+	from, to    node
+	weightField *edgeField
+	weight      []byte
+	rival       *edgeField // another field with as good a claim to be the weight
+
+	usedWeight *edgeField
+	unweighted int
+}
+
+type edgeField struct {
+	name string
+	rank int // lower for a surer name of a weight; 0 for a name of something else
+}
+
+func newMarkup(b *builder, title string) *markup {
+	b.notef("Read %s.", title)
+	return &markup{builder: b, undeclared: map[node]int{}, fields: map[string]*edgeField{}}
+}
+
+func (m *markup) declareNode(id []byte) (node, error) {
+	n, err := m.node(id)
+	if err != nil {
+		return 0, err
+	}
+	if m.nodes.has(n) {
+		return 0, m.in.errorf("a second node has the id %s; give each node its own", quote(id))
+	}
+	m.nodes.add(n)
+	return n, nil
+}
+
+// setEnds gives the current edge its ends.
+func (m *markup) setEnds(source, target []byte) (err error) {
+	if len(source) == 0 || len(target) == 0 {
+		return m.in.errorf("an edge lacks its source or target; complete or remove it")
+	}
+	if m.from, m.to, err = m.ends(source, target); err != nil {
+		return err
+	}
+	for _, n := range [...]node{m.from, m.to} {
+		if !m.nodes.has(n) && m.undeclared[n] == 0 {
+			m.undeclared[n] = m.in.line
+		}
+	}
+	return nil
+}
+
+// setField gives the current edge a named value.
+func (m *markup) setField(name, value []byte) {
+	f := m.fields[string(name)]
+	if f == nil {
+		f = &edgeField{name: string(name)}
+		if r, rank := roleOf(f.name); r == weightRole {
+			f.rank = rank
+		}
+		m.fields[f.name] = f
+	}
+	if f.rank == 0 {
+		return
+	}
+	if normalName(f.name) != string(weightRole) && !isNumber(string(value)) {
+		return
+	}
+	switch best := m.weightField; {
+	case best == nil || best == f || f.rank < best.rank:
+		m.weightField, m.weight, m.rival = f, append(m.weight[:0], value...), nil
+	case f.rank == best.rank:
+		m.rival = f
+	}
+}
+
+// endEdge records the current edge.
+func (m *markup) endEdge() error {
+	f, rival := m.weightField, m.rival
+	m.weightField, m.rival = nil, nil
+	if f == nil {
+		m.unweighted++
+		return m.add(m.from, m.to, nil)
+	}
+	if m.usedWeight != nil && m.usedWeight != f {
+		rival = m.usedWeight
+	}
+	if rival != nil && m.opts.Multi != No {
+		return m.in.errorf("both %s and %s could be the weight; call it \"weight\" on every edge, or pass --simple to ignore weights",
+			quote(rival.name), quote(f.name))
+	}
+	m.usedWeight = f
+	return m.add(m.from, m.to, append([]byte{}, m.weight...))
+}
+
+// finish refuses ends that are no node, unless the file lists no nodes at all.
+func (m *markup) finish() error {
+	missing, line := node(0), 0
+	for n, at := range m.undeclared {
+		if !m.nodes.has(n) && (line == 0 || at < line || at == line && n < missing) {
+			missing, line = n, at
+		}
+	}
+	if line > 0 && m.nodes.len() > 0 {
+		return m.in.errorAt(line, "an edge ends at %s, which is no node's id; add the node, or correct the edge", quote(m.ids.text(missing)))
+	}
+	if f := m.usedWeight; f != nil {
+		m.notef("The weight is the edge attribute %s.", quote(f.name))
+		m.noteIf(m.unweighted > 0, "Edges without it count 1.")
+		delete(m.fields, f.name)
+	}
+	if names := slices.Collect(maps.Keys(m.fields)); len(names) > 0 {
+		for i, name := range names {
+			names[i] = quote(strings.ToLower(name))
+		}
+		m.notef("Edge attributes not used: %s.", list(names))
+	}
+	return nil
+}

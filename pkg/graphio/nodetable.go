@@ -1,0 +1,232 @@
+package graphio
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+var (
+	idNames    = anyOf(`(node|vertex)?(id|name|index)|node|vertex|vertexnames`)
+	blockNames = anyOf(`(block|group|cluster|partition|module)s?|community|membership|class|modularityclass`)
+)
+
+// nodeTable is a table with a row per node.
+type nodeTable struct {
+	*builder
+	table *table
+	title string // what notes call it
+	names []string
+	named bool // the names are the file's own
+	id    int  // the column
+}
+
+func (b *builder) readNodeTable() error {
+	return b.withNodeTable(b.opts.Nodes, "node table", func(nt *nodeTable) error {
+		attributes := slices.Clone(nt.names)
+		attributes[nt.id] = ""
+		for column, name := range attributes {
+			if name != "" && slices.Index(attributes, name) < column {
+				return nt.table.in.errorAt(nt.table.headerLine, "two columns are named %s; rename one", quote(name))
+			}
+		}
+		return nt.read(attributes)
+	})
+}
+
+func (b *builder) readBlocks() error {
+	return b.withNodeTable(b.opts.Blocks, "block table", func(nt *nodeTable) error {
+		var others, likely []int
+		for column, name := range nt.names {
+			if column != nt.id && name != "" {
+				others = append(others, column)
+				if blockNames.MatchString(normalName(name)) {
+					likely = append(likely, column)
+				}
+			}
+		}
+		switch {
+		case len(others) == 0:
+			return nt.table.in.fileErrorf("there is only one column; give each row a node's id and its block")
+		case len(likely) == 1:
+			others = likely
+		case len(others) > 1 && nt.named:
+			return nt.table.in.errorAt(nt.table.headerLine, "several columns could hold the blocks; give this file as --nodes, and the column's name as --blocks, as in --blocks %s",
+				quote(nt.names[others[0]]))
+		}
+		attributes := make([]string, len(nt.names))
+		attributes[others[0]] = BlocksAttribute
+		b.notef("The blocks are those in %s of the block table.", quote(nt.names[others[0]]))
+		return nt.read(attributes)
+	})
+}
+
+// withNodeTable opens the table at path, if there is a path, and finds its header.
+func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) error {
+	if path == "" {
+		return nil
+	}
+	file, name, err := b.opts.open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	in, err := newInput(file, name)
+	if err != nil {
+		return err
+	}
+	defer in.close()
+	if err := refuseForeign(in, in.head(), "a table with a row for each node"); err != nil {
+		return err
+	}
+	t, err := newTable(in)
+	if err != nil {
+		return err
+	}
+	nt := &nodeTable{builder: b, table: t, title: title}
+	if nt.findHeader(); len(t.sample) == 0 {
+		return in.fileErrorf("the %s has no rows; give it one for each node", title)
+	}
+	return use(nt)
+}
+
+func (nt *nodeTable) findHeader() {
+	t := nt.table
+	nt.names = t.takeHeader(func(names []string) bool {
+		return !nt.isNode(names[0]) && (slices.ContainsFunc(names, isIDName) || idNames.MatchString(normalName(names[0])))
+	})
+	if nt.names == nil {
+		t.dropTitles(nt.builder)
+		if nt.startsWithHeader() {
+			nt.names, t.headerLine, t.sample = t.sample[0].cells, t.sample[0].line, t.sample[1:]
+		}
+	}
+	if nt.named = nt.names != nil; nt.named {
+		nt.names = t.alignHeader(nt.names)
+		nt.id = max(slices.IndexFunc(nt.names, isIDName), 0)
+		return
+	}
+	for _, r := range t.sample {
+		for len(nt.names) < len(r.cells) && (t.separator != blanks || len(nt.names) < t.width) {
+			nt.names = append(nt.names, fmt.Sprintf("column%d", len(nt.names)+1))
+		}
+	}
+}
+
+func isIDName(name string) bool { return normalName(name) == "id" }
+
+// startsWithHeader tells a header in words of its own from an isolated node.
+func (nt *nodeTable) startsWithHeader() bool {
+	t := nt.table
+	if len(t.sample) < 2 {
+		return false
+	}
+	first := t.sample[0].cells[0]
+	if first == "" || !isNumber(first) && t.allNumbers(1, 0) && !nt.isNode(first) {
+		return true
+	}
+	return t.width > 1 && !nt.isNode(first) && t.startsWithNames()
+}
+
+// read stores each column under the given name, unless that is "".
+func (nt *nodeTable) read(attributes []string) error {
+	t, before := nt.table, nt.nodes.len()
+	find := nt.matcher()
+	nt.replaceAttributes(attributes)
+	var listed nodeSet
+	var last record
+	sample, matched := t.sample, 0
+	for {
+		cells, err := t.next()
+		if err != nil {
+			if untilEOF(err) != nil {
+				return err
+			}
+			break
+		}
+		row := newRecord(t.in.line, cells)
+		if len(cells) > len(attributes) {
+			return t.in.errorf("the row %s has %d cells, not %d; quote values that hold the separator", showRow(cells), len(cells), len(attributes))
+		}
+		n, err := find(row.cell(nt.id))
+		if err != nil {
+			return t.in.errorf("%v", err)
+		}
+		if listed.has(n) {
+			return t.in.errorf("node %s has a second row; keep one, or name the column of ids \"id\" if it is another", quote(row.cell(nt.id)))
+		}
+		if last = row; nt.nodes.has(n) {
+			matched, last = matched+1, record{}
+		}
+		listed.add(n)
+		for column, name := range attributes {
+			if name != "" {
+				nt.setAttribute(n, name, row.cell(column))
+			}
+		}
+	}
+	if matched == 0 && before > 0 {
+		return nt.noMatch(sample[0])
+	}
+	if err := t.checkTotal(last.line, last.cell(0)); err != nil {
+		return err
+	}
+	for n := range listed.all() {
+		nt.nodes.add(n)
+	}
+	nt.notef("Read a %s of %s, with ids in %s.", nt.title, count(listed.len(), "row"), quote(strings.ToLower(nt.names[nt.id])))
+	if added := listed.len() - matched; added > 0 {
+		nt.notef("Added %s that only the %s has.", count(added, "isolated node"), nt.title)
+	}
+	if matched < before {
+		nt.notef("The %s lacks %d of the network's nodes.", nt.title, before-matched)
+	}
+	return t.checkComments(nt.builder)
+}
+
+// matcher returns the function that finds a row's node: by id, or by label if
+// the first rows match labels better and no two nodes share one.
+func (nt *nodeTable) matcher() func(string) (node, error) {
+	byID := func(id string) (node, error) { return nt.ids.intern([]byte(id)) }
+	labels := nt.attributeAt["label"]
+	if labels == nil || slices.ContainsFunc(nt.table.sample, func(r record) bool { return nt.isNode(r.cell(nt.id)) }) {
+		return byID
+	}
+	byLabel := make(map[string]node, len(labels.nodes))
+	for i, label := range labels.values {
+		byLabel[cleanID(label)] = labels.nodes[i]
+	}
+	if len(byLabel) < len(labels.nodes) {
+		return byID
+	}
+	nt.notef("The %s is matched to the nodes' labels, since it has none of their ids.", nt.title)
+	return func(id string) (node, error) {
+		if n, ok := byLabel[cleanID(id)]; ok {
+			return n, nil
+		}
+		if nt.isNode(id) {
+			return 0, fmt.Errorf("%s is an id, but the rows above have labels; use one kind", quote(id))
+		}
+		return byID(id)
+	}
+}
+
+// replaceAttributes lets a table's columns win over attributes read before.
+func (nt *nodeTable) replaceAttributes(names []string) {
+	for _, name := range names {
+		if a := nt.attributeAt[name]; a != nil && name != "" {
+			a.nodes, a.values = nil, nil
+			nt.notef("The %s replaces the attribute %s.", nt.title, quote(name))
+		}
+	}
+}
+
+func (nt *nodeTable) noMatch(first record) error {
+	advice := "use the network's ids, in the first column or in one named \"id\""
+	if column := slices.IndexFunc(first.cells, nt.isNode); column >= 0 {
+		advice = fmt.Sprintf("if the ids are in column %d, name it \"id\"", column+1)
+	}
+	example := nt.ids.text(nt.ids.number(&nt.nodes).nodes[0])
+	return nt.table.in.errorAt(first.line, "no id of the %s (such as %s) is a node of the network (such as %s); %s",
+		nt.title, quote(first.cell(nt.id)), quote(example), advice)
+}

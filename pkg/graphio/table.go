@@ -1,0 +1,303 @@
+package graphio
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// How much of a table is read ahead to learn its layout.
+const (
+	sampleRows  = 200
+	sampleCells = 100_000
+	titleRows   = 10
+)
+
+// record is a row that was read ahead.
+type record struct {
+	line  int
+	cells []string
+}
+
+// cell returns "" past the end of the row.
+func (r record) cell(column int) string {
+	if column < len(r.cells) {
+		return r.cells[column]
+	}
+	return ""
+}
+
+// table reads delimited text: edge lists, adjacency matrices and node tables.
+type table struct {
+	splitter
+	comments []record // the lines above the first row, whole, as one cell
+	sample   []record // rows read ahead, which next returns first
+	whole    bool     // the sample holds all rows
+	width    int      // the usual number of cells
+	// quotedNames says that the first row starts with a quote.
+	quotedNames bool
+	resumeAt    int // the line on which the sample ended
+	headerLine  int // 0 without a header
+	// rowLike is the first comment among the rows that could be a row itself.
+	rowLike record
+}
+
+func newTable(in *input) (*table, error) {
+	t := &table{splitter: splitter{in: in}}
+	if err := t.readComments(); err != nil {
+		return nil, err
+	}
+	if t.separator == 0 {
+		t.separator = findSeparator(in.head())
+	}
+	t.quotedNames = bytes.HasPrefix(in.head(), []byte{'"'})
+	var skipped []record
+	widths := map[int]int{}
+	for total := 0; len(t.sample) < sampleRows && (total < sampleCells || len(t.sample) < 3); {
+		cells, err := t.read(func(r record) { skipped = append(skipped[:min(len(skipped), sampleRows)], r) })
+		if t.whole = errors.Is(err, io.EOF); t.whole {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		t.sample = append(t.sample, newRecord(in.line, cells))
+		total += len(cells)
+		// A tie goes to the earlier row, unless that is the first, which may be a title.
+		if widths[len(cells)]++; widths[len(cells)] >= widths[t.width] && (len(t.sample) <= 2 || widths[len(cells)] > widths[t.width]) {
+			t.width = len(cells)
+		}
+	}
+	for _, r := range skipped {
+		t.noteRowLike(r)
+	}
+	t.resumeAt = in.line
+	return t, nil
+}
+
+func newRecord(line int, cells [][]byte) record {
+	r := record{line, make([]string, len(cells))}
+	for i, cell := range cells {
+		r.cells[i] = string(cell)
+	}
+	return r
+}
+
+// readComments reads up to the first row, and takes Excel's "sep=" line.
+func (t *table) readComments() error {
+	for {
+		head, _ := t.in.Peek(64) // an error comes again with the next read
+		first, _, ended := bytes.Cut(head, []byte{'\n'})
+		hint := len(first) == 5 && bytes.HasPrefix(first, []byte("sep=")) && strings.Contains(",;|\t", string(first[4]))
+		switch text := trimBlanks(first); {
+		case hint:
+			t.separator = first[4]
+		case !isComment(text) && (len(text) > 0 || !ended):
+			return nil
+		}
+		line, err := t.in.readLine()
+		if err != nil {
+			return untilEOF(err)
+		}
+		if line = trimBlanks(line); isComment(line) {
+			t.comments = append(t.comments, record{t.in.line, []string{string(line)}})
+		}
+	}
+}
+
+// read returns the cells of the next row in the file, and passes comments that
+// might be rows, such as "#tag,b", to skipped.
+func (t *table) read(skipped func(record)) ([][]byte, error) {
+	for {
+		line, err := t.in.readLine()
+		if err != nil {
+			return nil, err
+		}
+		if text := trimBlanks(line); isComment(text) {
+			if r, ok := t.asRow(t.in.line, text); ok {
+				skipped(r)
+			}
+		} else if cells, err := t.split(line); err != nil || len(cells) > 0 {
+			return cells, err
+		}
+	}
+}
+
+// asRow cuts a comment whose mark is joined to a word.
+func (t *table) asRow(line int, comment []byte) (record, bool) {
+	if len(comment) < 2 || comment[1] < 0x80 && !isWordRune(rune(comment[1])) {
+		return record{}, false
+	}
+	t.cut(comment)
+	return newRecord(line, t.cells), true
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func (t *table) noteRowLike(r record) {
+	if t.rowLike.cells == nil && (len(r.cells) == t.width || t.separator != blanks && len(r.cells) > 1) {
+		t.rowLike = r
+	}
+}
+
+// next returns the cells of the next row, and sets the input's line to it.
+func (t *table) next() ([][]byte, error) {
+	if len(t.sample) == 0 {
+		t.resume()
+		return t.read(t.noteRowLike)
+	}
+	r := t.sample[0]
+	t.sample, t.in.line, t.cells = t.sample[1:], r.line, t.cells[:0]
+	for _, cell := range r.cells {
+		t.cells = append(t.cells, []byte(cell))
+	}
+	return t.cells, nil
+}
+
+func (t *table) resume() { t.in.line = max(t.in.line, t.resumeAt) }
+
+// checkComments refuses a table of text ids in which a row may have been
+// skipped as a comment, and notes such a line above the table.
+func (t *table) checkComments(b *builder) error {
+	const advice = "quote the id if it is a row, or put a space after the mark if it is a comment"
+	if len(b.ids.texts) == 0 && b.rows.len() > 0 {
+		return nil
+	}
+	if t.rowLike.cells != nil {
+		return t.in.errorAt(t.rowLike.line, "%s may start a row or a comment; %s", quote(t.rowLike.cells[0]), advice)
+	}
+	for _, c := range t.comments {
+		if r, ok := t.asRow(c.line, []byte(c.cells[0])); ok && len(r.cells) > 1 && (len(r.cells) == t.width || t.width == 0) {
+			b.notef("Skipped the line that starts with %s as a comment; %s.", quote(r.cells[0]), advice)
+			break
+		}
+	}
+	return nil
+}
+
+// takeHeader removes the first row that isHeader knows, with the titles above
+// it, or else the last comment if that is one. It returns nil if there is none.
+func (t *table) takeHeader(isHeader func(names []string) bool) []string {
+	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
+		if isHeader(r.cells) {
+			t.sample, t.headerLine = t.sample[i+1:], r.line
+			return r.cells
+		}
+		// A second row like the table's own ends the titles.
+		if i > 0 && len(r.cells) == t.width && len(t.sample[i-1].cells) == t.width {
+			break
+		}
+	}
+	if last := len(t.comments) - 1; last >= 0 {
+		text := []byte(strings.TrimLeft(t.comments[last].cells[0], "#% \t"))
+		s := splitter{separator: findSeparator(text)}
+		if s.cut(text) && len(s.cells) > 0 && len(s.cells) == t.width {
+			if names := newRecord(0, s.cells).cells; isHeader(names) {
+				t.comments, t.headerLine = t.comments[:last], t.comments[last].line
+				return names
+			}
+		}
+	}
+	return nil
+}
+
+// dropTitles removes leading rows of words that cannot be rows of the table.
+func (t *table) dropTitles(b *builder) {
+	for range titleRows {
+		if len(t.sample) < 2 || t.width < 2 {
+			return
+		}
+		r := t.sample[0]
+		unlike := len(r.cells) == 1 || len(r.cells) > t.width+1 || len(r.cells) != t.width && t.allNumbers(1, 0)
+		if !unlike || r.cells[0] == "" || isNumber(r.cells[0]) || len(r.cells) > 1 && t.separator != blanks {
+			return
+		}
+		b.notef("Skipped the title %s.", quote(strings.Join(r.cells, " ")))
+		t.sample = t.sample[1:]
+	}
+}
+
+// allNumbers reports whether a column holds only numbers, in the sample's rows
+// of the usual width from the given one on.
+func (t *table) allNumbers(from, column int) bool {
+	found := false
+	for _, r := range t.sample[min(from, len(t.sample)):] {
+		if len(r.cells) == t.width {
+			if found = isNumber(r.cell(column)); !found {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// mostlyNumbers is true also of a column of numbers with some cells spoilt or empty.
+func (t *table) mostlyNumbers(from, column int) bool {
+	numbers, filled := 0, 0
+	for _, r := range t.sample[min(from, len(t.sample)):] {
+		if cell := r.cell(column); cell != "" {
+			filled++
+			if isNumber(strings.ReplaceAll(cell, ",", "")) {
+				numbers++
+			}
+		}
+	}
+	return numbers > 0 && 2*numbers >= filled
+}
+
+// values returns the distinct cells of a column of the sample.
+func (t *table) values(from, column int) map[string]bool {
+	values := map[string]bool{}
+	for _, r := range t.sample[min(from, len(t.sample)):] {
+		values[r.cell(column)] = true
+	}
+	return values
+}
+
+// startsWithNames reports whether the first row is words that do not come again
+// in their columns.
+func (t *table) startsWithNames() bool {
+	if len(t.sample) < 2 || slices.ContainsFunc(t.sample[0].cells, isNumber) {
+		return false
+	}
+	for column, name := range t.sample[0].cells {
+		if name != "" && slices.ContainsFunc(t.sample[1:], func(r record) bool { return r.cell(column) == name }) {
+			return false
+		}
+	}
+	return true
+}
+
+// alignHeader adds the name that R leaves out above its row numbers.
+func (t *table) alignHeader(names []string) []string {
+	if len(t.sample) < 3 || len(names)+1 != t.width {
+		return names
+	}
+	for i, r := range t.sample {
+		if n, ok := smallNumber(r.cells[0]); !ok || int(n) != i+1 || !t.quotedNames {
+			return names
+		}
+	}
+	return slices.Insert(names, 0, "")
+}
+
+// checkTotal refuses a last row that a spreadsheet added up.
+func (t *table) checkTotal(line int, first string) error {
+	switch normalName(first) {
+	case "total", "totals", "grandtotal":
+		return t.in.errorAt(line, "the last row, %s, looks like a sum; remove it, or move it up if it is data", quote(first))
+	}
+	return nil
+}
+
+// normalName is a column's name in lower case, with only its letters and digits.
+func normalName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if isWordRune(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}

@@ -1,0 +1,99 @@
+package graphio
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// weightLog keeps track of the weights that are not counts.
+type weightLog struct {
+	odd      int
+	oddSum   float64
+	negative bool
+	epochs   bool // there are some, all as large as Unix times
+}
+
+// parseNumber reads a finite decimal number.
+func parseNumber[T string | []byte](text T) (float64, bool) {
+	if n, ok := smallNumber(text); ok {
+		return float64(n), true
+	}
+	// ParseFloat also takes names, hexadecimal and underscores.
+	for i := range len(text) {
+		if c := text[i]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+			return 0, false
+		}
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	return value, err == nil
+}
+
+func isNumber(text string) bool {
+	_, ok := parseNumber(text)
+	return ok
+}
+
+// parseWeight returns a count as it is. A weight that is no count, where the
+// options allow one, becomes a negative fingerprint: it is compared with the
+// weight of the reverse pair, and never added to the graph.
+func (b *builder) parseWeight(text []byte) (int64, error) {
+	value, ok := parseNumber(text)
+	var fault string
+	switch {
+	case len(text) == 0:
+		return 0, b.in.errorf("the weight is missing; fill it in, or remove the record")
+	case !ok && bytes.ContainsRune(text, ','):
+		return 0, b.in.errorf("weight %s has a comma, which may mark decimals or thousands; write it like 1234 or 12.5", quote(text))
+	case !ok:
+		return 0, b.in.errorf("weight %s is not a number; correct it, or remove the record", quote(text))
+	case value < 0:
+		fault, b.weights.negative = "is negative", true
+	case value != math.Trunc(value):
+		fault = "is not a whole number"
+	case value > graph.MaxEdges:
+		fault = "is over the limit of 10^15"
+	default:
+		return int64(value), nil
+	}
+	if !b.opts.AnyWeights && b.opts.Multi != No {
+		return 0, b.in.errorf("weight %s %s; weights count parallel edges, so turn them into counts, or pass --simple to ignore them",
+			text[:min(len(text), 40)], fault)
+	}
+	b.weights.epochs = value >= firstEpoch && (b.weights.epochs || b.weights.odd == 0)
+	b.weights.odd++
+	b.weights.oddSum += value
+	return -1 - int64(math.Float64bits(value)*0x9e3779b97f4a7c15>>32), nil
+}
+
+// settleWeights drops the rows of weight 0, and weights that are all 1.
+func (b *builder) settleWeights() error {
+	r := &b.rows
+	zeros, total := 0, b.weights.oddSum
+	for _, w := range r.weights {
+		total += float64(max(w, 0))
+		if w == 0 {
+			zeros++
+		}
+	}
+	if b.weights.odd > 0 {
+		b.notef("The weights are not counts, so they are ignored; their sum is %.10g.", total)
+	} else if total > graph.MaxEdges && b.opts.Multi != No {
+		return b.in.fileErrorf("the weights add up to %.4g, over the limit of 10^15; rescale them, or pass --simple to ignore them", total)
+	}
+	switch {
+	case zeros == 0:
+	case b.weights.negative && !b.matrix:
+		b.notef("On a scale with negative weights 0 is a value too, so its %s count as edges.", count(zeros, "row"))
+	default:
+		r.keep(func(i int) bool { return r.weights[i] != 0 })
+		b.notef("Dropped %s of weight 0; their nodes stay.", count(zeros, "row"))
+	}
+	if !slices.ContainsFunc(r.weights, func(w int64) bool { return w != 1 }) {
+		r.weights = nil
+	}
+	return nil
+}

@@ -99,13 +99,6 @@ func (b *builder) declareDirection(directed bool) {
 	b.directions = runs
 }
 
-// declareNumbers declares the nodes 1 to n.
-func (b *builder) declareNumbers(n int) {
-	for u := range node(n) {
-		b.nodes.add(u + 1)
-	}
-}
-
 // add records a row with a weight as written; nil is none.
 func (b *builder) add(from, to node, weight []byte) error {
 	w := int64(1)

@@ -146,32 +146,25 @@ func (e *edgeList) readRows() error {
 	}
 	plain := e.plainRows()
 	var newID record // the last row, if it starts with a new text id
-	for {
-		if plain != nil && len(t.sample) == 0 {
-			t.resume()
-			if err := plain.scan(e.builder); err != nil {
-				return err
-			}
-		}
-		cells, err := t.next()
-		if err != nil {
-			if untilEOF(err) != nil {
-				return err
-			}
-			break
-		}
+	err := t.each(func(cells [][]byte) error {
 		known := len(e.ids.texts)
 		if err := e.addRow(cells); err != nil {
 			return err
 		}
-		if newID.line = 0; len(e.ids.texts) > known && e.ids.texts[known] == string(cells[0]) {
+		if newID = (record{}); len(e.ids.texts) > known && e.ids.texts[known] == string(cells[0]) {
 			newID = record{e.in.line, e.ids.texts[known:]}
 		}
-	}
-	if newID.line > 0 {
-		if err := t.checkTotal(newID.line, newID.cells[0]); err != nil {
-			return err
+		if plain == nil || len(t.sample) > 0 {
+			return nil
 		}
+		t.resume()
+		return plain.scan(e.builder)
+	})
+	if err != nil {
+		return err
+	}
+	if err := t.checkTotal(newID); err != nil {
+		return err
 	}
 	if e.layout.guessedWeight {
 		e.doubtWeights(first)

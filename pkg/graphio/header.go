@@ -34,21 +34,22 @@ func splitComment(c record) (key, value string) {
 func parseHeader(b *builder, comments []record) (header, error) {
 	for i, c := range comments {
 		if key, value := splitComment(c); key == spaceKey {
-			return comments[i:], b.declareSpace(c.line, value)
+			space, err := b.parseSpace(c.line, value)
+			b.declareDirection(space.Directed)
+			b.multi, b.loops = space.Multi, space.Loops
+			return comments[i:], err
 		}
 	}
 	return nil, nil
 }
 
-func (b *builder) declareSpace(line int, words string) error {
-	spaces := graph.Spaces()
-	at := slices.IndexFunc(spaces, func(s graph.Space) bool { return s.String() == words })
-	if at < 0 {
-		return b.in.errorAt(line, "%s is not a space; write it like %q, or remove the line", quote(words), spaces[0])
+func (b *builder) parseSpace(line int, words string) (graph.Space, error) {
+	for _, space := range graph.Spaces() {
+		if space.String() == words {
+			return space, nil
+		}
 	}
-	b.declareDirection(spaces[at].Directed)
-	b.multi, b.loops = spaces[at].Multi, spaces[at].Loops
-	return nil
+	return graph.Space{}, b.in.errorAt(line, "%s is not a space; write it like %q, or remove the line", quote(words), graph.Space{})
 }
 
 // declareNodes returns the nodes in the header's order. It is called after the

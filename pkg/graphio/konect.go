@@ -46,15 +46,18 @@ func (k *konect) declareNodes(b *builder) error {
 		return err
 	}
 	for _, key := range b.rows.keys {
-		if from, to := unpack(key); min(from, to) == 0 || int(from) > k.sizes[0] || int(to) > k.sizes[1] {
+		if from, to := unpack(key); min(from, to) == 0 || max(k.sizes[0], k.sizes[1]) >= numberLimit || int(from) > k.sizes[0] || int(to) > k.sizes[1] {
 			k.sizes = [2]int{}
 			break
 		}
 	}
-	if k.structure == "bip" {
-		b.separateSides(asDeclared, k.sizes)
-	} else {
+	switch {
+	case k.structure != "bip":
 		b.declareNumbers(max(k.sizes[0], k.sizes[1]))
+	case k.sizes[0] > 0:
+		b.declareSides(asDeclared, [2][]node{orNumbers(nil, k.sizes[0]), orNumbers(nil, k.sizes[1])})
+	default:
+		b.declareSides(asDeclared, b.distinctEnds())
 	}
 	return nil
 }

@@ -7,6 +7,8 @@ const (
 	maxLine = 16 << 20
 	// maxDepth bounds the nesting of GML and XML.
 	maxDepth = 100
+	// maxDefaults bounds the XML attributes with a default, which every node or edge pays for.
+	maxDefaults = 1000
 	// A compressed file may unpack to freeUnpacked bytes plus maxRatio times its size.
 	freeUnpacked = 32 << 20
 	maxRatio     = 100

@@ -136,14 +136,7 @@ func (nt *nodeTable) read(attributes []string) error {
 	var listed nodeSet
 	var last record
 	sample, matched := t.sample, 0
-	for {
-		cells, err := t.next()
-		if err != nil {
-			if untilEOF(err) != nil {
-				return err
-			}
-			break
-		}
+	err := t.each(func(cells [][]byte) error {
 		row := newRecord(t.in.line, cells)
 		if len(cells) > len(attributes) {
 			return t.in.errorf("the row %s has %d cells, not %d; quote values that hold the separator", showRow(cells), len(cells), len(attributes))
@@ -164,11 +157,15 @@ func (nt *nodeTable) read(attributes []string) error {
 				nt.setAttribute(n, name, row.cell(column))
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	if matched == 0 && before > 0 {
 		return nt.noMatch(sample[0])
 	}
-	if err := t.checkTotal(last.line, last.cell(0)); err != nil {
+	if err := t.checkTotal(last); err != nil {
 		return err
 	}
 	for n := range listed.all() {

@@ -12,36 +12,51 @@ type sides struct {
 }
 
 const (
-	sideAttribute = "bipartite"
-	sideAdvice    = "give each node 0 or 1 in a column named " + sideAttribute + " of a --nodes table"
-	asDeclared    = "as the file says"
+	sideAttribute  = "bipartite"
+	sideAdvice     = "give each node 0 or 1 in a column named " + sideAttribute + " of a --nodes table"
+	rowsAndColumns = "as --bipartite asks, with the rows on one side and the columns on the other"
+	asDeclared     = "as the file says"
 )
 
 // sidePrefixes keep ids apart where each side has its own.
 var sidePrefixes = [2]string{"L", "R"}
 
-// separateSides makes the sources one side and the targets another, with new
-// ids. It also declares the ids 1 to sizes[side].
-func (b *builder) separateSides(reason string, sizes [2]int) {
+// declareSides declares the nodes of each side, the sources' first. If the two
+// have an id in common, each side has ids of its own, and all get a prefix.
+func (b *builder) declareSides(reason string, ends [2][]node) {
+	b.sides, b.nodes = &sides{reason: reason}, nodeSet{}
+	for side, nodes := range ends {
+		for _, n := range nodes {
+			b.declareSide(n, side)
+		}
+	}
+	if !slices.ContainsFunc(ends[1], b.sides.nodes[0].has) {
+		return
+	}
+	old := b.ids.number(&b.nodes)
 	b.sides, b.nodes = &sides{reason: reason}, nodeSet{}
 	var rename [2]func(node) node
 	for side, prefix := range sidePrefixes {
-		renamed := map[node]node{}
-		rename[side] = func(old node) node {
-			n, ok := renamed[old]
-			if !ok {
-				n, _ = b.ids.intern([]byte(prefix + b.ids.text(old))) // a valid id stays valid
-				renamed[old] = n
-				b.declareSide(n, side)
-			}
-			return n
+		renamed := make([]node, len(old.nodes))
+		for _, n := range ends[side] {
+			renamed[old.of(n)], _ = b.ids.intern([]byte(prefix + b.ids.text(n))) // a valid id stays valid
+			b.declareSide(renamed[old.of(n)], side)
 		}
-		for u := range node(sizes[side]) {
-			rename[side](u + 1)
-		}
+		rename[side] = func(n node) node { return renamed[old.of(n)] }
 	}
 	b.rows.rename(rename[0], rename[1])
-	b.notef("Each side has its own ids, so they are called %[1]s1, %[1]s2, ... and %[2]s1, %[2]s2, ...", sidePrefixes[0], sidePrefixes[1])
+	b.notef("Each side has its own ids, so those of the first get the prefix %s and those of the second %s.", sidePrefixes[0], sidePrefixes[1])
+}
+
+// distinctEnds returns the distinct sources and the distinct targets.
+func (b *builder) distinctEnds() [2][]node {
+	var sources, targets nodeSet
+	for _, key := range b.rows.keys {
+		from, to := unpack(key)
+		sources.add(from)
+		targets.add(to)
+	}
+	return [2][]node{slices.Collect(sources.all()), slices.Collect(targets.all())}
 }
 
 func (b *builder) declareSide(n node, side int) {
@@ -117,25 +132,24 @@ func (b *builder) sidesOfAttribute() *sides {
 
 func (b *builder) sidesOfColumns() error {
 	s := &sides{reason: "as --bipartite asks, with the sources on one side and the targets on the other"}
-	for _, key := range b.rows.keys {
-		from, to := unpack(key)
-		s.nodes[0].add(from)
-		s.nodes[1].add(to)
-	}
-	for n := range s.nodes[0].all() {
-		switch {
-		case !s.nodes[1].has(n):
-			continue
-		case !b.columnsAreSides:
-			return b.in.fileErrorf("node %s is both a source and a target, so its side is unclear; %s", quote(b.ids.text(n)), sideAdvice)
-		case b.opts.Nodes != "" || b.twoColourable():
-			return b.in.fileErrorf("id %s is in both columns; if each column has its own ids, put the line \"%% bip\" at the top, and if not, %s",
-				quote(b.ids.text(n)), sideAdvice)
+	ends := b.distinctEnds()
+	for side, nodes := range ends {
+		for _, n := range nodes {
+			s.nodes[side].add(n)
 		}
-		b.separateSides(s.reason, [2]int{})
-		return nil
 	}
-	b.sides = s
+	both := slices.IndexFunc(ends[1], s.nodes[0].has)
+	switch {
+	case both < 0:
+		b.sides = s
+	case !b.columnsAreSides:
+		return b.in.fileErrorf("node %s is both a source and a target, so its side is unclear; %s", quote(b.ids.text(ends[1][both])), sideAdvice)
+	case b.opts.Nodes != "" || b.twoColourable():
+		return b.in.fileErrorf("id %s is in both columns; if each column has its own ids, put the line \"%% bip\" at the top, and if not, %s",
+			quote(b.ids.text(ends[1][both])), sideAdvice)
+	default:
+		b.declareSides(s.reason, ends)
+	}
 	return nil
 }
 

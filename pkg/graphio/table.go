@@ -156,6 +156,19 @@ func (t *table) next() ([][]byte, error) {
 	return t.cells, nil
 }
 
+// each calls use for every remaining row.
+func (t *table) each(use func(cells [][]byte) error) error {
+	for {
+		cells, err := t.next()
+		if err != nil {
+			return untilEOF(err)
+		}
+		if err := use(cells); err != nil {
+			return err
+		}
+	}
+}
+
 func (t *table) resume() { t.in.line = max(t.in.line, t.resumeAt) }
 
 // checkComments refuses a table of text ids in which a row may have been
@@ -284,10 +297,10 @@ func (t *table) alignHeader(names []string) []string {
 }
 
 // checkTotal refuses a last row that a spreadsheet added up.
-func (t *table) checkTotal(line int, first string) error {
-	switch normalName(first) {
+func (t *table) checkTotal(last record) error {
+	switch normalName(last.cell(0)) {
 	case "total", "totals", "grandtotal":
-		return t.in.errorAt(line, "the last row, %s, looks like a sum; remove it, or move it up if it is data", quote(first))
+		return t.in.errorAt(last.line, "the last row, %s, looks like a sum; remove it, or move it up if it is data", quote(last.cell(0)))
 	}
 	return nil
 }

@@ -1,0 +1,261 @@
+package graphio
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+)
+
+// matrixShape says where the names of a matrix's nodes are.
+type matrixShape struct {
+	names    []string // of the columns, or nil
+	labelled bool     // each row starts with its name
+	columns  int
+}
+
+// shapeOf tells names from cells. Numbers above the columns are names if the
+// corner is empty, or if the rest is square without them.
+func shapeOf(t *table) matrixShape {
+	first, width := t.sample[0].cells, 0
+	for _, r := range t.sample[min(1, len(t.sample)-1):] {
+		width = max(width, len(r.cells))
+	}
+	words := slices.ContainsFunc(first[min(1, len(first)-1):], func(cell string) bool { return cell != "" && !isCell(cell) })
+	wordLabels := slices.ContainsFunc(t.sample[1:], func(r record) bool { return r.cells[0] != "" && !isCell(r.cells[0]) })
+	switch {
+	case len(t.sample) > 1 && width == len(first)+1:
+		return matrixShape{first, true, len(first)}
+	case len(t.sample) > 1 && (first[0] == "" && t.sample[1].cells[0] != "" && !slices.Contains(first[1:], "") && distinct(first) ||
+		words && wordLabels || !isCell(first[0]) && first[0] != "" && (!words && !wordLabels || labelsMatch(t, first[1:]))):
+		return matrixShape{first[1:], true, len(first) - 1}
+	case words || distinct(first) && (t.whole && len(t.sample) == len(first)+1 || !t.whole && counts(first)):
+		return matrixShape{first, false, len(first)}
+	case wordLabels && labelsMatch(t, first[1:]):
+		return matrixShape{first[1:], true, len(first) - 1}
+	case wordLabels:
+		return matrixShape{nil, true, max(width, len(first)) - 1}
+	}
+	return matrixShape{nil, false, max(width, len(first))}
+}
+
+func isCell(text string) bool { return isNumber(text) || directionOf(text) != Auto || isMissing(text) }
+
+func distinct(words []string) bool {
+	return len(slices.Compact(slices.Sorted(slices.Values(words)))) == len(words)
+}
+
+// counts reports whether words are whole numbers that rise.
+func counts(words []string) bool {
+	last := -1
+	for _, word := range words {
+		n, err := strconv.Atoi(word)
+		if err != nil || n <= last {
+			return false
+		}
+		last = n
+	}
+	return true
+}
+
+// labelsMatch reports whether the rows after the first each start with another of the names.
+func labelsMatch(t *table, names []string) bool {
+	unused := make(map[string]bool, len(names))
+	for _, name := range names {
+		unused[name] = true
+	}
+	for _, r := range t.sample[1:] {
+		if !unused[r.cells[0]] {
+			return false
+		}
+		delete(unused, r.cells[0])
+	}
+	return len(t.sample) > 1 && (len(unused) == 0 || !t.whole)
+}
+
+// looksLikeMatrix tells an adjacency matrix from an edge list with no known header.
+func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
+	if len(t.sample) < 2 || len(t.sample[0].cells) < 2 {
+		return false, nil
+	}
+	shape, body := shapeOf(t), t.sample
+	if shape.names != nil {
+		body = body[1:]
+	}
+	zeroDiagonal, binary := true, true
+	for i, r := range body {
+		cells := r.cells
+		if shape.labelled {
+			cells = cells[1:]
+		}
+		for j, cell := range cells {
+			value, _ := parseNumber(cell)
+			if i != j && cell != "" && !isCell(cell) {
+				return shape.labelled && shape.names != nil && labelsMatch(t, shape.names), nil
+			}
+			zeroDiagonal, binary = zeroDiagonal && (i != j || value == 0), binary && (value == 0 || value == 1)
+		}
+	}
+	// An edge list has few columns, so a small square could be one by chance.
+	const wide = 6
+	square := len(body) == shape.columns || !t.whole && len(body) < shape.columns
+	switch {
+	case shape.labelled && shape.names != nil && labelsMatch(t, shape.names):
+		return true, nil
+	case !square:
+		return bipartite && (shape.columns >= wide || binary && shape.columns > 2), nil
+	case shape.labelled && shape.names != nil:
+		return shape.columns >= wide || binary && shape.columns > 2, nil
+	case shape.columns >= wide:
+		return true, nil
+	case !zeroDiagonal && !binary || shape.columns == 2 && (shape.names == nil || !zeroDiagonal):
+		return false, nil
+	case shape.columns == 3 && shape.names == nil && !shape.labelled:
+		return false, t.in.errorAt(body[0].line, "three rows of three numbers may be a matrix or a list of edges; pass --format matrix or --format edgelist")
+	}
+	return true, nil
+}
+
+func readMatrix(b *builder) error {
+	t, err := newTable(b.in)
+	if err != nil {
+		return err
+	}
+	if t.dropTitles(b); len(t.sample) == 0 {
+		return b.in.fileErrorf("the matrix has no rows; give it one for each node")
+	}
+	return readMatrixTable(b, t)
+}
+
+// matrixReader reads a dense matrix. Until all names are known, a row's nodes
+// are the numbers of its row and column, from 1.
+type matrixReader struct {
+	*builder
+	matrixShape
+	rowNodes, columnNodes []node
+	seen                  nodeSet
+}
+
+func readMatrixTable(b *builder, t *table) error {
+	m := &matrixReader{builder: b, matrixShape: shapeOf(t)}
+	b.notef("Read an adjacency matrix; --format changes that.")
+	b.matrix = true
+	if m.names != nil {
+		b.in.line, t.sample = t.sample[0].line, t.sample[1:]
+		for _, name := range m.names {
+			if err := m.addName(&m.columnNodes, []byte(name)); err != nil {
+				return err
+			}
+		}
+		m.seen = nodeSet{}
+	}
+	height := 0
+	err := t.each(func(cells [][]byte) error {
+		height++
+		return m.readRow(node(height), cells)
+	})
+	if err != nil {
+		return err
+	}
+	if err := t.checkComments(b); err != nil {
+		return err
+	}
+	return m.nameNodes(height)
+}
+
+func (m *matrixReader) addName(nodes *[]node, name []byte) error {
+	n, err := m.node(name)
+	if err != nil {
+		return err
+	}
+	if m.seen.has(n) {
+		return m.in.errorf("two rows or two columns are named %s; give each node its own name", quote(name))
+	}
+	m.seen.add(n)
+	*nodes = append(*nodes, n)
+	return nil
+}
+
+func (m *matrixReader) readRow(row node, cells [][]byte) error {
+	if m.labelled {
+		if err := m.addName(&m.rowNodes, cells[0]); err != nil {
+			return err
+		}
+		cells = cells[1:]
+	}
+	// Cells at the end may be empty where names keep the rest in place.
+	if len(cells) > m.columns || len(cells) < m.columns && !(m.labelled && m.names != nil) {
+		return m.in.errorf("the row has %d cells, and the matrix %d columns; give each row a number for each column", len(cells), m.columns)
+	}
+	for j, cell := range cells {
+		if len(cell) == 0 || len(cell) == 1 && cell[0] == '0' {
+			continue
+		}
+		if column := node(j + 1); column != row || !isMissing(string(cell)) && string(cell) != "-" {
+			if err := m.addCell(row, column, cell); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// addCell adds a cell of a dense matrix, unless it is 0.
+func (b *builder) addCell(from, to node, cell []byte) error {
+	switch value, ok := parseNumber(cell); {
+	case ok && value == 0 || bytes.EqualFold(cell, []byte("false")):
+		return nil
+	case bytes.EqualFold(cell, []byte("true")):
+		cell = nil
+	}
+	return b.add(from, to, cell)
+}
+
+// nameNodes replaces the numbers of rows and columns by their nodes.
+func (m *matrixReader) nameNodes(height int) error {
+	rows, columns := m.rowNodes, m.columnNodes
+	common := 0
+	for _, n := range columns {
+		if m.seen.has(n) {
+			common++
+		}
+	}
+	bothNamed := rows != nil && columns != nil
+	oneMode := height == m.columns && (!bothNamed || common == height) && m.opts.Bipartite != Yes
+	switch {
+	case oneMode && rows == nil && columns == nil:
+		m.notef("The nodes have no names, so they are numbered from 1.")
+	case oneMode && rows == nil:
+		rows = columns
+	case oneMode && columns == nil:
+		columns = rows
+	case !oneMode && m.opts.Bipartite != Yes:
+		return m.in.fileErrorf("the matrix's %d rows and %d columns are not the same nodes; name them alike, or pass --bipartite if they are two sides", height, m.columns)
+	}
+	ends := [2][]node{orNumbers(rows, height), orNumbers(columns, m.columns)}
+	m.rows.rename(func(i node) node { return ends[0][i-1] }, func(j node) node { return ends[1][j-1] })
+	if oneMode {
+		for _, n := range ends[0] {
+			m.nodes.add(n)
+		}
+		return nil
+	}
+	m.matrixOfSides(rowsAndColumns, ends)
+	return nil
+}
+
+// matrixOfSides declares the rows of a matrix one side and its columns another.
+func (b *builder) matrixOfSides(reason string, ends [2][]node) {
+	b.matrix = false
+	b.declareSides(reason, ends)
+}
+
+// orNumbers returns the nodes 1 to n in the place of nil.
+func orNumbers(nodes []node, n int) []node {
+	if nodes == nil {
+		nodes = make([]node, n)
+		for u := range nodes {
+			nodes[u] = node(u + 1)
+		}
+	}
+	return nodes
+}

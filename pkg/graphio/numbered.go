@@ -1,0 +1,52 @@
+package graphio
+
+// Matrix Market and Pajek declare how many nodes there are, and know them by
+// their numbers from 1.
+
+// checkNumbered refuses a number of nodes on the current line that no file may have.
+func (in *input) checkNumbered(nodes int64) error {
+	if nodes >= numberLimit {
+		return in.errorf("%d nodes is over this format's limit of %d; correct the number, or use an edge list", nodes, numberLimit-1)
+	}
+	return nil
+}
+
+func (b *builder) declareNumbers(n int) {
+	for u := range node(n) {
+		b.nodes.add(u + 1)
+	}
+}
+
+// numbered returns the node with a number from 1 to highest.
+func (b *builder) numbered(cell []byte, highest node) (node, error) {
+	n, ok := smallNumber(cell)
+	if !ok || n < 1 || n > highest {
+		return 0, b.in.errorf("%s is not the number of a node, from 1 to %d; correct it, or the number of nodes", quote(cell), highest)
+	}
+	return n, nil
+}
+
+// addNumbered adds a row of two numbers and perhaps a weight.
+func (b *builder) addNumbered(cells [][]byte, highest [2]node) error {
+	from, err := b.numbered(cells[0], highest[0])
+	if err != nil {
+		return err
+	}
+	to, err := b.numbered(cells[1], highest[1])
+	if err != nil {
+		return err
+	}
+	if len(cells) > 2 {
+		return b.add(from, to, cells[2])
+	}
+	return b.add(from, to, nil)
+}
+
+// numberedRows returns the fast reader of such rows.
+func numberedRows(weighted bool, highest [2]node) *plainRows {
+	p := &plainRows{separator: blanks, width: 2, target: 1, weight: -1, lowest: 1, highest: highest}
+	if weighted {
+		p.width, p.weight = 3, 2
+	}
+	return p
+}

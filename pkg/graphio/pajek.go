@@ -1,0 +1,201 @@
+package graphio
+
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"strings"
+)
+
+// pajek reads Pajek's networks, and projects with one network. Nodes are known
+// by number; a label is an attribute, and places in a drawing are left out.
+type pajek struct {
+	*builder
+	size, firstSide node
+	sizeLine        int // 0 before *Vertices
+	described       nodeSet
+	// row reads a line of the current section.
+	row     func(cells [][]byte) error
+	section string
+	// Values still to come in a matrix, partition or vector.
+	missing int64
+}
+
+func readPajek(b *builder) error {
+	p := &pajek{builder: b}
+	b.notef("Read Pajek.")
+	s := splitter{in: b.in, separator: blanks}
+	for {
+		cells, err := s.next()
+		switch {
+		case err != nil && untilEOF(err) == nil:
+			return p.finish()
+		case err != nil:
+		case bytes.HasPrefix(cells[0], []byte{'*'}):
+			err = p.startSection(cells)
+		case p.row == nil:
+			err = p.in.errorf("%s is outside any section; start the file with \"*Vertices\" and their number, or name another format with --format", showRow(cells))
+		default:
+			err = p.row(cells)
+			if err == nil && len(cells) <= 3 && (p.section == "*arcs" || p.section == "*edges") {
+				err = numberedRows(len(cells) == 3, [2]node{p.size, p.size}).scan(b)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (p *pajek) startSection(cells [][]byte) error {
+	name, previous := strings.ToLower(string(cells[0])), p.section
+	p.section = name
+	if name == "*vertices" && (previous == "*partition" || previous == "*vector") {
+		return nil
+	}
+	if err := p.endSection(); err != nil {
+		return err
+	}
+	switch {
+	case p.sizeLine == 0 && name == "*network":
+		return nil
+	case p.sizeLine == 0 && name == "*vertices":
+		p.row = p.readVertex
+		return p.readSizes(cells[1:])
+	case p.sizeLine == 0:
+		return p.in.errorf("%s comes before \"*Vertices\"; start with that and their number", quote(cells[0]))
+	}
+	switch name {
+	case "*arcs", "*edges":
+		p.declareDirection(name == "*arcs")
+		p.row = p.readLine
+	case "*arcslist", "*edgeslist":
+		p.declareDirection(name == "*arcslist")
+		p.row = p.readList
+	case "*matrix":
+		p.startMatrix()
+	case "*partition", "*vector":
+		p.startValues(cmp.Or(string(bytes.Join(cells[1:], []byte{' '})), name[1:]))
+	case "*network", "*vertices":
+		return p.in.errorf("a second network starts here; keep one in each file")
+	default:
+		return p.in.errorf("the section %s is not read; remove it", quote(cells[0]))
+	}
+	return nil
+}
+
+func (p *pajek) endSection() error {
+	if p.missing != 0 {
+		return p.in.errorf("the section that ends here has the wrong number of values, by %d; give it one for each node, or pair of nodes", max(p.missing, -p.missing))
+	}
+	return nil
+}
+
+func (p *pajek) readSizes(cells [][]byte) error {
+	var sizes [2]int64
+	for i, cell := range cells[:min(len(cells), 2)] {
+		var err error
+		if sizes[i], err = strconv.ParseInt(string(cell), 10, 64); err != nil {
+			sizes[i] = -1
+		}
+	}
+	if len(cells) == 0 || sizes[1] < 0 || sizes[1] > sizes[0] {
+		return p.in.errorf("%s is not a number of nodes; write it like \"*Vertices 34\"", showRow(cells))
+	}
+	p.size, p.firstSide, p.sizeLine = node(sizes[0]), node(sizes[1]), p.in.line
+	return p.in.checkNumbered(sizes[0])
+}
+
+func (p *pajek) readVertex(cells [][]byte) error {
+	n, err := p.numbered(cells[0], p.size)
+	if err != nil {
+		return err
+	}
+	if p.described.has(n) {
+		return p.in.errorf("node %d has a second line; remove it, or put \"*Edges\" or \"*Arcs\" above the edges", n)
+	}
+	if p.described.add(n); len(cells) > 1 {
+		p.setAttribute(n, "label", string(cells[1]))
+	}
+	return nil
+}
+
+// drawingWords may follow the ends of a line that has no weight.
+var drawingWords = anyOf(`(?i)w|c|p|s|a|ap|l|lp|lr|lphi|lc|la|fos|font|h[12]|[ak][12]|\[.*`)
+
+func (p *pajek) readLine(cells [][]byte) error {
+	if bytes.HasSuffix(cells[0], []byte{':'}) {
+		cells = cells[1:] // the number of a relation
+	}
+	if len(cells) < 2 {
+		return p.in.errorf("the line %s lacks its second node; complete or remove it", showRow(cells))
+	}
+	if len(cells) > 2 && len(cells[2]) > 0 && cells[2][0] > '9' && drawingWords.Match(cells[2]) {
+		cells = cells[:2]
+	}
+	return p.addNumbered(cells, [2]node{p.size, p.size})
+}
+
+func (p *pajek) readList(cells [][]byte) error {
+	for _, target := range cells[1:] {
+		if err := p.addNumbered([][]byte{cells[0], target}, [2]node{p.size, p.size}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// startMatrix reads cells by rows. With two sides, the first has the rows and
+// the second the columns.
+func (p *pajek) startMatrix() {
+	rows, columns := int64(cmp.Or(p.firstSide, p.size)), int64(p.size-p.firstSide)
+	if p.matrix = p.firstSide == 0 && p.rows.len() == 0; p.matrix {
+		p.directions = nil
+	} else {
+		p.declareDirection(p.firstSide == 0)
+	}
+	p.readValues(rows*columns, func(i int64, cell []byte) error {
+		return p.addCell(node(i/columns)+1, p.firstSide+node(i%columns)+1, cell)
+	})
+}
+
+func (p *pajek) startValues(attribute string) {
+	p.readValues(int64(p.size), func(i int64, cell []byte) error {
+		p.setAttribute(node(i)+1, attribute, string(cell))
+		return nil
+	})
+}
+
+func (p *pajek) readValues(n int64, use func(i int64, cell []byte) error) {
+	p.missing = n
+	p.row = func(cells [][]byte) error {
+		for _, cell := range cells {
+			if p.missing--; p.missing < 0 {
+				return p.endSection()
+			}
+			if err := use(n-p.missing-1, cell); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func (p *pajek) finish() error {
+	if err := p.endSection(); err != nil {
+		return err
+	}
+	if err := p.in.checkDeclared(p.sizeLine, int64(p.size), "nodes"); err != nil {
+		return err
+	}
+	// The cells of a matrix that stands beside other sections are arcs.
+	if p.matrix && len(p.directions) > 0 && p.directions[0].start > 0 {
+		p.matrix, p.directions = false, append([]directionRun{{directed: true}}, p.directions...)
+	}
+	p.declareNumbers(int(p.size))
+	if p.firstSide > 0 && p.firstSide < p.size {
+		nodes := orNumbers(nil, int(p.size))
+		p.declareSides(asDeclared, [2][]node{nodes[:p.firstSide], nodes[p.firstSide:]})
+	}
+	return nil
+}

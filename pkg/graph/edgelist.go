@@ -1,5 +1,7 @@
 package graph
 
+import "slices"
+
 // Pair is two nodes in one word, which orders pairs by source, then target.
 type Pair uint64
 
@@ -74,10 +76,16 @@ func (l *EdgeList) Place(dst *Graph, nodes int, space Space) {
 	}
 	targets := Resize(dst.Targets, int(pairs))
 	cursor := next[1:]
-	for _, p := range l.Singles {
-		at := cursor[p.From()]
-		cursor[p.From()] = at + 1
-		targets[at] = p.To()
+	// Finding a batch of places before filling them lets their cache misses overlap.
+	var places [256]uint32
+	for batch := range slices.Chunk(l.Singles, len(places)) {
+		for i, p := range batch {
+			places[uint8(i)] = cursor[p.From()]
+			cursor[p.From()]++
+		}
+		for i, p := range batch {
+			targets[places[uint8(i)]] = p.To()
+		}
 	}
 	weights := dst.Weights[:0]
 	if len(l.Weighted) > 0 {

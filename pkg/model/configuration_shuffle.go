@@ -1,6 +1,8 @@
 package model
 
 import (
+	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -10,8 +12,8 @@ import (
 // stubTables lets a sample be scored as a shuffled array, with no graph built.
 //
 // A stub holds its target's label. Labels are given by in-degree class, each
-// class starting a new word of 64, so one index finds both a stub's class and
-// its bit in a set. Rows follow each other by out-degree class, which keeps
+// class starting a new word of 64, so a stub's class is found in a table small
+// enough to stay in the cache. Rows follow each other by out-degree class, which keeps
 // their lengths predictable and their part of the table in the cache.
 type stubTables struct {
 	stubs     []uint32
@@ -54,19 +56,20 @@ type shuffler struct {
 	tables   *stubTables
 	memo     memo
 	shuffled []uint32
-	seen     []uint64 // the labels in the current row
-	extra    []uint32 // by label: its stubs in the current row, beyond the first
-	repeated []uint32 // the labels with extra stubs
-	hits     []uint32 // by in-degree class: its stubs in the current out-degree class
+	// counters find repeats. A label is counted in the one that its low bits
+	// choose, upwards from a floor that rises with each row, so none is ever cleared.
+	counters []uint32
+	suspects []uint32
+	lots     []random.Lot
 	list     graph.EdgeList
 }
 
 func (m *configuration) newShuffler() *shuffler {
 	t := m.stubs()
+	counters := min(len(t.node), max(1<<16, 16*int(slices.Max(m.out.degree))))
 	return &shuffler{
 		configuration: m, tables: t, memo: newMemo(m.lawCount(), m.law),
-		shuffled: make([]uint32, m.edges), seen: make([]uint64, len(t.wordClass)),
-		extra: make([]uint32, len(t.node)), hits: make([]uint32, m.in.blocks()),
+		shuffled: make([]uint32, m.edges), counters: make([]uint32, 1<<bits.Len(uint(counters-1))),
 	}
 }
 
@@ -93,53 +96,84 @@ func (s *shuffler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
 	if dst != nil {
 		s.join(dst)
 	}
-	present, rest := s.tables.present(), s.shuffled
+	clear(s.counters)
+	present, width := s.tables.present(), s.in.blocks()
 	var total sum
+	start := 0
 	for class, degree := range s.out.degree {
-		firstLaw := int64(class) * int64(len(s.hits))
-		rows := rest[:degree*int64(s.out.size(uint32(class)))]
-		for rest = rest[len(rows):]; len(rows) > 0; rows = rows[degree:] {
-			for _, label := range s.scan(rows[:degree]) {
-				in := s.tables.wordClass[label/64]
-				weight := s.extra[label] + 1
-				s.extra[label] = 0
-				s.hits[in] -= weight
-				total.add(s.memo.expectedMin(firstLaw+int64(in), int64(weight)))
+		end := start + int(degree)*int(s.out.size(uint32(class)))
+		present := present[class*width:][:width]
+		// Score every stub as an edge alone on its pair, and then mend the repeats.
+		for stubs := range slices.Chunk(s.shuffled[start:end], 512) {
+			total.add(sumByClass(stubs, s.tables.wordClass, present))
+		}
+		for ; degree > 1 && start < end; start += int(degree) {
+			var mend float64
+			for _, repeat := range s.repeats(start, int(degree)) {
+				in := s.tables.wordClass[repeat.Label/64]
+				mend += s.memo.expectedMin(int64(class*width+int(in)), repeat.Count) - float64(repeat.Count)*present[in]
+			}
+			if mend != 0 {
+				total.add(mend)
 			}
 		}
-		var singles float64
-		for in, p := range present[firstLaw:][:len(s.hits)] {
-			singles += p * float64(s.hits[in])
-		}
-		total.add(singles)
-		clear(s.hits)
+		start = end
 	}
 	return total.value
 }
 
-// scan counts a row's stubs by class, and returns the labels that it repeats.
-func (s *shuffler) scan(row []uint32) []uint32 {
-	seen, hits, repeated := s.seen, s.hits, s.repeated[:0]
-	wordClass := s.tables.wordClass[:len(seen)]
+func sumByClass(stubs []uint32, wordClass []uint16, values []float64) float64 {
+	var a, b float64 // two sums, since each addition waits for the last
+	for ; len(stubs) >= 2; stubs = stubs[2:] {
+		a += values[wordClass[stubs[0]/64]]
+		b += values[wordClass[stubs[1]/64]]
+	}
+	for _, label := range stubs {
+		a += values[wordClass[label/64]]
+	}
+	return a + b
+}
+
+// repeats returns the labels that the row starting at the given stub has more than once.
+func (s *shuffler) repeats(start, degree int) []random.Lot {
+	row, floor, counters := s.shuffled[start:][:degree], uint32(start), s.counters
+	mask, lots := uint32(len(counters)-1), s.lots[:0]
 	for _, label := range row {
-		word, bit := label/64, uint64(1)<<(label%64)
-		if seen[word]&bit != 0 {
-			if s.extra[label]++; s.extra[label] == 1 {
-				repeated = append(repeated, label)
-			}
-		}
-		seen[word] |= bit
-		hits[wordClass[word]]++
-	}
-	if len(seen) <= 4*len(row) {
-		clear(seen)
-	} else {
-		for _, label := range row {
-			seen[label/64] = 0
+		count := max(counters[label&mask], floor) + 1
+		counters[label&mask] = count
+		if count == floor+2 {
+			lots = append(lots, random.Lot{Label: label})
 		}
 	}
-	s.repeated = repeated
-	return repeated
+	if len(lots) == 0 {
+		return nil
+	}
+	if s.lots = lots; len(counters) >= len(s.tables.node) {
+		for i, lot := range lots {
+			lots[i].Count = int64(counters[lot.Label] - floor)
+		}
+		return lots
+	}
+	// Different labels may have shared a counter.
+	s.suspects, lots = s.suspects[:0], lots[:0]
+	for _, label := range row {
+		if counters[label&mask] > floor+1 {
+			s.suspects = append(s.suspects, label)
+		}
+	}
+	slices.Sort(s.suspects)
+	for rest := s.suspects; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n] == rest[0] {
+			n++
+		}
+		if n > 1 {
+			lots = append(lots, random.Lot{Label: rest[0], Count: int64(n)})
+		}
+		rest = rest[n:]
+	}
+	s.lots = lots
+	return lots
 }
 
 // join turns the shuffled stubs into a graph.

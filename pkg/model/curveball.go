@@ -210,7 +210,7 @@ type triple struct {
 }
 
 // flipTriples turns triangles into three loops and back, which trades cannot
-// always do (Nishimura 2018, arXiv:1701.04888).
+// always do: three nodes of degree 2 have no other graphs.
 func (w *curveballWalker) flipTriples(rng *random.Stream) {
 	w.mingle(w.order, rng)
 	tripleOf := w.nextTurn

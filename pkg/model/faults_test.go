@@ -202,3 +202,41 @@ func TestErdosRenyiOnManyNodes(t *testing.T) {
 		}
 	}
 }
+
+// The moves must connect all the graphs of every list of degrees, not only of the fixtures.
+func TestChainsReachEveryGraph(t *testing.T) {
+	for _, space := range graph.Spaces() {
+		if space.Multi && space.Loops {
+			continue
+		}
+		nodes, most := 5, 13
+		if space.Directed {
+			nodes, most = 4, 12
+		}
+		if space.Multi || testing.Short() {
+			most = 5
+		}
+		ensembles := make(map[fixed][]tiny)
+		for edges := 1; edges <= most; edges++ {
+			everyGraph(nodes, edges, space, func(x tiny) {
+				f := x.fixed(space.Directed, true, make([]uint32, nodes))
+				// The order of the nodes is no matter, and this keeps the test quick.
+				if slices.IsSorted(f.out[:nodes]) && (!space.Directed || !space.Loops || slices.IsSorted(f.in[:nodes])) {
+					ensembles[f] = append(ensembles[f], x)
+				}
+			})
+		}
+		for _, graphs := range ensembles {
+			sampler := mustNew(t, mustFit(t, "configuration", graphs[0].graph(t, nodes, space), nil, nil)).Sampler()
+			seen, g := make(map[tiny]bool), new(graph.Graph)
+			for i := 0; len(seen) < len(graphs); i++ {
+				if i == 20_000 {
+					t.Fatalf("%v: only %d of %d graphs were reached from %v", space, len(seen), len(graphs), graphs[0])
+				}
+				rng := random.For(1, random.Samples, i)
+				sampler.Sample(g, &rng)
+				seen[tinyOf(g)] = true
+			}
+		}
+	}
+}

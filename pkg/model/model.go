@@ -105,4 +105,3 @@ func New(spec *Spec) (Model, error) {
 	}
 	return m, nil
 }
-

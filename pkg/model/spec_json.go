@@ -177,6 +177,8 @@ func (f *specFile) readCounts(s *Spec, family Family) (err error) {
 		return graph.Invalidf(`sbm and dcsbm, and no other model, need one of "block_edges" and "block_pairs"`)
 	case f.ReturnEdges != 0 && (s.Name != "er" || s.Sides == nil || !s.Space.Directed):
 		return graph.Invalidf(`"return_edges" is only for a directed er model with "sides"`)
+	case f.BlockEdges != nil && len(s.Blocks) > 0 && len(f.BlockEdges) != int(slices.Max(s.Blocks))+1:
+		return graph.Invalidf(`"block_edges" has %d rows, but there are %d blocks; they are numbered from 0`, len(f.BlockEdges), int(slices.Max(s.Blocks))+1)
 	case f.BlockEdges != nil:
 		s.BlockEdges, err = fromMatrix(f.BlockEdges, s.Space.Directed)
 	case f.BlockPairs != nil:

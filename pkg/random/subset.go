@@ -9,17 +9,17 @@ import (
 // Subsets draws uniform subsets, reusing its memory. The zero value is ready.
 type Subsets struct {
 	chosen []uint64
-	taken  *[bitmapSize / 64]uint64 // all zero between draws
+	taken  *[floydSize]uint8 // all zero between draws
 }
 
-const bitmapSize = 1 << 16
+const floydSize = 1 << 16
 
 // Draw returns k distinct numbers below n, every such set being as likely. The
 // slice is the caller's until the next draw. It is not in random order: a long
 // one is nearly ascending, which keeps its user's memory accesses close together.
 func (d *Subsets) Draw(s *Stream, k int, n uint64) []uint64 {
 	switch {
-	case n <= bitmapSize:
+	case n <= floydSize:
 		d.floyd(s, k, n)
 	case k < 12 || n>>36 > uint64(k): // gaps this long would lose their low bits
 		d.redraw(s, k, n)
@@ -32,7 +32,7 @@ func (d *Subsets) Draw(s *Stream, k int, n uint64) []uint64 {
 // floyd is Floyd's algorithm, which needs exactly k draws.
 func (d *Subsets) floyd(s *Stream, k int, n uint64) {
 	if d.taken == nil {
-		d.taken = new([bitmapSize / 64]uint64)
+		d.taken = new([floydSize]uint8)
 	}
 	d.chosen = slices.Grow(d.chosen[:0], k)[:k]
 	chosen, taken, state := d.chosen, d.taken, *s
@@ -44,19 +44,16 @@ func (d *Subsets) floyd(s *Stream, k int, n uint64) {
 		if !unbiased(rest, last+1) {
 			continue
 		}
-		x ^= (x ^ last) & -(taken[uint16(x)/64] >> (x % 64) & 1) // last, if x is taken
-		taken[uint16(x)/64] |= 1 << (x % 64)
-		chosen[i] = x
+		// No address here waits for a load, so the processor can run draws ahead.
+		clash := taken[uint16(x)]
+		taken[uint16(last)], taken[uint16(x)] = clash, 1
+		chosen[i] = x ^ (x^last)&-uint64(clash)
 		i++
 		last++
 	}
 	*s = state
-	if words := (n + 63) / 64; words <= 4*uint64(k) {
-		clear(taken[:words])
-		return
-	}
 	for _, x := range chosen {
-		taken[uint16(x)/64] = 0
+		taken[uint16(x)] = 0
 	}
 }
 

@@ -18,7 +18,7 @@ const probeDelay = 200 * time.Millisecond
 func (d *dispatcher) watch(ctx context.Context, membership *cluster.Membership) {
 	var tending sync.WaitGroup
 	defer tending.Wait()
-	ticker := time.NewTicker(d.lease / 4)
+	ticker := time.NewTicker(max(d.lease/10, time.Millisecond))
 	defer ticker.Stop()
 	for {
 		select {

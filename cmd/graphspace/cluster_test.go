@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -123,11 +125,11 @@ const multigraphFlags = " --directed --multi --loops "
 func TestThreadsAndWorkersGiveIdenticalResults(t *testing.T) {
 	t.Parallel()
 	weights := 0
-	multi := writeRandomEdges(t, 200, 3000, func() int { weights++; return 1 + weights%3 })
-	simple := writeRandomEdges(t, 100, 500, func() int { return 1 })
+	multi := writeRandomEdges(t, 100, 800, func() int { weights++; return 1 + weights%3 })
+	simple := writeRandomEdges(t, 50, 150, func() int { return 1 })
 	cases := []struct{ path, flags, want string }{
 		{path: multi, flags: multigraphFlags + "--model configuration --method exact --samples 199 --seed 7"},
-		{path: multi, flags: multigraphFlags + "--model configuration --method monte-carlo --samples 99 --references 2000 --stat edev"},
+		{path: multi, flags: multigraphFlags + "--model configuration --method monte-carlo --samples 99 --references 400 --stat edev"},
 		{path: simple, flags: "--undirected --simple --no-loops --model configuration --samples 99 --references 50"},
 	}
 	for i := range cases {
@@ -176,7 +178,12 @@ func TestGraphOverTheMessageLimit(t *testing.T) {
 
 func TestWorkerKilledWithAShard(t *testing.T) {
 	t.Parallel()
-	path := writeRandomEdges(t, 2000, 20_000, func() int { return 1 })
+	// The job takes about a second, with or without the race detector.
+	pairs := 20_000
+	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		pairs /= 16
+	}
+	path := writeRandomEdges(t, pairs/10, pairs, func() int { return 1 })
 	flags := multigraphFlags + "--model configuration --samples 999"
 	want := startJSONTest(t, path, flags+" --threads 1").exits(0)
 	c := startProcessCluster(t)

@@ -1,12 +1,9 @@
 package cluster
 
 import (
-	"bytes"
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"log"
 	"log/slog"
 	"net/netip"
 	"slices"
@@ -72,7 +69,8 @@ func newMembership(bind netip.AddrPort, profile Profile, logger *slog.Logger) (*
 	// A node that was wrongly given up for dead comes back at the next full exchange.
 	cfg.PushPullInterval = 5 * time.Second
 	cfg.Delegate, cfg.Events = members, members
-	cfg.Logger = log.New(gossipLog{logger}, "", 0)
+	// Its warnings and errors are routine: they are how it learns that a member has gone.
+	cfg.Logger = slog.NewLogLogger(logger.Handler(), slog.LevelDebug)
 	if cfg.CIDRsAllowed, err = memberlist.ParseCIDRs([]string{"127.0.0.0/8", "::1/128"}); err != nil {
 		return nil, err
 	}
@@ -175,17 +173,4 @@ func Signal(changed chan<- struct{}) {
 	case changed <- struct{}{}:
 	default:
 	}
-}
-
-// gossipLog passes memberlist's lines to slog. Most of its errors are only the
-// way it learns that a member has gone, so only its warnings stand out.
-type gossipLog struct{ log *slog.Logger }
-
-func (g gossipLog) Write(line []byte) (int, error) {
-	level := slog.LevelDebug
-	if bytes.HasPrefix(line, []byte("[WARN]")) {
-		level = slog.LevelWarn
-	}
-	g.log.Log(context.Background(), level, "gossip", "detail", string(bytes.TrimSpace(line)))
-	return len(line), nil
 }

@@ -108,29 +108,30 @@ func (b *builder) add(from, to node, weight []byte) error {
 			return err
 		}
 	}
-	if err := b.reserve(1); err != nil {
-		return err
+	if b.rows.len() == cap(b.rows.keys) {
+		if err := b.makeRoom(); err != nil {
+			return err
+		}
 	}
 	b.rows.add(from, to, w)
 	return nil
 }
 
-// reserve makes room for n more rows. It aims for the whole file at once,
-// because growing by steps would triple the memory.
-func (b *builder) reserve(n int) error {
+// makeRoom aims for the rows of the whole file at once, because growing by
+// steps would triple the memory.
+func (b *builder) makeRoom() error {
 	have := b.rows.len()
-	if have+n <= cap(b.rows.keys) {
-		return nil
-	}
-	if have+n > graph.MaxPairs {
+	if have >= graph.MaxPairs {
 		return b.in.errorf("the file is over the limit of %d rows; merge repeated rows into weights", graph.MaxPairs)
 	}
-	want := 2 * have
-	if read := b.in.text.file.count; read >= 4*bufferSize && b.in.size > 0 {
-		whole := 1.05 * float64(have) * float64(b.in.size) / float64(read-bufferSize)
-		want = min(max(int(whole), have+have/4), 256*have)
+	want := 4 * have
+	if have > 1<<20 {
+		want = have + have/2
 	}
-	b.rows.grow(min(max(want, have+n, 64), graph.MaxPairs))
+	if share := b.in.shareRead(); share > 0 && have >= 1<<12 {
+		want = min(max(int(1.03*float64(have)/share), have+have/8), 64*have)
+	}
+	b.rows.grow(min(max(want, 256), graph.MaxPairs))
 	return nil
 }
 
@@ -156,11 +157,7 @@ func validText(text string) string {
 
 // network turns what was gathered into a canonical network.
 func (b *builder) network() (*graph.Network, error) {
-	for _, key := range b.rows.keys {
-		from, to := unpack(key)
-		b.nodes.add(from)
-		b.nodes.add(to)
-	}
+	b.nodes.addEnds(b.rows.keys)
 	for _, step := range []func() error{b.readNodeTable, b.settleSides, b.readBlocks} {
 		if err := step(); err != nil {
 			return nil, err

@@ -195,9 +195,10 @@ func findSeparator(head []byte) byte {
 			}
 		}
 	}
-	separator, most := byte(blanks), (min(lines, enough)-1)/2
+	separator, most := byte(blanks), 0
 	for i, n := range votes {
-		if n > max(most, 0) {
+		// In half of the lines, a tab may be just a blank.
+		if needed := min(lines, enough); n > most && (2*n > needed || 2*n == needed && candidates[i] != '\t') {
 			separator, most = candidates[i], n
 		}
 	}

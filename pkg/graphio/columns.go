@@ -29,6 +29,9 @@ func anyOf(pattern string) *regexp.Regexp { return regexp.MustCompile("^(" + pat
 
 const idWords = `(node|vertex|name|id|code|label|index)*`
 
+// sureRanks is the number of rows of roleNames whose names mean nothing else.
+const sureRanks = 3
+
 // roleNames matches normal names. Where a role has two rows, a column that
 // matches the first wins.
 var roleNames = []struct {
@@ -156,6 +159,11 @@ func list(words []string) string {
 	return strings.Join(words, ", ")
 }
 
+// standardLayout has the columns in KONECT's order.
+func standardLayout(width int) *layout {
+	return &layout{roles: []role{sourceRole, targetRole, weightRole, timeRole}[:max(min(width, 4), 2)]}
+}
+
 // givenLayout reads the words of --columns.
 func givenLayout(words []string) (*layout, error) {
 	l := &layout{open: true}
@@ -187,7 +195,7 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 		switch {
 		case r == directionRole && !holdsDirections(t, names[i], i):
 			l.roles[i] = ignoredRole
-		case r == weightRole && normalName(names[i]) != "weight" && len(t.sample) > 0 && !t.mostlyNumbers(0, i):
+		case r == weightRole && ranks[i] >= sureRanks && len(t.sample) > 0 && !t.mostlyNumbers(0, i):
 			l.roles[i] = ignoredRole
 		case ranks[i]+1 > best[r]:
 			l.roles[i] = ignoredRole

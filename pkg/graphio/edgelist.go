@@ -12,6 +12,8 @@ type edgeList struct {
 	*builder
 	table  *table
 	layout *layout
+	own    bool // the file has the header that Write gives it
+	konect *konect
 	// The columns; those of weight and direction may be -1.
 	source, target, weight, direction int
 }
@@ -25,30 +27,24 @@ func readEdgeList(b *builder) error {
 	if err != nil {
 		return err
 	}
-	konect := parseKONECT(t.comments)
-	e := &edgeList{builder: b, table: t}
-	var declared []role
-	switch {
-	case own != nil:
-		declared = []role{sourceRole, targetRole, weightRole}
-	case konect != nil:
-		declared = []role{sourceRole, targetRole, weightRole, timeRole}
-		konect.declare(b)
-	}
+	e := &edgeList{builder: b, table: t, own: own != nil, konect: parseKONECT(t.comments)}
 	var names []string
-	if own == nil {
-		if names = t.takeHeader(namesEnds); names == nil {
+	if !e.own {
+		if names = t.takeHeader(b, e.isHeader); names == nil {
 			t.dropTitles(b)
 		}
 	}
-	if names == nil && declared == nil && b.opts.Format == "" && len(b.opts.Columns) == 0 {
+	if names == nil && !e.own && e.konect == nil && b.opts.Format == "" && len(b.opts.Columns) == 0 {
 		if is, err := looksLikeMatrix(t, b.opts.Bipartite == Yes); err != nil {
 			return err
 		} else if is {
 			return readMatrixTable(b, t)
 		}
 	}
-	if err := e.layOut(names, declared); err != nil {
+	if e.konect != nil {
+		e.konect.declare(b)
+	}
+	if err := e.layOut(names); err != nil {
 		return err
 	}
 	if err := e.readRows(); err != nil {
@@ -58,17 +54,35 @@ func readEdgeList(b *builder) error {
 	switch {
 	case own != nil:
 		_, err = own.declareNodes(b)
-	case konect != nil:
-		err = konect.declareNodes(b)
+	case e.konect != nil:
+		err = e.konect.declareNodes(b)
 	}
 	return err
 }
 
+// isHeader reports whether a row names the two ends. Names such as head and
+// tail do not count if they come again as ids.
+func (e *edgeList) isHeader(names []string) bool {
+	if !namesEnds(names) {
+		return false
+	}
+	isName := func(cell string) bool {
+		if !slices.Contains(names[:2], cell) {
+			return false
+		}
+		r, rank := roleOf(cell)
+		return (r == sourceRole || r == targetRole) && rank >= sureRanks
+	}
+	return !slices.ContainsFunc(e.table.sample, func(r record) bool {
+		return len(names) > 1 && len(r.cells) == len(names) && slices.ContainsFunc(r.cells[:2], isName) && !namesEnds(r.cells)
+	})
+}
+
 // layOut takes the columns' roles from the options, else the header, else what
 // the comments declare, else the values.
-func (e *edgeList) layOut(names []string, declared []role) (err error) {
+func (e *edgeList) layOut(names []string) (err error) {
 	t := e.table
-	if names == nil && declared == nil && startsWithHeader(t) {
+	if names == nil && !e.own && startsWithHeader(t) {
 		names, t.headerLine, t.sample = t.sample[0].cells, t.sample[0].line, t.sample[1:]
 	}
 	if names != nil {
@@ -82,8 +96,11 @@ func (e *edgeList) layOut(names []string, declared []role) (err error) {
 		}
 	case names != nil:
 		e.layout, err = namedLayout(t, names, &e.opts)
-	case declared != nil:
-		e.layout = &layout{roles: declared[:max(min(t.width, len(declared)), 2)]}
+	case e.own:
+		e.layout = standardLayout(min(t.width, 3))
+	case e.konect != nil && e.konect.weights != "":
+		e.layout = standardLayout(t.width)
+		e.layout.guessedWeight = t.width == 3 && e.konect.weights == "unweighted"
 	default:
 		e.layout, err = guessLayout(t)
 	}
@@ -154,14 +171,17 @@ func (e *edgeList) readRows() error {
 		if newID = (record{}); len(e.ids.texts) > known && e.ids.texts[known] == string(cells[0]) {
 			newID = record{e.in.line, e.ids.texts[known:]}
 		}
-		if plain == nil || len(t.sample) > 0 {
-			return nil
+		if plain != nil && len(t.sample) == 0 {
+			t.resume()
+			plain.scan(e.builder)
 		}
-		t.resume()
-		return plain.scan(e.builder)
+		return nil
 	})
 	if err != nil {
 		return err
+	}
+	if e.own {
+		return nil
 	}
 	if err := t.checkTotal(newID); err != nil {
 		return err
@@ -169,8 +189,8 @@ func (e *edgeList) readRows() error {
 	if e.layout.guessedWeight {
 		e.doubtWeights(first)
 	}
-	if e.layout.names == nil && !e.layout.open && e.directions == nil {
-		if err := e.doubtFirstRow(first); err != nil {
+	if e.layout.names == nil && e.konect == nil {
+		if err := e.doubtFirstRow(first, e.layout.open); err != nil {
 			return err
 		}
 	}
@@ -180,14 +200,11 @@ func (e *edgeList) readRows() error {
 // plainRows returns a fast reader, if the sample shows that it would pay.
 func (e *edgeList) plainRows() *plainRows {
 	t := e.table
-	if t.whole || e.direction >= 0 || t.width > maxPlainCells || t.width <= max(e.source, e.target, e.weight) ||
-		t.width > len(e.layout.roles) && !e.layout.open || !t.allNumbers(0, e.source) {
+	width := max(e.weight, 1) + 1
+	if e.source != 0 || e.target != 1 || width > 3 || width != t.width || width != len(e.layout.roles) || !t.mostlyNumbers(0, 0) {
 		return nil
 	}
-	return &plainRows{
-		separator: t.separator, width: t.width, source: e.source, target: e.target, weight: e.weight,
-		highest: [2]node{numberLimit, numberLimit},
-	}
+	return &plainRows{separator: t.separator, weighted: e.weight == 2, highest: [2]node{numberLimit, numberLimit}}
 }
 
 func (e *edgeList) addRow(cells [][]byte) error {
@@ -199,6 +216,11 @@ func (e *edgeList) addRow(cells [][]byte) error {
 			showRow(cells), len(cells), width, e.layout.flag(-1, ""))
 	case len(cells) <= e.weight:
 		return e.in.errorf("the row %s has no weight; give it one, or pass %s to ignore weights", showRow(cells), e.layout.flag(e.weight, ignoredRole))
+	case len(cells) < width && !e.layout.open && e.table.separator == blanks:
+		return e.in.errorf("the row %s has %d cells, not %d; complete it, or pass %s if its last cells are the missing ones",
+			showRow(cells), len(cells), width, e.layout.flag(-1, ""))
+	case e.repeatsHeader(cells):
+		return nil
 	}
 	from, to, err := e.ends(cells[e.source], cells[e.target])
 	if err != nil {
@@ -217,6 +239,13 @@ func (e *edgeList) addRow(cells [][]byte) error {
 		weight = dictionaryWeight(weight)
 	}
 	return e.add(from, to, weight)
+}
+
+// repeatsHeader finds the headers of files that were joined.
+func (e *edgeList) repeatsHeader(cells [][]byte) bool {
+	names := e.layout.names
+	return len(names) > max(e.source, e.target) &&
+		names[e.target] == string(cells[e.target]) && names[e.source] == cleanID(string(cells[e.source]))
 }
 
 func (e *edgeList) readDirection(cells [][]byte) error {

@@ -43,7 +43,7 @@ var foreign = []struct {
 	{"Graphviz DOT", regexp.MustCompile(`^(strict\s+)?(di)?graph\b[^\n{]*\s*\{\s*[^\s'}]`)},
 	{"UCINET DL", regexp.MustCompile(`(?i)^dl[\s,]+n[rc]?\s*=`)},
 	{"GDF", regexp.MustCompile(`^nodedef>`)},
-	{"DIMACS", regexp.MustCompile(`^(c\b.*\n)*p \w+ \d+ \d+`)},
+	{"DIMACS", regexp.MustCompile(`^(c\b.*\n)*p (edge|col|sp|max) \d+ \d+`)},
 	{"a Git LFS pointer", regexp.MustCompile(`^version https://git-lfs`)},
 }
 
@@ -92,6 +92,9 @@ func readFormat(in *input, name string) (format, error) {
 	}
 	const enough = 2048
 	head := bytes.TrimSpace(in.head())
+	if bytes.HasPrefix(head, []byte("# "+spaceKey+":")) {
+		return formatNamed(edgeListFormat), nil
+	}
 	body := head
 	for isComment(body) {
 		_, body, _ = bytes.Cut(body, []byte{'\n'})

@@ -22,8 +22,9 @@ func guessLayout(t *table) (*layout, error) {
 	if t.width <= 2 {
 		return l, nil
 	}
-	if holdsTimes(t, 0) && !holdsTimes(t, 1) || endsComeLater(t) {
-		return nil, unknownColumns(t, "the first column may hold times or numbers of rows, not nodes")
+	if startsWithTimes(t) {
+		return nil, fmt.Errorf("%w, or as in %s if it does hold nodes",
+			unknownColumns(t, "the first column may hold times or numbers of rows, not nodes"), standardLayout(3).flag(-1, ""))
 	}
 	if t.width == 3 && (t.mostlyNumbers(0, 2) || strings.HasPrefix(t.sample[0].cell(2), "{")) {
 		l.roles, l.guessedWeight = append(l.roles, weightRole), t.mostlyNumbers(0, 2)
@@ -36,6 +37,10 @@ func guessLayout(t *table) (*layout, error) {
 		l.roles = append(l.roles, ignoredRole)
 	}
 	return l, nil
+}
+
+func startsWithTimes(t *table) bool {
+	return holdsTimes(t, 0) && !holdsTimes(t, 1) || endsComeLater(t)
 }
 
 // shared returns the share of the first column's values that are in the second.
@@ -56,7 +61,9 @@ func endsComeLater(t *table) bool {
 	if len(t.sample) < fewRows {
 		return len(t.sample) > 2 && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && sorted(t, 0)
 	}
-	return shared(a, b) < 0.5 && min(shared(b, c), shared(c, b)) >= 0.25
+	common := min(shared(b, c), shared(c, b))
+	// Steps 1, 2, 3 of time look like nodes, but are far fewer.
+	return shared(a, b) < 0.5 && common >= 0.25 || common >= 0.8 && len(b) >= fewRows && 2*len(a) <= len(b) && sorted(t, 0)
 }
 
 // likeliestEnds returns the first of the two neighbouring columns that have the
@@ -93,7 +100,7 @@ func holdsTimes(t *table, column int) bool {
 // unknownColumns asks for --columns, and offers the likeliest.
 func unknownColumns(t *table, cause string) error {
 	first := max(likeliestEnds(t), 0)
-	if first == 0 && t.width > 2 && holdsTimes(t, 0) && !holdsTimes(t, 1) {
+	if first == 0 && t.width > 2 && t.headerLine == 0 && startsWithTimes(t) {
 		first = 1
 	}
 	l := layout{roles: make([]role, first+2)}
@@ -105,8 +112,8 @@ func unknownColumns(t *table, cause string) error {
 	if line == 0 {
 		line = t.sample[0].line
 	}
-	if t.width > 2 && t.allNumbers(0, t.width-1) && t.allNumbers(0, 1) {
-		matrix = "; for a matrix, pass --format matrix"
+	if t.width > 3 && t.allNumbers(0, t.width-1) && t.allNumbers(0, 1) {
+		matrix = " (a matrix needs --format matrix)"
 	}
 	return t.in.errorAt(line, "%s; say what each column holds (source, target, weight, time or -), as in %s%s", cause, l.flag(-1, ""), matrix)
 }
@@ -149,32 +156,35 @@ func (b *builder) doubtWeights(first record) {
 }
 
 // doubtFirstRow looks for a header or a line of sizes that was read as an edge,
-// by ids that come nowhere else.
-func (b *builder) doubtFirstRow(first record) error {
-	keys := b.rows.keys
-	if len(keys) < 3 {
+// by ids that come nowhere else. Only words are doubted if columns were given.
+func (b *builder) doubtFirstRow(first record, columnsGiven bool) error {
+	others := b.rows.len() - 1
+	if others < 2 {
 		return nil
 	}
-	from, to := unpack(keys[0])
-	others := len(keys) - 1
-	sizes := int(to) == others && from < to
-	mtxSizes := from == to && b.rows.weight(0) == int64(others) && others >= fewRows
-	words := from.isText() && to.isText() && !slices.ContainsFunc(first.cells, isNumber)
-	if !sizes && !mtxSizes && !words {
-		return nil
+	from, to := unpack(b.rows.keys[0])
+	allOthers := func(holds func(node) bool) bool {
+		return !slices.ContainsFunc(b.rows.keys[1:], func(key int64) bool {
+			u, v := unpack(key)
+			return !holds(u) || !holds(v)
+		})
 	}
-	for _, key := range keys[1:] {
-		switch u, v := unpack(key); {
-		case words && (u == from || u == to || v == from || v == to):
-			return nil
-		case !words && max(u, v) > from:
-			return nil
+	sizes := int(to) == others && from < to || from == to && b.rows.weight(0) == int64(others) && others >= fewRows
+	var what string
+	switch row := quote(strings.Join(first.cells, " ")); {
+	case from.isText() && to.isText():
+		if !slices.ContainsFunc(first.cells, isNumber) && allOthers(func(n node) bool { return n != from && n != to }) {
+			b.notef("The first row, %s, is read as an edge, although its nodes have no other; if it is a header, name its columns source and target.", row)
 		}
-	}
-	row := quote(strings.Join(first.cells, " "))
-	if words {
-		b.notef("The first row, %s, is read as an edge, although its nodes have no other; if it is a header, name its columns source and target.", row)
+		return nil
+	case columnsGiven:
+		return nil
+	case sizes && allOthers(func(n node) bool { return n <= from }):
+		what = row + " looks like the numbers of nodes and edges"
+	case from == 0 && to == 1 && allOthers(node.isText):
+		what = row + " looks like the numbers of the columns"
+	default:
 		return nil
 	}
-	return b.in.errorAt(first.line, "%s looks like the numbers of nodes and edges; remove the line, or pass --columns if it is an edge", row)
+	return b.in.errorAt(first.line, "%s; remove the line, or pass %s if it is an edge", what, standardLayout(min(len(first.cells), 3)).flag(-1, ""))
 }

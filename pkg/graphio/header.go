@@ -30,6 +30,11 @@ func splitComment(c record) (key, value string) {
 	return key, strings.TrimSpace(value)
 }
 
+func listsNodes(c record) bool {
+	key, list := splitComment(c)
+	return list != "" && (key == nodesKey || slices.Contains(sideKeys[:], key))
+}
+
 // parseHeader declares the space, and returns nil if the comments state none.
 func parseHeader(b *builder, comments []record) (header, error) {
 	for i, c := range comments {
@@ -57,12 +62,11 @@ func (b *builder) parseSpace(line int, words string) (graph.Space, error) {
 func (h header) declareNodes(b *builder) ([]node, error) {
 	var nodes []node
 	for _, c := range h {
-		key, rest := splitComment(c)
-		side := slices.Index(sideKeys[:], key)
-		if key != nodesKey && side < 0 {
+		if !listsNodes(c) {
 			continue
 		}
-		start := len(nodes)
+		key, rest := splitComment(c)
+		side, start := slices.Index(sideKeys[:], key), len(nodes)
 		for b.in.line = c.line; rest != ""; rest = strings.TrimSpace(rest) {
 			var err error
 			if nodes, rest, err = b.appendListed(nodes, rest); err != nil {

@@ -49,7 +49,7 @@ func newInput(r io.Reader, name string) (*input, error) {
 	in := &input{Reader: bufio.NewReaderSize(text, bufferSize), name: name, size: sizeOf(r), text: text}
 	packed := bufio.NewReaderSize(&text.file, bufferSize)
 	magic, _ := packed.Peek(16) // an error comes again with the first read
-	text.unpacked = io.NopCloser(packed)
+	text.packed, text.unpacked = packed, io.NopCloser(packed)
 	for _, p := range packings {
 		if bytes.HasPrefix(magic, []byte(p.magic)) {
 			var err error
@@ -99,6 +99,16 @@ func (in *input) close() { _ = in.text.unpacked.Close() }
 func (in *input) head() []byte {
 	head, _ := in.Peek(bufferSize) // an error comes again with the next read
 	return head
+}
+
+// shareRead estimates how much of the file has been read; 0 means unknown.
+func (in *input) shareRead() float64 {
+	t := in.text
+	taken := float64(t.file.count-int64(t.packed.Buffered())) * float64(t.count-int64(in.Buffered())) / float64(t.count)
+	if in.size == 0 {
+		return 0
+	}
+	return taken / float64(in.size)
 }
 
 // startToken begins a stretch of text that must end within maxLine bytes.
@@ -184,6 +194,7 @@ func (r *countingReader) Read(p []byte) (n int, err error) {
 // textReader turns every kind of line end into LF, and enforces the limits on size.
 type textReader struct {
 	file       countingReader
+	packed     *bufio.Reader
 	unpacked   io.ReadCloser
 	decoded    io.Reader
 	count      int64

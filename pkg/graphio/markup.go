@@ -71,10 +71,7 @@ func (m *markup) setField(name, value []byte) {
 		}
 		m.fields[f.name] = f
 	}
-	if f.rank == 0 {
-		return
-	}
-	if normalName(f.name) != string(weightRole) && !isNumber(string(value)) {
+	if f.rank == 0 || f.rank >= sureRanks && !isNumber(string(value)) {
 		return
 	}
 	switch best := m.weightField; {

@@ -78,6 +78,9 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 		return false, nil
 	}
 	shape, body := shapeOf(t), t.sample
+	if shape.columns < 2 {
+		return false, nil
+	}
 	if shape.names != nil {
 		body = body[1:]
 	}
@@ -89,8 +92,8 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 		}
 		for j, cell := range cells {
 			value, _ := parseNumber(cell)
-			if i != j && cell != "" && !isCell(cell) {
-				return shape.labelled && shape.names != nil && labelsMatch(t, shape.names), nil
+			if cell != "" && cell != "-" && !isCell(cell) {
+				return t.sample[0].cells[0] == "" && labelsMatch(t, shape.names), nil
 			}
 			zeroDiagonal, binary = zeroDiagonal && (i != j || value == 0), binary && (value == 0 || value == 1)
 		}
@@ -190,10 +193,15 @@ func (m *matrixReader) readRow(row node, cells [][]byte) error {
 		if len(cell) == 0 || len(cell) == 1 && cell[0] == '0' {
 			continue
 		}
-		if column := node(j + 1); column != row || !isMissing(string(cell)) && string(cell) != "-" {
-			if err := m.addCell(row, column, cell); err != nil {
-				return err
-			}
+		diagonal := node(j+1) == row
+		if m.labelled && m.names != nil {
+			diagonal = m.columnNodes[j] == m.rowNodes[row-1]
+		}
+		if diagonal && (isMissing(string(cell)) || string(cell) == "-") {
+			continue
+		}
+		if err := m.addCell(row, node(j+1), cell); err != nil {
+			return err
 		}
 	}
 	return nil

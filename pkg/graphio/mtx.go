@@ -100,21 +100,22 @@ func (m *matrixMarket) readSizes() (int64, error) {
 }
 
 func (m *matrixMarket) readEntries() (int64, error) {
-	plain := numberedRows(!m.pattern, m.size)
+	plain, width := numberedRows(!m.pattern, m.size), 3
+	if m.pattern {
+		width = 2
+	}
 	for {
-		if err := plain.scan(m.builder); err != nil {
-			return 0, err
-		}
 		cells, err := m.lines.next()
 		if err != nil {
 			return int64(m.rows.len()), untilEOF(err)
 		}
-		if len(cells) != plain.width {
-			return 0, m.in.errorf("the entry %s has %d numbers, and the first line calls for %d; correct one of them", showRow(cells), len(cells), plain.width)
+		if len(cells) != width {
+			return 0, m.in.errorf("the entry %s has %d numbers, and the first line calls for %d; correct one of them", showRow(cells), len(cells), width)
 		}
 		if err := m.addNumbered(cells, m.size); err != nil {
 			return 0, err
 		}
+		plain.scan(m.builder)
 	}
 }
 

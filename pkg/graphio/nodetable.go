@@ -1,13 +1,14 @@
 package graphio
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 )
 
 var (
-	idNames    = anyOf(`(node|vertex)?(id|name|index)|node|vertex|vertexnames`)
+	idNames    = anyOf(`(node|vertex)?(id|name|index|label)|node|vertex|vertexnames`)
 	blockNames = anyOf(`(block|group|cluster|partition|module)s?|community|membership|class|modularityclass`)
 )
 
@@ -76,6 +77,12 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 		return err
 	}
 	defer in.close()
+	if geoJSONSignature.Match(in.head()) {
+		if in, err = geoJSONTable(in); err != nil {
+			return err
+		}
+		b.notef("The %s is GeoJSON; the centre of each shape gives lat and lon, unless a property does.", title)
+	}
 	if err := refuseForeign(in, in.head(), "a table with a row for each node"); err != nil {
 		return err
 	}
@@ -92,7 +99,7 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 
 func (nt *nodeTable) findHeader() {
 	t := nt.table
-	nt.names = t.takeHeader(func(names []string) bool {
+	nt.names = t.takeHeader(nt.builder, func(names []string) bool {
 		return !nt.isNode(names[0]) && (slices.ContainsFunc(names, isIDName) || idNames.MatchString(normalName(names[0])))
 	})
 	if nt.names == nil {
@@ -103,7 +110,7 @@ func (nt *nodeTable) findHeader() {
 	}
 	if nt.named = nt.names != nil; nt.named {
 		nt.names = t.alignHeader(nt.names)
-		nt.id = max(slices.IndexFunc(nt.names, isIDName), 0)
+		nt.id = nt.idColumn()
 		return
 	}
 	for _, r := range t.sample {
@@ -111,6 +118,20 @@ func (nt *nodeTable) findHeader() {
 			nt.names = append(nt.names, fmt.Sprintf("column%d", len(nt.names)+1))
 		}
 	}
+}
+
+// idColumn returns the column named id, else the first. It passes over the
+// unnamed row numbers of R and pandas if the next column has the ids.
+func (nt *nodeTable) idColumn() int {
+	if column := slices.IndexFunc(nt.names, isIDName); column >= 0 {
+		return column
+	}
+	rows := nt.table.sample
+	if len(nt.names) > 1 && nt.names[0] == "" && idNames.MatchString(normalName(nt.names[1])) && sorted(nt.table, 0) &&
+		slices.ContainsFunc(rows, func(r record) bool { return nt.isNode(r.cell(1)) }) {
+		return 1
+	}
+	return 0
 }
 
 func isIDName(name string) bool { return normalName(name) == "id" }
@@ -171,7 +192,7 @@ func (nt *nodeTable) read(attributes []string) error {
 	for n := range listed.all() {
 		nt.nodes.add(n)
 	}
-	nt.notef("Read a %s of %s, with ids in %s.", nt.title, count(listed.len(), "row"), quote(strings.ToLower(nt.names[nt.id])))
+	nt.notef("Read a %s of %s, with ids in %s.", nt.title, count(listed.len(), "row"), quote(cmp.Or(strings.ToLower(nt.names[nt.id]), "column1")))
 	if added := listed.len() - matched; added > 0 {
 		nt.notef("Added %s that only the %s has.", count(added, "isolated node"), nt.title)
 	}
@@ -181,22 +202,32 @@ func (nt *nodeTable) read(attributes []string) error {
 	return t.checkComments(nt.builder)
 }
 
-// matcher returns the function that finds a row's node: by id, or by label if
-// the first rows match labels better and no two nodes share one.
+// matcher returns the function that finds a row's node. It goes by label, if no
+// two nodes share one, when the column is named so or its first rows hold no id.
 func (nt *nodeTable) matcher() func(string) (node, error) {
 	byID := func(id string) (node, error) { return nt.ids.intern([]byte(id)) }
 	labels := nt.attributeAt["label"]
-	if labels == nil || slices.ContainsFunc(nt.table.sample, func(r record) bool { return nt.isNode(r.cell(nt.id)) }) {
+	if labels == nil {
 		return byID
 	}
 	byLabel := make(map[string]node, len(labels.nodes))
 	for i, label := range labels.values {
 		byLabel[cleanID(label)] = labels.nodes[i]
 	}
-	if len(byLabel) < len(labels.nodes) {
+	var someID, otherLabel bool
+	for _, r := range nt.table.sample {
+		id := cleanID(r.cell(nt.id))
+		n, isLabel := byLabel[id]
+		someID, otherLabel = someID || nt.isNode(id), otherLabel || isLabel && nt.ids.text(n) != id
+	}
+	if len(byLabel) < len(labels.nodes) || !otherLabel {
 		return byID
 	}
-	nt.notef("The %s is matched to the nodes' labels, since it has none of their ids.", nt.title)
+	if someID && normalName(nt.names[nt.id]) != "label" {
+		nt.notef("The %s is matched to the nodes' ids, although it fits their labels too; name its first column label to use those.", nt.title)
+		return byID
+	}
+	nt.notef("The %s is matched to the nodes' labels.", nt.title)
 	return func(id string) (node, error) {
 		if n, ok := byLabel[cleanID(id)]; ok {
 			return n, nil

@@ -44,9 +44,5 @@ func (b *builder) addNumbered(cells [][]byte, highest [2]node) error {
 
 // numberedRows returns the fast reader of such rows.
 func numberedRows(weighted bool, highest [2]node) *plainRows {
-	p := &plainRows{separator: blanks, width: 2, target: 1, weight: -1, lowest: 1, highest: highest}
-	if weighted {
-		p.width, p.weight = 3, 2
-	}
-	return p
+	return &plainRows{separator: blanks, weighted: weighted, lowest: 1, highest: highest}
 }

@@ -16,31 +16,34 @@ type pairs struct {
 	spare []int64
 }
 
-func sortPairs(r rows, order *numbering) *pairs {
+// sortPairs takes over the rows. If they are known to be arcs, no reversals need
+// finding, and it sorts by source and target, from which a graph is built faster.
+func sortPairs(r rows, order *numbering, arcs bool) *pairs {
 	p := &pairs{rows: r, nodes: len(order.nodes)}
-	p.shift = uint(bits.Len(uint(p.nodes-1))) + 1
-	for i, key := range r.keys {
-		from, to := unpack(key)
-		u, v := int64(order.of(from)), int64(order.of(to))
-		reversed := (v - u) >> 63
-		swap := (u ^ v) & reversed
-		r.keys[i] = (u^swap)<<(p.shift&63) | (v^swap)<<1 | reversed&1
+	shift := uint(bits.Len(uint(p.nodes-1))) + 1
+	var lowestBit uint
+	mayReverse := int64(-1)
+	if arcs {
+		lowestBit, mayReverse = 1, 0
 	}
-	p.spare = p.sort(2*int(p.shift) - 1)
+	order.renumber(&r)
+	for i, key := range r.keys {
+		u, v := key>>32, int64(uint32(key))
+		reversed := (v - u) >> 63 & mayReverse
+		swap := (u ^ v) & reversed
+		r.keys[i] = (u^swap)<<(shift&63) | (v^swap)<<1 | reversed&1
+	}
+	p.shift, p.spare = shift, p.sort(lowestBit, 2*shift-1)
 	return p
 }
 
-// ends returns the smaller and the larger end of a key.
-func (p *pairs) ends(key int64) (low, high uint32) {
-	return uint32(key >> (p.shift & 63)), uint32(key & (1<<(p.shift&63) - 1) >> 1)
-}
-
-// arc returns the ends of a key in the row's own order. It does not branch,
+// arcOf returns the ends of a key in the row's own order. It does not branch,
 // because the direction cannot be predicted.
-func (p *pairs) arc(key int64) (from, to uint32) {
-	low, high := p.ends(key)
-	swap := (low ^ high) & -uint32(key&1)
-	return low ^ swap, high ^ swap
+func arcOf(key int64, shift uint) (from, to uint32) {
+	low := key >> (shift & 63)
+	high := (key ^ low<<(shift&63)) >> 1
+	swap := (low ^ high) & -(key & 1)
+	return uint32(low ^ swap), uint32(high ^ swap)
 }
 
 // census counts what the rules for the space look at.
@@ -64,8 +67,8 @@ func (p *pairs) census() census {
 	singles, aSingle := 0, int64(0)
 	for i := 0; i < len(keys); {
 		key := keys[i]
-		low, high := p.ends(key)
-		if low != high && (i+1 == len(keys) || keys[i+1]>>1 != key>>1) {
+		from, to := arcOf(key, p.shift)
+		if from != to && (i+1 == len(keys) || keys[i+1]>>1 != key>>1) {
 			singles, aSingle = singles+1, key
 			i++
 			continue
@@ -76,7 +79,7 @@ func (p *pairs) census() census {
 			rows[keys[i]&1]++
 			weight[keys[i]&1] += p.weight(i)
 		}
-		c.addPair(key, low == high, rows, weight[0] == weight[1])
+		c.addPair(key, from == to, rows, weight[0] == weight[1])
 	}
 	c.arcs += singles
 	c.pairs += singles
@@ -120,50 +123,61 @@ func (p *pairs) build(space graph.Space, once bool, c census) *graph.Graph {
 	}
 	g := &graph.Graph{Space: space, Offsets: make([]uint32, p.nodes+2), Targets: make([]uint32, size)}
 	if space.Multi && (p.weights != nil || size < c.rows) {
-		g.Weights = graph.Resize(p.spare, size)
+		g.Weights = fillOnes(graph.Resize(p.spare, size))
 	}
 	// An undirected graph looks past the bit that holds the direction.
 	mask := int64(-2)
 	if space.Directed {
 		mask = -1
 	}
-	// Counting two places up leaves next[u] at the start of row u, and placing
-	// moves it to the row's end, which is what Offsets holds.
-	next, last := g.Offsets[1:], int64(-1)
+	p.startRows(g, mask)
+	if heavy := p.place(g, mask, once); !heavy {
+		g.Weights = nil
+	}
+	g.Offsets = g.Offsets[:p.nodes+1]
+	return g
+}
+
+// startRows leaves the start of each row u in Offsets[u+1]. Placing moves it to
+// the row's end, which is what belongs there.
+func (p *pairs) startRows(g *graph.Graph, mask int64) {
+	counts, last, shift := g.Offsets[2:], int64(-1), p.shift
 	for _, key := range p.keys {
 		if key &= mask; key != last {
-			from, _ := p.arc(key)
-			next[from+1]++
+			from, _ := arcOf(key, shift)
+			counts[from]++
 		}
 		last = key
 	}
-	for u := range p.nodes {
-		next[u+1] += next[u]
+	var sum uint32
+	for u, n := range counts {
+		sum += n
+		counts[u] = sum
 	}
-	g.Offsets = g.Offsets[:p.nodes+1]
+}
 
-	var at uint32
-	var heaviest int64
-	targets, weights, first := g.Targets, g.Weights, int64(-1)
-	for i, key := range p.keys {
-		w := p.weight(i)
-		switch {
-		case i == 0 || key&mask != first&mask:
-			from, to := p.arc(key & mask)
-			first, at = key, next[from]
-			next[from] = at + 1
-			targets[at] = to
-		case weights == nil || once && key != first:
+// place fills the rows, and reports whether any weight is over 1.
+func (p *pairs) place(g *graph.Graph, mask int64, once bool) (heavy bool) {
+	keys, next, targets, shift := p.keys, g.Offsets[1:], g.Targets, p.shift
+	single := p.weights == nil || g.Weights == nil
+	for i := 0; i < len(keys); {
+		key := keys[i]
+		from, to := arcOf(key&mask, shift)
+		at := next[from]
+		next[from], targets[at] = at+1, to
+		if single && i+1 < len(keys) && keys[i+1]>>1 != key>>1 {
+			i++
 			continue
-		default:
-			w += weights[at]
 		}
-		if weights != nil {
-			weights[at], heaviest = w, max(heaviest, w)
+		var weight int64
+		for ; i < len(keys) && keys[i]&mask == key&mask; i++ {
+			if !once || keys[i] == key {
+				weight += p.weight(i)
+			}
+		}
+		if weight > 1 && g.Weights != nil {
+			g.Weights[at], heavy = weight, true
 		}
 	}
-	if heaviest <= 1 {
-		g.Weights = nil
-	}
-	return g
+	return heavy
 }

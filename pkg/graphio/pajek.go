@@ -3,6 +3,7 @@ package graphio
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -38,7 +39,7 @@ func readPajek(b *builder) error {
 		default:
 			err = p.row(cells)
 			if err == nil && len(cells) <= 3 && (p.section == "*arcs" || p.section == "*edges") {
-				err = numberedRows(len(cells) == 3, [2]node{p.size, p.size}).scan(b)
+				numberedRows(len(cells) == 3, [2]node{p.size, p.size}).scan(b)
 			}
 		}
 		if err != nil {
@@ -190,7 +191,8 @@ func (p *pajek) finish() error {
 	}
 	// The cells of a matrix that stands beside other sections are arcs.
 	if p.matrix && len(p.directions) > 0 && p.directions[0].start > 0 {
-		p.matrix, p.directions = false, append([]directionRun{{directed: true}}, p.directions...)
+		p.matrix, p.directions = false, slices.Insert(p.directions, 0, directionRun{directed: true})
+		p.directions = slices.CompactFunc(p.directions, func(a, b directionRun) bool { return a.directed == b.directed })
 	}
 	p.declareNumbers(int(p.size))
 	if p.firstSide > 0 && p.firstSide < p.size {

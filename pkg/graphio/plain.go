@@ -5,76 +5,97 @@ import (
 	"math/bits"
 )
 
-const maxPlainCells = 8
-
-// plainRows reads rows of small integers straight from the input's buffer. It
-// leaves any other line, and so every error, to the general reader.
+// plainRows reads rows of two small integers, or three with a weight, straight
+// from the input's buffer. It leaves any other line, and so every error, to the
+// general reader.
 type plainRows struct {
-	separator              byte
-	width                  int
-	source, target, weight int // columns; weight may be -1
-	lowest                 node
-	highest                [2]node // of a source and of a target
+	separator byte
+	weighted  bool
+	lowest    node
+	highest   [2]node // of a source and of a target
 }
 
-// scan reads up to the first line that is not plain, or to the end of the buffer.
-func (p *plainRows) scan(b *builder) error {
-	// Room for the longest plain row saves a check on each cell.
-	const margin = (maxPlainCells + 1) * (numberDigits + 2)
+// plainWindow is room for the longest plain row, which saves a check on each cell.
+const plainWindow = 64
+
+// scan reads up to the first line that is not plain, or until the buffer or the
+// room for rows runs out.
+func (p *plainRows) scan(b *builder) {
+	r := &b.rows
 	text, _ := b.in.Peek(b.in.Buffered()) // what is buffered cannot fail
-	separator, other := p.separator, p.separator
-	if separator == blanks {
-		other = '\t'
+	had := r.len()
+	var weights []int64
+	if p.weighted {
+		r.startWeights()
 	}
-	var values [maxPlainCells]node
-	done, rows := 0, b.rows.len()
-	for last := p.width - 1; done+margin < len(text); {
-		at, column := done, 0
-		for ; ; column++ {
-			value, digits := leadingNumber(binary.LittleEndian.Uint64(text[at:]))
-			values[column%maxPlainCells] = value
-			at += digits
-			if digits == 0 || digits > 1 && text[at-digits] == '0' {
-				column = -1
-				break
-			}
-			if column == last || text[at] != separator && text[at] != other {
-				break
-			}
-			at++
-		}
-		if text[at] == ' ' {
-			at++
-		}
-		from, to, weight := values[p.source%maxPlainCells], values[p.target%maxPlainCells], node(1)
-		if column != last || text[at] != '\n' || min(from, to) < p.lowest || from > p.highest[0] || to > p.highest[1] {
+	if r.weights != nil {
+		weights = r.weights[had:cap(r.keys)]
+	}
+	used, rows := p.parse(text, r.keys[had:cap(r.keys)], weights)
+	if r.keys = r.keys[:had+rows]; weights != nil {
+		r.weights = r.weights[:had+rows]
+	}
+	b.in.line += rows
+	_, _ = b.in.Discard(used)
+}
+
+func (p *plainRows) parse(text []byte, keys, weights []int64) (used, rows int) {
+	var separates [256]bool
+	separates[p.separator], separates['\t'] = true, p.separator == blanks || p.separator == '\t'
+	for ; rows < len(keys) && used+plainWindow <= len(text); rows++ {
+		line := (*[plainWindow]byte)(text[used:])
+		first := binary.LittleEndian.Uint64(line[:])
+		end := digitsIn(first)
+		second := binary.LittleEndian.Uint64(line[end&15+1:])
+		digits := digitsIn(second)
+		from, to := numberIn(first, end), numberIn(second, digits)
+		// A number with no digits or a leading zero is below the least of its length.
+		if from < leastOf[end&15] || to < leastOf[digits&15] || !separates[line[end&15]] ||
+			min(from, to) < p.lowest || from > p.highest[0] || to > p.highest[1] {
 			break
 		}
-		if p.weight >= 0 {
-			weight = values[p.weight%maxPlainCells]
-		}
-		if b.rows.len() == cap(b.rows.keys) {
-			if err := b.reserve(1); err != nil {
-				return err
+		end += 1 + digits
+		weight := node(1)
+		if p.weighted {
+			third := binary.LittleEndian.Uint64(line[end&31+1:])
+			if digits = digitsIn(third); digits == 0 || !separates[line[end&31]] {
+				break
 			}
+			weight, end = numberIn(third, digits), end+1+digits
 		}
-		b.rows.add(from, to, int64(weight))
-		done = at + 1
+		if line[end&31] != '\n' {
+			if line[end&31] != ' ' || line[end&31+1] != '\n' {
+				break
+			}
+			used++
+		}
+		if keys[rows] = pack(from, to); weights != nil {
+			weights[rows] = int64(weight)
+		}
+		used += end + 1
 	}
-	b.in.line += b.rows.len() - rows
-	_, err := b.in.Discard(done)
-	return err
+	return used, rows
 }
 
-// leadingNumber returns the value of the digits with which eight bytes start,
-// and how many they are. It works on all eight at once, because a loop over
-// the digits would mispredict its end.
-func leadingNumber(word uint64) (value node, digits int) {
-	const each = 0x0101010101010101
-	word ^= '0' * each
-	digits = bits.TrailingZeros64((word+(0x80-10)*each|word)&(0x80*each)) / 8
-	word <<= uint(64-8*digits) & 63
-	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
-	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	return node(word * (10000<<32 + 1) >> 32), digits
+var leastOf = [16]node{numberLimit, 0, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
+
+// The two functions below work on eight bytes at once, because a loop over the
+// digits would mispredict its end.
+const eachByte = 0x0101010101010101
+
+// digitsIn returns how many digits eight bytes start with.
+func digitsIn(word uint64) int {
+	word ^= '0' * eachByte
+	return bits.TrailingZeros64(((word+(0x80-10)*eachByte)|word)&(0x80*eachByte)) / 8
 }
+
+// numberIn returns the value of those digits, and 0 for none.
+func numberIn(word uint64, digits int) node {
+	word = word & (0x0f * eachByte) * alignDigits[digits&15]
+	word = (word * (10<<8 + 1) >> 8) & 0x00ff00ff00ff00ff
+	word = (word * (100<<16 + 1) >> 16) & 0x0000ffff0000ffff
+	return node(word * (10000<<32 + 1) >> 32)
+}
+
+// alignDigits shifts the last digit to the top byte.
+var alignDigits = [16]uint64{0, 1 << 56, 1 << 48, 1 << 40, 1 << 32, 1 << 24, 1 << 16, 1 << 8, 1}

@@ -25,19 +25,24 @@ func (r *rows) weight(i int) int64 {
 
 func (r *rows) add(from, to node, weight int64) {
 	if weight != 1 || r.weights != nil {
-		r.addWeight(weight)
+		r.startWeights()
+		r.weights = append(r.weights, weight)
 	}
 	r.keys = append(r.keys, pack(from, to))
 }
 
-func (r *rows) addWeight(weight int64) {
+// startWeights writes out the weights of 1 that nil stood for.
+func (r *rows) startWeights() {
 	if r.weights == nil {
-		r.weights = make([]int64, r.len(), cap(r.keys))
-		for i := range r.weights {
-			r.weights[i] = 1
-		}
+		r.weights = fillOnes(make([]int64, r.len(), cap(r.keys)))
 	}
-	r.weights = append(r.weights, weight)
+}
+
+func fillOnes(weights []int64) []int64 {
+	for i := range weights {
+		weights[i] = 1
+	}
+	return weights
 }
 
 func (r *rows) grow(capacity int) {
@@ -80,44 +85,63 @@ func (r *rows) rename(source, target func(node) node) {
 	}
 }
 
-// sort orders the rows by the low bits of their keys, with a radix sort, and
-// returns an array of their length that is free for other use.
-func (r *rows) sort(bits int) (spare []int64) {
+// More buckets than a digit of this width makes overflow the first-level cache.
+const digitBits = 11
+
+type histogram [1 << digitBits]uint32
+
+// sort orders the rows by the bits of their keys from low up to high, with a
+// radix sort, and returns an array of their length that is free for other use.
+func (r *rows) sort(low, high uint) (spare []int64) {
 	if slices.IsSorted(r.keys) {
 		return nil
 	}
-	// More buckets than this overflow the first-level cache.
-	const widest = 11
-	passes := (bits + widest - 1) / widest
-	width := uint((bits + passes - 1) / passes)
-	mask := int64(1)<<width - 1
+	passes := (high - low + digitBits - 1) / digitBits
+	width := (high - low + passes - 1) / passes
 	other := rows{keys: make([]int64, r.len())}
 	if r.weights != nil {
 		other.weights = make([]int64, r.len())
 	}
-	var next, counts [1 << widest]uint32
-	const last = len(next) - 1
-	for _, key := range r.keys {
-		counts[int(key&mask)&last]++
-	}
-	for pass := range uint(passes) {
-		var start uint32
-		for digit, n := range counts[:mask+1] {
-			next[digit], counts[digit] = start, 0
-			start += n
+	var starts histogram
+	for shift := low; shift < high; shift += width {
+		d := digit{shift, 1<<width - 1}
+		starts.count(r.keys, d)
+		if r.weights != nil {
+			starts.scatter(r.keys, d, r.weights, other.weights)
 		}
-		shift, keys, weights := pass*width&63, other.keys, other.weights
-		for i, key := range r.keys {
-			digit := int(key>>shift&mask) & last
-			at := next[digit]
-			next[digit] = at + 1
-			keys[at] = key
-			counts[int(key>>((shift+width)&63)&mask)&last]++
-			if weights != nil {
-				weights[at] = r.weights[i]
-			}
-		}
+		starts.scatter(r.keys, d, r.keys, other.keys)
 		*r, other = other, *r
 	}
 	return other.keys
+}
+
+// digit cuts some bits out of a key.
+type digit struct {
+	shift uint
+	mask  int64
+}
+
+func (d digit) of(key int64) int64 { return key >> (d.shift & 63) & d.mask & (1<<digitBits - 1) }
+
+// count sets where the keys with each digit start.
+func (h *histogram) count(keys []int64, d digit) {
+	clear(h[:])
+	for _, key := range keys {
+		h[d.of(key)]++
+	}
+	var start uint32
+	for i, n := range h {
+		h[i] = start
+		start += n
+	}
+}
+
+// scatter moves each value to the place of its key.
+func (h histogram) scatter(keys []int64, d digit, values, moved []int64) {
+	values = values[:len(keys)]
+	for i, key := range keys {
+		next := &h[d.of(key)]
+		moved[*next] = values[i]
+		*next++
+	}
 }

@@ -103,8 +103,8 @@ func (b *builder) rowWithin(s *sides) (from, to node, found bool) {
 }
 
 // sidesOfAttribute reads the attribute in which networkx ("bipartite") or
-// igraph ("type") keeps the sides. A "type" that an edge contradicts is
-// something else.
+// igraph ("type") keeps the sides. A "type" is something else if an edge
+// contradicts it or, without --bipartite, if it is not true and false.
 func (b *builder) sidesOfAttribute() *sides {
 	for _, name := range []string{sideAttribute, "type"} {
 		at := slices.IndexFunc(b.attributes, func(a *attribute) bool { return strings.EqualFold(a.name, name) })
@@ -113,7 +113,7 @@ func (b *builder) sidesOfAttribute() *sides {
 		}
 		a := b.attributes[at]
 		values := slices.Compact(slices.Sorted(slices.Values(a.values)))
-		if len(values) != 2 || values[0] == "" {
+		if len(values) != 2 || values[0] == "" || name != sideAttribute && b.opts.Bipartite != Yes && directionOf(values[0]) == Auto {
 			continue
 		}
 		s := &sides{reason: "by the node attribute " + quote(name)}

@@ -1,6 +1,8 @@
 package graphio
 
 import (
+	"cmp"
+
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -31,7 +33,8 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 	if err := b.settleWeights(); err != nil {
 		return nil, err
 	}
-	sorted := sortPairs(b.rows, order)
+	sorted := sortPairs(b.rows, order, cmp.Or(b.opts.Directed, declared) == Yes)
+	b.rows = rows{}
 	s := inference{b, sorted.census(), sorted, order}
 	if b.check != nil {
 		if err := b.check(s.census); err != nil {
@@ -85,7 +88,7 @@ func (b *builder) settleDeclaredDirection() Choice {
 
 // show names the pair of a key.
 func (s *inference) show(key int64) string {
-	from, to := s.sorted.arc(key)
+	from, to := arcOf(key, s.sorted.shift)
 	return quote(s.ids.text(s.order.nodes[from])) + " " + quote(s.ids.text(s.order.nodes[to]))
 }
 

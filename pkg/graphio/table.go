@@ -102,9 +102,18 @@ func (t *table) readComments() error {
 			return untilEOF(err)
 		}
 		if line = trimBlanks(line); isComment(line) {
-			t.comments = append(t.comments, record{t.in.line, []string{string(line)}})
+			t.keepComment(line)
 		}
 	}
+}
+
+// keepComment keeps the first comments, the last, and those that list nodes.
+func (t *table) keepComment(line []byte) {
+	if last := len(t.comments) - 1; last >= sampleRows && !listsNodes(t.comments[last]) {
+		t.comments[last].line, t.comments[last].cells[0] = t.in.line, string(line)
+		return
+	}
+	t.comments = append(t.comments, record{t.in.line, []string{string(line)}})
 }
 
 // read returns the cells of the next row in the file, and passes comments that
@@ -192,9 +201,12 @@ func (t *table) checkComments(b *builder) error {
 
 // takeHeader removes the first row that isHeader knows, with the titles above
 // it, or else the last comment if that is one. It returns nil if there is none.
-func (t *table) takeHeader(isHeader func(names []string) bool) []string {
+func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []string {
 	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
 		if isHeader(r.cells) {
+			if i > 0 && len(t.sample[i-1].cells) == len(r.cells) && len(r.cells) > 1 {
+				b.notef("Skipped %s above the header.", quote(strings.Join(t.sample[i-1].cells, " ")))
+			}
 			t.sample, t.headerLine = t.sample[i+1:], r.line
 			return r.cells
 		}

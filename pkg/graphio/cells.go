@@ -10,6 +10,9 @@ import (
 // blanks is the separator that stands for any run of spaces and tabs.
 const blanks = ' '
 
+// separators lists the others, the likelier first.
+const separators = "\t;,|"
+
 // splitter cuts the lines of an input into cells. Lines without quoted cells
 // are cut in place, and the rest go through encoding/csv.
 type splitter struct {
@@ -176,8 +179,8 @@ var (
 
 // findSeparator returns the separator that most of the first lines have.
 func findSeparator(head []byte) byte {
-	const candidates, enough = "\t;,|", 50
-	var votes [len(candidates)]int
+	const enough = 50
+	var votes [len(separators)]int
 	lines := 0
 	for line := range bytes.Lines(head) {
 		if text := bytes.TrimSpace(line); len(text) == 0 || isComment(text) {
@@ -190,7 +193,7 @@ func findSeparator(head []byte) byte {
 			line = quotedText.ReplaceAll(line, []byte{'x'})
 		}
 		for i := range votes {
-			if bytes.IndexByte(bytes.TrimSpace(line), candidates[i]) >= 0 && (candidates[i] != ',' || !commaInLastCell.Match(line)) {
+			if bytes.IndexByte(bytes.TrimSpace(line), separators[i]) >= 0 && (separators[i] != ',' || !commaInLastCell.Match(line)) {
 				votes[i]++
 			}
 		}
@@ -198,8 +201,8 @@ func findSeparator(head []byte) byte {
 	separator, most := byte(blanks), 0
 	for i, n := range votes {
 		// In half of the lines, a tab may be just a blank.
-		if needed := min(lines, enough); n > most && (2*n > needed || 2*n == needed && candidates[i] != '\t') {
-			separator, most = candidates[i], n
+		if needed := min(lines, enough); n > most && (2*n > needed || 2*n == needed && separators[i] != '\t') {
+			separator, most = separators[i], n
 		}
 	}
 	return separator

@@ -73,6 +73,9 @@ func twins(names []string) int {
 	for i := 1; i < min(len(names), titleRows); i++ {
 		parts := twinNames.FindStringSubmatch(normalName(names[i-1]) + " " + normalName(names[i]))
 		if parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" }); len(parts) == 3 && parts[1] == parts[2] {
+			if i+1 < len(names) && normalName(names[i+1]) == parts[1]+"3" {
+				return -1
+			}
 			return i - 1
 		}
 	}
@@ -195,7 +198,7 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 		switch {
 		case r == directionRole && !holdsDirections(t, names[i], i):
 			l.roles[i] = ignoredRole
-		case r == weightRole && ranks[i] >= sureRanks && len(t.sample) > 0 && !t.mostlyNumbers(0, i):
+		case r == weightRole && ranks[i] >= sureRanks && len(t.sample) > 0 && !t.mostlyNumbers(i):
 			l.roles[i] = ignoredRole
 		case ranks[i]+1 > best[r]:
 			l.roles[i] = ignoredRole
@@ -220,7 +223,7 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 		return l, nil
 	}
 	for i, r := range l.roles {
-		if r == unknownRole && t.mostlyNumbers(0, i) {
+		if r == unknownRole && t.mostlyNumbers(i) {
 			return nil, t.in.errorAt(t.headerLine, "the numbers in column %s may be weights; pass %s if they are, or %s if not",
 				quote(names[i]), l.flag(i, weightRole), l.flag(i, ignoredRole))
 		}
@@ -232,14 +235,19 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 func (l *layout) findEnds(t *table) bool {
 	var free []int
 	for i, r := range l.roles {
-		if r == sourceRole || r == targetRole || r == unknownRole || len(l.roles) == 2 {
+		if r == sourceRole || r == targetRole || r == unknownRole || r == ignoredRole && len(l.roles) == 2 {
 			free = append(free, i)
 		}
 	}
+	oneNamed := l.column(sourceRole) >= 0 || l.column(targetRole) >= 0
 	switch first := twins(l.names); {
+	case l.names[0] == "" && !t.mostlyNumbers(0): // the labels of a matrix's rows
+		return false
 	case first >= 0:
 		free = []int{first, first + 1}
-	case len(free) > 2 && free[1] == free[0]+1 && likeliestEnds(t) == free[0]:
+	case oneNamed && len(l.roles) > 2:
+		return false
+	case len(free) > 2 && free[1] == free[0]+1 && likeliestEnds(t) == free[0] && !t.mostlyNumbers(free[0]):
 		free = free[:2]
 	case len(free) != 2:
 		return false

@@ -201,7 +201,7 @@ func (e *edgeList) readRows() error {
 func (e *edgeList) plainRows() *plainRows {
 	t := e.table
 	width := max(e.weight, 1) + 1
-	if e.source != 0 || e.target != 1 || width > 3 || width != t.width || width != len(e.layout.roles) || !t.mostlyNumbers(0, 0) {
+	if e.source != 0 || e.target != 1 || width > 3 || width != t.width || width != len(e.layout.roles) || !t.mostlyNumbers(0) {
 		return nil
 	}
 	return &plainRows{separator: t.separator, weighted: e.weight == 2, highest: [2]node{numberLimit, numberLimit}}

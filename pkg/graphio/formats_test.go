@@ -20,6 +20,9 @@ var matrixExamples = []example{
 	{name: "two sides", text: ",x,y,z\na,1,0,0\nb,0,1,1", flags: "--format matrix", refusal: "2 rows and 3 columns", advice: "--bipartite", want: "u | a b x' y' z' | a-x b-y b-z"},
 	{name: "short row", text: "0 1 0\n1 0\n0 1 0", flags: "--format matrix", refusal: "file:2:"},
 	{name: "bad cell", text: ",a,b\na,0,x\nb,1,0", refusal: `file:2: weight "x"`},
+	{name: "bad cell under twin names", text: "v1,v2,v3,v4,v5,v6\n0,x,0,0,0,0\n" + strings.Repeat("1,0,0,0,0,0\n", 5), flags: "--any", refusal: `file:2: weight "x"`},
+	{name: "not square is no edge list", text: "v1,v2,v3\n0,1,1\n1,0,1", flags: "--any", refusal: "file:1:"},
+	{name: "labels are no index", text: ",x,y\na,1,0\nb,1,1\nc,0,1", refusal: "file:1:"},
 	{name: "name twice", text: ",a,a\na,0,1\nb,1,0", flags: "--format matrix", refusal: `file:1: ... "a"`},
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 )
 
@@ -24,7 +25,8 @@ type feature struct {
 
 // geoJSONTable rewrites a FeatureCollection as a node table: a column for each
 // property of the first feature, and the centre of each shape in lat and lon.
-func geoJSONTable(in *input) (*input, error) {
+// Properties have no order, so the first that holds a node's id comes first.
+func geoJSONTable(in *input, isNode func(string) bool) (*input, error) {
 	var text bytes.Buffer
 	w := csv.NewWriter(&text)
 	var names []string
@@ -35,6 +37,8 @@ func geoJSONTable(in *input) (*input, error) {
 		}
 		if names == nil {
 			names = keys
+			id := max(slices.IndexFunc(names, func(name string) bool { return isNode(values[name]) }), 0)
+			names[0], names[id] = names[id], names[0]
 			_ = w.Write(names) // a Buffer cannot fail
 		}
 		row := make([]string, len(names))

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"html"
 	"io"
+	"slices"
+	"unicode/utf8"
 )
 
 // gml reads the Graph Modelling Language: keys, each with a word, a string or a
@@ -157,7 +159,7 @@ func (g *gml) list(depth int, entry func(isList bool) error) error {
 			return nil
 		case kind == gmlEnd:
 			return g.in.errorf("the file ends within a list; add the missing \"]\", or fetch the file again if it was cut short")
-		case kind != gmlWord || g.token[0] < 'A':
+		case kind != gmlWord || !isGMLKey(g.token):
 			return g.in.errorf("%s stands where a GML key should; mend the quotes or brackets, or name another format with --format", quote(g.token))
 		}
 		g.key = append(g.key[:0], g.token...)
@@ -171,6 +173,10 @@ func (g *gml) list(depth int, entry func(isList bool) error) error {
 			return err
 		}
 	}
+}
+
+func isGMLKey(word []byte) bool {
+	return word[0] >= 'A' && !slices.ContainsFunc(word, func(c byte) bool { return c >= utf8.RuneSelf })
 }
 
 // fill reads on when the buffer is used up, and reports whether there is more.

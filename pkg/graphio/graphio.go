@@ -66,7 +66,7 @@ func ReadFile(path string, opts Options) (*graph.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	return Read(file, name, opts)
 }
 

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,12 +27,12 @@ func guessLayout(t *table) (*layout, error) {
 		return nil, fmt.Errorf("%w, or as in %s if it does hold nodes",
 			unknownColumns(t, "the first column may hold times or numbers of rows, not nodes"), standardLayout(3).flag(-1, ""))
 	}
-	if t.width == 3 && (t.mostlyNumbers(0, 2) || strings.HasPrefix(t.sample[0].cell(2), "{")) {
-		l.roles, l.guessedWeight = append(l.roles, weightRole), t.mostlyNumbers(0, 2)
+	if t.width == 3 && (t.mostlyNumbers(2) || strings.HasPrefix(t.sample[0].cell(2), "{")) {
+		l.roles, l.guessedWeight = append(l.roles, weightRole), t.mostlyNumbers(2)
 		return l, nil
 	}
 	for column := 2; column < t.width; column++ {
-		if column > titleRows || t.mostlyNumbers(0, column) || likeliestEnds(t) != 0 {
+		if column > titleRows || t.mostlyNumbers(column) || likeliestEnds(t) != 0 {
 			return nil, unknownColumns(t, fmt.Sprintf("there are %d columns and no header that names them", t.width))
 		}
 		l.roles = append(l.roles, ignoredRole)
@@ -59,11 +60,11 @@ func shared(first, second map[string]bool) float64 {
 func endsComeLater(t *table) bool {
 	a, b, c := t.values(0, 0), t.values(0, 1), t.values(0, 2)
 	if len(t.sample) < fewRows {
-		return len(t.sample) > 2 && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && sorted(t, 0)
+		return len(t.sample) > 2 && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && startsSorted(t)
 	}
 	common := min(shared(b, c), shared(c, b))
 	// Steps 1, 2, 3 of time look like nodes, but are far fewer.
-	return shared(a, b) < 0.5 && common >= 0.25 || common >= 0.8 && len(b) >= fewRows && 2*len(a) <= len(b) && sorted(t, 0)
+	return shared(a, b) < 0.5 && common >= 0.25 || common >= 0.8 && len(b) >= fewRows && 2*len(a) <= len(b) && startsSorted(t)
 }
 
 // likeliestEnds returns the first of the two neighbouring columns that have the
@@ -79,11 +80,12 @@ func likeliestEnds(t *table) int {
 	return best
 }
 
-func sorted(t *table, column int) bool {
-	return t.allNumbers(0, column) && slices.IsSortedFunc(t.sample, func(a, b record) int {
-		x, _ := parseNumber(a.cell(column))
-		y, _ := parseNumber(b.cell(column))
-		return int(max(min(x-y, 1), -1))
+// startsSorted reports whether the first column is numbers that never fall.
+func startsSorted(t *table) bool {
+	return t.allNumbers(0, 0) && slices.IsSortedFunc(t.sample, func(a, b record) int {
+		x, _ := parseNumber(a.cell(0))
+		y, _ := parseNumber(b.cell(0))
+		return cmp.Compare(x, y)
 	})
 }
 
@@ -105,14 +107,14 @@ func unknownColumns(t *table, cause string) error {
 	}
 	l := layout{roles: make([]role, first+2)}
 	l.roles[first], l.roles[first+1] = sourceRole, targetRole
-	if first > 0 && (holdsTimes(t, 0) || sorted(t, 0)) {
+	if first > 0 && (holdsTimes(t, 0) || startsSorted(t)) {
 		l.roles[0] = timeRole
 	}
 	line, matrix := t.headerLine, ""
 	if line == 0 {
 		line = t.sample[0].line
 	}
-	if t.width > 3 && t.allNumbers(0, t.width-1) && t.allNumbers(0, 1) {
+	if t.width > 3 && t.mostlyNumbers(t.width-2) && t.mostlyNumbers(1) {
 		matrix = " (a matrix needs --format matrix)"
 	}
 	return t.in.errorAt(line, "%s; say what each column holds (source, target, weight, time or -), as in %s%s", cause, l.flag(-1, ""), matrix)

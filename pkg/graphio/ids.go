@@ -100,7 +100,8 @@ func (t *idTable) text(n node) string {
 // cleanID gives ids that look the same the same bytes. A byte-order mark turns
 // up within files that were joined.
 func cleanID(id string) string {
-	return norm.NFC.String(strings.TrimFunc(id, func(r rune) bool { return r == '\ufeff' || unicode.IsSpace(r) }))
+	id = strings.TrimFunc(id, func(r rune) bool { return r == '\ufeff' || unicode.IsSpace(r) })
+	return norm.NFC.String(strings.ReplaceAll(id, "\u00a0", " "))
 }
 
 func checkID(id string) error {

@@ -167,11 +167,11 @@ func (in *input) readError(err error) error {
 	return in.fileErrorf("cannot unpack the file (%v); fetch it again, or unpack it first", err)
 }
 
-// checkDeclared refuses a count that the file is too small to stand behind.
-func (in *input) checkDeclared(line int, count int64, what string) error {
+// checkDeclared refuses a number of nodes that the file is too small to stand behind.
+func (in *input) checkDeclared(line int, count int64) error {
 	if limit := min(freeNodes+max(in.size, in.text.count), graph.MaxNodes); count > limit {
-		return in.errorAt(line, "%d %s is over the limit of %d for a file of this size; correct the number, or list each node",
-			count, what, limit)
+		return in.errorAt(line, "%d nodes is over the limit of %d for a file of this size; correct the number, or list each node",
+			count, limit)
 	}
 	return nil
 }

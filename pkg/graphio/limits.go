@@ -14,6 +14,7 @@ const (
 	maxRatio     = 100
 	// maxWindow bounds the memory of the zstd decoder, in bytes.
 	maxWindow = 128 << 20
-	// A file may declare freeNodes nodes, or attribute cells, plus one per byte.
+	// A file may declare freeNodes nodes plus one per byte, and leave about as
+	// many cells of attributes empty.
 	freeNodes = 5_000_000
 )

@@ -84,7 +84,7 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 	if shape.names != nil {
 		body = body[1:]
 	}
-	zeroDiagonal, binary := true, true
+	zeroDiagonal, binary, words := true, true, 0
 	for i, r := range body {
 		cells := r.cells
 		if shape.labelled {
@@ -93,7 +93,7 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 		for j, cell := range cells {
 			value, _ := parseNumber(cell)
 			if cell != "" && cell != "-" && !isCell(cell) {
-				return t.sample[0].cells[0] == "" && labelsMatch(t, shape.names), nil
+				words++
 			}
 			zeroDiagonal, binary = zeroDiagonal && (i != j || value == 0), binary && (value == 0 || value == 1)
 		}
@@ -102,6 +102,9 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 	const wide = 6
 	square := len(body) == shape.columns || !t.whole && len(body) < shape.columns
 	switch {
+	case words > 0:
+		// The matrix reader points to the spoilt cells.
+		return t.sample[0].cells[0] == "" && labelsMatch(t, shape.names) || square && shape.columns >= wide && 2*words < len(body), nil
 	case shape.labelled && shape.names != nil && labelsMatch(t, shape.names):
 		return true, nil
 	case !square:
@@ -186,7 +189,7 @@ func (m *matrixReader) readRow(row node, cells [][]byte) error {
 		cells = cells[1:]
 	}
 	// Cells at the end may be empty where names keep the rest in place.
-	if len(cells) > m.columns || len(cells) < m.columns && !(m.labelled && m.names != nil) {
+	if len(cells) > m.columns || len(cells) < m.columns && (!m.labelled || m.names == nil) {
 		return m.in.errorf("the row has %d cells, and the matrix %d columns; give each row a number for each column", len(cells), m.columns)
 	}
 	for j, cell := range cells {

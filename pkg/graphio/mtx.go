@@ -45,7 +45,7 @@ func readMatrixMarket(b *builder) error {
 	if found != entries {
 		return b.in.errorAt(sizesLine, "this line promises %d entries, and the file has %d; correct it, or fetch the file again if it was cut short", entries, found)
 	}
-	if err := b.in.checkDeclared(sizesLine, int64(max(m.size[0], m.size[1])), "nodes"); err != nil {
+	if err := b.in.checkDeclared(sizesLine, int64(max(m.size[0], m.size[1]))); err != nil {
 		return err
 	}
 	return m.declareNodes(own, sizesLine)

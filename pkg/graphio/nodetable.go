@@ -71,14 +71,14 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	in, err := newInput(file, name)
 	if err != nil {
 		return err
 	}
 	defer in.close()
 	if geoJSONSignature.Match(in.head()) {
-		if in, err = geoJSONTable(in); err != nil {
+		if in, err = geoJSONTable(in, b.isNode); err != nil {
 			return err
 		}
 		b.notef("The %s is GeoJSON; the centre of each shape gives lat and lon, unless a property does.", title)
@@ -127,7 +127,7 @@ func (nt *nodeTable) idColumn() int {
 		return column
 	}
 	rows := nt.table.sample
-	if len(nt.names) > 1 && nt.names[0] == "" && idNames.MatchString(normalName(nt.names[1])) && sorted(nt.table, 0) &&
+	if len(nt.names) > 1 && nt.names[0] == "" && idNames.MatchString(normalName(nt.names[1])) && startsSorted(nt.table) &&
 		slices.ContainsFunc(rows, func(r record) bool { return nt.isNode(r.cell(1)) }) {
 		return 1
 	}
@@ -188,6 +188,9 @@ func (nt *nodeTable) read(attributes []string) error {
 	}
 	if err := t.checkTotal(last); err != nil {
 		return err
+	}
+	if len(last.cells) == 1 && t.width > 1 {
+		return t.in.errorAt(last.line, "the last row, %s, looks like a footnote; remove it, or move it up if it is a node", quote(last.cells[0]))
 	}
 	for n := range listed.all() {
 		nt.nodes.add(n)

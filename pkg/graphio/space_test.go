@@ -68,11 +68,12 @@ var nodeTableExamples = []example{
 	{
 		name: "GeoJSON", text: "a b", want: "u | a b | a-b | lat=2.000000,2.033333 | lon=1.000000,2.033333 | mass=5,",
 		nodes: `{"type": "FeatureCollection", "features": [
-		{"properties": {"code": "a", "mass": 5}, "geometry": {"type": "Point", "coordinates": [1, 2, 3]}},
+		{"properties": {"mass": 5, "code": "a"}, "geometry": {"type": "Point", "coordinates": [1, 2, 3]}},
 		{"properties": {"mass": null, "code": "b"}, "geometry": {"type": "Polygon", "coordinates": [[[0,0],[4,0],[4,4],[0,4]], [[1,1],[2,1],[2,2],[1,2]]]}}]}`,
 	},
 	{name: "other JSON", text: "a b", nodes: `{"a": 1}`, refusal: "no features"},
 	{name: "no match", text: "a b", nodes: "x,who\n1,a\n2,b", refusal: `nodes:2: no id ... column 2`},
+	{name: "footnote", text: "a b", nodes: "id,x\na,1\nb,2\nSource: census,", refusal: "nodes:4: ... footnote"},
 	{name: "second row", text: "a b", nodes: "id,x\na,1\na,2", refusal: `nodes:3: node "a"`},
 	{name: "long row", text: "a b", nodes: "id,x\na,1\nb,1,5", refusal: "nodes:3:"},
 	{name: "blocks", text: "a b", blocks: "c 1\na 1\nb 2", want: "u | a b c | a-b | blocks=1,2,1"},

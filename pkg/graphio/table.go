@@ -41,8 +41,8 @@ type table struct {
 	quotedNames bool
 	resumeAt    int // the line on which the sample ended
 	headerLine  int // 0 without a header
-	// rowLike is the first comment among the rows that could be a row itself.
-	rowLike record
+	// rowLike holds the first comments among the rows that could be rows themselves.
+	rowLike []record
 }
 
 func newTable(in *input) (*table, error) {
@@ -54,10 +54,9 @@ func newTable(in *input) (*table, error) {
 		t.separator = findSeparator(in.head())
 	}
 	t.quotedNames = bytes.HasPrefix(in.head(), []byte{'"'})
-	var skipped []record
 	widths := map[int]int{}
 	for total := 0; len(t.sample) < sampleRows && (total < sampleCells || len(t.sample) < 3); {
-		cells, err := t.read(func(r record) { skipped = append(skipped[:min(len(skipped), sampleRows)], r) })
+		cells, err := t.read()
 		if t.whole = errors.Is(err, io.EOF); t.whole {
 			break
 		} else if err != nil {
@@ -69,9 +68,6 @@ func newTable(in *input) (*table, error) {
 		if widths[len(cells)]++; widths[len(cells)] >= widths[t.width] && (len(t.sample) <= 2 || widths[len(cells)] > widths[t.width]) {
 			t.width = len(cells)
 		}
-	}
-	for _, r := range skipped {
-		t.noteRowLike(r)
 	}
 	t.resumeAt = in.line
 	return t, nil
@@ -90,7 +86,7 @@ func (t *table) readComments() error {
 	for {
 		head, _ := t.in.Peek(64) // an error comes again with the next read
 		first, _, ended := bytes.Cut(head, []byte{'\n'})
-		hint := len(first) == 5 && bytes.HasPrefix(first, []byte("sep=")) && strings.Contains(",;|\t", string(first[4]))
+		hint := len(first) == 5 && bytes.HasPrefix(first, []byte("sep=")) && strings.IndexByte(separators, first[4]) >= 0
 		switch text := trimBlanks(first); {
 		case hint:
 			t.separator = first[4]
@@ -116,17 +112,16 @@ func (t *table) keepComment(line []byte) {
 	t.comments = append(t.comments, record{t.in.line, []string{string(line)}})
 }
 
-// read returns the cells of the next row in the file, and passes comments that
-// might be rows, such as "#tag,b", to skipped.
-func (t *table) read(skipped func(record)) ([][]byte, error) {
+// read returns the cells of the next row in the file.
+func (t *table) read() ([][]byte, error) {
 	for {
 		line, err := t.in.readLine()
 		if err != nil {
 			return nil, err
 		}
 		if text := trimBlanks(line); isComment(text) {
-			if r, ok := t.asRow(t.in.line, text); ok {
-				skipped(r)
+			if r, ok := t.asRow(t.in.line, text); ok && len(t.rowLike) < sampleRows {
+				t.rowLike = append(t.rowLike, r)
 			}
 		} else if cells, err := t.split(line); err != nil || len(cells) > 0 {
 			return cells, err
@@ -134,7 +129,7 @@ func (t *table) read(skipped func(record)) ([][]byte, error) {
 	}
 }
 
-// asRow cuts a comment whose mark is joined to a word.
+// asRow cuts a comment whose mark is joined to a word, such as "#tag,b".
 func (t *table) asRow(line int, comment []byte) (record, bool) {
 	if len(comment) < 2 || comment[1] < 0x80 && !isWordRune(rune(comment[1])) {
 		return record{}, false
@@ -145,17 +140,15 @@ func (t *table) asRow(line int, comment []byte) (record, bool) {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-func (t *table) noteRowLike(r record) {
-	if t.rowLike.cells == nil && (len(r.cells) == t.width || t.separator != blanks && len(r.cells) > 1) {
-		t.rowLike = r
-	}
+func (t *table) fits(r record) bool {
+	return len(r.cells) == t.width || len(r.cells) > 1 && (t.separator != blanks || t.width == 0)
 }
 
 // next returns the cells of the next row, and sets the input's line to it.
 func (t *table) next() ([][]byte, error) {
 	if len(t.sample) == 0 {
 		t.resume()
-		return t.read(t.noteRowLike)
+		return t.read()
 	}
 	r := t.sample[0]
 	t.sample, t.in.line, t.cells = t.sample[1:], r.line, t.cells[:0]
@@ -180,18 +173,20 @@ func (t *table) each(use func(cells [][]byte) error) error {
 
 func (t *table) resume() { t.in.line = max(t.in.line, t.resumeAt) }
 
-// checkComments refuses a table of text ids in which a row may have been
-// skipped as a comment, and notes such a line above the table.
+// checkComments refuses a table in which a row may have been skipped as a
+// comment, and notes such a line above the table.
 func (t *table) checkComments(b *builder) error {
-	const advice = "quote the id if it is a row, or put a space after the mark if it is a comment"
-	if len(b.ids.texts) == 0 && b.rows.len() > 0 {
-		return nil
+	const advice = "quote or correct the cell if it is a row, or put a space after the mark if it is a comment"
+	// Among numbers, only a spoilt cell such as #N/A before more numbers makes a row.
+	couldBeRow := func(r record) bool {
+		return t.fits(r) && (len(b.ids.texts) > 0 || b.rows.len() == 0 ||
+			!isNumber(r.cells[0][1:]) && isNumber(r.cell(1)) && strings.ToUpper(r.cells[0]) == r.cells[0])
 	}
-	if t.rowLike.cells != nil {
-		return t.in.errorAt(t.rowLike.line, "%s may start a row or a comment; %s", quote(t.rowLike.cells[0]), advice)
+	if at := slices.IndexFunc(t.rowLike, couldBeRow); at >= 0 {
+		return t.in.errorAt(t.rowLike[at].line, "%s may start a row or a comment; %s", quote(t.rowLike[at].cells[0]), advice)
 	}
 	for _, c := range t.comments {
-		if r, ok := t.asRow(c.line, []byte(c.cells[0])); ok && len(r.cells) > 1 && (len(r.cells) == t.width || t.width == 0) {
+		if r, ok := t.asRow(c.line, []byte(c.cells[0])); ok && couldBeRow(r) {
 			b.notef("Skipped the line that starts with %s as a comment; %s.", quote(r.cells[0]), advice)
 			break
 		}
@@ -259,9 +254,9 @@ func (t *table) allNumbers(from, column int) bool {
 }
 
 // mostlyNumbers is true also of a column of numbers with some cells spoilt or empty.
-func (t *table) mostlyNumbers(from, column int) bool {
+func (t *table) mostlyNumbers(column int) bool {
 	numbers, filled := 0, 0
-	for _, r := range t.sample[min(from, len(t.sample)):] {
+	for _, r := range t.sample {
 		if cell := r.cell(column); cell != "" {
 			filled++
 			if isNumber(strings.ReplaceAll(cell, ",", "")) {
@@ -295,17 +290,28 @@ func (t *table) startsWithNames() bool {
 	return true
 }
 
-// alignHeader adds the name that R leaves out above its row numbers.
+// alignHeader adds the name that is missing above row numbers: those in front,
+// as R writes them, or those at the end.
 func (t *table) alignHeader(names []string) []string {
-	if len(t.sample) < 3 || len(names)+1 != t.width {
-		return names
+	switch {
+	case len(t.sample) < 3 || len(names)+1 != t.width:
+	case t.quotedNames && t.numbersRows(0):
+		return slices.Insert(names, 0, "")
+	case len(t.sample) >= fewRows && t.numbersRows(len(names)):
+		return append(names, "")
 	}
+	return names
+}
+
+// numbersRows reports whether a column counts up from 0 or 1.
+func (t *table) numbersRows(column int) bool {
+	first, _ := smallNumber(t.sample[0].cell(column))
 	for i, r := range t.sample {
-		if n, ok := smallNumber(r.cells[0]); !ok || int(n) != i+1 || !t.quotedNames {
-			return names
+		if n, ok := smallNumber(r.cell(column)); !ok || first > 1 || n != first+node(i) {
+			return false
 		}
 	}
-	return slices.Insert(names, 0, "")
+	return true
 }
 
 // checkTotal refuses a last row that a spreadsheet added up.

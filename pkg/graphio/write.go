@@ -26,8 +26,8 @@ func checkWritable(net *graph.Network) error {
 		if err := checkID(id); err != nil {
 			return graph.Invalidf("%w", err)
 		}
-		if strings.TrimSpace(id) != id {
-			return graph.Invalidf("the id %s starts or ends with a space; remove it", quote(id))
+		if clean := cleanID(id); clean != id {
+			return graph.Invalidf("the id %+q would be read back as %+q; write it so", id, clean)
 		}
 	}
 	return nil
@@ -62,7 +62,7 @@ func writeRows(w *bufio.Writer, g *graph.Graph, separator byte, appendID func([]
 func writeEdgeList(w *bufio.Writer, net *graph.Network) error {
 	writeHeader(w, net, "#")
 	writeRows(w, net.Graph, '\t', idAppender(net, func(id string) string {
-		if id[0] == '"' || isComment([]byte(id)) || strings.Contains(id, `"`) || spacedNumbers([]byte(id)) {
+		if isComment([]byte(id)) || strings.Contains(id, `"`) || spacedNumbers([]byte(id)) {
 			return `"` + strings.ReplaceAll(id, `"`, `""`) + `"`
 		}
 		return id

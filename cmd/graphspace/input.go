@@ -71,7 +71,7 @@ func (in *input) withModel(files bool) *input {
 		if in.model == "" {
 			return fmt.Errorf("--model is needed; choose from %s", modelNames())
 		}
-		if _, err := model.Lookup(in.model); err != nil && !(files && looksLikeFile(in.model)) {
+		if _, err := model.Lookup(in.model); err != nil && (!files || !looksLikeFile(in.model)) {
 			return err
 		}
 		return nil

@@ -59,8 +59,8 @@ func Dial(addr string) (*Client, error) {
 // Close ends the connection, and the tests that use it.
 func (c *Client) Close() error { return c.conn.Close() }
 
-// Test runs a test on the cluster, and returns the result that a local run on
-// the sorted graph would. While there are no workers it waits. An error matches
+// Test runs a test on the cluster, and returns the result that a local run
+// would. While there are no workers it waits. An error matches
 // graph.ErrInvalid if the request is at fault.
 func (c *Client) Test(ctx context.Context, request *gof.Request, observer Observer) (*gof.Result, error) {
 	parts, err := wire.FromInput(request.Input)

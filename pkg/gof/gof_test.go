@@ -49,6 +49,12 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 			if !same(func(o *gof.Options) { o.Given = must(gof.Fit(net, opts)).Spec }) {
 				t.Errorf("%s on a %v: the fitted model, when given, changed the result", family.Name, space)
 			}
+			if slices.Reverse(net.Graph.Row(0)); net.Graph.Weights != nil {
+				slices.Reverse(net.Graph.Weights[:net.Graph.Offsets[1]])
+			}
+			if !same(func(*gof.Options) {}) {
+				t.Errorf("%s on a %v: the order within a row changed the result", family.Name, space)
+			}
 			if same(func(o *gof.Options) { o.Seed = 2 }) {
 				t.Errorf("%s on a %v: the seed changed nothing", family.Name, space)
 			}

@@ -38,8 +38,9 @@ func (l *EdgeList) Add(from, to uint32, weight int64) {
 
 // Relabel calls each node u to[u].
 func (l *EdgeList) Relabel(to []uint32) {
-	for i, p := range l.Singles {
-		l.Singles[i] = PairOf(to[p.From()], to[p.To()])
+	singles := l.Singles
+	for i, p := range singles {
+		singles[i] = PairOf(to[p.From()], to[p.To()])
 	}
 	for i, e := range l.Weighted {
 		l.Weighted[i].From, l.Weighted[i].To = to[e.From], to[e.To]
@@ -80,8 +81,9 @@ func (l *EdgeList) Place(dst *Graph, nodes int, space Space) {
 	var places [256]uint32
 	for batch := range slices.Chunk(l.Singles, len(places)) {
 		for i, p := range batch {
-			places[uint8(i)] = cursor[p.From()]
-			cursor[p.From()]++
+			at := &cursor[p.From()]
+			places[uint8(i)] = *at
+			*at++
 		}
 		for i, p := range batch {
 			targets[places[uint8(i)]] = p.To()

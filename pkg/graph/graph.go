@@ -173,16 +173,3 @@ func (g *Graph) Relabel(to []uint32, nodes int) *Graph {
 	h.Sort()
 	return h
 }
-
-// Resize returns s with length n and any contents, reusing its memory if it can.
-// A slice that has to grow again gets some room, so that samples of slightly
-// different sizes soon stop allocating.
-func Resize[T any](s []T, n int) []T {
-	switch {
-	case n <= cap(s):
-		return s[:n]
-	case cap(s) == 0:
-		return make([]T, n)
-	}
-	return make([]T, n, n+n/32+16)
-}

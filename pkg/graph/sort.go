@@ -30,6 +30,18 @@ func (g *Graph) Sort() {
 	}
 }
 
+// Sorted returns g if its rows are in order, and else a sorted copy.
+func (g *Graph) Sorted() *Graph {
+	for u := range g.Nodes() {
+		if !slices.IsSorted(g.Row(u)) {
+			sorted := g.Clone()
+			sorted.Sort()
+			return sorted
+		}
+	}
+	return g
+}
+
 // sortRow sorts a short row without a branch on its values: mispredictions,
 // not comparisons, are what short sorts spend their time on.
 func sortRow[T uint32 | uint64](row []T) {

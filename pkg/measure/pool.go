@@ -63,7 +63,7 @@ func (p *Pool) AddPart(part int, references []*graph.Graph) {
 		size += 2*min(upTo-before, uint32(n)) + 1
 		b.starts[i+1], before = size, upTo
 	}
-	b.slots = make([]poolSlot, size)
+	b.slots = graph.Make[poolSlot](int(size))
 	var heavy []heavyPair
 	var counts []int64
 	for u := first; u < end; u++ {

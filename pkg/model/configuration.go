@@ -65,6 +65,14 @@ func (m *configuration) Classes() iter.Seq[PairClass] {
 	}
 }
 
+func (m *configuration) overlap(g *graph.Graph, memo *memo) float64 {
+	var total sum
+	for e := range g.All() {
+		total.add(memo.expectedMin(m.lawOf(e.From, e.To), e.Weight))
+	}
+	return total.value
+}
+
 func (m *configuration) Sampler() Sampler {
 	if m.stubs == nil {
 		return newMatching(m.ends).Sampler()
@@ -87,13 +95,7 @@ type tableScorer struct {
 	scratch graph.Graph
 }
 
-func (s *tableScorer) Overlap(g *graph.Graph) float64 {
-	var total sum
-	for e := range g.All() {
-		total.add(s.memo.expectedMin(s.lawOf(e.From, e.To), e.Weight))
-	}
-	return total.value
-}
+func (s *tableScorer) Overlap(g *graph.Graph) float64 { return s.overlap(g, &s.memo) }
 
 func (s *tableScorer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
 	if dst == nil {

@@ -1,7 +1,7 @@
 package model
 
 import (
-	"math/bits"
+	"math"
 	"slices"
 	"sync"
 
@@ -11,39 +11,41 @@ import (
 
 // stubTables lets a sample be scored as a shuffled array, with no graph built.
 //
-// A stub holds its target's label. Labels are given by in-degree class, each
-// class starting a new word of 64, so a stub's class is found in a table small
-// enough to stay in the cache. Rows follow each other by out-degree class, which keeps
-// their lengths predictable and their part of the table in the cache.
+// Targets are ranked by in-degree class. A segment is a run of ranks with one
+// class and the same high 16 bits, and a stub is its target's segment and low 16
+// bits, so it finds its law without a look-up by node. There are under 2^16
+// segments, since m edges allow at most √2m + 1 different degrees.
+//
+// Rows follow each other by out-degree class, which keeps their lengths
+// predictable and their part of the table in the cache.
 type stubTables struct {
-	stubs     []uint32
-	node      []uint32 // of each label
-	wordClass []uint16 // m edges have under √2m + 1 distinct degrees
-	// present returns P(X ≥ 1) for every law.
+	stubs    []uint32
+	segments []segment
+	// present returns P(X ≥ 1) for each out-degree class and segment.
 	present func() []float64
 }
 
+type segment struct{ class, high uint32 }
+
+func (t *stubTables) rank(stub uint32) uint32 { return t.segments[stub>>16].high | stub&0xffff }
+
 func (m *configuration) newStubTables() *stubTables {
-	t := &stubTables{stubs: make([]uint32, 0, m.edges)}
+	t := &stubTables{stubs: graph.Make[uint32](int(m.edges))[:0]}
 	for class, degree := range m.in.degree {
-		if degree == 0 {
-			continue
-		}
-		for v := range m.in.nodes(class) {
-			if len(t.node)%64 == 0 {
-				t.wordClass = append(t.wordClass, uint16(class))
+		for rank := m.in.starts[class]; rank < m.in.starts[class+1] && degree > 0; rank++ {
+			if rank == m.in.starts[class] || uint16(rank) == 0 {
+				t.segments = append(t.segments, segment{uint32(class), rank &^ 0xffff})
 			}
 			for range degree {
-				t.stubs = append(t.stubs, uint32(len(t.node)))
+				t.stubs = append(t.stubs, uint32(len(t.segments)-1)<<16|rank&0xffff)
 			}
-			t.node = append(t.node, v)
 		}
-		t.node = append(t.node, make([]uint32, 64*len(t.wordClass)-len(t.node))...)
 	}
-	t.present = sync.OnceValue(func() []float64 {
-		present := make([]float64, m.lawCount())
-		for number := range present {
-			present[number] = m.law(int64(number)).ExpectedMin(1)
+	t.present = sync.OnceValue(func() (present []float64) {
+		for out := range int64(m.out.blocks()) {
+			for _, in := range t.segments {
+				present = append(present, m.law(out*int64(m.in.blocks())+int64(in.class)).ExpectedMin(1))
+			}
 		}
 		return present
 	})
@@ -56,35 +58,22 @@ type shuffler struct {
 	tables   *stubTables
 	memo     memo
 	shuffled []uint32
-	// counters find repeats. A label is counted in the one that its low bits
-	// choose, upwards from a floor that rises with each row, so none is ever cleared.
-	counters []uint32
+	// seen has, for each value of a stub's low bits, the last row that had it.
+	seen     *[1 << 16]uint16
+	row      uint16
 	suspects []uint32
-	lots     []random.Lot
+	weights  []uint32 // by rank; all zero between rows
 	list     graph.EdgeList
 }
 
 func (m *configuration) newShuffler() *shuffler {
-	t := m.stubs()
-	counters := min(len(t.node), max(1<<16, 16*int(slices.Max(m.out.degree))))
 	return &shuffler{
-		configuration: m, tables: t, memo: newMemo(m.lawCount(), m.law),
-		shuffled: make([]uint32, m.edges), counters: make([]uint32, 1<<bits.Len(uint(counters-1))),
+		configuration: m, tables: m.stubs(), memo: newMemo(m.lawCount(), m.law),
+		shuffled: graph.Make[uint32](int(m.edges)), seen: new([1 << 16]uint16), weights: make([]uint32, m.spec.Nodes),
 	}
 }
 
-func (s *shuffler) Overlap(g *graph.Graph) float64 {
-	present := s.tables.present()
-	var total sum
-	for e := range g.All() {
-		if law := s.lawOf(e.From, e.To); e.Weight == 1 {
-			total.add(present[law])
-		} else {
-			total.add(s.memo.expectedMin(law, e.Weight))
-		}
-	}
-	return total.value
-}
+func (s *shuffler) Overlap(g *graph.Graph) float64 { return s.overlap(g, &s.memo) }
 
 func (s *shuffler) Sample(dst *graph.Graph, rng *random.Stream) {
 	rng.ShuffleInto(s.shuffled, s.tables.stubs)
@@ -96,84 +85,93 @@ func (s *shuffler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
 	if dst != nil {
 		s.join(dst)
 	}
-	clear(s.counters)
-	present, width := s.tables.present(), s.in.blocks()
+	table, width, rest := s.tables.present(), len(s.tables.segments), s.shuffled
 	var total sum
-	start := 0
 	for class, degree := range s.out.degree {
-		end := start + int(degree)*int(s.out.size(uint32(class)))
-		present := present[class*width:][:width]
+		rows, present := rest[:degree*int64(s.out.size(uint32(class)))], table[class*width:][:width]
+		rest = rest[len(rows):]
 		// Score every stub as an edge alone on its pair, and then mend the repeats.
-		for stubs := range slices.Chunk(s.shuffled[start:end], 512) {
-			total.add(sumByClass(stubs, s.tables.wordClass, present))
+		for stubs := range slices.Chunk(rows, 1024) {
+			total.add(sumBySegment(stubs, present))
 		}
-		for ; degree > 1 && start < end; start += int(degree) {
-			var mend float64
-			for _, repeat := range s.repeats(start, int(degree)) {
-				in := s.tables.wordClass[repeat.Label/64]
-				mend += s.memo.expectedMin(int64(class*width+int(in)), repeat.Count) - float64(repeat.Count)*present[in]
+		for degree > 1 && len(rows) > 0 {
+			done := s.findSuspects(rows, int(degree))
+			if len(s.suspects) > 0 {
+				total.add(s.mend(rows[done-int(degree):done], int64(class*s.in.blocks()), present))
 			}
-			if mend != 0 {
-				total.add(mend)
-			}
+			rows = rows[done:]
 		}
-		start = end
 	}
 	return total.value
 }
 
-func sumByClass(stubs []uint32, wordClass []uint16, values []float64) float64 {
-	var a, b float64 // two sums, since each addition waits for the last
-	for ; len(stubs) >= 2; stubs = stubs[2:] {
-		a += values[wordClass[stubs[0]/64]]
-		b += values[wordClass[stubs[1]/64]]
+func sumBySegment(stubs []uint32, values []float64) float64 {
+	var a, b, c, d float64 // several sums, since each addition waits for the last
+	for ; len(stubs) >= 4; stubs = stubs[4:] {
+		a += values[stubs[0]>>16]
+		b += values[stubs[1]>>16]
+		c += values[stubs[2]>>16]
+		d += values[stubs[3]>>16]
 	}
-	for _, label := range stubs {
-		a += values[wordClass[label/64]]
+	for _, stub := range stubs {
+		a += values[stub>>16]
 	}
-	return a + b
+	return a + b + c + d
 }
 
-// repeats returns the labels that the row starting at the given stub has more than once.
-func (s *shuffler) repeats(start, degree int) []random.Lot {
-	row, floor, counters := s.shuffled[start:][:degree], uint32(start), s.counters
-	mask, lots := uint32(len(counters)-1), s.lots[:0]
-	for _, label := range row {
-		count := max(counters[label&mask], floor) + 1
-		counters[label&mask] = count
-		if count == floor+2 {
-			lots = append(lots, random.Lot{Label: label})
+// findSuspects reads rows until one has stubs whose low bits it had already,
+// and returns how many stubs it has read.
+func (s *shuffler) findSuspects(rows []uint32, degree int) (done int) {
+	seen, suspects := s.seen, s.suspects[:0]
+	for done < len(rows) && len(suspects) == 0 {
+		if s.row += 2; s.row == 0 { // the odd numbers are for mend
+			clear(seen[:])
+			s.row = 2
 		}
-	}
-	if len(lots) == 0 {
-		return nil
-	}
-	if s.lots = lots; len(counters) >= len(s.tables.node) {
-		for i, lot := range lots {
-			lots[i].Count = int64(counters[lot.Label] - floor)
+		row := rows[done : done+degree]
+		for i := markUntilSeen(row, 0, seen, s.row); i < len(row); i = markUntilSeen(row, i+1, seen, s.row) {
+			suspects = append(suspects, row[i])
 		}
-		return lots
+		done += degree
 	}
-	// Different labels may have shared a counter.
-	s.suspects, lots = s.suspects[:0], lots[:0]
-	for _, label := range row {
-		if counters[label&mask] > floor+1 {
-			s.suspects = append(s.suspects, label)
-		}
+	s.suspects = suspects
+	return done
+}
+
+func markUntilSeen(row []uint32, i int, seen *[1 << 16]uint16, mark uint16) int {
+	for ; uint(i) < uint(len(row)) && seen[uint16(row[i])] != mark; i++ {
+		seen[uint16(row[i])] = mark
 	}
-	slices.Sort(s.suspects)
-	for rest := s.suspects; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n] == rest[0] {
-			n++
+	return i
+}
+
+// mend returns what the row's repeats change in its overlap.
+func (s *shuffler) mend(row []uint32, firstLaw int64, present []float64) (change float64) {
+	suspects, uncounted := s.suspects, uint32(1) // the first of a repeat is no suspect
+	if s.spec.Nodes > math.MaxUint16 {
+		// Different targets can share their low bits, so gather all that have them.
+		for _, stub := range suspects {
+			s.seen[uint16(stub)] = s.row + 1
 		}
-		if n > 1 {
-			lots = append(lots, random.Lot{Label: rest[0], Count: int64(n)})
+		suspects, uncounted = suspects[:0], 0
+		for _, stub := range row {
+			if s.seen[uint16(stub)] != s.row {
+				suspects = append(suspects, stub)
+			}
 		}
-		rest = rest[n:]
+		s.suspects = suspects
 	}
-	s.lots = lots
-	return lots
+	for _, stub := range suspects {
+		s.weights[s.tables.rank(stub)]++
+	}
+	for _, stub := range suspects {
+		counted := &s.weights[s.tables.rank(stub)]
+		if weight := int64(*counted + uncounted); weight > 1 {
+			change += s.memo.expectedMin(firstLaw+int64(s.tables.segments[stub>>16].class), weight) - float64(weight)*present[stub>>16]
+		}
+		*counted = 0
+	}
+	return change
 }
 
 // join turns the shuffled stubs into a graph.
@@ -183,12 +181,12 @@ func (s *shuffler) join(dst *graph.Graph) {
 	for u, degree := range s.spec.OutDegrees {
 		offsets[u+1] = offsets[u] + uint32(degree)
 	}
-	rest, node := s.shuffled, s.tables.node
+	rest := s.shuffled
 	for rank := range uint32(s.spec.Nodes) {
 		u := s.out.node(rank)
 		row := targets[offsets[u]:offsets[u+1]]
-		for i, label := range rest[:len(row)] {
-			row[i] = node[label]
+		for i, stub := range rest[:len(row)] {
+			row[i] = s.in.node(s.tables.rank(stub))
 		}
 		rest = rest[len(row):]
 	}

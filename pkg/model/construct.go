@@ -80,7 +80,7 @@ func joinLoopless(list *graph.EdgeList, from, to []random.Lot) bool {
 		passed += lot.Count
 	}
 	head, tail := cut(to, edges-turn)
-	to = append(tail, head...)
+	to = slices.Concat(tail, head)
 	for _, source := range from {
 		for source.Count > 0 {
 			if source.Label == to[0].Label {

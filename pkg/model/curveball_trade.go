@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -34,7 +35,7 @@ func newTrader(c *curveball) *trader {
 	}
 	return &trader{
 		starts: c.starts, barred: c.barred, loops: c.spec.Space.Loops && !c.spec.Space.Directed,
-		vertices: make([]vertexState, len(c.starts)), neighbours: make([]uint32, c.starts[len(c.starts)-1]),
+		vertices: graph.Make[vertexState](len(c.starts)), neighbours: graph.Make[uint32](int(c.starts[len(c.starts)-1])),
 		pool: make([]uint32, 2*most), kept: [2][]uint32{make([]uint32, most+2), make([]uint32, most+2)},
 	}
 }

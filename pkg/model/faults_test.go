@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/measure"
@@ -162,7 +163,7 @@ func TestConstructionDecidesExistence(t *testing.T) {
 }
 
 func TestCellsOfHugeRegionsDecode(t *testing.T) {
-	for _, n := range []uint32{2, 65_536, 200_000_000, graph.MaxNodes} {
+	for _, n := range []uint32{2, 65_536, 2_642_245, 2_642_247, 200_000_000, graph.MaxNodes} {
 		p := newPartition(int(n), nil)
 		for shape, want := range map[shape][2]graph.Pair{
 			rectangle:     {graph.PairOf(n-2, n-1), graph.PairOf(n-1, n-1)},
@@ -172,8 +173,8 @@ func TestCellsOfHugeRegionsDecode(t *testing.T) {
 		} {
 			r := newRegion(shape, p, 0, 0)
 			// The last cell of the last row but one, the next cell, and the last of all.
-			last, width := uint64(r.cells-1), uint64(want[1].To()+1)
-			cells, pairs := []uint64{last - width, last - width + 1, last}, []graph.Pair{want[0], graph.PairOf(n-1, 0), want[1]}
+			last, width := r.cells-1, int64(want[1].To()+1)
+			cells, pairs := []int64{last - width, last - width + 1, last}, []graph.Pair{want[0], graph.PairOf(n-1, 0), want[1]}
 			if last < width {
 				cells, pairs = cells[1:], pairs[1:]
 			}
@@ -238,5 +239,19 @@ func TestChainsReachEveryGraph(t *testing.T) {
 				seen[tinyOf(g)] = true
 			}
 		}
+	}
+}
+
+// From 2^16 nodes on, scoring must tell true repeats from stubs that only look alike.
+func TestLargeConfigurationSamplesScoreAsTheirGraphs(t *testing.T) {
+	space, pairs := graph.Space{Directed: true, Multi: true, Loops: true}, workload.Skewed(1_500_000)
+	for i := range pairs[:200_000] {
+		pairs[i] = graph.PairOf(0, pairs[i].To())
+	}
+	spec := mustFit(t, "configuration", workload.Graph(pairs, space), nil, nil)
+	scorer, g, rng := mustNew(t, spec).(Solved).Scorer(), new(graph.Graph), random.For(1, random.Samples, 0)
+	got := scorer.SampleOverlap(g, &rng)
+	if want := scorer.Overlap(g); math.Abs(got/want-1) > 1e-13 || !spec.Contains(g) || g.Check() != nil {
+		t.Errorf("the overlap is %v, and that of the graph %v", got, want)
 	}
 }

@@ -45,7 +45,7 @@ func newStubModel(e *ends) *stubModel {
 func (m *stubModel) Sampler() Sampler { return m.newSampler() }
 
 func (m *stubModel) newSampler() *stubSampler {
-	return &stubSampler{stubModel: m, slots: make([]uint32, len(m.sorted))}
+	return &stubSampler{stubModel: m, slots: graph.Make[uint32](len(m.sorted))}
 }
 
 type stubSampler struct {

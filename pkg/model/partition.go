@@ -37,7 +37,7 @@ func newPartition(nodes int, of []uint32) partition {
 		p.starts[r+1] += p.starts[r]
 	}
 	if !slices.IsSorted(of) {
-		p.order = make([]uint32, nodes)
+		p.order = graph.Make[uint32](nodes)
 		next := slices.Clone(p.starts)
 		for u, r := range of {
 			p.order[next[r]] = uint32(u)

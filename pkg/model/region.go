@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -13,6 +14,9 @@ type region struct {
 	row, col uint32 // the first rank of each block
 	width    uint32
 	cells    int64
+	// reciprocal is 2^64 over the cells in a row of a rectangle, rounded up. It is 0
+	// where multiplying by it would not divide exactly.
+	reciprocal uint64
 }
 
 type shape uint8
@@ -34,23 +38,36 @@ func newRegion(shape shape, p partition, r, s uint32) region {
 		fullTriangle:  rows * (rows + 1) / 2,
 		diagonal:      rows,
 	}[shape]
-	return region{shape, p.starts[r], p.starts[s], p.size(s), cells}
+	g := region{shape: shape, row: p.starts[r], col: p.starts[s], width: p.size(s), cells: cells}
+	if length := uint64(cells / rows); length > 1 && uint64(cells) <= math.MaxUint64/length {
+		g.reciprocal = math.MaxUint64/length + 1
+	}
+	return g
+}
+
+// split returns a cell's row and column, for rows of the given length.
+func split(cell, length, reciprocal uint64) (row, col uint64) {
+	if row, _ = bits.Mul64(cell, reciprocal); reciprocal == 0 {
+		row = cell / length
+	}
+	return row, cell - row*length
 }
 
 // appendPairs decodes cells, in integers throughout: a float64 cannot tell the
 // last cells of a large region apart.
-func (g *region) appendPairs(dst []graph.Pair, cells []uint64) []graph.Pair {
+func (g *region) appendPairs(dst []graph.Pair, cells []int64) []graph.Pair {
 	dst = slices.Grow(dst, len(cells))[:len(dst)+len(cells)]
 	pairs := dst[len(dst)-len(cells):][:len(cells)]
-	origin, width := uint64(graph.PairOf(g.row, g.col)), uint64(g.width)
+	origin, width, reciprocal := uint64(graph.PairOf(g.row, g.col)), uint64(g.width), g.reciprocal
 	switch g.shape {
 	case rectangle:
 		for i, cell := range cells {
-			pairs[i] = graph.Pair(origin + cell/width<<32 + cell%width)
+			row, col := split(uint64(cell), width, reciprocal)
+			pairs[i] = graph.Pair(origin + row<<32 + col)
 		}
 	case offDiagonal:
 		for i, cell := range cells {
-			row, col := cell/(width-1), cell%(width-1)
+			row, col := split(uint64(cell), width-1, reciprocal)
 			col += (row - col - 1) >> 63 // step over the diagonal
 			pairs[i] = graph.Pair(origin + row<<32 + col)
 		}
@@ -58,7 +75,8 @@ func (g *region) appendPairs(dst []graph.Pair, cells []uint64) []graph.Pair {
 		if g.shape == lowerTriangle {
 			origin += 1 << 32
 		}
-		for i, cell := range cells {
+		for i, signed := range cells {
+			cell := uint64(signed)
 			// The root is never too low, and too high only by rounding.
 			row := uint64(int64(math.Sqrt(float64(int64(2*cell))+0.25) - 0.499999))
 			if row*(row+1)/2 > cell {
@@ -68,7 +86,7 @@ func (g *region) appendPairs(dst []graph.Pair, cells []uint64) []graph.Pair {
 		}
 	case diagonal:
 		for i, cell := range cells {
-			pairs[i] = graph.Pair(origin + cell<<32 + cell)
+			pairs[i] = graph.Pair(origin + uint64(cell<<32+cell))
 		}
 	}
 	return dst

@@ -83,7 +83,9 @@ func (m *blockModel) newGroup(e graph.Edge) group {
 }
 
 // loops returns the region of a halved group's loops.
-func (g *group) loops() region { return region{diagonal, g.row, g.col, g.width, int64(g.width)} }
+func (g *group) loops() region {
+	return region{shape: diagonal, row: g.row, col: g.col, cells: int64(g.width)}
+}
 
 // room is the number of the group's pairs, a halved loop counting as half of one.
 func (g *group) room() float64 {

@@ -10,6 +10,7 @@ import (
 // nothing on a sparse graph. It places them on pairs only if asked for the graph.
 type blockSampler struct {
 	*blockModel
+	maxPairs  int
 	memo      memo
 	overlap   sum
 	counts    []int64 // what count drew for each region, in the order that place reads it
@@ -19,7 +20,7 @@ type blockSampler struct {
 }
 
 func (m *blockModel) newSampler() *blockSampler {
-	return &blockSampler{blockModel: m, memo: newMemo(int64(len(m.laws)), func(i int64) random.Law { return m.laws[i] })}
+	return &blockSampler{blockModel: m, maxPairs: int(m.MaxPairs()), memo: newMemo(int64(len(m.laws)), func(i int64) random.Law { return m.laws[i] })}
 }
 
 // crowded reports whether it is cheaper to draw the weights cell by cell.
@@ -94,6 +95,7 @@ func (s *blockSampler) countRegion(edges, cells int64, occupancy *random.Occupan
 
 func (s *blockSampler) place(dst *graph.Graph, rng *random.Stream) {
 	s.list.Reset()
+	s.list.Singles = graph.Resize(s.list.Singles, s.maxPairs)[:0]
 	counts := s.counts
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -116,7 +118,7 @@ func (s *blockSampler) placeRegion(r *region, edges int64, counts []int64, rng *
 	start := len(s.list.Singles)
 	if crowded(edges, r.cells) {
 		for cell, w := range counts[:r.cells] {
-			pair := r.appendPairs(s.list.Singles, []uint64{uint64(cell)})
+			pair := r.appendPairs(s.list.Singles, []int64{int64(cell)})
 			s.list.Singles = pair[:start]
 			s.list.Add(pair[start].From(), pair[start].To(), w)
 			start = len(s.list.Singles)

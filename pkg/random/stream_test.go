@@ -122,7 +122,7 @@ func TestSubsets(t *testing.T) {
 		// How many fall in the last quarter and are odd is hypergeometric.
 		stattest.Follows(t, hypergeometricWeights(int64(c.n), int64(c.n/8), int64(c.k)), 20_000, func(int) (hits int64) {
 			for _, x := range subsets.Draw(&s, c.k, c.n) {
-				if x >= c.n/4*3 && x%2 == 1 {
+				if x >= int64(c.n/4*3) && x%2 == 1 {
 					hits++
 				}
 			}

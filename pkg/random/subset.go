@@ -8,7 +8,7 @@ import (
 
 // Subsets draws uniform subsets, reusing its memory. The zero value is ready.
 type Subsets struct {
-	chosen []uint64
+	chosen []int64
 	taken  *[floydSize]uint8 // all zero between draws
 }
 
@@ -17,7 +17,7 @@ const floydSize = 1 << 16
 // Draw returns k distinct numbers below n, every such set being as likely. The
 // slice is the caller's until the next draw. It is not in random order: a long
 // one is nearly ascending, which keeps its user's memory accesses close together.
-func (d *Subsets) Draw(s *Stream, k int, n uint64) []uint64 {
+func (d *Subsets) Draw(s *Stream, k int, n uint64) []int64 {
 	switch {
 	case n <= floydSize:
 		d.floyd(s, k, n)
@@ -36,22 +36,31 @@ func (d *Subsets) floyd(s *Stream, k int, n uint64) {
 	}
 	d.chosen = slices.Grow(d.chosen[:0], k)[:k]
 	chosen, taken, state := d.chosen, d.taken, *s
-	last := n - uint64(k)
-	for i := 0; i < len(chosen); {
-		var word uint64
-		state, word = state.next()
-		x, rest := bits.Mul64(word, last+1)
-		if !unbiased(rest, last+1) {
-			continue
-		}
-		// No address here waits for a load, so the processor can run draws ahead.
+	// No address here waits for a load, so the processor can run draws ahead.
+	take := func(x, last uint64) int64 {
 		clash := taken[uint16(x)]
 		taken[uint16(last)], taken[uint16(x)] = clash, 1
-		chosen[i] = x ^ (x^last)&-uint64(clash)
-		i++
-		last++
+		return int64(x ^ (x^last)&-uint64(clash))
+	}
+	for rest, last := chosen, n-uint64(k); len(rest) > 0; {
+		var word uint64
+		state, word = state.next()
+		x, word := bits.Mul64(word, last+1)
+		y, word := bits.Mul64(word, last+2)
+		if word < 1<<33 && !unbiased(word, (last+1)*(last+2)) {
+			continue
+		}
+		if rest[0] = take(x, last); len(rest) == 1 {
+			break
+		}
+		rest[1] = take(y, last+1)
+		rest, last = rest[2:], last+2
 	}
 	*s = state
+	if n <= 32*uint64(k) {
+		clear(taken[:n])
+		return
+	}
 	for _, x := range chosen {
 		taken[uint16(x)] = 0
 	}
@@ -62,7 +71,7 @@ func (d *Subsets) redraw(s *Stream, k int, n uint64) {
 	for d.chosen = d.chosen[:0]; len(d.chosen) < k; d.chosen = slices.Compact(d.chosen) {
 		d.chosen = d.chosen[:0]
 		for range k {
-			d.chosen = append(d.chosen, s.Below(n))
+			d.chosen = append(d.chosen, int64(s.Below(n)))
 		}
 		slices.Sort(d.chosen)
 	}
@@ -88,7 +97,7 @@ func (d *Subsets) skip(s *Stream, k int, n uint64) {
 			if x += uint64(int64(gap * scale)); x >= n {
 				break
 			}
-			chosen = append(chosen, x)
+			chosen = append(chosen, int64(x))
 		}
 	}
 	*s = state

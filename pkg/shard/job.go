@@ -109,7 +109,8 @@ func NewJob(in Input, s Settings) (*Job, error) {
 }
 
 // Spec checks the input and returns its model: the one given, or else the named one, fitted.
-func (in Input) Spec(name string) (*model.Spec, error) {
+// It replaces an unsorted graph by a sorted copy, since a chain's draws depend on the order.
+func (in *Input) Spec(name string) (*model.Spec, error) {
 	g := in.Graph
 	if g == nil {
 		return nil, graph.Invalidf("there is no graph")
@@ -117,7 +118,8 @@ func (in Input) Spec(name string) (*model.Spec, error) {
 	if err := g.Check(); err != nil {
 		return nil, err
 	}
-	switch {
+	g = g.Sorted()
+	switch in.Graph = g; {
 	case g.Pairs() == 0:
 		return nil, graph.Invalidf("the graph has no edges, so there is nothing to model")
 	case in.Blocks != nil && (len(in.Blocks) != g.Nodes() || int(slices.Max(in.Blocks)) >= g.Nodes()):

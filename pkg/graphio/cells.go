@@ -28,7 +28,9 @@ type splitter struct {
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' }
 
-func isComment(line []byte) bool { return len(line) > 0 && (line[0] == '#' || line[0] == '%') }
+func isComment(line []byte) bool {
+	return len(line) > 0 && (line[0] == '#' || line[0] == '%' || line[0] == '/' && bytes.HasPrefix(line, []byte("// ")))
+}
 
 func trimBlanks(text []byte) []byte {
 	for len(text) > 0 && isBlank(text[0]) {

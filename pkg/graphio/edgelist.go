@@ -162,11 +162,15 @@ func (e *edgeList) readRows() error {
 		first = t.sample[0]
 	}
 	plain := e.plainRows()
-	var newID record // the last row, if it starts with a new text id
+	var firstText int // the line of the first text id
+	var newID record  // the last row, if it starts with a new text id
 	err := t.each(func(cells [][]byte) error {
 		known := len(e.ids.texts)
 		if err := e.addRow(cells); err != nil {
 			return err
+		}
+		if known == 0 {
+			firstText = e.in.line
 		}
 		if newID = (record{}); len(e.ids.texts) > known && e.ids.texts[known] == string(cells[0]) {
 			newID = record{e.in.line, e.ids.texts[known:]}
@@ -184,6 +188,9 @@ func (e *edgeList) readRows() error {
 		return nil
 	}
 	if err := t.checkTotal(newID); err != nil {
+		return err
+	}
+	if err := e.doubtWords(firstText, e.layout); err != nil {
 		return err
 	}
 	if e.layout.guessedWeight {
@@ -212,7 +219,7 @@ func (e *edgeList) addRow(cells [][]byte) error {
 	case len(cells) <= max(e.source, e.target):
 		return e.in.errorf("the row %s lacks a source or a target; complete or remove it (isolated nodes go in a --nodes table)", showRow(cells))
 	case len(cells) > width && !e.layout.open:
-		return e.in.errorf("the row %s has %d cells, not %d; quote ids that hold the separator, or pass %s to ignore further cells",
+		return e.in.errorf("the row %s has %d cells, not %d; remove it if it is a title, quote ids that hold the separator, or pass %s to ignore further cells",
 			showRow(cells), len(cells), width, e.layout.flag(-1, ""))
 	case len(cells) <= e.weight:
 		return e.in.errorf("the row %s has no weight; give it one, or pass %s to ignore weights", showRow(cells), e.layout.flag(e.weight, ignoredRole))

@@ -1,6 +1,7 @@
 package graphio_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -10,7 +11,10 @@ var matrixExamples = []example{
 	{name: "rows in another order", text: "who,a,b,c\nc,,1,\na,NA,3,\nb,3,-,1", want: abcWeighted},
 	{name: "numbers as labels", text: ",0,1\n0,0,1\n1,0,0", want: "d | 0 1 | 0>1"},
 	{name: "header alone", text: "a,b,c\n0,1,0\n0,0,1\n0,0,0", want: "d | a b c | a>b b>c"},
-	{name: "numbers as header", text: "0,1,2\n0,1,0\n0,0,1\n0,0,0", want: "d | 0 1 2 | 0>1 1>2"},
+	{name: "numbers as header", text: "0,1,2\n0,1,0\n0,0,1\n0,0,0", refusal: "file:1:", advice: "--format matrix", want: "d | 0 1 2 | 0>1 1>2"},
+	{name: "three edges", text: "1 2\n0 1\n1 0", want: "d | 0 1 2 | 0>1 1>0 1>2"},
+	{name: "an edge with no weight", text: "1 2\n1 2 3\n2 3 1", refusal: "file:1: ... no weight"},
+	{name: "long", text: strings.TrimSpace(strings.ReplaceAll(lines(250, strconv.Itoa), "\n", " ")) + strings.Repeat("\n1"+strings.Repeat(" 0", 249), 250), want: "dl | 0 1 2 ..."},
 	{name: "R's write.table", text: "\"a\" \"b\"\n\"a\" FALSE TRUE\n\"b\" TRUE FALSE", want: "u | a b | a-b"},
 	{name: "bare", text: "0 1 0 0\n1 0 1 0\n0 1 0 0\n0 0 0 0.0", want: "u | 1 2 3 4 | 1-2 2-3"},
 	{name: "symmetric under --multi", text: ",a,b\na,1,2\nb,2,0", flags: "--multi", want: "uml | a b | a-a a-b:2"},

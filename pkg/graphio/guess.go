@@ -60,7 +60,8 @@ func shared(first, second map[string]bool) float64 {
 func endsComeLater(t *table) bool {
 	a, b, c := t.values(0, 0), t.values(0, 1), t.values(0, 2)
 	if len(t.sample) < fewRows {
-		return len(t.sample) > 2 && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && startsSorted(t)
+		start, _ := parseNumber(t.sample[0].cell(0))
+		return len(t.sample) > 2 && start >= fewRows && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && startsSorted(t)
 	}
 	common := min(shared(b, c), shared(c, b))
 	// Steps 1, 2, 3 of time look like nodes, but are far fewer.
@@ -107,6 +108,9 @@ func unknownColumns(t *table, cause string) error {
 	}
 	l := layout{roles: make([]role, first+2)}
 	l.roles[first], l.roles[first+1] = sourceRole, targetRole
+	if ends := t.values(0, 0); t.width == 3 && likeliestEnds(t) < 0 && shared(ends, t.values(0, 2)) > 0 {
+		l.roles = []role{sourceRole, ignoredRole, targetRole}
+	}
 	if first > 0 && (holdsTimes(t, 0) || startsSorted(t)) {
 		l.roles[0] = timeRole
 	}
@@ -129,7 +133,7 @@ func (b *builder) doubtWeights(first record) {
 		return
 	}
 	least, most := slices.Min(weights), slices.Max(weights)
-	rising := len(weights) >= fewRows && slices.IsSorted(weights)
+	rising := slices.IsSorted(weights)
 	steps := 0
 	for i := 1; rising && i < len(weights); i++ {
 		if weights[i] != weights[i-1] {
@@ -145,7 +149,7 @@ func (b *builder) doubtWeights(first record) {
 			cause = "looks like years"
 		case least >= firstYear*10_000 && most <= lastYear*10_000:
 			cause = "looks like dates"
-		case steps > 1 && (repeats > 0 || 2*steps >= len(weights)):
+		case steps > 1 && repeats > 0 && most >= fewRows, steps > 1 && c.rows >= fewRows && (repeats > 0 || 2*steps >= c.rows):
 			cause = "only rises, as times do"
 		case c.rows >= 2*fewRows && 10*repeats >= c.rows && least < most:
 			cause = "has several values for one pair, as times do"
@@ -171,7 +175,7 @@ func (b *builder) doubtFirstRow(first record, columnsGiven bool) error {
 			return !holds(u) || !holds(v)
 		})
 	}
-	sizes := int(to) == others && from < to || from == to && b.rows.weight(0) == int64(others) && others >= fewRows
+	sizes := int(to) == others && from < to && from > 2 || from == to && b.rows.weight(0) == int64(others) && others >= fewRows
 	var what string
 	switch row := quote(strings.Join(first.cells, " ")); {
 	case from.isText() && to.isText():
@@ -189,4 +193,24 @@ func (b *builder) doubtFirstRow(first record, columnsGiven bool) error {
 		return nil
 	}
 	return b.in.errorAt(first.line, "%s; remove the line, or pass %s if it is an edge", what, standardLayout(min(len(first.cells), 3)).flag(-1, ""))
+}
+
+// doubtWords refuses a lone row of words among rows of numbers. It is on the
+// line where the first text id came.
+func (b *builder) doubtWords(line int, l *layout) error {
+	words := b.ids.texts
+	if len(words) != 2 || b.rows.len() < 3 || l.open || slices.ContainsFunc(words, isNumber) {
+		return nil
+	}
+	rows, together := 0, false
+	for _, key := range b.rows.keys {
+		if from, to := unpack(key); from.isText() || to.isText() {
+			rows, together = rows+1, from.isText() && to.isText()
+		}
+	}
+	if rows > 1 || !together {
+		return nil
+	}
+	return b.in.errorAt(line, "%s and %s are the only ids that are not numbers; put # before the line if it is a title or a remark, or pass %s if it is an edge",
+		quote(words[0]), quote(words[1]), l.flag(-1, ""))
 }

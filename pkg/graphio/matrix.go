@@ -6,6 +6,10 @@ import (
 	"strconv"
 )
 
+// wide is more columns than an edge list with no known header has. A narrower
+// square could be one by chance.
+const wide = 6
+
 // matrixShape says where the names of a matrix's nodes are.
 type matrixShape struct {
 	names    []string // of the columns, or nil
@@ -16,23 +20,26 @@ type matrixShape struct {
 // shapeOf tells names from cells. Numbers above the columns are names if the
 // corner is empty, or if the rest is square without them.
 func shapeOf(t *table) matrixShape {
-	first, width := t.sample[0].cells, 0
-	for _, r := range t.sample[min(1, len(t.sample)-1):] {
+	first, rest, width := t.sample[0].cells, t.sample[1:], 0
+	for _, r := range rest {
 		width = max(width, len(r.cells))
 	}
-	words := slices.ContainsFunc(first[min(1, len(first)-1):], func(cell string) bool { return cell != "" && !isCell(cell) })
-	wordLabels := slices.ContainsFunc(t.sample[1:], func(r record) bool { return r.cells[0] != "" && !isCell(r.cells[0]) })
+	isWord := func(cell string) bool { return cell != "" && !isCell(cell) }
+	wordsAbove := slices.ContainsFunc(first[1:], isWord)
+	wordsBeside := slices.ContainsFunc(rest, func(r record) bool { return isWord(r.cells[0]) })
+	withCorner := matrixShape{first[1:], true, len(first) - 1}
 	switch {
-	case len(t.sample) > 1 && width == len(first)+1:
-		return matrixShape{first, true, len(first)}
-	case len(t.sample) > 1 && (first[0] == "" && t.sample[1].cells[0] != "" && !slices.Contains(first[1:], "") && distinct(first) ||
-		words && wordLabels || !isCell(first[0]) && first[0] != "" && (!words && !wordLabels || labelsMatch(t, first[1:]))):
-		return matrixShape{first[1:], true, len(first) - 1}
-	case words || distinct(first) && (t.whole && len(t.sample) == len(first)+1 || !t.whole && counts(first)):
+	case width == len(first)+1 && (wordsAbove || t.quotedNames || len(first) >= wide):
+		return matrixShape{first, true, len(first)} // R writes no corner
+	case len(rest) > 0 && first[0] == "" && rest[0].cells[0] != "" && distinct(first):
+		return withCorner
+	case wordsAbove && wordsBeside, (isWord(first[0]) || wordsBeside) && labelsMatch(t, first[1:]):
+		return withCorner
+	case isWord(first[0]) && !wordsAbove && !wordsBeside && len(rest) > 0:
+		return withCorner
+	case wordsAbove, t.whole && len(rest) == len(first) && distinct(first), !t.whole && counts(first):
 		return matrixShape{first, false, len(first)}
-	case wordLabels && labelsMatch(t, first[1:]):
-		return matrixShape{first[1:], true, len(first) - 1}
-	case wordLabels:
+	case wordsBeside:
 		return matrixShape{nil, true, max(width, len(first)) - 1}
 	}
 	return matrixShape{nil, false, max(width, len(first))}
@@ -98,8 +105,6 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 			zeroDiagonal, binary = zeroDiagonal && (i != j || value == 0), binary && (value == 0 || value == 1)
 		}
 	}
-	// An edge list has few columns, so a small square could be one by chance.
-	const wide = 6
 	square := len(body) == shape.columns || !t.whole && len(body) < shape.columns
 	switch {
 	case words > 0:
@@ -113,10 +118,10 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 		return shape.columns >= wide || binary && shape.columns > 2, nil
 	case shape.columns >= wide:
 		return true, nil
-	case !zeroDiagonal && !binary || shape.columns == 2 && (shape.names == nil || !zeroDiagonal):
+	case !zeroDiagonal && !binary || shape.columns == 2:
 		return false, nil
-	case shape.columns == 3 && shape.names == nil && !shape.labelled:
-		return false, t.in.errorAt(body[0].line, "three rows of three numbers may be a matrix or a list of edges; pass --format matrix or --format edgelist")
+	case shape.columns == 3 && isNumber(t.sample[0].cells[0]):
+		return false, t.in.errorAt(t.sample[0].line, "these few rows of three numbers may be a matrix or a list of edges; pass --format matrix or --format edgelist")
 	}
 	return true, nil
 }

@@ -43,7 +43,7 @@ func (p *plainRows) parse(text []byte, keys, weights []int64) (used, rows int) {
 	var separates [256]bool
 	separates[p.separator], separates['\t'] = true, p.separator == blanks || p.separator == '\t'
 	for ; rows < len(keys) && used+plainWindow <= len(text); rows++ {
-		line := (*[plainWindow]byte)(text[used:])
+		line := (*[plainWindow]byte)(text[used : used+plainWindow])
 		first := binary.LittleEndian.Uint64(line[:])
 		end := digitsIn(first)
 		second := binary.LittleEndian.Uint64(line[end&15+1:])

@@ -162,7 +162,8 @@ func TestOrderAndSeparatorsChangeNothing(t *testing.T) {
 		outcome := func(text string) string {
 			net, err := graphio.Read(strings.NewReader(text), "file", graphio.Options{})
 			if err != nil {
-				return err.Error()
+				_, cause, _ := strings.Cut(err.Error(), " ")
+				return cause[max(strings.LastIndex(cause, ";"), 0):]
 			}
 			return sketch(net) + strings.Join(net.Notes, "\n")
 		}

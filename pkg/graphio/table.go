@@ -231,7 +231,9 @@ func (t *table) dropTitles(b *builder) {
 		}
 		r := t.sample[0]
 		unlike := len(r.cells) == 1 || len(r.cells) > t.width+1 || len(r.cells) != t.width && t.allNumbers(1, 0)
-		if !unlike || r.cells[0] == "" || isNumber(r.cells[0]) || len(r.cells) > 1 && t.separator != blanks {
+		// A lone cell that holds another separator may be a row from another file.
+		other := len(r.cells) == 1 && strings.ContainsAny(r.cells[0], separators) && !strings.Contains(r.cells[0], " ")
+		if !unlike || other || !strings.ContainsFunc(r.cells[0], unicode.IsLetter) || len(r.cells) > 1 && t.separator != blanks {
 			return
 		}
 		b.notef("Skipped the title %s.", quote(strings.Join(r.cells, " ")))

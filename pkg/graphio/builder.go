@@ -135,14 +135,20 @@ func (b *builder) makeRoom() error {
 	return nil
 }
 
-func (b *builder) setAttribute(n node, name, value string) {
+func (b *builder) attribute(name string) *attribute {
 	a := b.attributeAt[name]
 	if a == nil {
 		a = &attribute{name: name}
 		b.attributeAt[name] = a
 		b.attributes = append(b.attributes, a)
 	}
-	a.nodes, a.values = append(a.nodes, n), append(a.values, strings.TrimSpace(value))
+	return a
+}
+
+func (b *builder) setAttribute(n node, name, value string) {
+	if a, value := b.attribute(name), strings.TrimSpace(value); value != "" {
+		a.nodes, a.values = append(a.nodes, n), append(a.values, value)
+	}
 }
 
 // validText escapes the bytes of a label that are not UTF-8, which keeps

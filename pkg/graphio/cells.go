@@ -61,6 +61,9 @@ func (s *splitter) next() ([][]byte, error) {
 // split returns the trimmed cells of a line, less the empty ones at its end.
 // They are valid until the next read. A quoted cell may take in further lines.
 func (s *splitter) split(line []byte) ([][]byte, error) {
+	if len(line) > maxCells && s.overfull(line) {
+		return nil, s.in.errorf("the row is over the limit of %d cells; look for lost line ends", maxCells)
+	}
 	if !s.cut(line) {
 		if err := s.cutQuoted(line); err != nil {
 			return nil, err
@@ -71,6 +74,14 @@ func (s *splitter) split(line []byte) ([][]byte, error) {
 		cells = cells[:len(cells)-1]
 	}
 	return cells, nil
+}
+
+func (s *splitter) overfull(line []byte) bool {
+	cells := bytes.Count(line, []byte{s.separator})
+	if s.separator == blanks || s.separator == '\t' {
+		cells = bytes.Count(line, []byte{' '}) + bytes.Count(line, []byte{'\t'})
+	}
+	return cells >= maxCells
 }
 
 // cut fills s.cells, unless a cell starts with a quote.

@@ -41,6 +41,9 @@ func geoJSONTable(in *input, isNode func(string) bool) (*input, error) {
 			names[0], names[id] = names[id], names[0]
 			_ = w.Write(names) // a Buffer cannot fail
 		}
+		if int64(text.Len()) > in.allowance() {
+			return errors.New("the first feature has far more properties than the rest")
+		}
 		row := make([]string, len(names))
 		for i, name := range names {
 			row[i] = values[name]

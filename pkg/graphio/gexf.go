@@ -65,7 +65,7 @@ func (g *gexf) end(name, parent string, text []byte) error {
 	case name == g.inside:
 		return g.leave()
 	case name == "default" && parent == "attribute":
-		return g.setDefault(g.declaring, text)
+		g.setDefault(g.declaring, text)
 	}
 	return nil
 }

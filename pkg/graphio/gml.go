@@ -89,6 +89,8 @@ func (g *gml) readNode() error {
 			return g.skip(true, 3)
 		case g.keyIs("id"):
 			return g.setOnce(&g.id)
+		case len(g.values) == maxCells:
+			return g.in.errorf("a node is over the limit of %d keys; look for a bracket that is not closed", maxCells)
 		}
 		g.values = append(g.values, [2]string{string(g.key), string(g.token)})
 		return nil

@@ -76,9 +76,7 @@ func (g *graphML) end(name, parent string, text []byte) error {
 		return g.leave()
 	case name == "default" && parent == "key":
 		for _, k := range g.declaring {
-			if err := g.setDefault(k, text); err != nil {
-				return err
-			}
+			g.setDefault(k, text)
 		}
 	}
 	return nil

@@ -97,7 +97,7 @@ func (b *builder) appendListed(nodes []node, list string) (_ []node, rest string
 		if !ok || err != nil || last < uint64(first) {
 			return nil, "", b.in.errorf("%s is not a range of nodes; write it like 0..49", quote(id))
 		}
-		if err := b.in.checkDeclared(b.in.line, int64(len(nodes))+int64(last)-int64(first)+1); err != nil {
+		if err := b.in.checkDeclared(b.in.line, int64(len(nodes))+int64(last)-int64(first)+1, last >= numberLimit); err != nil {
 			return nil, "", err
 		}
 		for u := uint64(first); u <= last; u++ {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
@@ -20,11 +21,12 @@ import (
 const bufferSize = 64 << 10
 
 var packings = []struct {
-	extension, magic string
-	open             func(io.Reader) (io.ReadCloser, error)
+	extension string
+	magic     string // ? is any byte
+	open      func(io.Reader) (io.ReadCloser, error)
 }{
 	{".gz", "\x1f\x8b", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
-	{".bz2", "BZh91AY&SY", func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }},
+	{".bz2", "BZh?1AY&SY", func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }},
 	{".zst", "\x28\xb5\x2f\xfd", func(r io.Reader) (io.ReadCloser, error) {
 		d, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
@@ -51,7 +53,7 @@ func newInput(r io.Reader, name string) (*input, error) {
 	magic, _ := packed.Peek(16) // an error comes again with the first read
 	text.packed, text.unpacked = packed, io.NopCloser(packed)
 	for _, p := range packings {
-		if bytes.HasPrefix(magic, []byte(p.magic)) {
+		if slices.EqualFunc(magic[:min(len(magic), len(p.magic))], []byte(p.magic), func(got, want byte) bool { return got == want || want == '?' }) {
 			var err error
 			if text.unpacked, err = p.open(packed); err != nil {
 				return nil, in.readError(err)
@@ -167,13 +169,28 @@ func (in *input) readError(err error) error {
 	return in.fileErrorf("cannot unpack the file (%v); fetch it again, or unpack it first", err)
 }
 
-// checkDeclared refuses a number of nodes that the file is too small to stand behind.
-func (in *input) checkDeclared(line int, count int64) error {
-	if limit := min(freeNodes+max(in.size, in.text.count), graph.MaxNodes); count > limit {
-		return in.errorAt(line, "%d nodes is over the limit of %d for a file of this size; correct the number, or list each node",
-			count, limit)
+// allowance returns how many things a file of this size may call up without listing them.
+func (in *input) allowance() int64 { return freeNodes + max(in.size, in.text.count) }
+
+// checkDeclared refuses a number of nodes that the file is too small to stand
+// behind. With asText, their ids will be text, which costs more.
+func (in *input) checkDeclared(line int, count int64, asText bool) error {
+	limit := in.allowance()
+	if asText {
+		limit /= textCost
+	}
+	if limit = min(limit, graph.MaxNodes); count > limit {
+		return in.errorAt(line, "%d nodes is over the limit of %d for a file of this size; correct the number, or list each node", count, limit)
 	}
 	return nil
+}
+
+// checkSizes is checkDeclared for the numbers of sources and of targets.
+func (in *input) checkSizes(line, sources, targets int, twoSides bool) error {
+	if twoSides {
+		return in.checkDeclared(line, int64(sources)+int64(targets), true)
+	}
+	return in.checkDeclared(line, int64(max(sources, targets)), false)
 }
 
 // countingReader counts bytes, and keeps to its first error.

@@ -48,6 +48,12 @@ func TestEveryFormatFromStandardInput(t *testing.T) {
 	}
 }
 
+func TestBzip2(t *testing.T) {
+	if got := sketch(mustRead(t, "\x42\x5a\x68\x31\x31\x41\x59\x26\x53\x59\x39\xfb\x69\x55\x00\x00\x02\x51\x00\x00\x10\x40\x00\x38\x00\x20\x00\x22\x1e\x8d\x06\x68\x15\x2a\x18\x5d\xc9\x14\xe1\x42\x40\xe7\xed\xa5\x54", "")); got != abc {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestFiles(t *testing.T) {
 	net, err := graphio.ReadFile(tempFile(t, "a.GML.gz", string(gzipped("title \"x\" "+oneNetwork["gml"]))), graphio.Options{})
 	if err != nil || sketch(net) != numbered {
@@ -106,6 +112,9 @@ func TestLimitsBoundMemory(t *testing.T) {
 		"XML text":    {after("<graphml>", letters), "16 MiB"},
 		"header":      {strings.NewReader("# graphspace: directed multigraph with loops\n# nodes: 0..400000000"), "file:2: 400000001 nodes"},
 		"KONECT":      {strings.NewReader("% sym\n% 1 90000000 90000000\n1 2"), "file:2: 90000000 nodes"},
+		"two sides":   {strings.NewReader("% bip\n% 1 4000000 4000000\n1 2"), "file:2: 8000000 nodes"},
+		"defaults":    {strings.NewReader(graphML(strings.Repeat("<key><default/></key>", 2000), "directed", strings.Repeat(`<edge source="a" target="b"/>`, 2000))), "with a default"},
+		"cells":       {strings.NewReader(strings.Repeat("1,", 2_000_000)), "1000000 cells"},
 		"Pajek":       {strings.NewReader("*Vertices 90000000"), "file:1: 90000000 nodes"},
 	} {
 		t.Run(name, func(t *testing.T) {

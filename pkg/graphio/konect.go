@@ -42,7 +42,7 @@ func (k *konect) declare(b *builder) {
 // declareNodes follows the rows. The sizes count only if the ids run from 1 to
 // them, as they do in files that nobody has renumbered.
 func (k *konect) declareNodes(b *builder) error {
-	if err := b.in.checkDeclared(k.sizesLine, int64(max(k.sizes[0], k.sizes[1]))); err != nil {
+	if err := b.in.checkSizes(k.sizesLine, k.sizes[0], k.sizes[1], k.structure == "bip"); err != nil {
 		return err
 	}
 	for _, key := range b.rows.keys {

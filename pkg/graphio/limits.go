@@ -5,16 +5,18 @@ package graphio
 const (
 	// maxLine bounds a line, a quoted cell, or a token of GML or XML, in bytes.
 	maxLine = 16 << 20
+	// maxCells bounds the cells of a row, and the keys of a node in GML.
+	maxCells = 1_000_000
 	// maxDepth bounds the nesting of GML and XML.
 	maxDepth = 100
-	// maxDefaults bounds the XML attributes with a default, which every node or edge pays for.
-	maxDefaults = 1000
 	// A compressed file may unpack to freeUnpacked bytes plus maxRatio times its size.
-	freeUnpacked = 32 << 20
+	freeUnpacked = 16 << 20
 	maxRatio     = 100
 	// maxWindow bounds the memory of the zstd decoder, in bytes.
 	maxWindow = 128 << 20
-	// A file may declare freeNodes nodes plus one per byte, and leave about as
-	// many cells of attributes empty.
+	// A file may declare freeNodes nodes plus one per byte, and have about as
+	// many cells of attributes that are empty or take a default.
 	freeNodes = 5_000_000
+	// textCost is how many such nodes one counts for if its id is text.
+	textCost = 5
 )

@@ -45,7 +45,7 @@ func readMatrixMarket(b *builder) error {
 	if found != entries {
 		return b.in.errorAt(sizesLine, "this line promises %d entries, and the file has %d; correct it, or fetch the file again if it was cut short", entries, found)
 	}
-	if err := b.in.checkDeclared(sizesLine, int64(max(m.size[0], m.size[1]))); err != nil {
+	if err := b.in.checkSizes(sizesLine, int(m.size[0]), int(m.size[1]), m.twoSides()); err != nil {
 		return err
 	}
 	return m.declareNodes(own, sizesLine)
@@ -140,6 +140,10 @@ func (m *matrixMarket) readCells() (found int64, err error) {
 	}
 }
 
+func (m *matrixMarket) twoSides() bool {
+	return m.size[0] != m.size[1] || m.opts.Bipartite == Yes && !m.symmetric
+}
+
 func (m *matrixMarket) declareNodes(own header, sizesLine int) error {
 	nodes, err := own.declareNodes(m.builder)
 	rows, columns := int(m.size[0]), int(m.size[1])
@@ -151,10 +155,12 @@ func (m *matrixMarket) declareNodes(own header, sizesLine int) error {
 	case nodes != nil:
 		named := func(i node) node { return nodes[i-1] }
 		m.rows.rename(named, named)
-	case rows != columns:
-		m.matrixOfSides("since the matrix is not square", [2][]node{orNumbers(nil, rows), orNumbers(nil, columns)})
-	case m.opts.Bipartite == Yes && !m.symmetric:
-		m.matrixOfSides(rowsAndColumns, [2][]node{orNumbers(nil, rows), orNumbers(nil, columns)})
+	case m.twoSides():
+		reason := rowsAndColumns
+		if rows != columns {
+			reason = "since the matrix is not square"
+		}
+		m.matrixOfSides(reason, [2][]node{orNumbers(nil, rows), orNumbers(nil, columns)})
 	default:
 		m.declareNumbers(rows)
 	}

@@ -26,10 +26,12 @@ func (b *builder) readNodeTable() error {
 	return b.withNodeTable(b.opts.Nodes, "node table", func(nt *nodeTable) error {
 		attributes := slices.Clone(nt.names)
 		attributes[nt.id] = ""
-		for column, name := range attributes {
-			if name != "" && slices.Index(attributes, name) < column {
+		seen := map[string]bool{}
+		for _, name := range attributes {
+			if seen[name] {
 				return nt.table.in.errorAt(nt.table.headerLine, "two columns are named %s; rename one", quote(name))
 			}
+			seen[name] = name != ""
 		}
 		return nt.read(attributes)
 	})
@@ -156,7 +158,7 @@ func (nt *nodeTable) read(attributes []string) error {
 	nt.replaceAttributes(attributes)
 	var listed nodeSet
 	var last record
-	sample, matched := t.sample, 0
+	sample, matched, gaps := t.sample, 0, false
 	err := t.each(func(cells [][]byte) error {
 		row := newRecord(t.in.line, cells)
 		if len(cells) > len(attributes) {
@@ -173,9 +175,10 @@ func (nt *nodeTable) read(attributes []string) error {
 			matched, last = matched+1, record{}
 		}
 		listed.add(n)
-		for column, name := range attributes {
-			if name != "" {
-				nt.setAttribute(n, name, row.cell(column))
+		for column, value := range row.cells {
+			if attributes[column] != "" {
+				nt.setAttribute(n, attributes[column], value)
+				gaps = gaps || isMissing(value)
 			}
 		}
 		return nil
@@ -199,6 +202,7 @@ func (nt *nodeTable) read(attributes []string) error {
 	if added := listed.len() - matched; added > 0 {
 		nt.notef("Added %s that only the %s has.", count(added, "isolated node"), nt.title)
 	}
+	nt.noteIf(gaps, "Cells such as NA are kept as values; only an empty cell is a missing one.")
 	if matched < before {
 		nt.notef("The %s lacks %d of the network's nodes.", nt.title, before-matched)
 	}
@@ -245,7 +249,10 @@ func (nt *nodeTable) matcher() func(string) (node, error) {
 // replaceAttributes lets a table's columns win over attributes read before.
 func (nt *nodeTable) replaceAttributes(names []string) {
 	for _, name := range names {
-		if a := nt.attributeAt[name]; a != nil && name != "" {
+		if name == "" {
+			continue
+		}
+		if a := nt.attribute(name); len(a.nodes) > 0 {
 			a.nodes, a.values = nil, nil
 			nt.notef("The %s replaces the attribute %s.", nt.title, quote(name))
 		}

@@ -186,7 +186,7 @@ func (p *pajek) finish() error {
 	if err := p.endSection(); err != nil {
 		return err
 	}
-	if err := p.in.checkDeclared(p.sizeLine, int64(p.size)); err != nil {
+	if err := p.in.checkDeclared(p.sizeLine, int64(p.size), false); err != nil {
 		return err
 	}
 	// The cells of a matrix that stands beside other sections are arcs.

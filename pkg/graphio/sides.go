@@ -113,7 +113,7 @@ func (b *builder) sidesOfAttribute() *sides {
 		}
 		a := b.attributes[at]
 		values := slices.Compact(slices.Sorted(slices.Values(a.values)))
-		if len(values) != 2 || values[0] == "" || name != sideAttribute && b.opts.Bipartite != Yes && directionOf(values[0]) == Auto {
+		if len(values) != 2 || name != sideAttribute && b.opts.Bipartite != Yes && directionOf(values[0]) == Auto {
 			continue
 		}
 		s := &sides{reason: "by the node attribute " + quote(name)}

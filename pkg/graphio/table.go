@@ -131,7 +131,7 @@ func (t *table) read() ([][]byte, error) {
 
 // asRow cuts a comment whose mark is joined to a word, such as "#tag,b".
 func (t *table) asRow(line int, comment []byte) (record, bool) {
-	if len(comment) < 2 || comment[1] < 0x80 && !isWordRune(rune(comment[1])) {
+	if len(comment) < 2 || len(comment) > maxCells || comment[1] < 0x80 && !isWordRune(rune(comment[1])) {
 		return record{}, false
 	}
 	t.cut(comment)
@@ -213,7 +213,7 @@ func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []str
 	if last := len(t.comments) - 1; last >= 0 {
 		text := []byte(strings.TrimLeft(t.comments[last].cells[0], "#% \t"))
 		s := splitter{separator: findSeparator(text)}
-		if s.cut(text) && len(s.cells) > 0 && len(s.cells) == t.width {
+		if len(text) < maxCells && s.cut(text) && len(s.cells) > 0 && len(s.cells) == t.width {
 			if names := newRecord(0, s.cells).cells; isHeader(names) {
 				t.comments, t.headerLine = t.comments[:last], t.comments[last].line
 				return names

@@ -171,12 +171,8 @@ func (x *xmlGraph) declareKey(domain, id, name string) *xmlKey {
 	return k
 }
 
-func (x *xmlGraph) setDefault(k *xmlKey, value []byte) error {
-	if len(x.defaults) == maxDefaults {
-		return x.in.errorf("over the limit of %d attributes have a default; remove some", maxDefaults)
-	}
+func (x *xmlGraph) setDefault(k *xmlKey, value []byte) {
 	k.fallback, x.defaults = string(value), append(x.defaults, k)
-	return nil
 }
 
 // setValue gives the current node or edge a value. A key that was not declared
@@ -202,6 +198,9 @@ func (x *xmlGraph) set(k *xmlKey, value []byte) {
 
 // leave ends the current node or edge.
 func (x *xmlGraph) leave() error {
+	if int64(x.element)*int64(len(x.defaults)) > x.in.allowance() {
+		return x.in.errorf("%d attributes with a default is over the limit for a file of this size; remove those that are not needed", len(x.defaults))
+	}
 	for _, k := range x.defaults {
 		if k.domain == x.inside && k.lastElement != x.element {
 			x.set(k, []byte(k.fallback))

@@ -26,14 +26,14 @@ var costs = []cost{
 	monteCarlo("sbm", planted, 1e3), monteCarlo("sbm", planted, 1e5), monteCarlo("sbm", planted, 1e6),
 	{"Command: SBM test, 10^7 edges, 9,999 samples", "reading the edge list", 1e7, func(m int) (float64, float64) {
 		file := planted.file(m)
-		return fastest(command("test", file, "--blocks", blocksFile(m), "--model sbm --multi --stat edev --samples 9999")), fastest(read(m, file))
+		return fastest(command("test", file, "--blocks", blocksFile(m), "--model sbm --directed --multi --stat edev --samples 9999")), fastest(read(m, file))
 	}, 2},
 	{"Command: 2 threads, 10^5 edges", "1 thread", 1e5, func(m int) (float64, float64) {
-		const job = "--model configuration --multi --samples 1999 --threads"
+		const job = "--model configuration --directed --multi --samples 1999 --threads"
 		return fastest(command("test", skewed.file(m), job, "2")), fastest(command("test", skewed.file(m), job, "1"))
 	}, 1 / 1.85},
-	{"Cluster: two 1-thread workers, 10^5 edges", "2 local threads", 1e5, onCluster("--model configuration --multi --samples 14999"), 1.1},
-	{"Cluster: default test, 10^3 edges", "2 local threads", 1e3, onCluster("--model configuration --multi"), 0},
+	{"Cluster: two 1-thread workers, 10^5 edges", "2 local threads", 1e5, onCluster("--model configuration --directed --multi --samples 14999"), 1.1},
+	{"Cluster: default test, 10^3 edges", "2 local threads", 1e3, onCluster("--model configuration --directed --multi"), 0},
 }
 
 func (c cost) print() {

@@ -78,7 +78,7 @@ func (n *Network) attribute(name string) ([]string, error) {
 // returns the number of each value.
 func Classes[T comparable](values []T) []uint32 {
 	numbers := make(map[T]uint32)
-	classes := make([]uint32, len(values))
+	classes := Make[uint32](len(values))
 	for i, value := range values {
 		class, ok := numbers[value]
 		if !ok {

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"runtime"
 	"slices"
 	"sort"
 
@@ -27,8 +28,8 @@ type poolPart struct {
 }
 
 type poolSlot struct {
-	key   uint32 // the target + 1, or 0 if empty
-	value uint32 // the references that have the pair, or inRuns + a place in runs
+	target uint32
+	value  uint32 // the references that have the pair, or inRuns + a place in runs; 0 if empty
 }
 
 const inRuns = 1 << 31
@@ -36,15 +37,21 @@ const inRuns = 1 << 31
 // NewPool returns a pool that awaits so many parts.
 func NewPool(parts int) *Pool { return &Pool{make([]poolPart, parts)} }
 
-// find returns the key's slot, or else the empty one where it belongs.
-func find(row []poolSlot, key uint32) int {
-	i := int(uint64(key*0x9e3779b1) * uint64(len(row)) >> 32)
-	for row[i].key != key && row[i].key != 0 {
+func (b *poolPart) row(u int) []poolSlot { return b.slots[b.starts[u-b.first]:b.starts[u-b.first+1]] }
+
+func home(row []poolSlot, target uint32) int {
+	return int(uint64(target*0x9e3779b1) * uint64(len(row)) >> 32)
+}
+
+// find returns the target's slot, or else the empty one where it belongs.
+func find(row []poolSlot, target uint32) *poolSlot {
+	i := home(row, target)
+	for row[i].value != 0 && row[i].target != target {
 		if i++; i == len(row) {
 			i = 0
 		}
 	}
-	return i
+	return &row[i]
 }
 
 // AddPart merges one part of the references' rows.
@@ -59,79 +66,101 @@ func (p *Pool) AddPart(part int, references []*graph.Graph) {
 	}
 	var size, before uint32
 	for i, upTo := range b.starts[1:] {
-		// At most half full: most lookups are of absent pairs, and end at an empty slot.
+		// At most half full: most searches are for absent pairs, and end at an empty slot.
 		size += 2*min(upTo-before, uint32(n)) + 1
 		b.starts[i+1], before = size, upTo
 	}
 	b.slots = graph.Make[poolSlot](int(size))
 	var heavy []heavyPair
-	var counts []int64
 	for u := first; u < end; u++ {
-		row := b.row(u)
-		heavy = heavy[:0]
-		for _, g := range references {
-			for i, v := range g.Row(u) {
-				at := find(row, v+1)
-				row[at] = poolSlot{v + 1, row[at].value + 1}
-				if w := g.Weight(g.Offsets[u] + uint32(i)); w > 1 {
-					heavy = append(heavy, heavyPair{at, w - 1})
-				}
-			}
-		}
-		if len(counts) < len(row) {
-			counts = make([]int64, 2*len(row))
-		}
-		b.addRuns(row, heavy, counts)
+		heavy = b.addRow(u, references, heavy[:0])
+		b.addRuns(heavy)
 	}
 	p.parts[part] = b
 }
 
 type heavyPair struct {
-	slot  int
+	slot  *poolSlot
 	extra int64
 }
 
-func (b *poolPart) row(u int) []poolSlot { return b.slots[b.starts[u-b.first]:b.starts[u-b.first+1]] }
-
-// addRuns needs a zero count for each slot, and leaves them so.
-func (b *poolPart) addRuns(row []poolSlot, heavy []heavyPair, counts []int64) {
-	for _, h := range heavy {
-		counts[h.slot]++
-	}
-	for _, h := range heavy {
-		slot := &row[h.slot]
-		if slot.value < inRuns {
-			start := len(b.runs)
-			b.runs = append(b.runs, make([]int64, 3+counts[h.slot])...)
-			b.runs[start], slot.value = int64(slot.value), inRuns+uint32(start)
-		}
-		run := b.runs[slot.value-inRuns:]
-		run[1]++
-		run[2+run[1]] = h.extra
-		if run[1] == counts[h.slot] {
-			counts[h.slot] = 0
-			sums := run[2 : 3+run[1]]
-			slices.Sort(sums)
-			for i := range sums[1:] {
-				sums[i+1] += sums[i]
+func (b *poolPart) addRow(u int, references []*graph.Graph, heavy []heavyPair) []heavyPair {
+	row := b.row(u)
+	clear(row) // already zero, but this fetches it in order
+	for _, g := range references {
+		for i, v := range g.Row(u) {
+			slot := find(row, v)
+			*slot = poolSlot{v, slot.value + 1}
+			if w := g.Weight(g.Offsets[u] + uint32(i)); w > 1 {
+				heavy = append(heavy, heavyPair{slot, w - 1})
 			}
 		}
 	}
+	return heavy
 }
 
-// Overlap returns the sum of g's overlaps with the references.
-func (p *Pool) Overlap(g *graph.Graph) (total int64) {
+func (b *poolPart) addRuns(heavy []heavyPair) {
+	slices.SortFunc(heavy, func(x, y heavyPair) int {
+		if x.slot != y.slot {
+			return int(x.slot.target) - int(y.slot.target)
+		}
+		return int(min(max(x.extra-y.extra, -1), 1))
+	})
+	for _, h := range heavy {
+		if h.slot.value < inRuns {
+			b.runs = append(b.runs, int64(h.slot.value), 0, 0)
+			h.slot.value = inRuns + uint32(len(b.runs)-3)
+		}
+		b.runs[h.slot.value-inRuns+1]++
+		b.runs = append(b.runs, b.runs[len(b.runs)-1]+h.extra)
+	}
+}
+
+// AddOverlaps adds to each total the sum of that graph's overlaps with the
+// references. A large pool is far from the cache, so the more graphs share one
+// pass over it, the cheaper each is.
+func (p *Pool) AddOverlaps(totals []int64, graphs []*graph.Graph) {
 	for i := range p.parts {
 		b := &p.parts[i]
 		for u := b.first; u < b.first+len(b.starts)-1; u++ {
 			row := b.row(u)
-			for i, v := range g.Row(u) {
-				if value := row[find(row, v+1)].value; value < inRuns {
-					total += int64(value)
-				} else {
-					total += overlapWithRun(b.runs[value-inRuns:], g.Weight(g.Offsets[u]+uint32(i))-1)
-				}
+			fetch(row, graphs, u)
+			for k, g := range graphs {
+				totals[k] += b.overlap(row, g, u)
 			}
+		}
+	}
+}
+
+// fetch brings into the cache the slots that the graphs will need. Its loads do
+// not wait for each other, as those of the searches would.
+func fetch(row []poolSlot, graphs []*graph.Graph, u int) {
+	const slotsPerLine = 8
+	var touched uint32
+	searches := 0
+	for _, g := range graphs {
+		searches += len(g.Row(u))
+	}
+	if 4*searches > len(row)/slotsPerLine { // reading in order is several times faster
+		for i := 0; i < len(row); i += slotsPerLine {
+			touched |= row[i].value
+		}
+	} else {
+		for _, g := range graphs {
+			for _, v := range g.Row(u) {
+				touched |= row[home(row, v)].value
+			}
+		}
+	}
+	runtime.KeepAlive(touched)
+}
+
+func (b *poolPart) overlap(row []poolSlot, g *graph.Graph, u int) (total int64) {
+	for i, v := range g.Row(u) {
+		if value := find(row, v).value; value < inRuns {
+			total += int64(value)
+		} else {
+			total += overlapWithRun(b.runs[value-inRuns:], g.Weight(g.Offsets[u]+uint32(i))-1)
 		}
 	}
 	return total

@@ -12,12 +12,12 @@ import (
 
 func TestPoolAndMatcherAgreeWithTheNestedLoop(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		n := rapid.IntRange(1, 12).Draw(t, "nodes")
+		n := rapid.SampledFrom([]int{1, 3, 12, 300}).Draw(t, "nodes")
 		node, weight := rapid.Uint32Range(0, uint32(n-1)), rapid.SampledFrom([]int64{1, 1, 1, 2, 3, 1e12})
 		anyGraph := rapid.Custom(func(t *rapid.T) *graph.Graph {
 			var list graph.EdgeList
 			for range rapid.IntRange(0, 40).Draw(t, "rows") {
-				list.Add(node.Draw(t, "from"), node.Draw(t, "to"), weight.Draw(t, "weight"))
+				list.Add(node.Draw(t, "from")%2*uint32(n-1), node.Draw(t, "to"), weight.Draw(t, "weight"))
 			}
 			g := new(graph.Graph)
 			list.Build(g, n, graph.Space{Directed: true, Multi: true, Loops: true})
@@ -41,7 +41,8 @@ func TestPoolAndMatcherAgreeWithTheNestedLoop(t *testing.T) {
 		for part := range parts {
 			pool.AddPart(part, references)
 		}
-		if pooled := pool.Overlap(g); pooled != want || matched != want {
+		pooled := make([]int64, 2)
+		if pool.AddOverlaps(pooled, []*graph.Graph{references[0], g}); pooled[1] != want || matched != want {
 			t.Fatalf("the pool gives %d and the matcher %d, want %d", pooled, matched, want)
 		}
 	})

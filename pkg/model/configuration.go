@@ -13,9 +13,9 @@ import (
 // out-degree and the target's in-degree.
 type configuration struct {
 	*ends
-	edges   int64
-	out, in degreeClasses
-	stubs   func() *stubTables // nil if the model is heavy
+	stubCount int64
+	out, in   degreeClasses
+	stubs     func() *stubTables // nil if the model is heavy
 }
 
 // degreeClasses is the partition of the nodes by one of their degrees.
@@ -33,7 +33,7 @@ func newDegreeClasses(degrees []int64) degreeClasses {
 }
 
 func newConfiguration(e *ends) *configuration {
-	m := &configuration{ends: e, edges: e.spec.Edges(), out: newDegreeClasses(e.spec.OutDegrees), in: newDegreeClasses(e.spec.InDegrees)}
+	m := &configuration{ends: e, stubCount: e.spec.Edges(), out: newDegreeClasses(e.spec.OutDegrees), in: newDegreeClasses(e.spec.InDegrees)}
 	if !e.heavy() {
 		m.stubs = sync.OnceValue(m.newStubTables)
 	}
@@ -48,7 +48,7 @@ func (m *configuration) lawOf(u, v uint32) int64 {
 
 func (m *configuration) law(number int64) random.Law {
 	width := int64(m.in.blocks())
-	return random.HypergeometricLaw(m.edges, m.in.degree[number%width], m.out.degree[number/width])
+	return random.HypergeometricLaw(m.stubCount, m.in.degree[number%width], m.out.degree[number/width])
 }
 
 func (m *configuration) PairLaw(u, v uint32) random.Law { return m.law(m.lawOf(u, v)) }

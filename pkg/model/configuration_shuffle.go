@@ -30,7 +30,7 @@ type segment struct{ class, high uint32 }
 func (t *stubTables) rank(stub uint32) uint32 { return t.segments[stub>>16].high | stub&0xffff }
 
 func (m *configuration) newStubTables() *stubTables {
-	t := &stubTables{stubs: graph.Make[uint32](int(m.edges))[:0]}
+	t := &stubTables{stubs: graph.Make[uint32](int(m.stubCount))[:0]}
 	for class, degree := range m.in.degree {
 		for rank := m.in.starts[class]; rank < m.in.starts[class+1] && degree > 0; rank++ {
 			if rank == m.in.starts[class] || uint16(rank) == 0 {
@@ -69,7 +69,7 @@ type shuffler struct {
 func (m *configuration) newShuffler() *shuffler {
 	return &shuffler{
 		configuration: m, tables: m.stubs(), memo: newMemo(m.lawCount(), m.law),
-		shuffled: graph.Make[uint32](int(m.edges)), seen: new([1 << 16]uint16), weights: make([]uint32, m.spec.Nodes),
+		shuffled: graph.Make[uint32](int(m.stubCount)), seen: new([1 << 16]uint16), weights: make([]uint32, m.spec.Nodes),
 	}
 }
 

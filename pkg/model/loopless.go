@@ -100,9 +100,9 @@ func newStubSweeper(m *stubModel, g *graph.Graph, sweeps int) *stubSweeper {
 		s.halves[entering] = append(s.halves[entering], run{r.to, r.from, r.edges})
 	}
 	index, filled := newBlockIndex(m.blocks(), m.spec.Space, m.spec.BlockEdges), make([]int, len(m.runs))
-	for e := range g.All() {
-		i := index.find(m.block(e.From), m.block(e.To))
-		if m.block(e.From) != m.spec.BlockEdges[i].From {
+	for e := range m.edges(g) {
+		i := index.find(e.from, e.to)
+		if e.from != m.spec.BlockEdges[i].From {
 			e.From, e.To = e.To, e.From
 		}
 		for range e.Weight {

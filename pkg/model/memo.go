@@ -3,6 +3,7 @@ package model
 import (
 	"math/bits"
 
+	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -12,6 +13,8 @@ type memo struct {
 	law     func(number int64) random.Law
 	entries []memoEntry
 	shift   uint
+	// A wide law takes too many values to list, so its expansion is kept instead.
+	expansions []*memoExpansion
 }
 
 type memoEntry struct {
@@ -19,18 +22,42 @@ type memoEntry struct {
 	value          float64
 }
 
+type memoExpansion struct {
+	number int64
+	wide   bool
+	random.Expansion
+}
+
 func newMemo(laws int64, law func(number int64) random.Law) memo {
-	size := min(bits.Len64(uint64(laws))+7, 19)
-	return memo{law, make([]memoEntry, 1<<size), uint(64 - size)}
+	size := bits.Len64(uint64(laws))
+	entries := min(size+6, 18)
+	return memo{law, graph.Make[memoEntry](1 << entries), uint(64 - entries), make([]*memoExpansion, 1<<min(size, 17))}
 }
 
 // expectedMin needs a weight of 1 or more. A law's weights lie side by side.
 func (m *memo) expectedMin(number, weight int64) float64 {
+	if weight > 64 { // a wide law seldom gives less
+		if e := m.expansion(number); e.wide {
+			return e.ExpectedMin(weight)
+		}
+	}
 	e := &m.entries[(uint64(number)*0x9e3779b97f4a7c15>>(m.shift%64)+uint64(weight))&uint64(len(m.entries)-1)]
 	if e.number != number || e.weight != weight {
 		*e = memoEntry{number, weight, m.law(number).ExpectedMin(weight)}
 	}
 	return e.value
+}
+
+func (m *memo) expansion(number int64) *memoExpansion {
+	slot := &m.expansions[number&int64(len(m.expansions)-1)]
+	if *slot == nil {
+		*slot = &memoExpansion{number: -1}
+	}
+	e := *slot
+	if e.number != number {
+		e.number, e.wide = number, m.law(number).Expand(&e.Expansion)
+	}
+	return e
 }
 
 // sum adds with Kahan's compensation. Equal overlaps must come out equal in

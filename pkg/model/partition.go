@@ -73,14 +73,44 @@ func (p partition) nodes(r int) iter.Seq[uint32] {
 	}
 }
 
+// blockEdge is an edge with the blocks of its ends.
+type blockEdge struct {
+	graph.Edge
+	from, to uint32
+}
+
+// edges is g.All with blocks. It fetches those of many targets at a time, so
+// that their cache misses overlap.
+func (p partition) edges(g *graph.Graph) iter.Seq[blockEdge] {
+	return func(yield func(blockEdge) bool) {
+		var ahead [1024]uint32
+		for u := range uint32(g.Nodes()) {
+			for i, end, from := g.Offsets[u], g.Offsets[u+1], p.block(u); i < end; i++ {
+				if i%1024 == 0 {
+					p.fetch(ahead[:], g.Targets[i:])
+				}
+				if !yield(blockEdge{graph.Edge{From: u, To: g.Targets[i], Weight: g.Weight(i)}, from, ahead[i%1024]}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p partition) fetch(blocks, nodes []uint32) {
+	for i, u := range nodes[:min(len(nodes), len(blocks))] {
+		blocks[i] = p.block(u)
+	}
+}
+
 // count returns the edges of g between each pair of blocks, as Spec.BlockEdges.
 func (p partition) count(g *graph.Graph) (counts []graph.Edge) {
 	if p.of == nil && g.Pairs() > 0 {
 		return []graph.Edge{{Weight: g.Edges()}}
 	}
 	index := newBlockIndex(p.blocks(), g.Space, nil)
-	for e := range g.All() {
-		r, s := p.block(e.From), p.block(e.To)
+	for e := range p.edges(g) {
+		r, s := e.from, e.to
 		i := index.find(r, s)
 		if i < 0 {
 			if i = len(counts); !g.Space.Directed && r > s {

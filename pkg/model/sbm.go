@@ -118,18 +118,20 @@ func (m *blockModel) LogNormaliser() float64 {
 	return total.value
 }
 
-func (m *blockModel) lawOf(u, v uint32) int64 {
-	i := m.index.find(m.block(u), m.block(v))
+func (m *blockModel) lawOf(r, s uint32, loop bool) int64 {
+	i := m.index.find(r, s)
 	switch {
 	case i < 0:
 		return 0
-	case u == v && m.groups[i].halved:
+	case loop && m.groups[i].halved:
 		return m.groups[i].loopLaw
 	}
 	return m.groups[i].law
 }
 
-func (m *blockModel) PairLaw(u, v uint32) random.Law { return m.laws[m.lawOf(u, v)] }
+func (m *blockModel) PairLaw(u, v uint32) random.Law {
+	return m.laws[m.lawOf(m.block(u), m.block(v), u == v)]
+}
 
 func (m *blockModel) Classes() iter.Seq[PairClass] {
 	return func(yield func(PairClass) bool) {

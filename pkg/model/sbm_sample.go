@@ -28,8 +28,8 @@ func crowded(edges, cells int64) bool { return edges/random.MaxLoad >= cells }
 
 func (s *blockSampler) Overlap(g *graph.Graph) float64 {
 	var total sum
-	for e := range g.All() {
-		total.add(s.memo.expectedMin(s.lawOf(e.From, e.To), e.Weight))
+	for e := range s.edges(g) {
+		total.add(s.memo.expectedMin(s.lawOf(e.from, e.to, e.From == e.To), e.Weight))
 	}
 	return total.value
 }

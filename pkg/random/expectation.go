@@ -8,10 +8,10 @@ const wide = 128
 
 // ExpectedMin returns E[min(w, X)], in a time that is bounded for all laws.
 func (l Law) ExpectedMin(w int64) float64 {
-	x := float64(w)
-	if variance := l.variance(); variance >= wide {
-		return l.edgeworthMin(x, variance)
+	if e := new(Expansion); l.Expand(e) {
+		return e.ExpectedMin(w)
 	}
+	x := float64(w)
 	return l.expect(func(k float64) float64 { return min(k, x) })
 }
 
@@ -89,37 +89,54 @@ func (l Law) moments(unit float64) (m [order + 1]float64) {
 	return m
 }
 
-// edgeworthMin is ExpectedMin by Edgeworth's expansion. Summing a smooth law
-// twice over the integers equals integrating twice a law whose cumulants are
-// less those of two uniform variables (Sheppard's correction).
-func (l Law) edgeworthMin(w, variance float64) float64 {
-	mean, sd := l.Mean(), math.Sqrt(variance-1.0/6)
-	unit := 1 / sd
-	z := (w - mean) * unit
-	if math.Abs(z) > 10 {
-		return min(w, mean)
+// Expansion is Edgeworth's expansion of a wide law. Keeping one makes each
+// further ExpectedMin several times cheaper.
+type Expansion struct {
+	mean, sd float64
+	terms    int
+	// series is that of exp(Σ κ_j t^j/j!) from j = 3, after four zeros that spare
+	// range checks. Its n-th term goes with the Hermite polynomial of degree n − 2.
+	series [4 + 24]float64
+}
+
+// Expand sets e, if the law is wide enough. Summing a smooth law twice over the
+// integers equals integrating twice a law whose cumulants are less those of two
+// uniform variables (Sheppard's correction).
+func (l Law) Expand(e *Expansion) bool {
+	variance := l.variance()
+	if variance < wide {
+		return false
 	}
-	m, u2 := l.moments(unit), unit*unit
+	*e = Expansion{mean: l.Mean(), sd: math.Sqrt(variance - 1.0/6), terms: len(e.series) - 4}
+	if variance > 20*wide {
+		e.terms = 13
+	}
+	m, u2 := l.moments(1/e.sd), 1/(e.sd*e.sd)
 	// Each cumulant κ_j, over (j−1)!.
 	k3 := m[3] / 2
 	k4 := (m[4] - 3*m[2]*m[2] + u2*u2/60) / 6
 	k5 := (m[5] - 10*m[3]*m[2]) / 24
 	k6 := (m[6] - 15*m[4]*m[2] - 10*m[3]*m[3] + 30*m[2]*m[2]*m[2] - u2*u2*u2/126) / 120
 	k7 := (m[7] - 21*m[5]*m[2] - 35*m[4]*m[3] + 210*m[3]*m[2]*m[2]) / 720
-	// c holds the series of exp(Σ κ_j t^j/j!), shifted by 4 to spare range checks.
-	// Its n-th term goes with the Hermite polynomial of degree n − 2.
-	var c [4 + 24]float64
+	c := &e.series
 	c[4] = 1
-	terms := 24
-	if variance > 20*wide {
-		terms = 13
-	}
-	series, before, hermite := 1.0, 1.0, z
-	for n := 3; n < terms; n++ {
+	for n := 3; n < e.terms; n++ {
 		c[n+4] = (k3*c[n+1] + k4*c[n] + k5*c[n-1] + k6*c[n-2] + k7*c[n-3]) * (1 / float64(n))
-		series += c[n+4] * hermite
-		before, hermite = hermite, z*hermite-float64(n-2)*before
+	}
+	return true
+}
+
+// ExpectedMin returns E[min(w, X)].
+func (e *Expansion) ExpectedMin(w int64) float64 {
+	z, limit := (float64(w)-e.mean)/e.sd, min(float64(w), e.mean)
+	if math.Abs(z) > 10 {
+		return limit
+	}
+	sum, before, hermite := 1.0, 1.0, z
+	for i, c := range e.series[4+3 : 4+e.terms] {
+		sum += c * hermite
+		before, hermite = hermite, z*hermite-float64(i+1)*before
 	}
 	density := math.Exp(-z*z/2 - halfLogTwoPi)
-	return min(w, mean) - sd*(density*series-math.Abs(z)*math.Erfc(math.Abs(z)/math.Sqrt2)/2)
+	return limit - e.sd*(density*sum-math.Abs(z)*math.Erfc(math.Abs(z)/math.Sqrt2)/2)
 }

@@ -135,26 +135,40 @@ func (s *Stream) ratioOfUniforms(l Law) int64 {
 	}
 }
 
-// reaches reports whether P(k)/P(mode) is at least u².
+// reaches reports whether P(k)/P(mode) is at least u². Cheap bounds on both
+// sides settle nearly every case.
 func (l Law) reaches(mode, k, u float64) bool {
-	if math.Abs(k-mode) > 16 {
-		// u − 1/u ≤ 2 ln u ≤ u(4 − u) − 3 spares most logarithms.
-		t := l.logRatio(mode, k-mode)
-		return u*(4-u)-3 <= t || (u*(u-t) < 1 && 2*math.Log(u) <= t)
+	t, slack := l.roughLogRatio(mode, k)
+	switch {
+	case u*(4-u)-3 <= t-slack: // 2 ln u is at most this
+		return true
+	case u*(u-t-slack) > 1: // and at least u − 1/u
+		return false
 	}
-	// Near the mode the product is cheaper. Scaling its factors to about 1
-	// keeps it from overflowing.
-	scale := 1 / l.down(mode+1)
-	low, high := min(k, mode), max(k, mode)
-	ups, downs := 1.0, 1.0
-	for j := low; j < high; j++ {
-		ups *= l.up(j) * scale
-		downs *= l.down(j+1) * scale
+	level := 2 * math.Log(u)
+	if math.Abs(level-t) <= slack {
+		t = l.logRatio(mode, k-mode)
 	}
-	if k < mode {
-		ups, downs = downs, ups
+	return level <= t
+}
+
+// roughLogRatio returns ln P(to)/P(from), a sum of ln up(j)/down(j+1), by the
+// midpoint rule, and a bound on the error. The terms' second derivative is two
+// inverse squares less two others, of the factors in up and down.
+func (l Law) roughLogRatio(from, to float64) (t, slack float64) {
+	if from == to {
+		return 0, 0
 	}
-	return u*u*downs <= ups
+	low, high, d := from, to, to-from
+	if d < 0 {
+		low, high = to, from
+	}
+	factor := min(low+1, l.a-high+1)
+	if l.step == 1 {
+		factor = min(factor, l.b-high+1, l.c+low+1)
+	}
+	middle := (from + to - 1) / 2
+	return d * logQuotient(l.up(middle), l.down(middle+1)), (high - low) * d * d / (12 * factor * factor)
 }
 
 // logRatio returns ln P(k+d)/P(k).

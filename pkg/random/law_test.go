@@ -69,7 +69,7 @@ func TestHugeDrawsAreNormal(t *testing.T) {
 	stattest.Follows(t, uniform(100), 100_000, func(int) int { return percentile(s.Hypergeometric(n, n/2, n/5), n/10, n*0.04) })
 }
 
-// The ratio-of-uniforms method is exact only if its hat covers the law.
+// The ratio-of-uniforms method is exact only if its hat covers the law and its bounds hold.
 func TestHatCoversTheLaw(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		population := rapid.Int64Range(2, 2000).Draw(t, "population")
@@ -84,6 +84,13 @@ func TestHatCoversTheLaw(t *testing.T) {
 				height := math.Sqrt(weight / weights[int64(l.mode())])
 				if reach := max(float64(k+1)-centre, centre-float64(k)); height > 1+1e-9 || height*reach > width/2 {
 					t.Fatalf("%+v: the hat misses %d", l, k)
+				}
+				if height < 1e-100 {
+					continue
+				}
+				rough, slack := l.roughLogRatio(l.mode(), float64(k))
+				if exact := l.logRatio(l.mode(), float64(k)-l.mode()); math.Abs(exact-2*math.Log(height)) > 1e-8 || math.Abs(rough-exact) > slack+1e-9 {
+					t.Fatalf("%+v at %d: the log ratio is %g, not %g or %g ± %g", l, k, 2*math.Log(height), exact, rough, slack)
 				}
 			}
 		}

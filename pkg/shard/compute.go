@@ -52,7 +52,8 @@ func (j *Job) shape(s Shard) (values, overlaps int) {
 type bench struct {
 	sampler model.Sampler // nil if EDEV is exact
 	scorer  model.Scorer  // nil if not
-	sample  graph.Graph
+	samples []graph.Graph // several, if they are to be scored against a pool together
+	batch   []*graph.Graph
 	view    *measure.View
 	matcher measure.Matcher
 	rng     random.Stream
@@ -69,9 +70,10 @@ func (j *Job) takeBench() *bench {
 	j.mu.Unlock()
 	b := &bench{view: measure.NewView(j.blocks)}
 	if j.settings.Method == Exact {
-		b.scorer = j.model.(model.Solved).Scorer()
+		b.scorer, b.samples = j.model.(model.Solved).Scorer(), make([]graph.Graph, 1)
 	} else {
-		b.sampler = j.anchored().Sampler()
+		// A batch takes at most an eighth of the memory of the largest pool's graphs.
+		b.sampler, b.samples = j.anchored().Sampler(), make([]graph.Graph, min(max(j.poolable()/8, 1), 32))
 	}
 	return b
 }
@@ -104,18 +106,22 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 			return Partial{}, err
 		}
 	}
-	for i := s.Graphs.First; i < s.Graphs.End; i++ {
-		if err := ctx.Err(); err != nil {
-			return Partial{}, err
+	for first := s.Graphs.First; first < s.Graphs.End; first += len(b.samples) {
+		b.batch = b.batch[:0]
+		for i := first; i < min(first+len(b.samples), s.Graphs.End); i++ {
+			if err := ctx.Err(); err != nil {
+				return Partial{}, err
+			}
+			g, exact := j.draw(b, i, &b.samples[i-first])
+			if b.batch = append(b.batch, g); values > 0 {
+				p.Values = j.appendRow(p.Values, b, i, g, exact)
+			}
+			step()
 		}
-		g, exact := j.draw(b, i)
 		if pooled != nil {
-			p.Overlaps = append(p.Overlaps, pooled.Overlap(g))
+			p.Overlaps = p.Overlaps[:len(p.Overlaps)+len(b.batch)]
+			pooled.AddOverlaps(p.Overlaps[first-s.Graphs.First:], b.batch)
 		}
-		if values > 0 {
-			p.Values = j.appendRow(p.Values, b, i, g, exact)
-		}
-		step()
 	}
 	if pooled != nil && s.Graphs.First == 0 {
 		p.Overlaps = append(p.Overlaps, pooled.observed...)
@@ -124,7 +130,7 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 }
 
 // draw returns graph i, or nil if nothing needs it, and its overlap if that is exact.
-func (j *Job) draw(b *bench, i int) (g *graph.Graph, overlap float64) {
+func (j *Job) draw(b *bench, i int, dst *graph.Graph) (g *graph.Graph, overlap float64) {
 	if i == 0 {
 		if b.scorer != nil {
 			overlap = b.scorer.Overlap(j.graph)
@@ -133,11 +139,11 @@ func (j *Job) draw(b *bench, i int) (g *graph.Graph, overlap float64) {
 	}
 	b.rng = random.For(j.settings.Seed, random.Samples, i)
 	if b.scorer == nil {
-		b.sampler.Sample(&b.sample, &b.rng)
-		return &b.sample, 0
+		b.sampler.Sample(dst, &b.rng)
+		return dst, 0
 	}
 	if len(j.statistics) > 0 {
-		g = &b.sample
+		g = dst
 	}
 	return g, b.scorer.SampleOverlap(g, &b.rng)
 }

@@ -54,6 +54,14 @@ func TestBzip2(t *testing.T) {
 	}
 }
 
+func TestExtensions(t *testing.T) {
+	for format, want := range map[string]string{"": ".txt", "edgelist": ".txt", "graphml": ".graphml", "mtx": ".mtx", "xls": ""} {
+		if got := graphio.Extension(format); got != want {
+			t.Errorf("Extension(%q) = %q, want %q", format, got, want)
+		}
+	}
+}
+
 func TestFiles(t *testing.T) {
 	net, err := graphio.ReadFile(tempFile(t, "a.GML.gz", string(gzipped("title \"x\" "+oneNetwork["gml"]))), graphio.Options{})
 	if err != nil || sketch(net) != numbered {

@@ -8,16 +8,19 @@ import (
 
 // pairs is the rows sorted by their smaller end, then their larger, then their
 // direction. All rows on a pair are then neighbours, so one pass finds repeats
-// and reversals, and both kinds of graph come out sorted.
+// and reversals. A key is the two ends and a last bit that is set if the row has
+// the larger end first.
 type pairs struct {
 	rows
 	nodes int
 	shift uint // where a key's smaller end starts; its larger end starts at bit 1
-	spare []int64
+	spare rows
+	// areArcs says that the rows are sorted by source and target, with none reversed.
+	areArcs bool
 }
 
 // sortPairs takes over the rows. If they are known to be arcs, no reversals need
-// finding, and it sorts by source and target, from which a graph is built faster.
+// finding, and it sorts them by source and target at once.
 func sortPairs(r rows, order *numbering, arcs bool) *pairs {
 	p := &pairs{rows: r, nodes: len(order.nodes)}
 	shift := uint(bits.Len(uint(p.nodes-1))) + 1
@@ -33,7 +36,8 @@ func sortPairs(r rows, order *numbering, arcs bool) *pairs {
 		swap := (u ^ v) & reversed
 		r.keys[i] = (u^swap)<<(shift&63) | (v^swap)<<1 | reversed&1
 	}
-	p.shift, p.spare = shift, p.sort(lowestBit, 2*shift-1)
+	p.shift, p.areArcs = shift, arcs
+	p.sort(lowestBit, 2*shift-1, &p.spare)
 	return p
 }
 
@@ -120,63 +124,52 @@ func (p *pairs) build(space graph.Space, once bool, c census) *graph.Graph {
 	size := c.pairs + c.loops
 	if space.Directed {
 		size = c.arcs
+		p.sortAsArcs()
 	}
-	g := &graph.Graph{Space: space, Offsets: make([]uint32, p.nodes+2), Targets: make([]uint32, size)}
+	g := &graph.Graph{Space: space, Offsets: make([]uint32, p.nodes+1), Targets: graph.Make[uint32](size)}
 	if space.Multi && (p.weights != nil || size < c.rows) {
-		g.Weights = fillOnes(graph.Resize(p.spare, size))
+		g.Weights = graph.Resize(p.spare.keys, size)
 	}
-	// An undirected graph looks past the bit that holds the direction.
-	mask := int64(-2)
-	if space.Directed {
-		mask = -1
-	}
-	p.startRows(g, mask)
-	if heavy := p.place(g, mask, once); !heavy {
+	if heavy := p.fill(g, once); !heavy {
 		g.Weights = nil
 	}
-	g.Offsets = g.Offsets[:p.nodes+1]
+	// A row with no edges ends where the one before it does.
+	for u := range p.nodes {
+		g.Offsets[u+1] = max(g.Offsets[u], g.Offsets[u+1])
+	}
 	return g
 }
 
-// startRows leaves the start of each row u in Offsets[u+1]. Placing moves it to
-// the row's end, which is what belongs there.
-func (p *pairs) startRows(g *graph.Graph, mask int64) {
-	counts, last, shift := g.Offsets[2:], int64(-1), p.shift
-	for _, key := range p.keys {
-		if key &= mask; key != last {
-			from, _ := arcOf(key, shift)
-			counts[from]++
-		}
-		last = key
+// sortAsArcs turns the reversed rows back. Each node's targets are in order
+// already, the smaller ones from reversed rows first, so only sources need sorting.
+func (p *pairs) sortAsArcs() {
+	if p.areArcs {
+		return
 	}
-	var sum uint32
-	for u, n := range counts {
-		sum += n
-		counts[u] = sum
+	keys, shift := p.keys, p.shift
+	for i, key := range keys {
+		from, to := arcOf(key, shift)
+		keys[i] = int64(from)<<(shift&63) | int64(to)<<1
 	}
+	p.sort(shift, 2*shift-1, &p.spare)
 }
 
-// place fills the rows, and reports whether any weight is over 1.
-func (p *pairs) place(g *graph.Graph, mask int64, once bool) (heavy bool) {
-	keys, next, targets, shift := p.keys, g.Offsets[1:], g.Targets, p.shift
-	single := p.weights == nil || g.Weights == nil
-	for i := 0; i < len(keys); {
-		key := keys[i]
-		from, to := arcOf(key&mask, shift)
-		at := next[from]
-		next[from], targets[at] = at+1, to
-		if single && i+1 < len(keys) && keys[i+1]>>1 != key>>1 {
-			i++
-			continue
-		}
-		var weight int64
-		for ; i < len(keys) && keys[i]&mask == key&mask; i++ {
+// fill stores each pair and the end of each row that has any, and reports
+// whether some weight is over 1.
+func (p *pairs) fill(g *graph.Graph, once bool) (heavy bool) {
+	keys, ends, targets, weights, shift := p.keys, g.Offsets[1:], g.Targets, g.Weights, p.shift
+	i := 0
+	for at := range targets {
+		key, weight := keys[i], p.weight(i)
+		for i++; i < len(keys) && keys[i]>>1 == key>>1; i++ {
 			if !once || keys[i] == key {
 				weight += p.weight(i)
 			}
 		}
-		if weight > 1 && g.Weights != nil {
-			g.Weights[at], heavy = weight, true
+		from, to := arcOf(key&^1, shift)
+		targets[at], ends[from] = to, uint32(at+1)
+		if weights != nil {
+			weights[at], heavy = weight, heavy || weight > 1
 		}
 	}
 	return heavy

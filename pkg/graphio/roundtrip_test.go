@@ -175,3 +175,20 @@ func TestOrderAndSeparatorsChangeNothing(t *testing.T) {
 		}
 	})
 }
+
+// Rows are sorted in another way when their direction has yet to be found.
+func TestInferredArcsMatchDeclaredOnes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, step := rapid.IntRange(50, 5000).Draw(t, "nodes"), rapid.IntRange(1, 1000).Draw(t, "step")
+		heaviest := rapid.IntRange(1, 3).Draw(t, "heaviest")
+		text := "from to weight\n" + lines(600, func(i int) string {
+			// Of each three rows, the second reverses the first.
+			u, v := i/3*step%n, (i/3*(i/3)+i%3/2)%n
+			if i%3 == 1 {
+				u, v = v, u
+			}
+			return fmt.Sprint(u, v, 1+i%7%heaviest)
+		})
+		wantSame(t, mustRead(t, text, "--multi"), mustRead(t, text, "--multi --directed"))
+	})
+}

@@ -1,10 +1,14 @@
 package graphio
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
 
 // rows holds a file's edge records.
 type rows struct {
-	// keys holds two nodes each, and after sortPairs a pairKey. They are int64
+	// keys holds two nodes each, and after sortPairs a key of pairs. They are int64
 	// so that the sort's spare array can become the graph's weights.
 	keys    []int64
 	weights []int64 // nil while all are 1
@@ -34,21 +38,17 @@ func (r *rows) add(from, to node, weight int64) {
 // startWeights writes out the weights of 1 that nil stood for.
 func (r *rows) startWeights() {
 	if r.weights == nil {
-		r.weights = fillOnes(make([]int64, r.len(), cap(r.keys)))
+		r.weights = make([]int64, r.len(), cap(r.keys))
+		for i := range r.weights {
+			r.weights[i] = 1
+		}
 	}
-}
-
-func fillOnes(weights []int64) []int64 {
-	for i := range weights {
-		weights[i] = 1
-	}
-	return weights
 }
 
 func (r *rows) grow(capacity int) {
-	r.keys = append(make([]int64, 0, capacity), r.keys...)
+	r.keys = append(graph.Make[int64](capacity)[:0], r.keys...)
 	if r.weights != nil {
-		r.weights = append(make([]int64, 0, capacity), r.weights...)
+		r.weights = append(graph.Make[int64](capacity)[:0], r.weights...)
 	}
 }
 
@@ -91,16 +91,18 @@ const digitBits = 11
 type histogram [1 << digitBits]uint32
 
 // sort orders the rows by the bits of their keys from low up to high, with a
-// radix sort, and returns an array of their length that is free for other use.
-func (r *rows) sort(low, high uint) (spare []int64) {
+// stable radix sort. It uses the memory of other, and leaves some there.
+func (r *rows) sort(low, high uint, other *rows) {
 	if slices.IsSorted(r.keys) {
-		return nil
+		return
 	}
 	passes := (high - low + digitBits - 1) / digitBits
 	width := (high - low + passes - 1) / passes
-	other := rows{keys: make([]int64, r.len())}
-	if r.weights != nil {
-		other.weights = make([]int64, r.len())
+	other.keys = graph.Resize(other.keys, r.len())
+	if r.weights == nil {
+		other.weights = nil
+	} else {
+		other.weights = graph.Resize(other.weights, r.len())
 	}
 	var starts histogram
 	for shift := low; shift < high; shift += width {
@@ -110,9 +112,8 @@ func (r *rows) sort(low, high uint) (spare []int64) {
 			starts.scatter(r.keys, d, r.weights, other.weights)
 		}
 		starts.scatter(r.keys, d, r.keys, other.keys)
-		*r, other = other, *r
+		*r, *other = *other, *r
 	}
-	return other.keys
 }
 
 // digit cuts some bits out of a key.

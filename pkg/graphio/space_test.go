@@ -74,6 +74,7 @@ var nodeTableExamples = []example{
 	{name: "other JSON", text: "a b", nodes: `{"a": 1}`, refusal: "no features"},
 	{name: "no match", text: "a b", nodes: "x,who\n1,a\n2,b", refusal: `nodes:2: no id ... column 2`},
 	{name: "footnote", text: "a b", nodes: "id,x\na,1\nb,2\nSource: census,", refusal: "nodes:4: ... footnote"},
+	{name: "table wins", text: "graph [ node [ id 1 x 5 ] node [ id 2 x 6 ] ]", nodes: "id,x\n1,7", want: "u | 1 2 | | x=7,", note: `replaces the attribute "x"`},
 	{name: "second row", text: "a b", nodes: "id,x\na,1\na,2", refusal: `nodes:3: node "a"`},
 	{name: "long row", text: "a b", nodes: "id,x\na,1\nb,1,5", refusal: "nodes:3:"},
 	{name: "blocks", text: "a b", blocks: "c 1\na 1\nb 2", want: "u | a b c | a-b | blocks=1,2,1"},

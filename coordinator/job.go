@@ -11,7 +11,7 @@ import (
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// Each thread's share of a job is cut once more for so many edges drawn, up to a
+// Each thread's share of a job is cut once more for so many pairs drawn, up to a
 // limit. Both keep the cost of the calls small beside the work.
 const (
 	drawsPerCut = 1e7
@@ -111,7 +111,7 @@ func (d *dispatcher) advance(j *job) jobState {
 func (j *job) plan(workers, slots int) (groupSizes []int) {
 	// A plan for more threads than there are has smaller shards: other jobs get
 	// their turn sooner, a loss costs less, and workers that join find work.
-	draws := float64(j.source.Settings().Samples) * float64(j.source.Spec().Edges())
+	draws := float64(j.source.Settings().Samples) * float64(j.source.DrawCost())
 	finer := min(max(draws/float64(slots)/drawsPerCut, 1), maxCuts)
 	j.shards = j.source.Plan(workers, slots*int(finer))
 	for i, s := range j.shards {

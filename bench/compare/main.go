@@ -66,10 +66,10 @@ func check(err error) {
 }
 
 // fastest returns the seconds of one run, from the best of at least three
-// batches over at least a second. peers.py does the same.
+// batches over at least a second, as peers.py does. It stops early after a minute.
 func fastest(run func()) float64 {
 	best := math.Inf(1)
-	for batches, start := 0, time.Now(); batches < 3 || time.Since(start) < time.Second; batches++ {
+	for batches, start := 0, time.Now(); batches < 3 && time.Since(start) < time.Minute || time.Since(start) < time.Second; batches++ {
 		runs, before := 0, time.Now()
 		for ; runs == 0 || time.Since(before) < 20*time.Millisecond; runs++ {
 			run()

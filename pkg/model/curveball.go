@@ -176,13 +176,14 @@ func (w *curveballWalker) schedule(rng *random.Stream) {
 // that trades with a leaf gives up only an edge or two, so under uniform pairing
 // the edges between hubs would outlive the leg.
 func (c *curveball) mingle(order []uint32, rng *random.Stream) {
+	const reach = 8 // a place is filled from the vertices up to about this many times its rank
 	for x := range order {
 		order[x] = uint32(x)
 	}
 	for class, end := range c.bounds[1:] {
 		members, i := order[c.bounds[class]:end], 0
-		for ; 4*i+8 < len(members); i++ {
-			j := i + int(rng.Below(uint64(3*i+8)))
+		for ; reach*(i+2) < len(members); i++ {
+			j := i + int(rng.Below(uint64(reach*(i+2)-i)))
 			members[i], members[j] = members[j], members[i]
 		}
 		rng.Shuffle(members[i:])

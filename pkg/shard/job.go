@@ -159,10 +159,10 @@ func (j *Job) chooseMethod() error {
 
 // poolable is how many references fit one pool. It depends on the model alone,
 // since the observed graph must not be treated unlike the samples.
-func (j *Job) poolable() int { return int(poolPairs / j.drawCost()) }
+func (j *Job) poolable() int { return int(poolPairs / j.DrawCost()) }
 
-// drawCost is the size of a whole sample.
-func (j *Job) drawCost() int64 { return max(j.model.MaxPairs(), int64(j.spec.Nodes)) }
+// DrawCost is the size of a whole sample: its pairs at most, or its nodes if they are more.
+func (j *Job) DrawCost() int64 { return max(j.model.MaxPairs(), int64(j.spec.Nodes)) }
 
 // Resolve expands groups of statistics, and drops repeats. It returns the names,
 // and the table rows of those other than EDEV.

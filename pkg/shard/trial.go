@@ -13,7 +13,7 @@ import (
 // not bias a later test.
 func (j *Job) Varying(candidates []measure.Statistic, most int) (names []string) {
 	sampler := j.anchored().Sampler()
-	views := make([]*measure.View, min(max(1_000_000/j.drawCost(), 2), 12))
+	views := make([]*measure.View, min(max(1_000_000/j.DrawCost(), 2), 12))
 	for i := range views {
 		g, rng := new(graph.Graph), random.For(j.settings.Seed, random.Fitting, i)
 		sampler.Sample(g, &rng)

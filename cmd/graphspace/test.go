@@ -1,11 +1,8 @@
 package main
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
-	"github.com/graphspace/graphspace/pkg/client"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/report"
@@ -32,7 +29,7 @@ is 0 whatever the verdict.` + statisticsHelp(),
 	flags.Float64Var(&opts.Alpha, "alpha", gof.DefaultAlpha, "the level: reject when p is at most this")
 	tails := map[string]gof.Tail{"both": gof.Both, "greater": gof.Greater, "less": gof.Less}
 	flags.Var(word[gof.Tail]{&opts.Tail, tails}, "tail", "the side on which a statistic counts against the model (default both)")
-	coordinator := flags.String("coordinator", "", "run on the cluster at this `address`, not on local threads")
+	remote := addRemoteFlags(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		// Reading can take long, so refuse what can be refused without it.
@@ -52,25 +49,12 @@ is 0 whatever the verdict.` + statisticsHelp(),
 		var bar progress
 		defer bar.clear()
 		opts.Progress = bar.callback()
-		if *coordinator == "" {
+		if !remote.wanted() {
 			return out.write(gof.Test(cmd.Context(), net, opts))
 		}
-		result, err := testOnCluster(cmd.Context(), *coordinator, net, opts, bar.notice)
+		result, err := remote.test(cmd.Context(), net, opts, bar.notice)
 		bar.clear()
 		return out.write(result, err)
 	}
 	return cmd
-}
-
-func testOnCluster(ctx context.Context, address string, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {
-	request, err := gof.NewRequest(net, opts)
-	if err != nil {
-		return nil, err
-	}
-	cluster, err := client.Dial(address)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = cluster.Close() }() // the result, or its error, is already in hand
-	return cluster.Test(ctx, request, client.Observer{Progress: opts.Progress, Notice: notice})
 }

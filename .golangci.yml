@@ -105,7 +105,7 @@ linters:
             - github.com/graphspace/graphspace/proto
             - github.com/graphspace/graphspace/pkg/wire$
         membership:
-          files: ["**/pkg/cluster/*.go", "!$test"]
+          files: ["**/pkg/cluster/*.go", "**/pkg/jobdir/*.go", "!$test"]
           list-mode: lax
           deny: *module
           allow:
@@ -135,6 +135,7 @@ linters:
             - github.com/graphspace/graphspace/pkg/graphio$
             - github.com/graphspace/graphspace/pkg/report$
             - github.com/graphspace/graphspace/pkg/cluster$
+            - github.com/graphspace/graphspace/pkg/jobdir$
             - github.com/graphspace/graphspace/coordinator/
 formatters:
   enable: [gofmt]

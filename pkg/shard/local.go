@@ -28,23 +28,31 @@ func (l Local) threads() int {
 // Run computes the whole job.
 func (l Local) Run(ctx context.Context, j *Job) (*Tally, error) {
 	shards, tally := j.Plan(1, l.threads()), j.NewTally()
-	steps := int64(j.settings.References)
-	for _, s := range shards {
-		steps += s.Size()
-	}
 	var mu sync.Mutex
-	err := l.Each(ctx, len(shards), steps, func() Task {
+	return tally, l.compute(ctx, j, shards, func(i int, partial Partial) error {
+		mu.Lock()
+		defer mu.Unlock()
+		return tally.Add(shards[i], partial)
+	})
+}
+
+// compute gives each shard to one thread, which then calls done.
+func (l Local) compute(ctx context.Context, j *Job, shards []Shard, done func(i int, partial Partial) error) error {
+	var steps int64
+	for i, s := range shards {
+		if steps += s.Size(); i == 0 || s.References != shards[i-1].References {
+			steps += int64(s.References.Len())
+		}
+	}
+	return l.Each(ctx, len(shards), steps, func() Task {
 		return func(ctx context.Context, i int, step func()) error {
 			partial, err := j.Compute(ctx, shards[i], step)
 			if err != nil {
 				return err
 			}
-			mu.Lock()
-			defer mu.Unlock()
-			return tally.Add(shards[i], partial)
+			return done(i, partial)
 		}
 	})
-	return tally, err
 }
 
 // Task does task i, and calls step to report progress.

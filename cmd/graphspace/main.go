@@ -32,6 +32,7 @@ func run() int {
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
 		newTestCommand(), newEDEVCommand(), newDescribeCommand(), newFitCommand(), newSampleCommand(), newDistanceCommand(),
+		newPlanCommand(), untilSignalled(newShardCommand()), newMergeCommand(),
 		untilSignalled(newCoordinatorCommand()), untilSignalled(newWorkerCommand()),
 	)
 	// Whatever fails before a command's own code starts is a matter of usage.

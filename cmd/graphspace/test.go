@@ -21,40 +21,62 @@ is 0 whatever the verdict.` + statisticsHelp(),
   graphspace test network.csv --model sbm --nodes nodes.csv --blocks group --json`,
 		Args: cobra.ExactArgs(1),
 	}
-	var opts gof.Options
-	in, out, flags := addInputFlags(cmd).withModel(true), addOutputFlag(cmd, report.Test, wire.FromResult), cmd.Flags()
-	addMethodFlags(cmd, &opts)
+	stated, out, remote := addTestFlags(cmd), addOutputFlag(cmd, report.Test, wire.FromResult), addRemoteFlags(cmd)
+	state := cmd.Flags().String("state", "", "keep finished shards in this `directory`, so that an interrupted run can resume")
+	cmd.MarkFlagsMutuallyExclusive("state", "coordinator")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		net, err := stated.read(args[0])
+		if err != nil {
+			return err
+		}
+		var bar progress
+		opts := stated.opts
+		opts.Progress = bar.callback()
+		var result *gof.Result
+		switch {
+		case remote.wanted():
+			result, err = remote.test(cmd.Context(), net, opts, bar.notice)
+		case *state != "":
+			result, err = testResumably(cmd.Context(), *state, net, opts, bar.notice)
+		default:
+			result, err = gof.Test(cmd.Context(), net, opts)
+		}
+		bar.clear()
+		return out.write(result, err)
+	}
+	return cmd
+}
+
+// testFlags is the flags that state a test, wherever it is to run.
+type testFlags struct {
+	in   *input
+	opts gof.Options
+}
+
+func addTestFlags(cmd *cobra.Command) *testFlags {
+	t := &testFlags{in: addInputFlags(cmd).withModel(true)}
+	opts, flags := &t.opts, cmd.Flags()
+	addMethodFlags(cmd, opts)
 	flags.StringSliceVar(&opts.Statistics, "stat", gof.DefaultStatistics(), "the `statistics` to compare")
 	flags.IntVar(&opts.Samples, "samples", gof.DefaultSamples, "graphs to draw from the model")
 	flags.Float64Var(&opts.Alpha, "alpha", gof.DefaultAlpha, "the level: reject when p is at most this")
 	tails := map[string]gof.Tail{"both": gof.Both, "greater": gof.Greater, "less": gof.Less}
 	flags.Var(word[gof.Tail]{&opts.Tail, tails}, "tail", "the side on which a statistic counts against the model (default both)")
-	remote := addRemoteFlags(cmd)
+	return t
+}
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		// Reading can take long, so refuse what can be refused without it.
-		if err := gof.CheckLevel(opts.Samples, opts.Alpha); err != nil {
-			return err
-		}
-		if len(opts.Statistics) == 0 {
-			return graph.Invalidf("--stat is empty; name a statistic, or leave the flag out")
-		}
-		if _, _, err := shard.Resolve(opts.Statistics, true); err != nil {
-			return err
-		}
-		net, err := in.read(args[0], &opts)
-		if err != nil {
-			return err
-		}
-		var bar progress
-		defer bar.clear()
-		opts.Progress = bar.callback()
-		if !remote.wanted() {
-			return out.write(gof.Test(cmd.Context(), net, opts))
-		}
-		result, err := remote.test(cmd.Context(), net, opts, bar.notice)
-		bar.clear()
-		return out.write(result, err)
+// read reads the network, and completes the options.
+func (t *testFlags) read(path string) (*graph.Network, error) {
+	// Reading can take long, so refuse what can be refused without it.
+	if err := gof.CheckLevel(t.opts.Samples, t.opts.Alpha); err != nil {
+		return nil, err
 	}
-	return cmd
+	if len(t.opts.Statistics) == 0 {
+		return nil, graph.Invalidf("--stat is empty; name a statistic, or leave the flag out")
+	}
+	if _, _, err := shard.Resolve(t.opts.Statistics, true); err != nil {
+		return nil, err
+	}
+	return t.in.read(path, &t.opts)
 }

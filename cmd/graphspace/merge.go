@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/jobdir"
+	"github.com/graphspace/graphspace/pkg/report"
+	"github.com/graphspace/graphspace/pkg/wire"
+)
+
+func newMergeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "merge DIR",
+		Short: "Give the verdict of a planned test from its shards",
+		Long: `Check the shards in DIR, and print exactly what 'graphspace test' would have.
+If any is missing, damaged or another job's, say which and exit with status 2.`,
+		Example: "  graphspace merge job --json",
+		Args:    cobra.ExactArgs(1),
+	}
+	out := addOutputFlag(cmd, report.Test, wire.FromResult)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		return out.write(merge(args[0], new(progress).notice))
+	}
+	return cmd
+}
+
+func merge(path string, notice func(string)) (*gof.Result, error) {
+	dir, err := jobdir.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := dir.CheckVersion(); err != nil {
+		return earlierResult(dir, err, notice)
+	}
+	experiment, plan, err := loadPlan(dir)
+	if err != nil {
+		return nil, err
+	}
+	return conclude(dir, experiment, plan, notice)
+}
+
+// conclude also stores the result, which unlike the shards any later release can use.
+func conclude(dir *jobdir.Dir, experiment *gof.Experiment, plan *jobdir.Plan, notice func(string)) (*gof.Result, error) {
+	tally, gaps, err := plan.Tally()
+	if err != nil {
+		return nil, err
+	}
+	if len(gaps.All) > 0 {
+		return nil, graph.Invalidf("%s is missing %d of its %d shards%s; run 'graphspace shard' for each of --array=%s",
+			dir.Path(), len(gaps.All), len(plan.Shards), faults(gaps), indexList(gaps.All))
+	}
+	result, err := experiment.Conclude(tally)
+	if err != nil {
+		return nil, err
+	}
+	if err := dir.SaveResult(result); err != nil {
+		notice(fmt.Sprintf("the result is complete, but no copy of it was kept: %v", err))
+	}
+	return result, nil
+}
+
+// earlierResult returns the result of a job that this release may not compute.
+func earlierResult(dir *jobdir.Dir, why error, notice func(string)) (*gof.Result, error) {
+	result, err := dir.Result()
+	if jobdir.Lost(err) {
+		return nil, unfinishable(why)
+	} else if err == nil {
+		notice(fmt.Sprintf("%v; this is the result that it gave then", why))
+	}
+	return result, err
+}
+
+// faults names, in brackets, the shards whose files cannot be used.
+func faults(gaps jobdir.Gaps) string {
+	var kinds []string
+	if len(gaps.Damaged) > 0 {
+		kinds = append(kinds, "damaged: "+indexList(gaps.Damaged))
+	}
+	if len(gaps.Foreign) > 0 {
+		kinds = append(kinds, "from another job: "+indexList(gaps.Foreign))
+	}
+	if kinds == nil {
+		return ""
+	}
+	return " (" + strings.Join(kinds, "; ") + ")"
+}
+
+// indexList writes ascending indices as sbatch --array takes them: 1,4-6.
+func indexList(indices []int) string {
+	var runs []string
+	for first, last := 0, 0; first < len(indices); first = last + 1 {
+		for last = first; last+1 < len(indices) && indices[last+1] == indices[last]+1; {
+			last++
+		}
+		run := strconv.Itoa(indices[first])
+		if last > first {
+			run += "-" + strconv.Itoa(indices[last])
+		}
+		runs = append(runs, run)
+	}
+	return strings.Join(runs, ",")
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/jobdir"
+	"github.com/graphspace/graphspace/pkg/shard"
+)
+
+// resumableThreads gives a plan of some 80 shards, so that an interruption
+// loses little. More threads than that can still share them.
+const resumableThreads = 8
+
+// testResumably is gof.Test with its shards kept in a job directory.
+func testResumably(ctx context.Context, path string, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {
+	dir, experiment, err := storeJob(path, net, opts)
+	if err != nil {
+		return nil, err
+	}
+	if err := dir.CheckVersion(); err != nil {
+		return earlierResult(dir, err, notice)
+	}
+	plan, err := dir.Plan(experiment.Job)
+	if jobdir.Lost(err) {
+		plan, err = dir.SetPlan(experiment.Job, experiment.Job.Plan(1, resumableThreads))
+	}
+	if err != nil {
+		return nil, err
+	}
+	_, gaps, err := plan.Tally()
+	if err != nil {
+		return nil, err
+	}
+	if len(gaps.All) < len(plan.Shards) {
+		notice(fmt.Sprintf("resuming: %d of %d shards are finished%s", len(plan.Shards)-len(gaps.All), len(plan.Shards), faults(gaps)))
+	}
+	if err := plan.Compute(ctx, shard.Local{Threads: opts.Threads, Progress: opts.Progress}, gaps.All); err != nil {
+		return nil, err
+	}
+	return conclude(dir, experiment, plan, notice)
+}

@@ -111,7 +111,7 @@ func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
 	} else if opts.Given, err = modelio.ReadFile(in.model); err != nil {
 		return nil, err
 	} else {
-		readFor(opts.Given.Space, &options)
+		options.Expected = &opts.Given.Space
 	}
 	attribute := in.blocks
 	if isFile(in.blocks) {
@@ -128,13 +128,4 @@ func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(options.Blocks, options.Nodes, path), err)
 	}
 	return net, nil
-}
-
-// readFor lets a given model's space settle what the flags leave open. It never
-// merges or drops edges: that takes a flag.
-func readFor(space graph.Space, options *graphio.Options) {
-	options.Directed = cmp.Or(options.Directed, choice{space.Directed, !space.Directed}.value())
-	if space.Multi {
-		options.Multi = cmp.Or(options.Multi, graphio.Yes)
-	}
 }

@@ -33,7 +33,8 @@ func newSampleCommand() *cobra.Command {
 		Use:   "sample MODEL.json [--count N -o DIR]",
 		Short: "Draw graphs from a model file",
 		Long: `Draw graphs from a model file, into DIR or, for one graph, to standard output.
-Each file states its space and its nodes, so it reads back as it was drawn.`,
+Each file states its space and its nodes, so it reads back as it was drawn. The
+exception is the format ncol, which is the rows alone.`,
 		Args: cobra.ExactArgs(1),
 	}
 	s, flags := sampling{count: 1}, cmd.Flags()
@@ -50,6 +51,9 @@ Each file states its space and its nodes, so it reads back as it was drawn.`,
 		}
 		if !slices.Contains(graphio.WriteFormats(), s.format) {
 			return graph.Invalidf("cannot write the format %q; choose from %s", s.format, strings.Join(graphio.WriteFormats(), ", "))
+		}
+		if s.format == "ncol" {
+			new(progress).notice("ncol files hold neither the space nor isolated nodes, so a test of one needs the model file")
 		}
 		spec, err := modelio.ReadFile(args[0])
 		switch {

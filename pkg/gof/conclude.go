@@ -2,6 +2,7 @@ package gof
 
 import (
 	"math"
+	"slices"
 
 	"github.com/graphspace/graphspace/pkg/shard"
 )
@@ -26,22 +27,22 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 
 	rankings := make([]ranking, len(settings.Statistics))
 	for i, name := range settings.Statistics {
-		values, origin := totals.Statistics[name], 0.0
+		values, origin, rounding := totals.Statistics[name], 0.0, statisticRounding
 		if name == shard.EDEV {
 			// EDEV − 1 is ranked, and 1 is added only for display.
-			values, origin = make([]float64, len(totals.Shares)), 1
+			values, origin, rounding = make([]float64, len(totals.Shares)), 1, overlapRounding
 			for g, share := range totals.Shares {
 				values[g] = -share
 			}
 		}
 		known := !math.IsNaN(values[0])
-		rankings[i] = newRanking(values, r.Tail)
+		rankings[i] = newRanking(values, rounding, r.Tail)
 		r.Statistics = append(r.Statistics, rankings[i].statistic(name, origin, known))
 	}
-	highest, slack := combine(rankings)
+	highest := combine(rankings)
 	for i, ranking := range rankings {
 		if !ranking.constant {
-			r.Statistics[i].AdjustedPValue = rank(highest, ranking.scores[0]-slack)
+			r.Statistics[i].AdjustedPValue = rank(highest, ranking.scores[0])
 			r.PValue, r.Verdict = min(r.PValue, r.Statistics[i].AdjustedPValue), NotRejected
 		}
 	}
@@ -68,17 +69,17 @@ func (r ranking) statistic(name string, origin float64, known bool) Statistic {
 	if r.constant {
 		mean = observed
 	} else {
-		s.PValue = rank(r.scores, r.scores[0]-r.slack)
+		s.PValue = rank(r.scores, r.scores[0])
 	}
-	if r.constant || sd*math.Sqrt(float64(len(samples))) <= r.tie {
+	if slices.Min(r.levels[1:]) == slices.Max(r.levels[1:]) {
 		sd = 0
 	}
 	s.NullMean, s.NullSD, s.Values = origin+mean, sd, make([]float64, len(samples))
 	for i, x := range samples {
 		s.Values[i] = origin + x
-		if known && x < observed-r.tie {
+		if known && r.levels[i+1] < r.levels[0] {
 			s.Below++
-		} else if known && x > observed+r.tie {
+		} else if known && r.levels[i+1] > r.levels[0] {
 			s.Above++
 		}
 	}

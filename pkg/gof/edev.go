@@ -26,7 +26,7 @@ func EDEV(ctx context.Context, net *graph.Network, opts Options) (*Expectation, 
 	}
 	g, settings := request.Input.Graph, job.Settings()
 	e := &Expectation{
-		Graph: request.summary(), Model: summariseModel(job.Spec()), Warnings: request.warnings(),
+		Graph: request.summary(), Model: summariseModel(job.Spec()), Warnings: request.warnings(job),
 		Method: settings.Method, References: settings.References, Seed: settings.Seed, ModelRadius: math.NaN(),
 	}
 	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, e.Graph.Edges, job.Spec().Edges()) }
@@ -40,18 +40,46 @@ func EDEV(ctx context.Context, net *graph.Network, opts Options) (*Expectation, 
 		e.StandardError = 2 * standardError(refs.overlaps) / float64(e.Graph.Edges+job.Spec().Edges())
 		surprise, _ := meanAndSD(refs.surprises)
 		if e.Entropy = max(job.Model().LogNormaliser()+surprise, 0); !math.IsNaN(e.Entropy) {
-			e.EntropyStandardError = standardError(refs.surprises)
+			// Under heavy weights the two terms nearly cancel, and their rounding counts.
+			e.EntropyStandardError = math.Hypot(standardError(refs.surprises), 1e-15*surprise)
 		}
+		caveats, err := checkMixing(ctx, job, *request, opts.Threads)
+		if err != nil {
+			return nil, err
+		}
+		e.Warnings = append(e.Warnings, caveats...)
 	}
 	// The method is about EDEV. The rest is exact whenever it can be.
 	if solved, ok := job.Model().(model.Solved); ok {
 		e.BarycenterDistance, e.ModelRadius = distance(model.BarycenterOverlap(solved, g)), model.Radius(solved)
-		e.Entropy, e.EntropyStandardError = model.Entropy(solved), 0
+		e.Entropy, e.EntropyStandardError = solved.Entropy(), 0
 		if settings.Method == shard.Exact {
 			e.EDEV = distance(solved.Scorer().Overlap(g))
 		}
 	}
 	return e, nil
+}
+
+// checkMixing draws just as much of a test as shows how well a chain mixes.
+func checkMixing(ctx context.Context, job *shard.Job, r Request, threads int) ([]Warning, error) {
+	if _, chain := job.Model().(*model.Chain); !chain {
+		return nil, nil
+	}
+	r.Settings.Samples, r.Settings.References = shard.MixingSamples, 2
+	job, err := r.job()
+	if err != nil {
+		return nil, err
+	}
+	tally, err := shard.Local{Threads: threads}.Run(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	totals, err := tally.Totals()
+	if err != nil {
+		return nil, err
+	}
+	_, warnings := mixing(totals.Surviving, totals.Distant)
+	return warnings, nil
 }
 
 // references is what a test's reference graphs show of one graph.

@@ -45,6 +45,9 @@ func (r *Request) adopt(net *graph.Network, spec *model.Spec) error {
 	if g.Space, err = widen(net, spec.Space); err != nil {
 		return err
 	}
+	if g.Space != net.Graph.Space {
+		r.Notes = append(r.Notes, "Tested in the model's space, which is wider.")
+	}
 	if absent := spec.Nodes - len(to); absent > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("%d of the model's nodes are not in the graph, and count as isolated.", absent))
 	}

@@ -105,3 +105,11 @@ func TestEstimatedEntropy(t *testing.T) {
 	near(t, "EDEV", e.EDEV, 1-(8*3+6)/15.0/3, 4*e.StandardError)
 	near(t, "distance to the barycenter", e.BarycenterDistance, 1-12.0/15, 0.01)
 }
+
+// Two nodes have one free count, which is normal with variance w/8.
+func TestEntropySurvivesHeavyWeights(t *testing.T) {
+	for _, w := range []int64{1e9, 4e14} {
+		e := must(gof.EDEV(t.Context(), network(2, paperSpace, [3]int64{0, 1, w}, [3]int64{1, 0, w}), gof.Options{Model: "configuration"}))
+		near(t, "entropy", e.Entropy, math.Log(2*math.Pi*math.E*float64(w)/8)/2, 1e-8)
+	}
+}

@@ -5,10 +5,16 @@ import (
 	"slices"
 )
 
-// rounding is the relative difference below which two values are a tie. Overlaps
-// and statistics are computed to about 10^-14; real differences reach down to
-// one edge in 10^9.
-const rounding = 1e-12
+// Values that differ by less than this, relatively, are a tie. A statistic is
+// rounded only in its last few steps. An overlap is a long sum, and is added up
+// in another order for the observed graph than for a sample.
+const (
+	statisticRounding = 4e-15
+	overlapRounding   = 1e-12
+	// slack makes a tie of scores that are equal but for rounding, such as those
+	// of two values on opposite sides of the mean.
+	slack = 1e-9
+)
 
 // ranking is one statistic over all q+1 graphs, the observed one first. Nothing
 // in it treats the observed graph unlike the samples, which makes ranks exact.
@@ -16,33 +22,44 @@ type ranking struct {
 	values    []float64 // an undefined value is replaced by the mean of the others
 	undefined int
 	constant  bool
+	levels    []float64 // the values less the least, with ties made equal
 	scores    []float64 // how far each graph lies on the side that counts, in standard deviations
-	slack     float64   // a difference in scores that is only rounding
-	tie       float64   // the same for values
 }
 
 // newRanking takes over values.
-func newRanking(values []float64, tail Tail) ranking {
+func newRanking(values []float64, rounding float64, tail Tail) ranking {
 	r := ranking{values: values}
 	defined := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	if r.undefined = len(values) - len(defined); len(defined) == 0 {
 		r.constant = true
 		return r
 	}
-	mean, _ := meanAndSD(defined)
-	for i, x := range values {
-		if math.IsNaN(x) {
-			values[i] = mean
+	slices.Sort(defined)
+	// Ties are settled here, for each statistic apart. As a margin on the scores,
+	// one statistic's rounding would blunt all the others.
+	tie := rounding * max(-defined[0], defined[len(defined)-1])
+	levels := make([]float64, len(defined))
+	for i := 1; i < len(defined); i++ {
+		if levels[i] = levels[i-1]; defined[i]-defined[i-1] > tie {
+			levels[i] = defined[i] - defined[0]
 		}
 	}
-	least, most := slices.Min(defined), slices.Max(defined)
-	r.tie = rounding * max(-least, most)
-	if r.constant = most-least <= r.tie; r.constant {
+	mean, _ := meanAndSD(levels)
+	r.levels = make([]float64, len(values))
+	for i, x := range values {
+		if math.IsNaN(x) {
+			values[i], r.levels[i] = defined[0]+mean, mean
+			continue
+		}
+		at, _ := slices.BinarySearch(defined, x)
+		r.levels[i] = levels[at]
+	}
+	if r.constant = mean == 0; r.constant {
 		return r
 	}
-	_, sd := meanAndSD(values)
-	r.scores, r.slack = make([]float64, len(values)), r.tie/sd
-	for i, x := range values {
+	_, sd := meanAndSD(r.levels)
+	r.scores = make([]float64, len(values))
+	for i, x := range r.levels {
 		switch z := (x - mean) / sd; tail {
 		case Greater:
 			r.scores[i] = z
@@ -60,16 +77,16 @@ func newRanking(values []float64, tail Tail) ranking {
 func rank(scores []float64, threshold float64) float64 {
 	reaching := 1
 	for _, score := range scores[1:] {
-		if score >= threshold {
+		if score >= threshold-slack {
 			reaching++
 		}
 	}
 	return float64(reaching) / float64(len(scores))
 }
 
-// combine gives each graph its highest score over the statistics that vary, and
-// returns the largest of their slacks. It returns nil if none varies.
-func combine(rankings []ranking) (highest []float64, slack float64) {
+// combine gives each graph its highest score over the statistics that vary.
+// It returns nil if none varies.
+func combine(rankings []ranking) (highest []float64) {
 	for _, r := range rankings {
 		if highest == nil {
 			highest = slices.Clone(r.scores)
@@ -77,9 +94,8 @@ func combine(rankings []ranking) (highest []float64, slack float64) {
 		for i, score := range r.scores {
 			highest[i] = max(highest[i], score)
 		}
-		slack = max(slack, r.slack)
 	}
-	return highest, slack
+	return highest
 }
 
 // meanAndSD works on differences from the first value, which keeps a tiny spread

@@ -11,13 +11,13 @@ import (
 func pValue(tail Tail, columns ...[]float64) float64 {
 	var rankings []ranking
 	for _, values := range columns {
-		rankings = append(rankings, newRanking(slices.Clone(values), tail))
+		rankings = append(rankings, newRanking(slices.Clone(values), overlapRounding, tail))
 	}
-	highest, slack := combine(rankings)
+	highest := combine(rankings)
 	if highest == nil {
 		return 1
 	}
-	return rank(highest, highest[0]-slack)
+	return rank(highest, highest[0])
 }
 
 func TestPValues(t *testing.T) {
@@ -44,6 +44,17 @@ func TestPValues(t *testing.T) {
 		if got := pValue(c.tail, c.values); got != c.want {
 			t.Errorf("%s: p = %g, want %g", c.name, got, c.want)
 		}
+	}
+}
+
+func TestALargeStatisticDoesNotBluntTheOthers(t *testing.T) {
+	telling, large := make([]float64, 100), make([]float64, 100)
+	for i := range telling {
+		telling[i], large[i] = float64(i%5), 1e13+float64(i%2*30)
+	}
+	telling[0] = 7
+	if got := pValue(Both, telling, large); got != 0.01 {
+		t.Errorf("p = %g, want 0.01", got)
 	}
 }
 
@@ -92,12 +103,12 @@ func TestCombinedPValueIsExact(t *testing.T) {
 	})
 }
 
-func TestMixingIsJudgedAgainstTheSpread(t *testing.T) {
+func TestMixingIsJudgedAgainstItsStandardError(t *testing.T) {
 	noisy := func(mean float64) []float64 { return slices.Repeat([]float64{mean - 0.01, mean + 0.01}, 16) }
-	if _, mixed := mixing(noisy(0.22), noisy(0.2)); !mixed {
-		t.Error("a gap of two standard deviations was taken for poor mixing")
+	if _, warnings := mixing(noisy(0.205), noisy(0.2)); warnings != nil {
+		t.Error("a gap of two standard errors was taken for poor mixing")
 	}
-	if m, mixed := mixing(noisy(0.3), noisy(0.2)); mixed || math.Abs(m.Surviving-0.3)+math.Abs(m.Expected-0.2) > 1e-12 {
-		t.Errorf("a gap of ten standard deviations gave %+v, mixed: %t", m, mixed)
+	if m, warnings := mixing(noisy(0.22), noisy(0.2)); warnings == nil || math.Abs(m.Surviving-0.22)+math.Abs(m.Expected-0.2) > 1e-12 {
+		t.Errorf("a gap of eight standard errors gave %+v and %v", m, warnings)
 	}
 }

@@ -80,10 +80,10 @@ type Shared struct {
 	StandardError float64 // of Observed; 0 if exact
 }
 
-// Mixing shows how well the Markov chain forgot where it started.
+// Mixing shows how well the Markov chain forgot the observed graph.
 type Mixing struct {
-	Surviving float64 // the share of the starting graph's edges found in a sample
-	Expected  float64 // the same share for a graph much further along the chain
+	Surviving float64 // the share of the graph's edges found in a sample
+	Expected  float64 // the same share in graphs much further along the chain
 }
 
 // Warning is a caveat that travels with a result.

@@ -2,6 +2,7 @@ package gof
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,16 +11,9 @@ import (
 )
 
 func (e *Experiment) warn(r *Result, totals *shard.Totals) {
-	r.Warnings = e.request.warnings()
-	if totals.Surviving != nil {
-		var mixed bool
-		if r.Mixing, mixed = mixing(totals.Surviving, totals.Distant); !mixed {
-			r.Warnings = append(r.Warnings, Warning{"poor-mixing", fmt.Sprintf(
-				"The Markov chain mixes poorly: %.4g%% of its starting graph survives in a sample, where the model expects %.4g%%. "+
-					"The p-value still holds, but the null values lean towards the graph, and a real difference may be missed.",
-				100*r.Mixing.Surviving, 100*r.Mixing.Expected)})
-		}
-	}
+	var caveats []Warning
+	r.Mixing, caveats = mixing(totals.Surviving, totals.Distant)
+	r.Warnings = append(e.request.warnings(e.Job), caveats...)
 	for _, s := range r.Statistics {
 		if s.Undefined > 0 && s.Undefined <= r.Samples {
 			r.Warnings = append(r.Warnings, Warning{"undefined-values", fmt.Sprintf(
@@ -31,26 +25,45 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals) {
 	}
 }
 
-func (r *Request) warnings() []Warning {
-	if spec := r.Input.Model; spec == nil || spec.Contains(r.Input.Graph) {
-		return nil
+func (r *Request) warnings(job *shard.Job) (warnings []Warning) {
+	given := r.Input.Model
+	if given != nil && !given.Contains(r.Input.Graph) {
+		warnings = append(warnings, Warning{"outside-model",
+			"The graph lacks the exact edge counts or degrees that this model fixes, so the model could not have drawn it. " +
+				"What is measured here is only how much it resembles the graphs that the model does draw."})
 	}
-	return []Warning{{"outside-model", "The graph lacks the exact edge counts or degrees that this model fixes, so the model could not have drawn it. " +
-		"What is measured here is only how much it resembles the graphs that the model does draw."}}
+	measured := slices.ContainsFunc(job.Settings().Statistics, func(name string) bool {
+		s, _ := measure.Lookup(name)
+		return s.NeedsBlocks
+	})
+	if r.Input.Blocks != nil && !measured && (given != nil || job.Spec().Blocks == nil) {
+		warnings = append(warnings, Warning{"unused-blocks",
+			"The given blocks were not used. They serve to fit sbm or dcsbm, and for the statistic modularity; a model file has its own."})
+	}
+	return warnings
 }
 
-// mixing compares what samples share with their start and with a graph far from
-// it. Two graphs of one model differ in that by chance, but rarely by five times
-// the spread from sample to sample.
-func mixing(surviving, distant []float64) (m *Mixing, mixed bool) {
-	near, nearSD := meanAndSD(surviving)
-	far, farSD := meanAndSD(distant)
-	return &Mixing{Surviving: near, Expected: far}, len(surviving) < 8 || near-far <= 5*max(nearSD, farSD)+rounding
+// mixing compares how much of the observed graph is found in the samples, and
+// in graphs much further along the chain. Both are nil if there is no chain.
+func mixing(surviving, distant []float64) (*Mixing, []Warning) {
+	if surviving == nil {
+		return nil, nil
+	}
+	m := new(Mixing)
+	m.Surviving, _ = meanAndSD(surviving)
+	m.Expected, _ = meanAndSD(distant)
+	if len(surviving) < 8 || m.Surviving-m.Expected <= 5*math.Hypot(standardError(surviving), standardError(distant)) {
+		return m, nil
+	}
+	return m, []Warning{{"poor-mixing", fmt.Sprintf(
+		"The Markov chain mixes poorly: %.6g%% of the graph survives in a sample, where the model expects %.6g%%. "+
+			"A p-value still holds, but the model's values lean towards the graph's, and a real difference may be missed.",
+		100*m.Surviving, 100*m.Expected)}}
 }
 
 // advice names statistics that vary under the model, by trying them on a few samples.
 func (e *Experiment) advice() string {
-	const preface = "No chosen statistic varies under this model, so the test can tell nothing. "
+	const preface = "No chosen statistic varied from graph to graph, so the test can tell nothing. "
 	settings := e.Job.Settings()
 	candidates := slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
 		return s.NeedsBlocks || slices.Contains(settings.Statistics, s.Name)
@@ -58,5 +71,5 @@ func (e *Experiment) advice() string {
 	if telling := e.Job.Varying(candidates, 4); len(telling) > 0 {
 		return preface + "These do vary: try --stat " + strings.Join(telling, ",") + "."
 	}
-	return preface + "No other statistic varied in a trial either: the model may allow only this graph, up to the names of its nodes. Try one that fixes less."
+	return preface + "No other statistic varied in a trial either: the model may allow only one graph, up to the names of its nodes, or nearly always draw the same one."
 }

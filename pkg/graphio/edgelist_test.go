@@ -35,6 +35,10 @@ var dialectExamples = []example{
 	{name: "twin names", text: "Character 1,Character 2,Weight\na,b,3\nb,c,1", want: abcWeighted},
 	{name: "twin names alone", text: "node1,node2\na,b\nb,c", want: abc},
 	{name: "nodes with twin names", text: "node1 node2\nnode3 node4", want: "u | node1 node2 node3 node4 | node1-node2 node3-node4"},
+	{
+		name: "unknown header above many rows", text: "boss,worker\n" + lines(12, func(i int) string { return fmt.Sprintf("%c,%c", 'a'+i, 'b'+i) }),
+		refusal: "file:1: ... looks like a header", advice: "--columns source,target", want: "u | a b boss c ...",
+	},
 	{name: "unknown header", text: "boss,worker\na,b\nb,c", want: "u | a b boss c worker | ...", note: "if it is a header"},
 	{name: "joined files", text: "source,target\na,b\n\ufeffsource,target\nb,c", want: abc},
 	{name: "nodes with names of ends", text: "a head\nhead tail", want: "u | a head tail | a-head head-tail"},

@@ -45,6 +45,9 @@ type Options struct {
 	Columns []string
 	// Directed, Multi and Loops narrow or widen the space.
 	Directed, Multi, Loops Choice
+	// Expected, if not nil, is the space of a model that the network is to be
+	// tested against. It settles only what the flags and the file leave in doubt.
+	Expected *graph.Space
 	// Bipartite says whether the nodes have two sides.
 	Bipartite Choice
 	// Nodes is the path of a node table.

@@ -179,10 +179,15 @@ func (b *builder) doubtFirstRow(first record, columnsGiven bool) error {
 	var what string
 	switch row := quote(strings.Join(first.cells, " ")); {
 	case from.isText() && to.isText():
-		if !slices.ContainsFunc(first.cells, isNumber) && allOthers(func(n node) bool { return n != from && n != to }) {
-			b.notef("The first row, %s, is read as an edge, although its nodes have no other; if it is a header, name its columns source and target.", row)
+		if slices.ContainsFunc(first.cells, isNumber) || !allOthers(func(n node) bool { return n != from && n != to }) {
+			return nil
 		}
-		return nil
+		// Among many rows that share their nodes, a lone pair of plain words is likelier a header.
+		if columnsGiven || others < fewRows || 2*len(b.ids.texts) > 3*others || strings.ContainsAny(row, "0123456789") {
+			b.notef("The first row, %s, is read as an edge, although its nodes have no other; if it is a header, name its columns source and target.", row)
+			return nil
+		}
+		what = row + " looks like a header, since its nodes are in no other row"
 	case columnsGiven:
 		return nil
 	case sizes && allOthers(func(n node) bool { return n <= from }):

@@ -125,7 +125,13 @@ func (s *inference) directionOfData() (directed bool, err error) {
 	if s.strayRepeats() {
 		even = s.bothWays
 	}
-	switch {
+	switch expected := s.opts.Expected; {
+	case expected != nil && expected.Directed:
+		s.notef("Taken as directed, as the model is.")
+		return true, nil
+	case expected != nil && (stray(s.pairs-even, s.pairs) || !s.matrix && stray(s.bothWays, s.pairs)):
+		s.notef("Taken as undirected, as the model is.")
+		return false, nil
 	case s.bothWays == 0 && (!s.matrix || s.pairs == 0):
 		s.notef("Taken as undirected, since no pair is listed both ways; --directed changes that.")
 		return false, nil
@@ -180,6 +186,8 @@ func (s *inference) multiplicity(directed bool) (multi, once bool, err error) {
 			s.equal, s.show(s.oddOneOut()))
 	case weighted:
 		s.notef("A multigraph, since weights count parallel edges; --simple ignores them.")
+	case s.opts.Expected != nil && s.opts.Expected.Multi && !once:
+		s.notef("A multigraph, as the model is.")
 	case repeats == 0:
 		s.notef("A simple graph, since no pair has more than one edge; --multi changes that.")
 		return false, once, nil

@@ -65,6 +65,16 @@ func (m *configuration) Classes() iter.Seq[PairClass] {
 	}
 }
 
+func (m *configuration) Entropy() float64 {
+	total := sum{value: entropyOfPairs(m) + random.LogFactorialRemainder(float64(m.stubCount))}
+	for _, c := range []degreeClasses{m.out, m.in} {
+		for class, degree := range c.degree {
+			total.add(-float64(c.size(uint32(class))) * random.LogFactorialRemainder(float64(degree)))
+		}
+	}
+	return max(total.value, 0)
+}
+
 func (m *configuration) overlap(g *graph.Graph, memo *memo) float64 {
 	var total sum
 	for e := range g.All() {

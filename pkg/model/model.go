@@ -41,13 +41,14 @@ type Solved interface {
 	PairLaw(u, v uint32) random.Law
 	// Classes yields all the pairs that can hold an edge, grouped by their law.
 	Classes() iter.Seq[PairClass]
+	// Entropy returns the Shannon entropy in nats.
+	Entropy() float64
 }
 
 // PairClass is a number of pairs that share a law.
 type PairClass struct {
-	Law    random.Law
-	Pairs  float64
-	Halved bool // they are loops of an undirected multigraph
+	Law   random.Law
+	Pairs float64
 }
 
 // Scorer computes overlaps: how many of a graph's edges a fresh draw from the

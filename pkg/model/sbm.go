@@ -49,8 +49,8 @@ func newBlockModel(spec *Spec) (Model, error) {
 		*g = m.newGroup(e)
 		switch {
 		case g.room() == 0 || !spec.Space.Multi && g.edges > g.cells:
-			return nil, graph.Invalidf("%d edges do not fit between blocks %d and %d, which have %d pairs in %s",
-				g.edges, e.From, e.To, g.cells, spec.Space.Phrase())
+			return nil, graph.Invalidf("%d edges%s do not fit: there are %d pairs for them in %s",
+				g.edges, spec.between(e), g.cells, spec.Space.Phrase())
 		case !spec.Space.Multi:
 			g.law = number(random.BinomialLaw(1, float64(g.edges)/g.room()))
 		case g.halved:
@@ -118,6 +118,17 @@ func (m *blockModel) LogNormaliser() float64 {
 	return total.value
 }
 
+func (m *blockModel) Entropy() float64 {
+	if !m.spec.Space.Multi {
+		return m.LogNormaliser()
+	}
+	total := sum{value: entropyOfPairs(m)}
+	for _, g := range m.groups {
+		total.add(-random.LogFactorialRemainder(float64(g.edges)))
+	}
+	return max(total.value, 0)
+}
+
 func (m *blockModel) lawOf(r, s uint32, loop bool) int64 {
 	i := m.index.find(r, s)
 	switch {
@@ -136,8 +147,8 @@ func (m *blockModel) PairLaw(u, v uint32) random.Law {
 func (m *blockModel) Classes() iter.Seq[PairClass] {
 	return func(yield func(PairClass) bool) {
 		for _, g := range m.groups {
-			if !yield(PairClass{m.laws[g.law], float64(g.cells), false}) ||
-				g.halved && !yield(PairClass{m.laws[g.loopLaw], float64(g.width), true}) {
+			if !yield(PairClass{m.laws[g.law], float64(g.cells)}) ||
+				g.halved && !yield(PairClass{m.laws[g.loopLaw], float64(g.width)}) {
 				return
 			}
 		}

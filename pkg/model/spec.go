@@ -1,6 +1,7 @@
 package model
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -124,6 +125,14 @@ func (s *Spec) side(u int) uint8 {
 		return 0
 	}
 	return s.Sides[u]
+}
+
+// between names a pair of blocks in a message, if the user gave any.
+func (s *Spec) between(e graph.Edge) string {
+	if s.Blocks == nil {
+		return ""
+	}
+	return fmt.Sprintf(" between blocks %d and %d", e.From, e.To)
 }
 
 // ID returns the id of node u.

@@ -123,7 +123,9 @@ func (s *Spec) checkDegrees() error {
 			}
 			got += k
 		}
-		if got != want {
+		if got != want && s.Blocks == nil {
+			return graph.Invalidf("some degrees add up to %d, but those of the edges' other ends to %d", got, want)
+		} else if got != want {
 			return graph.Invalidf("the degrees in block %d add up to %d, but its edges have %d such ends", class%e.blocks(), got, want)
 		}
 	}

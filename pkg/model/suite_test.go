@@ -174,7 +174,7 @@ func TestClosedFormsMatchEnumeration(t *testing.T) {
 			}
 		}
 		near(t, "EDEV", 1-solved.Scorer().Overlap(g)/edges, edev)
-		near(t, "entropy", Entropy(solved), entropy)
+		near(t, "entropy", solved.Entropy(), entropy)
 		near(t, "radius", Radius(solved), radius)
 		near(t, "distance to the barycenter", 1-BarycenterOverlap(solved, g)/edges, barycenter)
 	})

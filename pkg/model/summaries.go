@@ -19,16 +19,14 @@ func Surprise(g *graph.Graph) float64 {
 	return total.value
 }
 
-// Entropy returns the model's Shannon entropy in nats.
-func Entropy(m Solved) float64 {
-	var surprise sum
+// entropyOfPairs is the pairs' part of a multigraph's entropy, E[Surprise], less
+// the terms x ln x − x that cancel against those of LogNormaliser.
+func entropyOfPairs(m Solved) float64 {
+	var total sum
 	for c := range m.Classes() {
-		surprise.add(c.Pairs * c.Law.ExpectedLogFactorial())
-		if c.Halved {
-			surprise.add(c.Pairs * c.Law.Mean() * math.Ln2)
-		}
+		total.add(c.Pairs * c.Law.LogFactorialExcess())
 	}
-	return max(m.LogNormaliser()+surprise.value, 0)
+	return total.value
 }
 
 // Radius returns the mean edit distance from the model's graphs to its barycenter.

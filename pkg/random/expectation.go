@@ -21,16 +21,21 @@ func (l Law) ExpectedMinWithMean() float64 {
 	return (1-part)*l.ExpectedMin(int64(whole)) + part*l.ExpectedMin(int64(whole)+1)
 }
 
-// ExpectedLogFactorial returns E[ln X!].
-func (l Law) ExpectedLogFactorial() float64 {
+// LogFactorialExcess returns E[ln X!] − (μ ln μ − μ), where μ is the mean. In an
+// entropy the terms left out cancel, and under heavy weights they would drown the rest.
+func (l Law) LogFactorialExcess() float64 {
+	mean := l.Mean()
 	if l.variance() < 10*wide {
-		return l.expect(func(k float64) float64 { return LogFactorial(int64(k)) })
+		return l.expect(func(k float64) float64 {
+			if k == 0 {
+				return mean
+			}
+			return LogFactorialRemainder(k) + k*logQuotient(k, mean) - (k - mean)
+		})
 	}
 	// Taylor's series at the mean. The j-th derivative of ln x! is about
 	// (−1)^j (j−2)!/(x + ½)^(j−1).
-	mean := l.Mean()
-	sum, _ := math.Lgamma(mean + 1)
-	moments, power := l.moments(1), -1.0
+	sum, moments, power := LogFactorialRemainder(mean), l.moments(1), -1.0
 	for j := 2; j < len(moments); j++ {
 		power /= -(mean + 0.5)
 		sum += moments[j] * power / float64(j*(j-1))

@@ -8,7 +8,15 @@ func LogFactorial(n int64) float64 {
 		return 0
 	}
 	x := float64(n)
-	return (x+0.5)*math.Log(x) - x + halfLogTwoPi + stirlingError(x)
+	return x*math.Log(x) - x + LogFactorialRemainder(x)
+}
+
+// LogFactorialRemainder returns ln x! − (x ln x − x), for an x that is whole or large.
+func LogFactorialRemainder(x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	return math.Log(x)/2 + halfLogTwoPi + stirlingError(x)
 }
 
 // LogFactorialRatio returns ln((n+d)!/n!). It stays accurate where n is so

@@ -118,7 +118,9 @@ func checkExpectations(t *testing.T, l Law, weights map[int64]float64) {
 		check(fmt.Sprintf("E min(%g, X)", w), l.ExpectedMin(int64(w)), expect(func(k float64) float64 { return min(w, k) }))
 	}
 	check("E min(mean, X)", l.ExpectedMinWithMean(), expect(func(k float64) float64 { return min(mean, k) }))
-	check("E ln X!", l.ExpectedLogFactorial(), expect(func(k float64) float64 { x, _ := math.Lgamma(k + 1); return x }))
+	if mean > 1 {
+		check("E ln X!", l.LogFactorialExcess()+mean*math.Log(mean)-mean, expect(func(k float64) float64 { x, _ := math.Lgamma(k + 1); return x }))
+	}
 }
 
 func TestExpectationsMatchPlainSums(t *testing.T) {

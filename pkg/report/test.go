@@ -39,7 +39,7 @@ func (p *page) verdict(r *gof.Result) {
 	case gof.NotRejected:
 		p.line("Verdict: not rejected (%s). These statistics do not tell the graph from the %s model's samples.", pValue, r.Model.Name)
 	default:
-		p.line("Verdict: uninformative. The %s model fixes every statistic that was chosen.", r.Model.Name)
+		p.line("Verdict: uninformative. No chosen statistic varies among the graph and the %s model's samples.", r.Model.Name)
 	}
 	telling := slices.DeleteFunc(slices.Clone(r.Statistics), func(s gof.Statistic) bool { return s.AdjustedPValue > r.Alpha })
 	// A z is undefined when the samples all agree, and the graph is then furthest of all.
@@ -84,7 +84,7 @@ func (p *page) shared(r *gof.Result) {
 		p.line("That share is 1 − EDEV, by %s (standard error %s%%).", method(s.Method, s.References), number(100*s.StandardError, 2))
 	}
 	if m := r.Mixing; m != nil {
-		p.line("Samples come from a Markov chain: %s%% of its start survives in them, where the model expects %s%%.",
+		p.line("Samples come from a Markov chain: %s%% of the graph survives in them, where the model expects %s%%.",
 			number(100*m.Surviving, 3), number(100*m.Expected, 3))
 	}
 }

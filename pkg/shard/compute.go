@@ -13,15 +13,15 @@ import (
 type Partial struct {
 	// Values has a row for each graph, if the shard's references start at 0: the
 	// structural statistics, NaN where undefined; then the overlap if it is exact,
-	// or the overlaps with the hub and with a distant graph if the model is a chain.
+	// or, for a chain, the observed graph's overlaps with it and with a distant graph.
 	Values []float64
 	// Overlaps has each graph's overlap with the shard's references, summed. If the
 	// shard has the observed graph, its overlap with each reference follows.
 	Overlaps []int64
 }
 
-// mixingSamples is how many of a chain's first samples are compared with its hub.
-const mixingSamples = 32
+// MixingSamples is how many of a chain's first samples show how well it mixes.
+const MixingSamples = 32
 
 // columns is the length of a row of Values.
 func (j *Job) columns() int {
@@ -54,6 +54,8 @@ type bench struct {
 	scorer  model.Scorer  // nil if not
 	samples []graph.Graph // several, if they are to be scored against a pool together
 	batch   []*graph.Graph
+	distant model.Sampler
+	far     graph.Graph
 	view    *measure.View
 	matcher measure.Matcher
 	rng     random.Stream
@@ -160,9 +162,13 @@ func (j *Job) appendRow(values []float64, b *bench, i int, g *graph.Graph, exact
 		return append(values, exact)
 	case !j.isChain():
 		return values
-	case i == 0 || i > mixingSamples:
+	case i == 0 || i > MixingSamples:
 		return append(values, 0, 0)
 	}
-	hub := j.anchored().(*model.Chain).Start()
-	return append(values, float64(b.matcher.Overlap(g, hub)), float64(b.matcher.Overlap(g, j.distant())))
+	if b.distant == nil {
+		b.distant = j.distant().Sampler()
+	}
+	b.rng = random.For(j.settings.Seed, random.Hub, 1+i)
+	b.distant.Sample(&b.far, &b.rng)
+	return append(values, float64(b.matcher.Overlap(j.graph, g)), float64(b.matcher.Overlap(j.graph, &b.far)))
 }

@@ -69,7 +69,7 @@ type Job struct {
 	model      model.Model
 	statistics []measure.Statistic // those other than EDEV
 	anchored   func() model.Model  // a chain, started at its hub; any other model as it is
-	distant    func() *graph.Graph // a graph far along the chain from its hub
+	distant    func() *model.Chain // the chain, started far beyond its hub
 
 	mu    sync.Mutex
 	idle  []*bench
@@ -101,9 +101,9 @@ func NewJob(in Input, s Settings) (*Job, error) {
 		return nil, err
 	}
 	j.anchored = sync.OnceValue(func() model.Model { return model.Anchor(j.model, j.graph, s.Seed) })
-	j.distant = sync.OnceValue(func() *graph.Graph {
+	j.distant = sync.OnceValue(func() *model.Chain {
 		rng := random.For(s.Seed, random.Hub, 1)
-		return j.anchored().(*model.Chain).After(4, &rng).Start()
+		return j.anchored().(*model.Chain).After(4, &rng)
 	})
 	return j, nil
 }

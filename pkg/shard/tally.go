@@ -55,9 +55,9 @@ type Totals struct {
 	ReferenceShares []float64
 	// Statistics holds each structural statistic of each graph, by name.
 	Statistics map[string][]float64
-	// Surviving and Distant are nil unless the model is a chain. They give the share
-	// of edges that the first few samples have in common with the hub, and with a
-	// graph four legs beyond it.
+	// Surviving and Distant are nil unless the model is a chain. They give the share of
+	// the observed graph's edges in the first few samples, and in as many graphs that
+	// are four legs further from it.
 	Surviving, Distant []float64
 }
 
@@ -100,8 +100,10 @@ func (t *Tally) Totals() (*Totals, error) {
 	for _, overlap := range t.references {
 		totals.ReferenceShares = append(totals.ReferenceShares, measure.Share(float64(overlap), observedEdges, modelEdges))
 	}
-	if end := min(len(t.covered), mixingSamples+1); j.isChain() {
-		totals.Surviving, totals.Distant = shares(column(rest))[1:end], shares(column(rest + 1))[1:end]
+	for i := 1; j.isChain() && i <= min(j.settings.Samples, MixingSamples); i++ {
+		overlaps := t.values[i*j.columns()+rest:]
+		totals.Surviving = append(totals.Surviving, measure.Share(overlaps[0], observedEdges, modelEdges))
+		totals.Distant = append(totals.Distant, measure.Share(overlaps[1], observedEdges, modelEdges))
 	}
 	return totals, nil
 }

@@ -94,15 +94,16 @@ func faults(gaps jobdir.Gaps) string {
 // indexList writes ascending indices as sbatch --array takes them: 1,4-6.
 func indexList(indices []int) string {
 	var runs []string
-	for first, last := 0, 0; first < len(indices); first = last + 1 {
-		for last = first; last+1 < len(indices) && indices[last+1] == indices[last]+1; {
-			last++
+	for len(indices) > 0 {
+		n := 1
+		for n < len(indices) && indices[n] == indices[0]+n {
+			n++
 		}
-		run := strconv.Itoa(indices[first])
-		if last > first {
-			run += "-" + strconv.Itoa(indices[last])
+		run := strconv.Itoa(indices[0])
+		if n > 1 {
+			run += "-" + strconv.Itoa(indices[n-1])
 		}
-		runs = append(runs, run)
+		runs, indices = append(runs, run), indices[n:]
 	}
 	return strings.Join(runs, ",")
 }

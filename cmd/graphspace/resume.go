@@ -10,10 +10,6 @@ import (
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
-// resumableThreads gives a plan of some 80 shards, so that an interruption
-// loses little. More threads than that can still share them.
-const resumableThreads = 8
-
 // testResumably is gof.Test with its shards kept in a job directory.
 func testResumably(ctx context.Context, path string, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {
 	dir, experiment, err := storeJob(path, net, opts)
@@ -25,7 +21,7 @@ func testResumably(ctx context.Context, path string, net *graph.Network, opts go
 	}
 	plan, err := dir.Plan(experiment.Job)
 	if jobdir.Lost(err) {
-		plan, err = dir.SetPlan(experiment.Job, experiment.Job.Plan(1, resumableThreads))
+		plan, err = dir.SetPlan(experiment.Job, resumablePlan(experiment.Job))
 	}
 	if err != nil {
 		return nil, err
@@ -41,4 +37,12 @@ func testResumably(ctx context.Context, path string, net *graph.Network, opts go
 		return nil, err
 	}
 	return conclude(dir, experiment, plan, notice)
+}
+
+// resumablePlan cuts a long job finely, so that an interruption loses little,
+// and a short one coarsely, so that its files cost little. Any number of
+// threads can share the shards.
+func resumablePlan(job *shard.Job) []shard.Shard {
+	draws := float64(job.Settings().Samples) * float64(job.DrawCost())
+	return job.Plan(1, int(min(max(draws/2e7, 4), 64)))
 }

@@ -68,7 +68,3 @@ func Anchor(m Model, g *graph.Graph, seed uint64) Model {
 	}
 	return c.After(4, &rng)
 }
-
-// legLength makes a leg longer on a tiny graph, where it costs little and where
-// most moves are refused.
-func legLength(usual int, edges int64) int { return max(usual, int(1000/edges)) }

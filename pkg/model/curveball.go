@@ -12,10 +12,14 @@ import (
 // others 2018, arXiv:1804.08487). A round pairs off the vertices of each class,
 // and each pair deals out again the neighbours that only one of the two has.
 //
+// A hub that trades with one leaf renews only an edge or two, so a dense core
+// would outlive the leg. In every other round, therefore, hubs are paired with
+// hubs, and in the others each hub trades with enough leaves to match its degree.
+//
 // A vertex is a node's ends in one class, so a directed graph is walked as a
 // bipartite one, and a round trades both its rows and its columns. Vertices are
-// numbered class by class, highest degree first. One without edges evens out a
-// class of odd size, and one more stands at the very end.
+// numbered class by class, highest degree first. One more, with no edges, stands
+// at the very end.
 type curveball struct {
 	*ends
 	rounds int
@@ -33,7 +37,9 @@ type curveball struct {
 const CurveballRounds = 20
 
 func newCurveball(e *ends) *curveball {
-	c := &curveball{ends: e, rounds: legLength(CurveballRounds, e.spec.Edges()), bounds: []uint32{0}, starts: []uint32{0}}
+	// On a tiny graph most trades move nothing, and more of them cost little.
+	rounds := max(CurveballRounds, int(1000/e.spec.Edges()))
+	c := &curveball{ends: e, rounds: rounds, bounds: []uint32{0}, starts: []uint32{0}}
 	none := ^uint32(0)
 	c.vertex[0] = slices.Repeat([]uint32{none}, e.spec.Nodes)
 	if c.vertex[1] = c.vertex[0]; e.spec.Space.Directed {
@@ -48,9 +54,6 @@ func newCurveball(e *ends) *curveball {
 		for _, member := range members {
 			c.vertex[class/e.blocks()][member.Label] = uint32(len(c.node))
 			add(member.Label, member.Count)
-		}
-		if len(members)%2 == 1 {
-			add(0, 0)
 		}
 		c.bounds = append(c.bounds, uint32(len(c.node)))
 	}
@@ -88,7 +91,7 @@ func (c *curveball) findAlike() {
 
 func (c *curveball) from(g *graph.Graph) Sampler {
 	vertices := len(c.node)
-	w := &curveballWalker{curveball: c, start: g, order: make([]uint32, vertices), nextOrder: make([]uint32, vertices)}
+	w := &curveballWalker{curveball: c, start: g, order: make([]uint32, vertices), nextOrder: make([]uint32, vertices), mingled: make([]uint32, vertices)}
 	w.trader = newTrader(c)
 	w.nextTurn = make([]uint32, vertices)
 	if c.alike != nil {
@@ -105,8 +108,9 @@ type curveballWalker struct {
 	trader           *trader
 	start            *graph.Graph
 	list             graph.EdgeList // the graph between rounds
-	order, nextOrder []uint32       // the vertices, pair after pair
-	nextTurn         []uint32       // each vertex's place in nextOrder
+	order, nextOrder []uint32       // the vertices: each leader, flagged, and then its partners
+	mingled          []uint32
+	nextTurn         []uint32 // each vertex's place in nextOrder
 	names            []uint32
 	triples          []triple
 }
@@ -136,19 +140,25 @@ func (w *curveballWalker) Sample(dst *graph.Graph, rng *random.Stream) {
 // trade runs so many rounds on the list.
 func (w *curveballWalker) trade(rounds int, rng *random.Stream) {
 	t := w.trader
-	w.schedule(rng)
+	tours := rng.Coin() // they alternate, from a random start so that the reverse is as likely
+	w.schedule(tours, rng)
 	t.reset(w.nextTurn)
 	for _, p := range w.list.Singles {
-		t.send(w.vertex[0][p.From()], w.vertex[1][p.To()])
+		t.sendAll(w.vertex[0][p.From()], w.vertex[1][p.To():][:1])
 	}
 	var clock uint32
 	for range rounds {
 		w.order, w.nextOrder = w.nextOrder, w.order
-		w.schedule(rng)
+		tours = !tours
+		w.schedule(tours, rng)
 		clock += uint32(len(w.order))
-		for i := 0; i < len(w.order); i += 2 {
-			a, b := w.order[i], w.order[i+1]
-			t.trade(a, b, clock+w.nextTurn[a], clock+w.nextTurn[b], rng)
+		for rest := w.order; len(rest) > 0; {
+			leader := rest[0] &^ leads
+			t.lead(leader)
+			for rest = rest[1:]; len(rest) > 0 && rest[0] < leads; rest = rest[1:] {
+				t.trade(rest[0], clock+w.nextTurn[rest[0]], rng)
+			}
+			t.finish(clock + w.nextTurn[leader])
 		}
 	}
 	w.list.Reset()
@@ -160,21 +170,44 @@ func (w *curveballWalker) trade(rounds int, rng *random.Stream) {
 	}
 }
 
-// schedule draws nextOrder. An order and its reverse must be as likely, or a
-// round would not be reversible.
-func (w *curveballWalker) schedule(rng *random.Stream) {
-	w.mingle(w.nextOrder, rng)
-	if rng.Coin() {
-		slices.Reverse(w.nextOrder)
+// leads flags a vertex in an order.
+const leads = 1 << 31
+
+// schedule draws nextOrder: pairs, or tours of several partners. A sequence of
+// trades and its reverse must be as likely, or a round would not be reversible.
+func (w *curveballWalker) schedule(tours bool, rng *random.Stream) {
+	w.mingle(w.mingled, rng)
+	order, backwards := w.nextOrder[:0], rng.Coin()
+	for class, end := range w.bounds[1:] {
+		for members := w.mingled[w.bounds[class]:end]; len(members) > 0; {
+			leader, partners := members[0], members[1:min(2, len(members))]
+			if members = members[1:]; tours {
+				n := len(members)
+				for wanted := w.degree(leader) * 2 / 3; n > 0 && (wanted > 0 || n == len(members)); n-- {
+					wanted -= w.degree(members[n-1])
+				}
+				members, partners = members[:n], members[n:]
+			} else {
+				members = members[len(partners):]
+			}
+			if backwards {
+				order = append(append(order, partners...), leader|leads)
+			} else {
+				order = append(append(order, leader|leads), partners...)
+			}
+		}
 	}
-	for turn, x := range w.nextOrder {
-		w.nextTurn[x] = uint32(turn)
+	if backwards {
+		slices.Reverse(order)
+	}
+	for turn, x := range order {
+		w.nextTurn[x&^leads] = uint32(turn)
 	}
 }
 
-// mingle orders each class at random, but keeps hubs mostly among hubs: a hub
-// that trades with a leaf gives up only an edge or two, so under uniform pairing
-// the edges between hubs would outlive the leg.
+func (c *curveball) degree(x uint32) int { return int(c.starts[x+1] - c.starts[x]) }
+
+// mingle orders each class at random, but keeps hubs near the front.
 func (c *curveball) mingle(order []uint32, rng *random.Stream) {
 	const reach = 8 // a place is filled from the vertices up to about this many times its rank
 	for x := range order {
@@ -218,7 +251,7 @@ func (w *curveballWalker) flipTriples(rng *random.Stream) {
 	clear(tripleOf)
 	w.triples = append(w.triples[:0], triple{}) // number 0 takes the vertices left over
 	for class, end := range w.bounds[1:] {
-		members := slices.DeleteFunc(w.order[w.bounds[class]:end], func(x uint32) bool { return w.starts[x+1]-w.starts[x] < 2 })
+		members := slices.DeleteFunc(w.order[w.bounds[class]:end], func(x uint32) bool { return w.degree(x) < 2 })
 		for ; len(members) >= 3; members = members[3:] {
 			if rng.Coin() { // or the chain could be periodic
 				continue

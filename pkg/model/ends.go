@@ -124,21 +124,17 @@ func newDegreeModel(spec *Spec) (Model, error) {
 	e := newEnds(spec)
 	switch space := spec.Space; {
 	case e.MaxPairs() > graph.MaxPairs: // New refuses it, so build no tables
-		return &urnModel{ends: e}, nil
+		return &matching{ends: e}, nil
+	case space.Multi && space.Directed && e.blocks() == 1 && (space.Loops || e.expectedLoops() == 0):
+		return newConfiguration(e), nil
+	case space.Multi && (space.Loops || e.expectedLoops() == 0):
+		return newMatching(e), nil
+	case e.forced():
+		return newChain(e, standing{})
 	case !space.Multi:
 		return newChain(e, newCurveball(e))
-	case !space.Loops && e.expectedLoops() > 0:
-		return newChain(e, newLoopless(e))
-	case space.Directed && e.blocks() == 1:
-		return newConfiguration(e), nil
+	case e.blocks() == 1:
+		return newChain(e, newLoopless(e, boostFor(e)))
 	}
-	return newMatching(e), nil
-}
-
-// newMatching returns the model that matches ends freely, loops and all.
-func newMatching(e *ends) Model {
-	if e.heavy() {
-		return &urnModel{e, e.lots()}
-	}
-	return newStubModel(e)
+	return newChain(e, newLooplessBlocks(e))
 }

@@ -79,11 +79,19 @@ func TestShortLegsAreReversible(t *testing.T) {
 			return
 		}
 		short := func(g *graph.Graph) []Sampler {
-			if c, simple := chain.walk.(*curveball); simple {
-				c.rounds = 1
-				return []Sampler{c.from(g)}
+			switch w := chain.walk.(type) {
+			case *curveball:
+				w.rounds = 2
+			case *loopless:
+				return []Sampler{newStubSweeper(g, 1), newUrnSweeper(chain.ends, g, 1)}
+			case *looplessBlocks:
+				for _, inner := range w.inner {
+					if inner != nil {
+						inner.tries, inner.sweeps = 0, 1
+					}
+				}
 			}
-			return []Sampler{newStubSweeper(newStubModel(chain.ends), g, 1), newUrnSweeper(chain.ends, g, 1)}
+			return []Sampler{chain.walk.from(g)}
 		}
 		const legs = 1500
 		type move struct {
@@ -253,5 +261,43 @@ func TestLargeConfigurationSamplesScoreAsTheirGraphs(t *testing.T) {
 	got := scorer.SampleOverlap(g, &rng)
 	if want := scorer.Overlap(g); math.Abs(got/want-1) > 1e-13 || !spec.Contains(g) || g.Check() != nil {
 		t.Errorf("the overlap is %v, and that of the graph %v", got, want)
+	}
+}
+
+// Swaps cannot turn these cycles round, and they are too heavy for a loop-free matching to turn up.
+func TestCyclesTurnInEveryBlock(t *testing.T) {
+	var edges []graph.Edge
+	for u := range uint32(9) {
+		edges = append(edges, graph.Edge{From: u, To: u/3*3 + (u+1)%3, Weight: 100})
+	}
+	start, g := mustGraph(t, 9, graph.Space{Directed: true, Multi: true}, edges), new(graph.Graph)
+	sampler, rng := mustNew(t, mustFit(t, "dcsbm", start, nil, []uint32{0, 0, 0, 1, 1, 1, 2, 2, 3})).Sampler(), random.For(1, random.Samples, 0)
+	sampler.Sample(g, &rng)
+	for e := range g.All() {
+		if e.Weight < 30 || e.Weight > 70 {
+			t.Errorf("%v is far from half of the weight", e)
+		}
+	}
+}
+
+func TestALegDissolvesADenseCoreAmongLeaves(t *testing.T) {
+	const core, leaves = 80, 20_000
+	var edges []graph.Edge
+	for u := range uint32(core + leaves) {
+		for v := u + 1; v < core || u >= core && v == u+1 && v < core+leaves; v++ {
+			edges = append(edges, graph.Edge{From: u, To: v, Weight: 1})
+		}
+	}
+	start, g, rng := mustGraph(t, core+leaves, graph.Space{}, edges), new(graph.Graph), random.For(1, random.Samples, 0)
+	mustNew(t, mustFit(t, "configuration", start, nil, nil)).Sampler().Sample(g, &rng)
+	within := 0
+	for e := range g.All() {
+		if e.To < core {
+			within++
+		}
+	}
+	// Free matching would leave (80·79)²/4m = 431 of the 3,160, and a simple graph has a few less.
+	if within < 320 || within > 490 {
+		t.Errorf("%d edges lie within the core", within)
 	}
 }

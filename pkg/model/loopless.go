@@ -7,33 +7,37 @@ import (
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
-// loopless walks among multigraphs without loops. A sweep picks half of the
-// nodes at random. Of every edge with just one picked end, that end is dealt out
-// again within its class. No deal can make a loop, so this is a Gibbs step, and
-// it renews half of the weight however heavy the pairs or large the hubs.
+// loopless walks among the multigraphs without loops that have given degrees.
+// A sweep picks half of the nodes at random. Of every edge with just one picked
+// end, that end is dealt out again. No deal can make a loop, so this is a Gibbs
+// step, and it renews half of the weight however heavy the pairs or large the hubs.
 type loopless struct {
-	*ends
-	free   Model // the same model with loops allowed
-	tries  int
-	sweeps int
+	*matching     // the same model with loops allowed
+	tries, sweeps int
 }
 
-func newLoopless(e *ends) *loopless {
-	m := e.spec.Edges()
-	l := &loopless{ends: e, free: newMatching(e), sweeps: legLength(12+bits.Len64(uint64(m)), m)}
+func newLoopless(e *ends, boost int) *loopless {
+	l := &loopless{matching: newMatching(e), sweeps: boost * (12 + bits.Len64(uint64(e.spec.Edges())))}
 	if e.expectedLoops() < 4 {
-		l.tries = legLength(30, m)
+		l.tries = boost * 30
 	}
 	return l
 }
 
+// boostFor lengthens the legs of a model with few pairs. That costs little, and
+// a sweep among a handful of nodes often moves nothing.
+func boostFor(e *ends) int { return int(min(max(200/e.MaxPairs(), 1), 12)) }
+
 func (l *loopless) from(g *graph.Graph) Sampler {
 	w := &looplessWalker{tries: l.tries}
-	if stubs, light := l.free.(*stubModel); light {
-		sweeper := newStubSweeper(stubs, g, l.sweeps)
-		w.free, w.leg = sweeper.stubSampler, sweeper
+	if l.tries > 0 {
+		w.free = l.matching.Sampler()
+	}
+	// Three nodes need the move that only the urn sweeper has.
+	if l.heavy() || l.MaxPairs() <= 9 {
+		w.leg = newUrnSweeper(l.ends, g, l.sweeps)
 	} else {
-		w.free, w.leg = l.free.Sampler(), newUrnSweeper(l.ends, g, l.sweeps)
+		w.leg = newStubSweeper(g, l.sweeps)
 	}
 	return w
 }
@@ -44,8 +48,8 @@ type looplessWalker struct {
 }
 
 // Sample first tries for a free matching that happens to have no loop. That is
-// an exact draw, and reaches the graphs that sweeps cannot. Whether it succeeds
-// does not depend on the start, so the mixture is still reversible.
+// an exact draw. Whether it succeeds does not depend on the start, so the mixture
+// is still reversible.
 func (w *looplessWalker) Sample(dst *graph.Graph, rng *random.Stream) {
 	for range w.tries {
 		if w.free.Sample(dst, rng); !hasLoop(dst) {
@@ -78,66 +82,60 @@ func (p picks) draw(rng *random.Stream) {
 // has returns 1 or 0.
 func (p picks) has(u uint32) uint32 { return uint32(p[u/64]>>(u%64)) & 1 }
 
-// stubSweeper runs legs on an arrangement of stubs, in O(m) for each sweep.
+// stubSweeper runs legs on the edges one by one, in O(m) for each sweep.
 type stubSweeper struct {
-	*stubSampler
+	start        *graph.Graph
 	sweeps       int
-	start        []uint32
-	halves       [][]run // by class: its slots as from, and their partners as to
+	slots        []uint32 // every edge's source, and then every edge's target
 	picks        picks
 	places, ends []uint32
+	list         graph.EdgeList
 }
 
-func newStubSweeper(m *stubModel, g *graph.Graph, sweeps int) *stubSweeper {
-	s := &stubSweeper{
-		stubSampler: m.newSampler(), sweeps: sweeps, start: make([]uint32, len(m.sorted)),
-		halves: make([][]run, len(m.totals)), picks: newPicks(m.spec.Nodes),
-		places: make([]uint32, len(m.sorted)/2+1), ends: make([]uint32, len(m.sorted)/2+1),
+func newStubSweeper(g *graph.Graph, sweeps int) *stubSweeper {
+	m := int(g.Edges())
+	return &stubSweeper{
+		start: g, sweeps: sweeps, slots: graph.Make[uint32](2 * m), picks: newPicks(g.Nodes()),
+		places: graph.Make[uint32](m + 1), ends: graph.Make[uint32](m + 1),
 	}
-	for i, group := range m.spec.BlockEdges {
-		r, entering := m.runs[i], m.entering(group.To)
-		s.halves[group.From] = append(s.halves[group.From], r)
-		s.halves[entering] = append(s.halves[entering], run{r.to, r.from, r.edges})
-	}
-	index, filled := newBlockIndex(m.blocks(), m.spec.Space, m.spec.BlockEdges), make([]int, len(m.runs))
-	for e := range m.edges(g) {
-		i := index.find(e.from, e.to)
-		if e.from != m.spec.BlockEdges[i].From {
-			e.From, e.To = e.To, e.From
-		}
-		for range e.Weight {
-			s.start[m.runs[i].from+filled[i]], s.start[m.runs[i].to+filled[i]] = e.From, e.To
-			filled[i]++
-		}
-	}
-	return s
 }
 
 func (s *stubSweeper) Sample(dst *graph.Graph, rng *random.Stream) {
-	copy(s.slots, s.start)
-	for range s.sweeps {
-		s.picks.draw(rng)
-		for _, halves := range s.halves {
-			n := 0
-			for _, r := range halves {
-				n = s.gather(r, n)
-			}
-			rng.Shuffle(s.ends[:n])
-			for i, place := range s.places[:n] {
-				s.slots[place] = s.ends[i]
-			}
+	m := len(s.slots) / 2
+	sources, targets := s.slots[:0:m], s.slots[m:m]
+	for e := range s.start.All() {
+		for range e.Weight {
+			sources, targets = append(sources, e.From), append(targets, e.To)
 		}
 	}
-	s.join(dst)
+	for range s.sweeps {
+		s.picks.draw(rng)
+		n := s.gather(0, targets, 0)
+		if s.start.Space.Directed { // a source must stay a source
+			s.deal(n, rng)
+			n = 0
+		}
+		s.deal(s.gather(m, sources, n), rng)
+	}
+	s.list.Singles = appendJoined(s.list.Singles[:0], sources, targets)
+	s.list.Build(dst, s.start.Nodes(), s.start.Space)
 }
 
-// gather adds the run's picked ends whose partners are not picked to the n so far.
-func (s *stubSweeper) gather(r run, n int) int {
-	partners, picks, places := s.slots[r.to:][:r.edges], s.picks, s.places
+// gather adds to the n ends so far those, from the first slot on, that are picked
+// and whose partners are not.
+func (s *stubSweeper) gather(first int, partners []uint32, n int) int {
+	picks, places := s.picks, s.places
 	ends := s.ends[:len(places)]
-	for i, u := range s.slots[r.from:][:r.edges] {
-		places[n], ends[n] = uint32(r.from+i), u
+	for i, u := range s.slots[first:][:len(partners)] {
+		places[n], ends[n] = uint32(first+i), u
 		n += int(picks.has(u) &^ picks.has(partners[i]))
 	}
 	return n
+}
+
+func (s *stubSweeper) deal(n int, rng *random.Stream) {
+	rng.Shuffle(s.ends[:n])
+	for i, place := range s.places[:n] {
+		s.slots[place] = s.ends[i]
+	}
 }

@@ -2,8 +2,6 @@ package model
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -13,12 +11,13 @@ import (
 // urnSweeper runs loopless legs on weighted pairs, at a cost that follows their number.
 type urnSweeper struct {
 	*ends
-	matcher
+	list     graph.EdgeList
+	table    table
 	sweeps   int
 	start    *graph.Graph
 	picks    picks
-	crossing [][]graph.Edge // by the class of the picked end
-	weight   []int64        // by node; all zero between uses
+	crossing [2][]graph.Edge // those whose picked end leaves, and those whose picked end enters
+	weight   []int64         // by node; all zero between uses
 	from, to []random.Lot
 	triangle []uint32 // nil, or the nodes that circulate turns round
 }
@@ -27,15 +26,12 @@ func newUrnSweeper(e *ends, g *graph.Graph, sweeps int) *urnSweeper {
 	n := e.spec.Nodes
 	s := &urnSweeper{
 		ends: e, sweeps: sweeps, start: g, picks: newPicks(n),
-		crossing: make([][]graph.Edge, len(e.totals)), weight: make([]int64, n),
+		weight: make([]int64, n),
 	}
 	if e.spec.Space.Directed && n >= 3 {
 		through := func(u uint32) int64 { return min(e.spec.OutDegrees[u], e.spec.InDegrees[u]) }
 		busiest := slices.SortedStableFunc(newPartition(n, nil).nodes(0), func(u, v uint32) int { return cmp.Compare(through(v), through(u)) })
-		// Circulating among three different blocks would change their counts.
-		if a, b, c := e.block(busiest[0]), e.block(busiest[1]), e.block(busiest[2]); a == b || b == c || a == c {
-			s.triangle = slices.Clone(busiest[:3])
-		}
+		s.triangle = slices.Clone(busiest[:3])
 	}
 	return s
 }
@@ -54,13 +50,13 @@ func (s *urnSweeper) sweep(rng *random.Stream) {
 	s.picks.draw(rng)
 	staying := s.list.Weighted[:0]
 	for _, e := range s.list.Weighted {
-		class := int(s.block(e.From))
+		class := 0
 		switch picked := s.picks.has(e.From); {
 		case picked == s.picks.has(e.To):
 			staying = append(staying, e)
 			continue
 		case picked == 0:
-			if class = s.entering(s.block(e.To)); !s.spec.Space.Directed {
+			if class = s.entering(0); !s.spec.Space.Directed {
 				e.From, e.To = e.To, e.From
 			}
 		}
@@ -77,7 +73,7 @@ func (s *urnSweeper) sweep(rng *random.Stream) {
 				lots[i].Count, s.weight[lot.Label] = s.weight[lot.Label], 0
 			}
 		}
-		s.match(s.from, s.to, rng)
+		s.list.Weighted = s.table.draw(s.list.Weighted, s.from, s.to, rng)
 		s.crossing[class] = edges[:0]
 	}
 }
@@ -91,8 +87,8 @@ func (s *urnSweeper) tally(lots []random.Lot, u uint32, weight int64) []random.L
 }
 
 // circulate moves weight from one way round the three busiest nodes to the
-// other, by Metropolis steps of every scale. Sweeps can do that only through a
-// fourth node, which may be light or missing.
+// other, by a Gibbs step. Sweeps can do that only through a fourth node, which
+// may be light or missing.
 func (s *urnSweeper) circulate(rng *random.Stream) {
 	if s.triangle == nil {
 		return
@@ -106,26 +102,10 @@ func (s *urnSweeper) circulate(rng *random.Stream) {
 		w[(slices.Index(s.triangle, e.To)-i+2)%3][i] = e.Weight
 		return true
 	})
-	scales := bits.Len64(uint64(slices.Min(w[0][:]) + slices.Min(w[1][:]))) // which no step changes
-	for range 4 * scales {
-		step := 1 + int64(rng.Below(1<<rng.Below(uint64(scales))))
-		gaining, losing := &w[0], &w[1]
-		if rng.Coin() {
-			gaining, losing = losing, gaining
-		}
-		if step > slices.Min(losing[:]) {
-			continue
-		}
-		var cost float64
-		for i := range 3 {
-			cost += random.LogFactorialRatio(gaining[i], step) + random.LogFactorialRatio(losing[i], -step)
-		}
-		if math.Log(rng.Float64()) < -cost {
-			for i := range 3 {
-				gaining[i] += step
-				losing[i] -= step
-			}
-		}
+	shift := rng.Shift(w[0], w[1])
+	for i := range 3 {
+		w[0][i] += shift
+		w[1][i] -= shift
 	}
 	for way, weights := range w {
 		for i, weight := range weights {

@@ -7,30 +7,58 @@ import (
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
-// stubModel matches ends exactly, in O(n + m), by shuffling each class. An
-// arrangement is a slot for every end, class after class; which slots are joined
-// never changes.
-type stubModel struct {
+// matching is the model that joins ends freely, loops and all. Its draws are exact.
+type matching struct {
 	*ends
-	sorted []uint32 // one arrangement
-	bounds []int    // class c has the slots bounds[c]:bounds[c+1]
-	runs   []run    // one for each of spec.BlockEdges
+	members    [][]random.Lot
+	newMatcher func() endMatcher
+}
+
+// endMatcher joins the given ends of each class at random, into as many edges
+// between each pair of blocks as its model has, and adds those to the list.
+type endMatcher interface {
+	match(list *graph.EdgeList, members [][]random.Lot, rng *random.Stream)
+}
+
+func newMatching(e *ends) *matching { return &matching{e, e.lots(), matcherFor(e, e.heavy())} }
+
+func matcherFor(e *ends, heavy bool) func() endMatcher {
+	if heavy {
+		return func() endMatcher { return &urnMatcher{ends: e, urns: make([]random.Urn, len(e.totals))} }
+	}
+	return func() endMatcher { return newStubMatcher(e) }
+}
+
+func (m *matching) Sampler() Sampler { return &matchingSampler{matching: m, matcher: m.newMatcher()} }
+
+type matchingSampler struct {
+	*matching
+	matcher endMatcher
+	list    graph.EdgeList
+}
+
+func (s *matchingSampler) Sample(dst *graph.Graph, rng *random.Stream) {
+	s.list.Reset()
+	s.matcher.match(&s.list, s.members, rng)
+	s.list.Build(dst, s.spec.Nodes, s.spec.Space)
+}
+
+// stubMatcher takes O(n + m) time. It has a slot for every end, class after
+// class, and shuffles each class; which slots are joined never changes.
+type stubMatcher struct {
+	slots, sorted []uint32
+	runs          []run // one for each pair of blocks
 }
 
 // run joins the slots from+i and to+i, for each i below edges.
 type run struct{ from, to, edges int }
 
-func newStubModel(e *ends) *stubModel {
-	m := &stubModel{ends: e, sorted: make([]uint32, 0, 2*e.spec.Edges()), bounds: []int{0}}
-	for class := range e.totals {
-		for u, k := range e.members(class) {
-			for range k {
-				m.sorted = append(m.sorted, u)
-			}
-		}
-		m.bounds = append(m.bounds, len(m.sorted))
+func newStubMatcher(e *ends) *stubMatcher {
+	m := &stubMatcher{slots: graph.Make[uint32](int(2 * e.spec.Edges())), sorted: graph.Make[uint32](int(slices.Max(e.totals)))}
+	next := make([]int, len(e.totals))
+	for class := range next[1:] {
+		next[class+1] = next[class] + int(e.totals[class])
 	}
-	next := slices.Clone(m.bounds)
 	take := func(class, edges int) int {
 		next[class] += edges
 		return next[class] - edges
@@ -42,83 +70,64 @@ func newStubModel(e *ends) *stubModel {
 	return m
 }
 
-func (m *stubModel) Sampler() Sampler { return m.newSampler() }
-
-func (m *stubModel) newSampler() *stubSampler {
-	return &stubSampler{stubModel: m, slots: graph.Make[uint32](len(m.sorted))}
-}
-
-type stubSampler struct {
-	*stubModel
-	slots []uint32
-	list  graph.EdgeList
-}
-
-func (s *stubSampler) Sample(dst *graph.Graph, rng *random.Stream) {
-	for class, end := range s.bounds[1:] {
-		rng.ShuffleInto(s.slots[s.bounds[class]:end], s.sorted[s.bounds[class]:end])
-	}
-	s.join(dst)
-}
-
-func (s *stubSampler) join(dst *graph.Graph) {
-	pairs := graph.Resize(s.list.Singles, len(s.slots)/2)[:0]
-	for _, r := range s.runs {
-		to := s.slots[r.to:][:r.edges]
-		for i, u := range s.slots[r.from:][:r.edges] {
-			pairs = append(pairs, graph.PairOf(u, to[i]))
+func (m *stubMatcher) match(list *graph.EdgeList, members [][]random.Lot, rng *random.Stream) {
+	rest := m.slots
+	for _, lots := range members {
+		sorted := m.sorted[:0]
+		for _, lot := range lots {
+			for range lot.Count {
+				sorted = append(sorted, lot.Label)
+			}
 		}
+		rng.ShuffleInto(rest[:len(sorted)], sorted)
+		rest = rest[len(sorted):]
 	}
-	s.list.Singles = pairs
-	s.list.Build(dst, s.spec.Nodes, s.spec.Space)
+	for _, r := range m.runs {
+		list.Singles = appendJoined(list.Singles, m.slots[r.from:][:r.edges], m.slots[r.to:])
+	}
 }
 
-// urnModel has the same law as stubModel, at a cost that follows the pairs and
-// not their weights.
-type urnModel struct {
+func appendJoined(pairs []graph.Pair, from, to []uint32) []graph.Pair {
+	pairs, to = slices.Grow(pairs, len(from)), to[:len(from)]
+	for i, u := range from {
+		pairs = append(pairs, graph.PairOf(u, to[i]))
+	}
+	return pairs
+}
+
+// urnMatcher has the same law, at a cost that follows the pairs and not their weights.
+type urnMatcher struct {
 	*ends
-	members [][]random.Lot
-}
-
-func (m *urnModel) Sampler() Sampler {
-	return &urnSampler{urnModel: m, urns: make([]random.Urn, len(m.members))}
-}
-
-type urnSampler struct {
-	*urnModel
 	urns     []random.Urn
 	from, to []random.Lot
-	matcher
+	table    table
 }
 
-func (s *urnSampler) Sample(dst *graph.Graph, rng *random.Stream) {
-	for class, lots := range s.members {
-		s.urns[class].Fill(lots)
+func (m *urnMatcher) match(list *graph.EdgeList, members [][]random.Lot, rng *random.Stream) {
+	for class, lots := range members {
+		m.urns[class].Fill(lots)
 	}
-	s.list.Reset()
-	for _, group := range s.spec.BlockEdges {
-		s.from = s.urns[group.From].Draw(s.from[:0], group.Weight, rng)
-		s.to = s.urns[s.entering(group.To)].Draw(s.to[:0], group.Weight, rng)
-		s.match(s.from, s.to, rng)
+	for _, group := range m.spec.BlockEdges {
+		m.from = m.urns[group.From].Draw(m.from[:0], group.Weight, rng)
+		m.to = m.urns[m.entering(group.To)].Draw(m.to[:0], group.Weight, rng)
+		list.Weighted = m.table.draw(list.Weighted, m.from, m.to, rng)
 	}
-	s.list.Build(dst, s.spec.Nodes, s.spec.Space)
 }
 
-// matcher pairs two equally large sets of ends at random: a contingency table
+// table pairs two equally large sets of ends at random: a contingency table
 // with the given margins, row by row.
-type matcher struct {
-	urn  random.Urn
-	row  []random.Lot
-	list graph.EdgeList
+type table struct {
+	urn random.Urn
+	row []random.Lot
 }
 
-// match appends the edges to list.Weighted, whatever their weight.
-func (m *matcher) match(from, to []random.Lot, rng *random.Stream) {
-	m.urn.Fill(to)
+func (t *table) draw(dst []graph.Edge, from, to []random.Lot, rng *random.Stream) []graph.Edge {
+	t.urn.Fill(to)
 	for _, source := range from {
-		m.row = m.urn.Draw(m.row[:0], source.Count, rng)
-		for _, target := range m.row {
-			m.list.Weighted = append(m.list.Weighted, graph.Edge{From: source.Label, To: target.Label, Weight: target.Count})
+		t.row = t.urn.Draw(t.row[:0], source.Count, rng)
+		for _, target := range t.row {
+			dst = append(dst, graph.Edge{From: source.Label, To: target.Label, Weight: target.Count})
 		}
 	}
+	return dst
 }

@@ -24,6 +24,9 @@ type fixture struct {
 var fixtures = []fixture{
 	{edges: "01 12 20 34", blocks: []uint32{0, 1, 0, 1, 0}},
 	{edges: "01 02 03 12 34", blocks: []uint32{0, 0, 0, 1, 1}},
+	{edges: "01 02 03 14", blocks: []uint32{0, 0, 0, 0, 0}},
+	{edges: "00 01 02 13 44", blocks: []uint32{0, 0, 0, 0, 0}, loops: true},
+	{edges: "01 12 20 01 13 30", blocks: []uint32{0, 0, 1, 1}, multi: true},
 	{edges: "01 12 20", blocks: []uint32{0, 0, 0, 1}},
 	{edges: "00 01 12 23 33", blocks: []uint32{0, 0, 1, 0}, loops: true},
 	{edges: "01 01 12 23 30 02", blocks: []uint32{0, 1, 1, 0}, multi: true},
@@ -118,12 +121,13 @@ func TestSamplersMatchEnumeration(t *testing.T) {
 		}
 		// Tiny graphs are never heavy, and seldom need a sweep, so ask for those by name.
 		e := newEnds(spec)
-		if spec.Space.Loops {
-			checkSampler(t, (&urnModel{e, e.lots()}).Sampler(), law, false)
-			return
+		switch {
+		case spec.Space.Loops:
+			checkSampler(t, (&matching{e, e.lots(), matcherFor(e, true)}).Sampler(), law, false)
+		case e.blocks() == 1:
+			checkSampler(t, newStubSweeper(g, 150), law, true)
+			checkSampler(t, newUrnSweeper(e, g, 150), law, false)
 		}
-		checkSampler(t, newStubSweeper(newStubModel(e), g, 150), law, true)
-		checkSampler(t, newUrnSweeper(e, g, 150), law, true)
 	})
 }
 

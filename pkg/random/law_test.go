@@ -143,6 +143,26 @@ func TestLogChoose(t *testing.T) {
 	}
 }
 
+func TestShift(t *testing.T) {
+	s := For(1, Samples, 0)
+	for _, c := range [][2][3]int64{{{1, 1, 1}, {0, 0, 0}}, {{0, 5, 9}, {0, 3, 3}}, {{40, 2, 900}, {7, 30, 11}}, {{500, 600, 700}, {0, 0, 9000}}} {
+		logs, law := make(map[int64]float64), make(map[int64]float64)
+		highest := math.Inf(-1)
+		for shift := -min(c[0][0], c[0][1], c[0][2]); shift <= min(c[1][0], c[1][1], c[1][2]); shift++ {
+			for i := range 3 {
+				x, _ := math.Lgamma(float64(c[0][i] + shift + 1))
+				y, _ := math.Lgamma(float64(c[1][i] - shift + 1))
+				logs[shift] -= x + y
+			}
+			highest = max(highest, logs[shift])
+		}
+		for shift, x := range logs {
+			law[shift] = math.Exp(x - highest)
+		}
+		stattest.Follows(t, law, 30_000, func(int) int64 { return s.Shift(c[0], c[1]) })
+	}
+}
+
 func TestUrn(t *testing.T) {
 	lots := []Lot{{0, 3}, {1, 0}, {2, 1}, {3, 4}, {4, 2}}
 	law := make(map[int]float64)

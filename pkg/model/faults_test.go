@@ -301,3 +301,13 @@ func TestALegDissolvesADenseCoreAmongLeaves(t *testing.T) {
 		t.Errorf("%d edges lie within the core", within)
 	}
 }
+
+// Only a larger graph has hubs that come early in a round, and those must come late as often.
+func TestARoundIsAsLikelyBackwards(t *testing.T) {
+	chain := fitWorkload(t, Family{Name: "configuration", Degrees: true}, 2000, graph.Space{}).(*Chain)
+	w, rng := chain.Sampler().(*curveballWalker), random.For(1, random.Samples, 0)
+	stattest.Follows(t, map[uint32]float64{0: 1, 1: 1}, 2000, func(i int) uint32 {
+		w.schedule(i%2 == 0, &rng)
+		return 2 * w.nextTurn[0] / uint32(len(w.nextTurn))
+	})
+}

@@ -1,12 +1,10 @@
-// Package coordinator takes tests over gRPC and runs them on the workers that
-// it learns of by gossip.
+// Package coordinator takes tests over gRPC, keeps them on disk, and runs them
+// on the workers that it learns of by gossip.
 package coordinator
 
 import (
 	"cmp"
 	"context"
-	"log/slog"
-	"net/netip"
 	"sync"
 	"time"
 
@@ -15,63 +13,113 @@ import (
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
+// The defaults of a Config.
+const (
+	DefaultStateLimit cluster.Size = 32 << 30
+	DefaultMaxInput   cluster.Size = 2 << 30
+	DefaultMaxJobs                 = 1000
+	DefaultKeep                    = 7 * 24 * time.Hour
+)
+
+// farewell is how long a one-job coordinator goes on dismissing workers. A
+// small job can end before all that were started with it have joined.
+const farewell = 3 * time.Second
+
 // Config describes a coordinator. Zero values choose the defaults.
 type Config struct {
-	Listen string // for gRPC; cluster.DefaultListen
-	Gossip string // cluster.DefaultGossip
-	// State is the directory that holds uploaded inputs; the system's temporary one.
-	State string
-	// StateLimit bounds the bytes of uploaded inputs; 8 GiB.
-	StateLimit int64
+	cluster.Options
+	// State is the directory that keeps jobs across restarts. Without one they
+	// are in a temporary directory, which goes when the coordinator stops.
+	State      string
+	StateLimit cluster.Size  // on the jobs and uploads on disk
+	MaxInput   cluster.Size  // on one input
+	MaxJobs    int           // on the jobs that have not ended
+	Keep       time.Duration // how long a job is kept after its end
+	// Once makes Serve dismiss the workers and return, as soon as a client has
+	// been told how a job ended and no other job is left.
+	Once bool
 	// Lease is how long a worker may be silent before its shards go to others;
-	// 10 seconds. Workers report every second.
+	// 10 seconds. Workers report every second. A shard is never taken to be slow
+	// in less than half of this.
 	Lease time.Duration
-	Log   *slog.Logger // none
 }
 
 // Coordinator is a coordinator whose addresses are bound.
 type Coordinator struct {
+	cfg        Config
 	node       *cluster.Node
-	store      *store
 	dispatcher *dispatcher
+	jobs       *registry
 }
 
-// Listen binds a coordinator's addresses. The caller must then call Serve.
+// Listen binds a coordinator's addresses and reads its state. The caller must then call Serve.
 func Listen(ctx context.Context, cfg Config) (*Coordinator, error) {
-	log := cmp.Or(cfg.Log, slog.New(slog.DiscardHandler))
-	store, err := newStore(cfg.State, cmp.Or(cfg.StateLimit, 8<<30))
+	cfg.StateLimit, cfg.MaxInput = cmp.Or(cfg.StateLimit, DefaultStateLimit), cmp.Or(cfg.MaxInput, DefaultMaxInput)
+	cfg.MaxJobs, cfg.Keep = cmp.Or(cfg.MaxJobs, DefaultMaxJobs), cmp.Or(cfg.Keep, DefaultKeep)
+	// Bound first, so that a coordinator started twice fails before it touches the state.
+	node, err := cluster.Listen(ctx, cluster.Config{Options: cfg.Options, Role: cluster.Coordinator, Version: shard.Version})
 	if err != nil {
 		return nil, err
 	}
-	node, err := cluster.Listen(ctx, cluster.Config{
-		Role:    cluster.Coordinator,
-		Listen:  cmp.Or(cfg.Listen, cluster.DefaultListen),
-		Gossip:  cmp.Or(cfg.Gossip, cluster.DefaultGossip),
-		Version: shard.Version,
-		Log:     log,
-	})
+	cfg.Log = node.Log()
+	dispatcher := newDispatcher(cmp.Or(cfg.Lease, 10*time.Second), node, cfg.Secret)
+	jobs, err := openRegistry(cfg, dispatcher, node.Metrics())
 	if err != nil {
+		node.Close()
 		return nil, err
 	}
-	dispatcher := newDispatcher(cmp.Or(cfg.Lease, 10*time.Second), node.Self().Gossip, log)
-	pb.RegisterCoordinatorServiceServer(node, newService(store, dispatcher))
-	return &Coordinator{node, store, dispatcher}, nil
+	pb.RegisterCoordinatorServiceServer(node, &service{jobs: jobs, dispatcher: dispatcher})
+	return &Coordinator{cfg, node, dispatcher, jobs}, nil
 }
 
-// Addr returns the address for clients.
-func (c *Coordinator) Addr() netip.AddrPort { return c.node.Self().Listen }
+// Addresses returns where clients call and workers join.
+func (c *Coordinator) Addresses() cluster.Addresses { return c.node.Addresses() }
 
-// GossipAddr returns the address that workers join.
-func (c *Coordinator) GossipAddr() netip.AddrPort { return c.node.Self().Gossip }
-
-// Serve runs tests until ctx ends. Those under way then fail as Unavailable.
+// Serve runs jobs until ctx ends. If they are to be resumed, it first waits a
+// while for the shards under way. Under Once, it returns the job's error.
 func (c *Coordinator) Serve(ctx context.Context) error {
-	defer c.store.close()
-	var watching sync.WaitGroup
-	defer watching.Wait()
+	var background sync.WaitGroup
 	// The links outlive the jobs, which use them to release the workers' memory.
 	linksCtx, closeLinks := context.WithCancel(context.WithoutCancel(ctx))
-	defer closeLinks()
-	watching.Go(func() { c.dispatcher.watch(linksCtx, c.node.Membership) })
-	return c.node.Serve(ctx)
+	background.Go(func() { c.dispatcher.watch(linksCtx, c.node.Membership) })
+	ctx, stop := context.WithCancel(ctx)
+	var jobErr error
+	background.Go(func() {
+		defer stop()
+		jobErr = c.keepHouse(ctx)
+	})
+	err := c.node.Serve(ctx, func() {
+		if c.cfg.State != "" {
+			c.dispatcher.drain()
+		}
+		c.jobs.stop()
+	})
+	stop()
+	c.jobs.close()
+	closeLinks()
+	background.Wait()
+	c.cfg.Log.Info("stopped")
+	return cmp.Or(err, jobErr)
+}
+
+// keepHouse deletes old jobs until ctx ends, or until the one job is done.
+func (c *Coordinator) keepHouse(ctx context.Context) error {
+	ticks := time.Tick(min(c.cfg.Keep, time.Minute))
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticks:
+			c.jobs.expire()
+		case <-c.jobs.settled:
+			if !c.cfg.Once {
+				continue
+			}
+			if done, err := c.jobs.closeIfDone(); done {
+				c.cfg.Log.Info("the one job is done; dismissing the workers")
+				c.dispatcher.dismiss(ctx, farewell)
+				return err
+			}
+		}
+	}
 }

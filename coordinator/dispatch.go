@@ -2,20 +2,19 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/netip"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/graphspace/graphspace/coordinator/schedule"
 	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/shard"
 	"github.com/graphspace/graphspace/pkg/wire"
 )
@@ -26,47 +25,73 @@ const (
 	maxLosses   = 10
 )
 
+// turn keeps jobs that cannot share a worker's memory from rebuilding their pools at every shard.
+const turn = 30 * time.Second
+
 // dispatcher carries out the scheduler's decisions, and tells it what came of them.
 type dispatcher struct {
-	lease   time.Duration
-	gossip  netip.AddrPort
-	log     *slog.Logger
-	lastJob atomic.Uint64
+	lease  time.Duration
+	gossip netip.AddrPort
+	secret *cluster.Secret
+	log    *slog.Logger
+	shards *prometheus.CounterVec
 
 	mu        sync.Mutex
 	scheduler *schedule.Scheduler
-	jobs      map[schedule.JobID]*job
-	links     map[string]*link // every worker that the scheduler may use has one
-	refused   map[string]bool  // workers of another version
+	lastBatch schedule.JobID
+	batches   map[schedule.JobID]*batch
+	members   []cluster.Member // the workers that gossip knows
+	links     map[string]*link // of those members that are of this version
 	calls     map[schedule.Lease]context.CancelFunc
+	drained   chan struct{} // not nil once draining; signals that no call is left
 }
 
-func newDispatcher(lease time.Duration, gossip netip.AddrPort, log *slog.Logger) *dispatcher {
-	return &dispatcher{
-		lease:     lease,
-		gossip:    gossip,
-		log:       log,
-		scheduler: schedule.New(schedule.Config{Lease: lease, MaxFailures: maxFailures, MaxLosses: maxLosses}),
-		jobs:      make(map[schedule.JobID]*job),
+func newDispatcher(lease time.Duration, node *cluster.Node, secret *cluster.Secret) *dispatcher {
+	d := &dispatcher{
+		lease: lease, gossip: node.Addresses().Gossip, secret: secret, log: node.Log(),
+		scheduler: schedule.New(schedule.Config{Lease: lease, Slow: lease / 2, Turn: turn, MaxFailures: maxFailures, MaxLosses: maxLosses}),
+		batches:   make(map[schedule.JobID]*batch),
 		links:     make(map[string]*link),
 		calls:     make(map[schedule.Lease]context.CancelFunc),
 	}
+	metrics := promauto.With(node.Metrics())
+	d.shards = metrics.NewCounterVec(prometheus.CounterOpts{
+		Name: "graphspace_shards_total", Help: "Tries at a shard that have ended, by outcome.",
+	}, []string{"outcome"})
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "graphspace_workers", Help: "Workers that may be given shards."},
+		func() float64 { workers, _ := d.capacity(); return float64(workers) })
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "graphspace_threads", Help: "Threads of those workers."},
+		func() float64 { _, slots := d.capacity(); return float64(slots) })
+	return d
+}
+
+func (d *dispatcher) capacity() (workers, slots int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	workers, slots, _ = d.scheduler.Capacity()
+	return workers, slots
 }
 
 // assign starts a call for each new lease. The caller holds the lock.
 func (d *dispatcher) assign() {
+	if d.drained != nil {
+		if len(d.calls) == 0 {
+			cluster.Signal(d.drained)
+		}
+		return
+	}
 	for _, lease := range d.scheduler.Assign(time.Now()) {
-		j, l := d.jobs[lease.Job], d.links[lease.Worker]
-		task := wire.FromShard(j.work, j.shards[lease.Shard])
-		ctx, cancel := context.WithCancel(j.ctx)
+		b, l := d.batches[lease.Job], d.links[lease.Worker]
+		task := wire.FromShard(b.work, b.shards[lease.Shard])
+		ctx, cancel := context.WithCancel(b.ctx)
 		d.calls[lease] = cancel
-		j.workers[lease.Worker] = true
-		j.calls.Add(1)
+		b.workers[lease.Worker] = true
+		b.calls.Add(1)
 		l.calls.Go(func() {
-			defer j.calls.Done()
+			defer b.calls.Done()
 			defer cancel()
-			partial, err := l.compute(ctx, task, j.input, func() { d.renew(lease) })
-			d.settle(j, lease, partial, err)
+			partial, err := l.compute(ctx, task, b.inputPath, func() { d.renew(lease) })
+			d.settle(b, lease, partial, err)
 		})
 	}
 }
@@ -79,89 +104,93 @@ func (d *dispatcher) renew(lease schedule.Lease) {
 
 // settle deals with the end of a call. A call is cancelled only once its lease
 // has ended, so the scheduler ignores that error.
-func (d *dispatcher) settle(j *job, lease schedule.Lease, partial shard.Partial, err error) {
+func (d *dispatcher) settle(b *batch, lease schedule.Lease, partial shard.Partial, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	delete(d.calls, lease)
 	switch {
 	case err == nil:
-		if d.scheduler.Complete(lease) {
-			d.count(j, lease, partial)
-		}
+		d.complete(b, lease, partial)
 	case status.Code(err) == codes.Unavailable:
-		d.lose(j, lease, err)
+		d.lose(b, lease, err)
 	default:
-		d.fail(j, lease, err)
+		d.fail(b, lease, err)
 	}
 	d.assign()
 }
 
-// count adds a partial to the job's tally. One that does not fit ends the job:
-// a tally that may be half changed must not become a result.
-func (d *dispatcher) count(j *job, lease schedule.Lease, partial shard.Partial) {
-	s := j.shards[lease.Shard]
-	err := func() (err error) {
-		defer cluster.Recover(d.log, &err)
-		return j.tally.Add(s, partial)
-	}()
-	if err != nil {
-		d.abort(j, status.Errorf(codes.Aborted, "%s gave a wrong answer for shard %d: %v", lease.Worker, lease.Shard, err))
+func (d *dispatcher) complete(b *batch, lease schedule.Lease, partial shard.Partial) {
+	counts, others := d.scheduler.Complete(lease, time.Now())
+	if !counts {
 		return
 	}
-	j.counted++
-	j.state.done += s.Size()
-	j.state.finished = j.counted == len(j.shards)
-	cluster.Signal(j.changed)
-}
-
-func (d *dispatcher) fail(j *job, lease schedule.Lease, cause error) {
-	switch d.scheduler.Fail(lease) {
-	case schedule.Requeued:
-		d.log.Warn("shard failed", "job", j.id, "shard", lease.Shard, "worker", lease.Worker, "error", cause)
-	case schedule.GivenUp:
-		if !errors.Is(cause, graph.ErrInvalid) {
-			cause = status.Errorf(codes.Aborted, "shard %d failed on every try, last on %s: %v", lease.Shard, lease.Worker, cause)
-		}
-		d.abort(j, cause)
+	d.shards.WithLabelValues("counted").Inc()
+	b.replies = append(b.replies, reply{b.indices[lease.Shard], lease.Worker, partial})
+	cluster.Signal(b.changed)
+	for _, other := range others {
+		d.calls[other]()
+		d.note(b, other, "overtaken", fmt.Errorf("%s was quicker", lease.Worker))
 	}
 }
 
-func (d *dispatcher) lose(j *job, lease schedule.Lease, cause error) {
+func (d *dispatcher) fail(b *batch, lease schedule.Lease, cause error) {
+	switch d.scheduler.Fail(lease) {
+	case schedule.Ignored:
+		return
+	case schedule.GivenUp:
+		b.abort(fmt.Errorf("shard %d failed on every try, last on %s: %w", b.indices[lease.Shard], lease.Worker, cause))
+	}
+	d.note(b, lease, "failed", cause)
+}
+
+func (d *dispatcher) lose(b *batch, lease schedule.Lease, cause error) {
 	switch d.scheduler.Lose(lease) {
 	case schedule.Ignored:
 		return
-	case schedule.Requeued:
-		d.log.Warn("shard lost", "job", j.id, "shard", lease.Shard, "worker", lease.Worker, "error", cause)
 	case schedule.GivenUp:
-		d.abort(j, status.Errorf(codes.Aborted, "%d workers were lost while computing shard %d, "+
-			"which may need more memory than they have; the last was %s: %v", maxLosses, lease.Shard, lease.Worker, cause))
+		b.abort(fmt.Errorf("%d workers were lost while computing shard %d, which may need more memory than they have; "+
+			"the last was %s: %w", maxLosses, b.indices[lease.Shard], lease.Worker, cause))
 	}
+	d.note(b, lease, "lost", cause)
 	if l, ok := d.links[lease.Worker]; ok {
 		cluster.Signal(l.suspect)
 	}
-	d.wakeJobs()
+	d.wakeBatches()
 }
 
-func (d *dispatcher) abort(j *job, err error) {
-	d.scheduler.Remove(j.id)
-	j.state.err = err
-	cluster.Signal(j.changed)
+func (d *dispatcher) note(b *batch, lease schedule.Lease, outcome string, cause error) {
+	d.shards.WithLabelValues(outcome).Inc()
+	d.log.Warn("shard "+outcome, "job", b.name, "shard", b.indices[lease.Shard], "worker", lease.Worker, "error", cause)
 }
 
-// expire takes shards away from workers that have fallen silent.
-func (d *dispatcher) expire() {
+// review takes shards away from workers that have fallen silent, and gives slow ones out again.
+func (d *dispatcher) review() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, lease := range d.scheduler.Overdue(time.Now()) {
+	for _, lease := range d.scheduler.Review(time.Now()) {
 		d.calls[lease]()
-		d.lose(d.jobs[lease.Job], lease, fmt.Errorf("no report for %v", d.lease))
+		d.lose(d.batches[lease.Job], lease, fmt.Errorf("no report for %v", d.lease))
 	}
 	d.assign()
 }
 
-// wakeJobs has every job look at the workers again. The caller holds the lock.
-func (d *dispatcher) wakeJobs() {
-	for _, j := range d.jobs {
-		cluster.Signal(j.changed)
+// wakeBatches has every job look at the workers again. The caller holds the lock.
+func (d *dispatcher) wakeBatches() {
+	for _, b := range d.batches {
+		cluster.Signal(b.changed)
+	}
+}
+
+// drain gives out no more shards, and waits a while for those under way.
+func (d *dispatcher) drain() {
+	drained := make(chan struct{}, 1)
+	d.mu.Lock()
+	d.drained = drained
+	d.log.Info("draining", "shards", len(d.calls))
+	d.assign()
+	d.mu.Unlock()
+	select {
+	case <-drained:
+	case <-time.After(cluster.DrainTimeout):
 	}
 }

@@ -2,146 +2,145 @@ package coordinator
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os"
 	"sync"
+	"time"
 
-	"github.com/graphspace/graphspace/coordinator/schedule"
-	"github.com/graphspace/graphspace/pkg/shard"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/jobdir"
 	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// Each thread's share of a job is cut once more for so many pairs drawn, up to a
-// limit. Both keep the cost of the calls small beside the work.
+// The labels of a job directory.
 const (
-	drawsPerCut = 1e7
-	maxCuts     = 16
+	summaryLabel = "summary" // the job as it was submitted, in JSON
+	requestLabel = "request" // a digest, to tell a repeated request from another
 )
 
-// job is a test whose shards are being computed.
+// maxReason keeps a page of jobs within one message.
+const maxReason = 1500
+
+var errCancelled = errors.New("the job was cancelled")
+
+// job is a submitted test, and what its clients are told of it.
 type job struct {
-	id      schedule.JobID
-	ctx     context.Context // of its calls to workers
-	source  *shard.Job
-	work    *pb.Work
-	input   input
+	id      string
+	dir     *jobdir.Dir
+	cancel  context.CancelCauseFunc
+	ended   chan struct{} // closed with its final state
+	stopped chan struct{} // closed once nothing more is written to its directory
+
+	// These are guarded by the registry's lock.
+	size      int64 // its share of the quota
+	delivered bool
+
+	mu      sync.Mutex
+	state   *pb.Job // replaced, never changed
 	changed chan struct{}
-	calls   sync.WaitGroup
-
-	// The rest is guarded by the dispatcher's lock.
-	shards  []shard.Shard // nil until there is a worker to plan for
-	counted int
-	tally   *shard.Tally
-	workers map[string]bool // those that were given a shard
-	state   jobState
 }
 
-// jobState is what a job's client is told.
-type jobState struct {
-	done, total int64
-	finished    bool
-	err         error
-	notice      string
+func newJob(id string, dir *jobdir.Dir) (*job, error) {
+	state := new(pb.Job)
+	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal([]byte(dir.Job.Labels[summaryLabel]), state); err != nil {
+		return nil, fmt.Errorf("no coordinator made it: %w", err)
+	}
+	state.Id, state.State = id, pb.JobState_JOB_STATE_RUNNING
+	return &job{
+		id: id, dir: dir, state: state, cancel: func(error) {},
+		ended: make(chan struct{}), stopped: make(chan struct{}), changed: make(chan struct{}),
+	}, nil
 }
 
-// run computes every shard of a job. Only this goroutine writes to the client,
-// and never under the lock, so a slow client holds up nobody else.
-func (d *dispatcher) run(ctx context.Context, source *shard.Job, in input, to client) (*shard.Tally, error) {
-	// The client's deadline is not passed on, or its end could look like a worker's fault.
-	callsCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	j := &job{
-		id:      schedule.JobID(d.lastJob.Add(1)),
-		ctx:     callsCtx,
-		source:  source,
-		work:    &pb.Work{Version: shard.Version, InputDigest: in.digest, Settings: wire.FromSettings(source.Settings())},
-		input:   in,
-		changed: make(chan struct{}, 1),
-		tally:   source.NewTally(),
-		workers: make(map[string]bool),
-	}
-	defer func() {
-		d.remove(j)
-		cancel()
-		j.calls.Wait() // they read the input
-	}()
-	for told := (jobState{}); ; {
-		state := d.advance(j)
-		if state.notice != told.notice && state.notice != "" {
-			to.notice(state.notice)
-		}
-		if state.done != told.done || state.total != told.total {
-			to.progress(state.done, state.total)
-		}
-		if state.finished || state.err != nil {
-			return j.tally, state.err
-		}
-		told = state
-		select {
-		case <-j.changed:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
+// watch returns the job's state, and a channel that is closed when that changes.
+func (j *job) watch() (*pb.Job, <-chan struct{}) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.state, j.changed
 }
 
-// advance starts the job if it now can, and returns its state.
-func (d *dispatcher) advance(j *job) jobState {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.jobs[j.id] = j
-	workers, slots := d.scheduler.Capacity()
-	if j.shards == nil && workers > 0 {
-		groupSizes := j.plan(workers, slots)
-		d.scheduler.Add(j.id, groupSizes)
-		d.assign()
-		d.log.Info("job started", "job", j.id, "model", j.work.GetSettings().GetModel(),
-			"shards", len(j.shards), "pools", len(groupSizes), "workers", workers, "bytes", j.input.size)
-	}
-	state := j.state
-	if workers == 0 && !state.finished && state.err == nil {
-		state.notice = fmt.Sprintf("no workers; waiting for one to join (graphspace worker --join %v)", d.gossip)
-		if len(d.refused) > 0 {
-			state.notice += "; those of another version are refused"
-		}
-	}
+func (j *job) current() *pb.Job {
+	state, _ := j.watch()
 	return state
 }
 
-// plan cuts the job into shards, and returns how many in a row share their references.
-func (j *job) plan(workers, slots int) (groupSizes []int) {
-	// A plan for more threads than there are has smaller shards: other jobs get
-	// their turn sooner, a loss costs less, and workers that join find work.
-	draws := float64(j.source.Settings().Samples) * float64(j.source.DrawCost())
-	finer := min(max(draws/float64(slots)/drawsPerCut, 1), maxCuts)
-	j.shards = j.source.Plan(workers, slots*int(finer))
-	for i, s := range j.shards {
-		if i == 0 || s.References != j.shards[i-1].References {
-			groupSizes = append(groupSizes, 0)
-		}
-		groupSizes[len(groupSizes)-1]++
-		j.state.total += s.Size()
+func (j *job) update(change func(*pb.Job)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	next := proto.CloneOf(j.state)
+	if change(next); !proto.Equal(next, j.state) {
+		close(j.changed)
+		j.state, j.changed = next, make(chan struct{})
 	}
-	return groupSizes
 }
 
-// remove forgets a job, and has its workers free what they built for it.
-func (d *dispatcher) remove(j *job) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	delete(d.jobs, j.id)
-	d.scheduler.Remove(j.id)
-	for name := range j.workers {
-		if l, ok := d.links[name]; ok {
-			l.calls.Go(func() { l.release(j.work) })
+// setObstacle says why the job waits, or with "" that it runs.
+func (j *job) setObstacle(reason string) {
+	j.update(func(state *pb.Job) {
+		if state.State, state.Reason = pb.JobState_JOB_STATE_RUNNING, reasonText(reason); reason != "" {
+			state.State = pb.JobState_JOB_STATE_WAITING
+		}
+	})
+}
+
+func reasonText(reason string) string { return wire.Text(reason[:min(len(reason), maxReason)]) }
+
+// end gives the job its final state, from its result or else its failure.
+func (j *job) end(result *gof.Result, failure jobdir.Failure, at time.Time) {
+	j.update(func(state *pb.Job) {
+		state.EndTime, state.Reason = timestamppb.New(at), ""
+		switch {
+		case result != nil:
+			m := wire.FromResult(result)
+			state.State, state.Progress, state.Verdict, state.PValue = pb.JobState_JOB_STATE_SUCCEEDED, 1, m.GetVerdict(), m.GetPValue()
+		case codes.Code(failure.Code) == codes.Canceled:
+			state.State = pb.JobState_JOB_STATE_CANCELLED
+		default:
+			state.State, state.Reason = pb.JobState_JOB_STATE_FAILED, reasonText(failure.Message)
+		}
+	})
+	close(j.ended)
+}
+
+// recall ends the job if its directory says how it ended.
+func (j *job) recall() (ended bool, err error) {
+	var failure jobdir.Failure
+	result, err := j.dir.Result()
+	if jobdir.Lost(err) {
+		if failure, err = j.dir.Failure(); jobdir.Lost(err) {
+			return false, nil
 		}
 	}
-	d.assign()
-	switch {
-	case j.state.err != nil:
-		d.log.Error("job failed", "job", j.id, "error", j.state.err)
-	case j.state.finished:
-		d.log.Info("job finished", "job", j.id, "workers", len(j.workers))
-	default:
-		d.log.Info("job cancelled", "job", j.id)
+	if err != nil {
+		return false, err
 	}
+	// Nothing in the directory changes after the end.
+	info, err := os.Stat(j.dir.Path())
+	if err != nil {
+		return false, err
+	}
+	j.end(result, failure, info.ModTime())
+	close(j.stopped)
+	return true, nil
+}
+
+func hasEnded(state *pb.Job) bool { return state.GetEndTime() != nil }
+
+// errorOf returns what a watcher gets in place of a result.
+func errorOf(state *pb.Job) error {
+	switch state.GetState() {
+	case pb.JobState_JOB_STATE_FAILED:
+		return wire.ToError(status.Errorf(codes.Aborted, "job %s failed: %s", state.GetId(), state.GetReason()))
+	case pb.JobState_JOB_STATE_CANCELLED:
+		return wire.ToError(status.Errorf(codes.FailedPrecondition, "job %s was cancelled", state.GetId()))
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os"
 	"sync"
 	"time"
 
@@ -31,8 +32,8 @@ type link struct {
 	calls   sync.WaitGroup
 }
 
-func newLink(member cluster.Member, log *slog.Logger) (*link, error) {
-	conn, err := cluster.Dial(member.Listen)
+func newLink(member cluster.Member, secret *cluster.Secret, log *slog.Logger) (*link, error) {
+	conn, err := cluster.Dial(member.Listen.String(), secret)
 	if err != nil {
 		return nil, err
 	}
@@ -48,7 +49,7 @@ func (l *link) close() {
 
 // compute has the worker compute a task, and calls alive at each sign of life.
 // The caller must cancel ctx afterwards, to free the stream.
-func (l *link) compute(ctx context.Context, task *pb.Task, in input, alive func()) (_ shard.Partial, err error) {
+func (l *link) compute(ctx context.Context, task *pb.Task, inputPath string, alive func()) (_ shard.Partial, err error) {
 	defer cluster.Recover(l.log, &err)
 	stream, err := l.worker.Compute(ctx)
 	if err == nil {
@@ -67,7 +68,7 @@ func (l *link) compute(ctx context.Context, task *pb.Task, in input, alive func(
 		case *pb.ComputeResponse_Partial:
 			return wire.ToPartial(event.Partial), nil
 		case *pb.ComputeResponse_InputWanted:
-			err = sendInput(stream, in, alive)
+			err = sendInput(stream, inputPath, alive)
 		}
 	}
 	return shard.Partial{}, wire.ToError(err)
@@ -75,17 +76,25 @@ func (l *link) compute(ctx context.Context, task *pb.Task, in input, alive func(
 
 // sendInput counts each chunk as a sign of life: flow control stops the sending
 // soon after the worker stops reading.
-func sendInput(stream pb.WorkerService_ComputeClient, in input, alive func()) error {
-	for at := int64(0); at < in.size; {
-		chunk := make([]byte, min(in.size-at, wire.MaxPayload))
-		if _, err := io.ReadFull(io.NewSectionReader(in.data, at, in.size-at), chunk); err != nil {
+func sendInput(stream pb.WorkerService_ComputeClient, path string, alive func()) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // only read
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	for left := info.Size(); left > 0; left -= wire.MaxPayload {
+		chunk := make([]byte, min(left, wire.MaxPayload))
+		if _, err := io.ReadFull(file, chunk); err != nil {
 			// Not wrapped: an io.EOF here is not the stream's.
 			return fmt.Errorf("reading the stored input: %s", err.Error())
 		}
 		if err := stream.Send(&pb.ComputeRequest{Step: &pb.ComputeRequest_InputChunk{InputChunk: chunk}}); err != nil {
 			return err
 		}
-		at += int64(len(chunk))
 		alive()
 	}
 	return stream.CloseSend()

@@ -1,42 +1,40 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
-	"runtime"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
 
-	"golang.org/x/sync/semaphore"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// maxJobs bounds the jobs that run at once, since each holds its graph in
-// memory here and on every worker. Others wait their turn.
-const maxJobs = 32
+const (
+	maxPage = 500
+	// watchInterval is the least time between states, the last one apart.
+	watchInterval = 100 * time.Millisecond
+)
+
+var pageToken = regexp.MustCompile(`^(\d{20}-[0-9a-f]+)?$`)
 
 // service answers clients.
 type service struct {
 	pb.UnimplementedCoordinatorServiceServer
-	store      *store
+	jobs       *registry
 	dispatcher *dispatcher
-	jobs       *semaphore.Weighted
-	// cores bounds the goroutines that compute: too many starve gossip.
-	cores *semaphore.Weighted
-}
-
-func newService(store *store, dispatcher *dispatcher) *service {
-	return &service{
-		store:      store,
-		dispatcher: dispatcher,
-		jobs:       semaphore.NewWeighted(maxJobs),
-		cores:      semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
-	}
 }
 
 func (s *service) Upload(stream pb.CoordinatorService_UploadServer) error {
-	digest, err := s.store.put(stream.Context(), func() (*pb.Input, error) {
+	digest, err := s.jobs.uploads.put(stream.Context(), func() (*pb.Input, error) {
 		req, err := stream.Recv()
 		return req.GetPart(), err
 	})
@@ -46,82 +44,128 @@ func (s *service) Upload(stream pb.CoordinatorService_UploadServer) error {
 	return stream.SendAndClose(&pb.UploadResponse{InputDigest: digest})
 }
 
-func (s *service) Test(req *pb.TestRequest, stream pb.CoordinatorService_TestServer) error {
-	request, err := wire.ToRequest(req)
+func (s *service) SubmitJob(_ context.Context, req *pb.SubmitJobRequest) (*pb.SubmitJobResponse, error) {
+	j, err := s.jobs.submit(req)
+	if err != nil && s.jobs.life.Err() != nil {
+		return nil, cluster.Stopping(cluster.Coordinator)
+	} else if err != nil {
+		return nil, err
+	}
+	return &pb.SubmitJobResponse{Job: j.current()}, nil
+}
+
+func (s *service) GetJob(_ context.Context, req *pb.GetJobRequest) (*pb.GetJobResponse, error) {
+	j, err := s.jobs.find(req.GetId())
+	if err != nil {
+		return nil, err
+	}
+	return &pb.GetJobResponse{Job: j.current()}, nil
+}
+
+// ListJobs takes the place of a page's last job as its token, so jobs that come
+// or go between pages do not shift the others.
+func (s *service) ListJobs(_ context.Context, req *pb.ListJobsRequest) (*pb.ListJobsResponse, error) {
+	after := req.GetPageToken()
+	if !pageToken.MatchString(after) {
+		return nil, graph.Invalidf("%.80q is not a page token", after)
+	}
+	type entry struct {
+		place string
+		state *pb.Job
+	}
+	var entries []entry
+	for _, j := range s.jobs.all() {
+		state := j.current()
+		if place := fmt.Sprintf("%020d-%s", state.GetCreateTime().AsTime().UnixNano(), j.id); after == "" || place < after {
+			entries = append(entries, entry{place, state})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(b.place, a.place) })
+	reply := new(pb.ListJobsResponse)
+	if size := int(min(cmp.Or(req.GetPageSize(), maxPage), maxPage)); len(entries) > size {
+		entries, reply.NextPageToken = entries[:size], entries[size-1].place
+	}
+	for _, e := range entries {
+		reply.Jobs = append(reply.Jobs, e.state)
+	}
+	return reply, nil
+}
+
+func (s *service) WatchJob(req *pb.WatchJobRequest, stream pb.CoordinatorService_WatchJobServer) error {
+	j, err := s.jobs.find(req.GetId())
 	if err != nil {
 		return err
 	}
-	in, release, err := s.open(stream.Context(), req)
-	if err != nil {
+	for ctx := stream.Context(); ; {
+		state, changed := j.watch()
+		if err := stream.Send(&pb.WatchJobResponse{Event: &pb.WatchJobResponse_Job{Job: state}}); err != nil {
+			return err
+		}
+		if hasEnded(state) {
+			return s.deliver(j, stream)
+		}
+		select {
+		case <-time.After(watchInterval):
+		case <-j.ended:
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// deliver sends the result from the disk, so that an ended job takes little memory.
+func (s *service) deliver(j *job, stream pb.CoordinatorService_WatchJobServer) error {
+	if err := errorOf(j.current()); err != nil {
+		s.jobs.deliver(j)
 		return err
 	}
-	defer release()
-	result, err := s.run(stream.Context(), request, in, client{stream})
+	result, err := onCore(stream.Context(), s.jobs.runner.cores, j.dir.Result)
 	if err != nil {
-		return err
+		if _, deleted := s.jobs.find(j.id); deleted != nil || stream.Context().Err() != nil {
+			return cmp.Or(deleted, err)
+		}
+		return status.Errorf(codes.DataLoss, "the result of job %s is lost, so delete it and submit it again: %v", j.id, err)
 	}
 	for _, event := range wire.ResultEvents(result) {
 		if err := stream.Send(event); err != nil {
 			return err
 		}
 	}
+	s.jobs.deliver(j)
 	return nil
 }
 
-func (s *service) open(ctx context.Context, req *pb.TestRequest) (in input, release func(), err error) {
-	switch source := req.GetSource().(type) {
-	case *pb.TestRequest_Input:
-		in, err = inlineInput(source.Input)
-		return in, func() {}, err
-	case *pb.TestRequest_InputDigest:
-		return s.store.open(ctx, source.InputDigest)
-	}
-	return input{}, nil, graph.Invalidf("the request has neither input nor input_digest")
-}
-
-func (s *service) run(ctx context.Context, request *gof.Request, in input, to client) (*gof.Result, error) {
-	if !s.jobs.TryAcquire(1) {
-		to.notice("the coordinator is running as many tests as it can; waiting for one to end")
-		if err := s.jobs.Acquire(ctx, 1); err != nil {
-			return nil, err
-		}
-	}
-	defer s.jobs.Release(1)
-
-	experiment, err := onCore(ctx, s.cores, func() (_ *gof.Experiment, err error) {
-		if request.Input, err = wire.ReadInput(in.reader()); err != nil {
-			return nil, err
-		}
-		return request.Prepare()
-	})
+func (s *service) CancelJob(ctx context.Context, req *pb.CancelJobRequest) (*pb.CancelJobResponse, error) {
+	j, err := s.jobs.find(req.GetId())
 	if err != nil {
 		return nil, err
 	}
-	tally, err := s.dispatcher.run(ctx, experiment.Job, in, to)
+	j.cancel(errCancelled)
+	select {
+	case <-j.stopped:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if state := j.current(); hasEnded(state) {
+		return &pb.CancelJobResponse{Job: state}, nil
+	}
+	return nil, cluster.Stopping(cluster.Coordinator)
+}
+
+func (s *service) DeleteJob(_ context.Context, req *pb.DeleteJobRequest) (*pb.DeleteJobResponse, error) {
+	j, err := s.jobs.find(req.GetId())
 	if err != nil {
 		return nil, err
 	}
-	return onCore(ctx, s.cores, func() (*gof.Result, error) { return experiment.Conclude(tally) })
-}
-
-func onCore[T any](ctx context.Context, cores *semaphore.Weighted, compute func() (*T, error)) (*T, error) {
-	if err := cores.Acquire(ctx, 1); err != nil {
-		return nil, err
+	if !hasEnded(j.current()) {
+		return nil, status.Errorf(codes.FailedPrecondition, "job %s has not ended; cancel it first", j.id)
 	}
-	defer cores.Release(1)
-	return compute()
+	return new(pb.DeleteJobResponse), s.jobs.delete(j)
 }
 
-// client tells a caller how its test is going. It ignores errors: a send that
-// fails also ends the call's context, which stops the job.
-type client struct {
-	stream pb.CoordinatorService_TestServer
-}
-
-func (c client) notice(text string) {
-	_ = c.stream.Send(&pb.TestResponse{Event: &pb.TestResponse_Notice{Notice: text}})
-}
-
-func (c client) progress(done, total int64) {
-	_ = c.stream.Send(&pb.TestResponse{Event: &pb.TestResponse_Progress{Progress: &pb.Progress{Done: done, Total: total}}})
+func (s *service) ListWorkers(context.Context, *pb.ListWorkersRequest) (*pb.ListWorkersResponse, error) {
+	return &pb.ListWorkersResponse{Workers: s.dispatcher.workers()}, nil
 }

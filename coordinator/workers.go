@@ -11,14 +11,17 @@ import (
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// probeDelay is the wait before a worker that did not answer is asked again.
-const probeDelay = 200 * time.Millisecond
+const (
+	// probeDelay is the wait before a worker that did not answer is asked again.
+	probeDelay          = 200 * time.Millisecond
+	probesBeforeWarning = 10
+)
 
 // watch follows the members and the clock until ctx ends, and then closes the links.
 func (d *dispatcher) watch(ctx context.Context, membership *cluster.Membership) {
 	var tending sync.WaitGroup
 	defer tending.Wait()
-	ticker := time.NewTicker(max(d.lease/10, time.Millisecond))
+	ticker := time.NewTicker(min(max(d.lease/10, time.Millisecond), time.Second))
 	defer ticker.Stop()
 	for {
 		select {
@@ -27,7 +30,7 @@ func (d *dispatcher) watch(ctx context.Context, membership *cluster.Membership) 
 				tending.Go(func() { d.tend(l) })
 			}
 		case <-ticker.C:
-			d.expire()
+			d.review()
 		case <-ctx.Done():
 			d.reconcile(nil)
 			return
@@ -47,16 +50,14 @@ func (d *dispatcher) reconcile(members []cluster.Member) (added []*link) {
 			d.log.Info("worker left", "worker", name)
 		}
 	}
-	refused := make(map[string]bool)
 	for _, member := range members {
 		if member.Version != shard.Version {
-			refused[member.Name] = true
-			if !d.refused[member.Name] {
+			if !slices.Contains(d.members, member) {
 				d.log.Warn("worker refused: another version may give other values; run one release everywhere",
 					"worker", member.Name, "theirs", member.Version, "ours", shard.Version)
 			}
 		} else if d.links[member.Name] == nil {
-			l, err := newLink(member, d.log)
+			l, err := newLink(member, d.secret, d.log)
 			if err != nil {
 				d.log.Error("cannot connect to a worker", "worker", member.Name, "error", err)
 				continue
@@ -65,8 +66,8 @@ func (d *dispatcher) reconcile(members []cluster.Member) (added []*link) {
 			added = append(added, l)
 		}
 	}
-	d.refused = refused
-	d.wakeJobs()
+	d.members = members
+	d.wakeBatches()
 	d.assign()
 	return added
 }
@@ -75,8 +76,14 @@ func (d *dispatcher) reconcile(members []cluster.Member) (added []*link) {
 // takes seconds to notice a death, and no shard should wait for that.
 func (d *dispatcher) tend(l *link) {
 	defer l.close()
-	for {
-		if cluster.Probe(l.life, l.conn, pb.WorkerService_ServiceDesc.ServiceName) == nil {
+	for failures := 0; ; {
+		if err := cluster.Probe(l.life, l.conn, pb.WorkerService_ServiceDesc.ServiceName); err != nil {
+			if failures++; failures == probesBeforeWarning {
+				d.log.Warn("worker gossips but does not answer; if it is running, check its --advertise",
+					"worker", l.member.Name, "listen", l.member.Listen, "error", err)
+			}
+		} else {
+			failures = 0
 			d.admit(l)
 			select {
 			case <-l.suspect:
@@ -97,8 +104,45 @@ func (d *dispatcher) admit(l *link) {
 	if d.links[l.member.Name] != l {
 		return
 	}
-	d.scheduler.Join(l.member.Name, l.member.Slots)
-	d.log.Info("worker ready", "worker", l.member.Name, "threads", l.member.Slots, "gossip", l.member.Gossip)
-	d.wakeJobs()
+	d.scheduler.Join(l.member.Name, l.member.Slots, l.member.Memory)
+	d.log.Info("worker ready", "worker", l.member.Name, "threads", l.member.Slots, "memory", l.member.Memory, "gossip", l.member.Gossip)
+	d.wakeBatches()
 	d.assign()
+}
+
+// dismiss tells every worker to exit, those that join within the time included.
+func (d *dispatcher) dismiss(ctx context.Context, within time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, within)
+	defer cancel()
+	for ctx.Err() == nil {
+		d.mu.Lock()
+		for _, l := range d.links {
+			// A worker that misses every one of these ends by its own --wait.
+			l.calls.Go(func() { _, _ = l.worker.Dismiss(ctx, new(pb.DismissRequest)) })
+		}
+		d.mu.Unlock()
+		select {
+		case <-time.After(probeDelay):
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (d *dispatcher) workers() (workers []*pb.Worker) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, m := range d.members {
+		shards, ready := d.scheduler.Worker(m.Name)
+		state := pb.WorkerState_WORKER_STATE_UNAVAILABLE
+		if ready {
+			state = pb.WorkerState_WORKER_STATE_READY
+		} else if m.Version != shard.Version {
+			state = pb.WorkerState_WORKER_STATE_REFUSED
+		}
+		workers = append(workers, &pb.Worker{
+			Name: m.Name, Address: m.Listen.String(), State: state,
+			Threads: uint32(m.Slots), Shards: uint32(shards), Memory: float64(m.Memory), Version: uint32(m.Version),
+		})
+	}
+	return workers
 }

@@ -3,8 +3,11 @@ package worker
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -24,7 +27,7 @@ const (
 	minInputCost = 1 << 20
 	// Jobs take turns, so each is idle between its shards. The coordinator says
 	// when one has ended; these limits are for a coordinator that died.
-	maxIdleJobs = 64
+	maxIdleJobs = 512
 	jobExpiry   = 5 * time.Minute
 )
 
@@ -32,23 +35,107 @@ const (
 type preparedJob struct {
 	*shard.Job
 	releaseInput func()
+
+	// These are guarded by the service's lock.
+	threads int64
+	memory  int64 // at its peak, since it keeps its threads' scratch memory
 }
 
 // service answers coordinators.
 type service struct {
 	pb.UnimplementedWorkerServiceServer
 	threads *semaphore.Weighted
-	inputs  cluster.Cache[shard.Input] // by digest
-	jobs    cluster.Cache[preparedJob] // by digest and settings
+	memory  int64
+	inputs  cluster.Cache[shard.Input]  // by digest
+	jobs    cluster.Cache[*preparedJob] // by digest and settings
 	log     *slog.Logger
+	busy    prometheus.Gauge
+	seconds prometheus.Histogram
+	dismiss context.CancelFunc // set before any call arrives
+
+	mu      sync.Mutex
+	used    int64 // by the jobs, as estimated
+	calls   int
+	drained chan struct{} // not nil once draining; signals that no call is left
 }
 
-func newService(threads int, log *slog.Logger) *service {
-	s := &service{threads: semaphore.NewWeighted(int64(threads)), log: log}
-	s.inputs.Limit = maxIdleInputBytes
+func newService(threads int, memory int64, log *slog.Logger, registerer prometheus.Registerer) *service {
+	s := &service{threads: semaphore.NewWeighted(int64(threads)), memory: memory, log: log}
+	s.inputs.Limit = min(maxIdleInputBytes, memory/16)
 	s.jobs.Limit, s.jobs.Expiry = maxIdleJobs, jobExpiry
-	s.jobs.Evicted = func(j preparedJob) { j.releaseInput() }
+	s.jobs.Evicted = func(j *preparedJob) {
+		j.releaseInput()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.used -= j.memory
+	}
+	metrics := promauto.With(registerer)
+	s.busy = metrics.NewGauge(prometheus.GaugeOpts{Name: "graphspace_busy_threads", Help: "Threads that are computing a shard."})
+	s.seconds = metrics.NewHistogram(prometheus.HistogramOpts{
+		Name: "graphspace_shard_seconds", Help: "Time taken by the shards computed.", Buckets: prometheus.ExponentialBuckets(0.001, 4, 12),
+	})
+	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "graphspace_job_memory_bytes", Help: "Estimated memory of the jobs loaded."},
+		func() float64 { return float64(s.memoryUsed()) })
 	return s
+}
+
+// enter counts a call, unless the worker is draining.
+func (s *service) enter() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.drained != nil {
+		return false
+	}
+	s.calls++
+	return true
+}
+
+func (s *service) exit() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.calls--; s.calls == 0 {
+		cluster.Signal(s.drained)
+	}
+}
+
+// drain takes no more shards, and waits a while for those under way.
+func (s *service) drain() {
+	s.mu.Lock()
+	drained, calls := make(chan struct{}, 1), s.calls
+	s.drained = drained
+	s.mu.Unlock()
+	if s.log.Info("draining", "shards", calls); calls > 0 {
+		select {
+		case <-drained:
+		case <-time.After(cluster.DrainTimeout):
+		}
+	}
+}
+
+func (s *service) memoryUsed() int64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.used
+}
+
+// occupy counts one more thread on the job, and evicts idle jobs to make room.
+// The coordinator sees to it that those at work fit.
+func (s *service) occupy(j *preparedJob, need shard.Memory) (vacate func()) {
+	s.mu.Lock()
+	j.threads++
+	growth := max(need.Process+j.threads*need.Thread-j.memory, 0)
+	j.memory, s.used = j.memory+growth, s.used+growth
+	s.mu.Unlock()
+	for evicted := true; evicted && s.memoryUsed() > s.memory; {
+		evicted = s.jobs.Shrink()
+	}
+	s.busy.Inc()
+	return func() {
+		s.busy.Dec()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		j.threads--
+	}
 }
 
 func (s *service) close() {
@@ -69,6 +156,11 @@ func (s *service) Compute(stream pb.WorkerService_ComputeServer) error {
 	if version := task.GetWork().GetVersion(); version != shard.Version {
 		return status.Errorf(codes.FailedPrecondition, "the job is of version %d, and this worker of version %d", version, shard.Version)
 	}
+	// Before the first heartbeat, so that the shard is not blamed for the loss.
+	if !s.enter() {
+		return cluster.Stopping(cluster.Worker)
+	}
+	defer s.exit()
 	call := startCall(stream)
 	defer call.stopHeartbeat()
 
@@ -83,18 +175,21 @@ func (s *service) Compute(stream pb.WorkerService_ComputeServer) error {
 	if err != nil {
 		return err
 	}
-	job, release, err := s.jobs.Get(ctx, key, func() (preparedJob, int64, error) {
+	job, release, err := s.jobs.Get(ctx, key, func() (*preparedJob, int64, error) {
 		job, err := s.prepare(ctx, task.GetWork(), call)
-		return job, 1, err
+		return &job, 1, err
 	})
 	if err != nil {
 		return err
 	}
 	defer release()
-	partial, err := job.Compute(ctx, wire.ToShard(task), nil)
+	tile, began := wire.ToShard(task), time.Now()
+	defer s.occupy(job, job.Memory(tile))()
+	partial, err := job.Compute(ctx, tile, nil)
 	if err != nil {
 		return err
 	}
+	s.seconds.Observe(time.Since(began).Seconds())
 	call.stopHeartbeat()
 	return call.send(&pb.ComputeResponse{Event: &pb.ComputeResponse_Partial{Partial: wire.FromPartial(partial)}})
 }
@@ -143,6 +238,12 @@ func (s *service) Release(_ context.Context, req *pb.ReleaseRequest) (*pb.Releas
 	}
 	s.jobs.Drop(key)
 	return new(pb.ReleaseResponse), nil
+}
+
+func (s *service) Dismiss(context.Context, *pb.DismissRequest) (*pb.DismissResponse, error) {
+	s.log.Info("dismissed by the coordinator")
+	s.dismiss()
+	return new(pb.DismissResponse), nil
 }
 
 func jobKey(work *pb.Work) (string, error) {

@@ -33,7 +33,7 @@ func run() int {
 	root.AddCommand(
 		newTestCommand(), newEDEVCommand(), newDescribeCommand(), newFitCommand(), newSampleCommand(), newDistanceCommand(),
 		newPlanCommand(), untilSignalled(newShardCommand()), newMergeCommand(),
-		untilSignalled(newCoordinatorCommand()), untilSignalled(newWorkerCommand()),
+		untilSignalled(newCoordinatorCommand()), untilSignalled(newWorkerCommand()), newJobsCommand(), newWorkersCommand(), newSecretCommand(),
 	)
 	// Whatever fails before a command's own code starts is a matter of usage.
 	started := false

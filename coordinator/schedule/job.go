@@ -1,54 +1,97 @@
 package schedule
 
-// job is the shards of one job that wait for a worker, and their history.
+import (
+	"slices"
+	"time"
+)
+
+// job is the shards of one job, and their history.
 type job struct {
-	id       JobID
-	shards   []shard
-	queues   [][]int        // the waiting shards of each group
-	groupOf  map[string]int // the group that each worker took from last
-	failedOn map[string]bool
-	waiting  int
-	running  int
-	lastTry  uint64
+	id         JobID
+	memory     Memory
+	shards     []shardState
+	queues     [][]int // the waiting shards of each group
+	waiting    int
+	stragglers []int // shards that are due another copy
+	paused     bool
+	on         map[string]*presence // by worker
+
+	active  int           // its leases that are not slow
+	longest time.Duration // that a shard has taken
+	lastTry uint64
+	served  time.Time // when a shard last began or was completed
 }
 
-type shard struct{ group, failures, losses int }
+type shardState struct {
+	group, failures, losses int
+	copies                  []Lease // the current leases, oldest first
+}
 
-func newJob(id JobID, groupSizes []int) *job {
-	j := &job{
-		id:       id,
-		queues:   make([][]int, len(groupSizes)),
-		groupOf:  make(map[string]int),
-		failedOn: make(map[string]bool),
-	}
+// presence is a job's standing with one worker.
+type presence struct {
+	group   int  // that it took from last, or -1
+	failed  bool // it gave an error, or hung
+	leases  int
+	threads int // the most leases at once since the job was loaded there; 0 if it is not
+}
+
+func newJob(id JobID, groupSizes []int, memory Memory, now time.Time) *job {
+	j := &job{id: id, memory: memory, queues: make([][]int, len(groupSizes)), on: make(map[string]*presence), served: now}
 	for group, size := range groupSizes {
 		for range size {
 			j.queues[group] = append(j.queues[group], len(j.shards))
-			j.shards = append(j.shards, shard{group: group})
+			j.shards = append(j.shards, shardState{group: group})
 		}
 	}
 	j.waiting = len(j.shards)
 	return j
 }
 
-// take returns a waiting shard, from the worker's last group if that has one.
-func (j *job) take(name string, workers []worker) int {
-	group, ok := j.groupOf[name]
-	if !ok || len(j.queues[group]) == 0 {
-		group = j.neediestGroup(workers)
-		j.groupOf[name] = group
+func (j *job) at(worker string) *presence {
+	if j.on[worker] == nil {
+		j.on[worker] = &presence{group: -1}
 	}
-	next := j.queues[group][0]
-	j.queues[group] = j.queues[group][1:]
+	return j.on[worker]
+}
+
+// offers reports whether the job has a shard for the worker.
+func (j *job) offers(worker string) bool {
+	return !j.paused && (j.waiting > 0 || j.stragglerFor(worker) >= 0)
+}
+
+func (j *job) stragglerFor(worker string) int {
+	return slices.IndexFunc(j.stragglers, func(index int) bool {
+		return !slices.ContainsFunc(j.shards[index].copies, func(l Lease) bool { return l.Worker == worker })
+	})
+}
+
+// take returns a waiting shard, from the worker's last group if that has one,
+// or else a straggler.
+func (j *job) take(name string, workers []worker) int {
+	if j.waiting == 0 {
+		next := j.stragglers[j.stragglerFor(name)]
+		j.dropStraggler(next)
+		return next
+	}
+	p := j.at(name)
+	if p.group < 0 || len(j.queues[p.group]) == 0 {
+		p.group = j.neediestGroup(workers)
+	}
+	next := j.queues[p.group][0]
+	j.queues[p.group] = j.queues[p.group][1:]
 	j.waiting--
 	return next
+}
+
+func (j *job) dropStraggler(index int) {
+	j.stragglers = slices.DeleteFunc(j.stragglers, func(i int) bool { return i == index })
 }
 
 // neediestGroup returns the group that leaves a newcomer the most shards.
 func (j *job) neediestGroup(workers []worker) int {
 	sharing := make([]int, len(j.queues))
 	for _, w := range workers {
-		if group, ok := j.groupOf[w.name]; ok {
+		if group := j.at(w.name).group; group >= 0 {
 			sharing[group]++
 		}
 	}

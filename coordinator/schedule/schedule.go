@@ -5,6 +5,7 @@ package schedule
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 )
@@ -13,6 +14,11 @@ import (
 type Config struct {
 	// Lease is how long a shard stays with a worker that does not report.
 	Lease time.Duration
+	// Slow is the least time after which a shard is also given to a second worker.
+	Slow time.Duration
+	// Turn is how long a job may go without a worker before others must make
+	// room for it, and before it tries a worker that has failed at it.
+	Turn time.Duration
 	// MaxFailures is how often a shard may fail before its job is given up. The
 	// job goes on while there is a worker that has not failed at it.
 	MaxFailures int
@@ -25,7 +31,7 @@ type Config struct {
 type JobID uint64
 
 // Lease is one try at one shard, on one worker. It is current until it is
-// completed, failed or lost, or its job ends; later events for it do nothing.
+// completed, failed or lost, or its shard or job ends; later events for it do nothing.
 type Lease struct {
 	Job    JobID
 	Shard  int
@@ -34,13 +40,16 @@ type Lease struct {
 }
 
 type holding struct {
-	deadline time.Time
-	begun    bool // the worker has reported on it
+	job             *job
+	start, deadline time.Time
+	begun           bool // the worker has reported on it
+	slow            bool
 }
 
 type worker struct {
-	name  string
-	slots int
+	name   string
+	slots  int
+	memory int64
 }
 
 // Scheduler holds the jobs, workers and leases. It is not safe for concurrent use.
@@ -48,20 +57,20 @@ type Scheduler struct {
 	cfg     Config
 	workers []worker // those that may be given shards
 	jobs    []*job
-	leases  map[Lease]holding
+	leases  map[Lease]*holding
 	busy    map[string]int // the number of leases of each worker, present or not
 	tries   uint64
 }
 
 // New returns a scheduler with no jobs or workers.
 func New(cfg Config) *Scheduler {
-	return &Scheduler{cfg: cfg, leases: make(map[Lease]holding), busy: make(map[string]int)}
+	return &Scheduler{cfg: cfg, leases: make(map[Lease]*holding), busy: make(map[string]int)}
 }
 
-// Join lets a worker hold that many shards at once.
-func (s *Scheduler) Join(name string, slots int) {
+// Join lets a worker hold that many shards at once, within that many bytes.
+func (s *Scheduler) Join(name string, slots int, memory int64) {
 	s.Leave(name)
-	s.workers = append(s.workers, worker{name, slots})
+	s.workers = append(s.workers, worker{name, slots, memory})
 }
 
 // Leave gives a worker no more shards until it joins again. It keeps those that
@@ -70,19 +79,33 @@ func (s *Scheduler) Leave(name string) {
 	s.workers = slices.DeleteFunc(s.workers, func(w worker) bool { return w.name == name })
 }
 
-// Capacity returns the number of workers and of their slots.
-func (s *Scheduler) Capacity() (workers, slots int) {
+// Capacity returns the number of workers and of their slots, and the memory of the largest.
+func (s *Scheduler) Capacity() (workers, slots int, memory int64) {
 	for _, w := range s.workers {
-		slots += w.slots
+		slots, memory = slots+w.slots, max(memory, w.memory)
 	}
-	return len(s.workers), slots
+	return len(s.workers), slots, memory
+}
+
+// Worker returns how many shards a worker holds, and whether it may be given more.
+func (s *Scheduler) Worker(name string) (shards int, present bool) {
+	return s.busy[name], slices.ContainsFunc(s.workers, func(w worker) bool { return w.name == name })
 }
 
 // Add starts a job. Its shards are numbered from 0, in consecutive groups of the
 // given sizes. The shards of a group share something costly to set up, so a
 // worker stays with a group while it can.
-func (s *Scheduler) Add(id JobID, groupSizes []int) {
-	s.jobs = append(s.jobs, newJob(id, groupSizes))
+func (s *Scheduler) Add(id JobID, groupSizes []int, memory Memory, now time.Time) {
+	s.jobs = append(s.jobs, newJob(id, groupSizes, memory, now))
+}
+
+// Pause stops or resumes the giving out of a job's shards.
+func (s *Scheduler) Pause(id JobID, paused bool) {
+	for _, j := range s.jobs {
+		if j.id == id {
+			j.paused = paused
+		}
+	}
 }
 
 // Remove ends a job, finished or not, and its leases.
@@ -106,63 +129,78 @@ func (s *Scheduler) Assign(now time.Time) []Lease {
 			if s.busy[w.name] >= w.slots {
 				continue
 			}
-			if j := s.nextJob(w.name); j != nil {
-				s.tries++
-				l := Lease{j.id, j.take(w.name, s.workers), w.name, s.tries}
-				j.lastTry = s.tries
-				j.running++
-				s.busy[w.name]++
-				s.leases[l] = holding{deadline: now.Add(s.cfg.Lease)}
-				leases = append(leases, l)
+			if j := s.nextJob(w, now); j != nil {
+				leases = append(leases, s.lease(j, w.name, now))
 			}
 		}
 	}
 	return leases
 }
 
-// nextJob shares the slots equally: it picks the job with the fewest shards
-// running and, of those, the one that has waited longest.
-func (s *Scheduler) nextJob(worker string) *job {
-	var best *job
-	for _, j := range s.jobs {
-		if j.waiting == 0 || (j.failedOn[worker] && s.hasUntriedWorker(j)) {
-			continue
-		}
-		if best == nil || cmp.Or(cmp.Compare(j.running, best.running), cmp.Compare(j.lastTry, best.lastTry)) < 0 {
-			best = j
-		}
-	}
-	return best
-}
-
-// hasUntriedWorker is how one broken machine is told from a broken job.
-func (s *Scheduler) hasUntriedWorker(j *job) bool {
-	return slices.ContainsFunc(s.workers, func(w worker) bool { return !j.failedOn[w.name] })
+func (s *Scheduler) lease(j *job, worker string, now time.Time) Lease {
+	s.tries++
+	l := Lease{j.id, j.take(worker, s.workers), worker, s.tries}
+	s.leases[l] = &holding{job: j, start: now, deadline: now.Add(s.cfg.Lease)}
+	s.busy[worker]++
+	j.shards[l.Shard].copies = append(j.shards[l.Shard].copies, l)
+	j.active, j.lastTry, j.served = j.active+1, s.tries, now
+	p := j.at(worker)
+	p.leases++
+	p.threads = max(p.threads, p.leases)
+	return l
 }
 
 // Renew records that the worker has reported on a lease.
 func (s *Scheduler) Renew(l Lease, now time.Time) {
-	if _, ok := s.leases[l]; ok {
-		s.leases[l] = holding{deadline: now.Add(s.cfg.Lease), begun: true}
+	if h := s.leases[l]; h != nil {
+		h.deadline, h.begun = now.Add(s.cfg.Lease), true
 	}
 }
 
-// Overdue returns the leases whose workers have not reported in time, oldest
-// first. The caller should give them up with Lose.
-func (s *Scheduler) Overdue(now time.Time) []Lease {
-	var overdue []Lease
-	for l, h := range s.leases {
+// Review is to be called regularly. It finds the shards that are slow enough
+// for Assign to give out again. It returns the leases whose workers have not
+// reported in time, oldest first, which the caller should give up with Lose.
+func (s *Scheduler) Review(now time.Time) (overdue []Lease) {
+	for _, j := range s.jobs {
+		j.active, j.stragglers = 0, nil
+	}
+	for _, l := range slices.SortedFunc(maps.Keys(s.leases), func(a, b Lease) int { return cmp.Compare(a.try, b.try) }) {
+		h := s.leases[l]
+		j, age := h.job, now.Sub(h.start)
+		patience := max(s.cfg.Slow, 3*j.longest)
+		if h.slow = age > patience; !h.slow {
+			j.active++
+		}
+		// Each further copy waits four times as long: the shard may just be large.
+		if copies := j.shards[l.Shard].copies; l == copies[len(copies)-1] && age>>(2*(len(copies)-1)) > patience {
+			j.stragglers = append(j.stragglers, l.Shard)
+		}
 		if now.After(h.deadline) {
 			overdue = append(overdue, l)
 		}
 	}
-	slices.SortFunc(overdue, func(a, b Lease) int { return cmp.Compare(a.try, b.try) })
 	return overdue
 }
 
 // Complete ends a lease that gave a result, and reports whether the result
-// counts. That is true exactly once for each shard.
-func (s *Scheduler) Complete(l Lease) bool { return s.end(l) != nil }
+// counts. That is true exactly once for each shard. It also ends and returns
+// the shard's other leases, whose work the caller should stop.
+func (s *Scheduler) Complete(l Lease, now time.Time) (counts bool, others []Lease) {
+	h := s.end(l)
+	if h == nil {
+		return false, nil
+	}
+	j := h.job
+	j.longest, j.served = max(j.longest, now.Sub(h.start)), now
+	others = slices.Clone(j.shards[l.Shard].copies)
+	for _, other := range others {
+		// A worker that was overtaken in spite of its head start may be hung.
+		if s.end(other); other.try < l.try {
+			j.at(other.Worker).failed = true
+		}
+	}
+	return true, others
+}
 
 // Outcome is what became of a shard whose lease ended without a result.
 type Outcome int
@@ -170,34 +208,34 @@ type Outcome int
 // The outcomes of Fail and Lose.
 const (
 	Ignored  Outcome = iota // the lease was not current
-	Requeued                // the shard will be tried again
+	Requeued                // the shard will be tried again, or is being
 	GivenUp                 // the job has been removed
 )
 
 // Fail ends a lease whose worker answered with an error.
 func (s *Scheduler) Fail(l Lease) Outcome {
-	j := s.end(l)
-	if j == nil {
+	h := s.end(l)
+	if h == nil {
 		return Ignored
 	}
-	j.failedOn[l.Worker] = true
+	j := h.job
+	j.at(l.Worker).failed = true
 	j.shards[l.Shard].failures++
 	return s.retry(j, l, j.shards[l.Shard].failures < s.cfg.MaxFailures || s.hasUntriedWorker(j))
 }
 
 // Lose ends a lease whose worker is unreachable or silent. The worker leaves.
 func (s *Scheduler) Lose(l Lease) Outcome {
-	begun := s.leases[l].begun
-	j := s.end(l)
-	if j == nil {
+	h := s.end(l)
+	if h == nil {
 		return Ignored
 	}
 	s.Leave(l.Worker)
 	// A worker that was dead before it got the shard says nothing about the shard.
-	if begun {
-		j.shards[l.Shard].losses++
+	if h.begun {
+		h.job.shards[l.Shard].losses++
 	}
-	return s.retry(j, l, j.shards[l.Shard].losses < s.cfg.MaxLosses)
+	return s.retry(h.job, l, h.job.shards[l.Shard].losses < s.cfg.MaxLosses)
 }
 
 func (s *Scheduler) retry(j *job, l Lease, allowed bool) Outcome {
@@ -205,20 +243,27 @@ func (s *Scheduler) retry(j *job, l Lease, allowed bool) Outcome {
 		s.Remove(j.id)
 		return GivenUp
 	}
-	j.requeue(l.Shard)
+	if len(j.shards[l.Shard].copies) == 0 {
+		j.requeue(l.Shard)
+	}
 	return Requeued
 }
 
-// end frees a lease's slot and returns its job, or nil if it is not current.
-func (s *Scheduler) end(l Lease) *job {
-	if _, ok := s.leases[l]; !ok {
+// end frees a lease's slot. It returns nil if the lease is not current.
+func (s *Scheduler) end(l Lease) *holding {
+	h := s.leases[l]
+	if h == nil {
 		return nil
 	}
 	delete(s.leases, l)
 	if s.busy[l.Worker]--; s.busy[l.Worker] == 0 {
 		delete(s.busy, l.Worker)
 	}
-	j := s.jobs[slices.IndexFunc(s.jobs, func(j *job) bool { return j.id == l.Job })]
-	j.running--
-	return j
+	j := h.job
+	if j.at(l.Worker).leases--; !h.slow {
+		j.active--
+	}
+	j.shards[l.Shard].copies = slices.DeleteFunc(j.shards[l.Shard].copies, func(c Lease) bool { return c == l })
+	j.dropStraggler(l.Shard)
+	return h
 }

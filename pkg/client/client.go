@@ -1,149 +1,159 @@
-// Package client runs tests on a cluster, through its coordinator.
+// Package client runs tests on a cluster, through its coordinator. Its calls
+// outlast a restart of the coordinator. An error has the call's gRPC status,
+// and matches graph.ErrInvalid if the request is at fault.
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
 	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// maxUploads allows for a busy coordinator that evicts an input before its test begins.
-const maxUploads = 3
+// DefaultWait is long enough for a coordinator to be started again.
+const DefaultWait = 5 * time.Minute
+
+const retryDelay = 100 * time.Millisecond
+
+// Config describes a client. Zero values choose the defaults.
+type Config struct {
+	Address string // HOST:PORT, or @FILE for an address file; cluster.DefaultListen
+	Secret  *cluster.Secret
+	// Wait is how long a call goes on without a coordinator. By default it is
+	// DefaultWait, except that a HOST:PORT that has never answered fails at once.
+	Wait time.Duration
+	// Notice, if not nil, gets a sentence for the person waiting, on the
+	// goroutine of the call.
+	Notice func(string)
+}
 
 // Client is a connection to a coordinator. It is safe for concurrent use.
 type Client struct {
-	addr string
-	conn *grpc.ClientConn
-	api  pb.CoordinatorServiceClient
+	cfg      Config
+	conn     *grpc.ClientConn
+	api      pb.CoordinatorServiceClient
+	answered atomic.Bool
 }
 
-// Observer follows a test. Its functions may be nil, and are called on the
-// goroutine that called Test.
-type Observer struct {
-	Progress func(done, total int64)
-	Notice   func(string) // a sentence for the person waiting
-}
-
-// Dial connects to the coordinator at a loopback HOST:PORT. It fails within
-// five seconds if none answers.
-func Dial(addr string) (*Client, error) {
-	ctx := context.Background()
-	resolved, err := cluster.Resolve(ctx, addr)
+// New returns a client, which connects when it is first used.
+func New(cfg Config) (*Client, error) {
+	cfg.Address = cmp.Or(cfg.Address, cluster.DefaultListen)
+	if cfg.Notice == nil {
+		cfg.Notice = func(string) {}
+	}
+	conn, err := cluster.Dial(cfg.Address, cfg.Secret)
 	if err != nil {
 		return nil, err
 	}
-	conn, err := cluster.Dial(resolved)
-	if err != nil {
-		return nil, err
-	}
-	if err := cluster.Probe(ctx, conn, pb.CoordinatorService_ServiceDesc.ServiceName); err != nil {
-		_ = conn.Close()
-		return nil, fmt.Errorf("no coordinator answers at %s; start one with `graphspace coordinator`, "+
-			"and give its --listen address (%w)", addr, err)
-	}
-	return &Client{addr, conn, pb.NewCoordinatorServiceClient(conn)}, nil
+	return &Client{cfg: cfg, conn: conn, api: pb.NewCoordinatorServiceClient(conn)}, nil
 }
 
-// Close ends the connection, and the tests that use it.
+// Close ends the connection and its calls. The jobs go on.
 func (c *Client) Close() error { return c.conn.Close() }
 
-// Test runs a test on the cluster, and returns the result that a local run
-// would. While there are no workers it waits. An error matches
-// graph.ErrInvalid if the request is at fault.
-func (c *Client) Test(ctx context.Context, request *gof.Request, observer Observer) (*gof.Result, error) {
-	parts, err := wire.FromInput(request.Input)
-	if err != nil {
-		return nil, err
+// retry repeats a call for as long as the coordinator is away. The call uses
+// heard to say that it got somewhere, which starts the wait afresh.
+func (c *Client) retry(ctx context.Context, call func(ctx context.Context, heard func()) error) error {
+	var since time.Time
+	heard := func() {
+		c.answered.Store(true)
+		since = time.Time{}
 	}
-	var result *gof.Result
-	for range maxUploads {
-		if result, err = c.try(ctx, wire.FromRequest(request), parts, observer); status.Code(err) != codes.NotFound {
-			break
+	for {
+		tryCtx, cancel := context.WithCancel(ctx)
+		err := wire.ToError(call(tryCtx, heard))
+		cancel()
+		switch {
+		case err == nil:
+			heard()
+			return nil
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case status.Code(err) != codes.Unavailable:
+			return err
+		}
+		// gRPC reports an address that is refused as it does one that is down.
+		if _, err := cluster.Locate(ctx, c.cfg.Address, c.cfg.Secret); errors.Is(err, graph.ErrInvalid) {
+			return err
+		}
+		wait, first := c.patience(), since.IsZero()
+		if first {
+			since = time.Now()
+		}
+		if time.Since(since) >= wait {
+			return fmt.Errorf("no coordinator answers at %s; check that one is running with that --listen address, "+
+				"and that both sides have the same secret or none (%w)", c.cfg.Address, err)
+		} else if first {
+			c.cfg.Notice(fmt.Sprintf("no coordinator answers at %s; waiting up to %v (%v)", c.cfg.Address, wait, err))
+		}
+		select {
+		case <-time.After(retryDelay):
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
-	switch err = wire.ToError(err); {
-	case err == nil:
-		result.Graph.Notes = slices.Concat(request.Notes, result.Graph.Notes)
-		return result, nil
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case errors.Is(err, graph.ErrInvalid):
-		return nil, err
-	case status.Code(err) == codes.Unavailable:
-		return nil, fmt.Errorf("lost the coordinator at %s; run the test again when it is back (%w)", c.addr, err)
-	}
-	return nil, fmt.Errorf("coordinator at %s: %w", c.addr, err)
 }
 
-func (c *Client) try(ctx context.Context, req *pb.TestRequest, parts []*pb.Input, observer Observer) (*gof.Result, error) {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	if len(parts) == 1 {
-		req.Source = &pb.TestRequest_Input{Input: parts[0]}
-	} else {
-		digest, err := c.upload(ctx, parts)
+func (c *Client) patience() time.Duration {
+	if c.answered.Load() || strings.HasPrefix(c.cfg.Address, "@") {
+		return cmp.Or(c.cfg.Wait, DefaultWait)
+	}
+	return c.cfg.Wait
+}
+
+func unary[Q, A any](ctx context.Context, c *Client, method func(context.Context, *Q, ...grpc.CallOption) (*A, error), req *Q) (reply *A, err error) {
+	err = c.retry(ctx, func(ctx context.Context, _ func()) (err error) {
+		reply, err = method(ctx, req)
+		return err
+	})
+	return reply, err
+}
+
+// Job returns the state of a job.
+func (c *Client) Job(ctx context.Context, id string) (*pb.Job, error) {
+	reply, err := unary(ctx, c, c.api.GetJob, &pb.GetJobRequest{Id: id})
+	return reply.GetJob(), err
+}
+
+// Jobs returns all the jobs, newest first.
+func (c *Client) Jobs(ctx context.Context) (jobs []*pb.Job, _ error) {
+	for req := new(pb.ListJobsRequest); ; {
+		reply, err := unary(ctx, c, c.api.ListJobs, req)
 		if err != nil {
 			return nil, err
 		}
-		req.Source = &pb.TestRequest_InputDigest{InputDigest: digest}
+		if jobs, req.PageToken = append(jobs, reply.GetJobs()...), reply.GetNextPageToken(); req.GetPageToken() == "" {
+			return jobs, nil
+		}
 	}
-	stream, err := c.api.Test(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	return follow(stream, observer)
 }
 
-func (c *Client) upload(ctx context.Context, parts []*pb.Input) (digest string, err error) {
-	stream, err := c.api.Upload(ctx)
-	if err != nil {
-		return "", err
-	}
-	for _, part := range parts {
-		if err := stream.Send(&pb.UploadRequest{Part: part}); errors.Is(err, io.EOF) {
-			break // the reply has the reason
-		} else if err != nil {
-			return "", err
-		}
-	}
-	reply, err := stream.CloseAndRecv()
-	return reply.GetInputDigest(), err
+// Cancel stops a job unless it has ended, and returns its final state.
+func (c *Client) Cancel(ctx context.Context, id string) (*pb.Job, error) {
+	reply, err := unary(ctx, c, c.api.CancelJob, &pb.CancelJobRequest{Id: id})
+	return reply.GetJob(), err
 }
 
-func follow(stream pb.CoordinatorService_TestClient, observer Observer) (*gof.Result, error) {
-	var runs []*pb.SampleValues
-	for {
-		reply, err := stream.Recv()
-		if errors.Is(err, io.EOF) {
-			return nil, errors.New("the test ended without a result")
-		} else if err != nil {
-			return nil, err
-		}
-		switch event := reply.GetEvent().(type) {
-		case *pb.TestResponse_Progress:
-			if observer.Progress != nil {
-				observer.Progress(event.Progress.GetDone(), event.Progress.GetTotal())
-			}
-		case *pb.TestResponse_Notice:
-			if observer.Notice != nil {
-				observer.Notice(event.Notice)
-			}
-		case *pb.TestResponse_Values:
-			runs = append(runs, event.Values)
-		case *pb.TestResponse_Result:
-			return wire.ToResult(event.Result, runs)
-		}
-	}
+// Delete removes a job that has ended, with its result.
+func (c *Client) Delete(ctx context.Context, id string) error {
+	_, err := unary(ctx, c, c.api.DeleteJob, &pb.DeleteJobRequest{Id: id})
+	return err
+}
+
+// Workers returns the workers, in order of name.
+func (c *Client) Workers(ctx context.Context) ([]*pb.Worker, error) {
+	reply, err := unary(ctx, c, c.api.ListWorkers, new(pb.ListWorkersRequest))
+	return reply.GetWorkers(), err
 }

@@ -2,22 +2,80 @@ package cluster
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net/netip"
 	"slices"
+	"strings"
 	"time"
+
+	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// rejoinDelay is the mean wait between tries to reach a coordinator.
-const rejoinDelay = 300 * time.Millisecond
+const (
+	// rejoinDelay is the mean wait between tries to reach a coordinator.
+	rejoinDelay = 300 * time.Millisecond
+	// complaintInterval keeps a long search from filling the log.
+	complaintInterval = 30 * time.Second
+)
 
-// KeepJoined keeps this node in touch with a coordinator until ctx ends, through
-// seed, the gossip address of any member. A join that succeeds proves nothing,
-// since the seed may itself be waiting, so it tries for as long as it sees no
-// coordinator. It receives from Changed.
-func (m *Membership) KeepJoined(ctx context.Context, seed netip.AddrPort) {
+// search is one spell without a coordinator.
+type search struct {
+	cfg               Config
+	began, complained time.Time
+}
+
+// failed notes a try that did not find one. It returns when to try again, or an
+// error if the time is up.
+func (s *search) failed(cause error) (<-chan time.Time, error) {
+	if s.began.IsZero() {
+		s.began = time.Now()
+	}
+	if s.cfg.Wait > 0 && time.Since(s.began) >= s.cfg.Wait {
+		return nil, fmt.Errorf("no coordinator at %s for %v: %w", s.cfg.Join, s.cfg.Wait, cause)
+	}
+	if time.Since(s.complained) >= complaintInterval {
+		s.complained = time.Now()
+		s.cfg.Log.Info("looking for a coordinator", "join", s.cfg.Join, "error", cause)
+	}
+	return time.After(rejoinDelay/2 + rand.N(rejoinDelay)), nil
+}
+
+func (s *search) seeds(ctx context.Context) ([]netip.AddrPort, error) {
+	return locate(ctx, s.cfg.Join, s.cfg.Secret, func(a Addresses) netip.AddrPort { return a.Gossip })
+}
+
+// route waits until the seed has an address, and returns the local one that leads there.
+func (s *search) route(ctx context.Context) (local netip.Addr, _ error) {
+	for {
+		seeds, err := s.seeds(ctx)
+		if errors.Is(err, graph.ErrInvalid) {
+			return local, err
+		}
+		for _, seed := range seeds {
+			if local, err = routeTo(seed); err == nil {
+				return local, nil
+			}
+		}
+		retry, err := s.failed(err)
+		if err != nil {
+			return local, err
+		}
+		select {
+		case <-retry:
+		case <-ctx.Done():
+			return local, ctx.Err()
+		}
+	}
+}
+
+// keepJoined keeps this node in touch with a coordinator until ctx ends. A join
+// that succeeds proves nothing, since the seed may itself be waiting, and gossip
+// never heals a long partition, so it tries for as long as it sees none.
+func (m *Membership) keepJoined(ctx context.Context, s *search) error {
 	var known, latest []Member // the coordinators now, and when there last were any
-	for first := true; ctx.Err() == nil; first = false {
+	for ctx.Err() == nil {
 		coordinators := m.Members(Coordinator)
 		for _, c := range coordinators {
 			if !slices.Contains(known, c) {
@@ -25,34 +83,54 @@ func (m *Membership) KeepJoined(ctx context.Context, seed netip.AddrPort) {
 			}
 		}
 		var retry <-chan time.Time
-		if len(coordinators) > 0 {
-			latest = coordinators
-		} else {
-			if first || len(known) > 0 {
-				m.log.Info("looking for a coordinator", "join", seed)
+		if known = coordinators; m.hasCoordinator() {
+			latest, s = coordinators, &search{cfg: s.cfg}
+		} else if err := m.rejoin(ctx, s, latest); !m.hasCoordinator() {
+			if retry, err = s.failed(err); err != nil {
+				return err
 			}
-			m.join(seed)
-			// The seed may have gone, and a coordinator may restart where it was.
-			for _, c := range latest {
-				if c.Gossip != seed {
-					m.join(c.Gossip)
-				}
-			}
-			retry = time.After(rejoinDelay/2 + rand.N(rejoinDelay))
 		}
-		known = coordinators
 		select {
 		case <-ctx.Done():
 		case <-m.Changed():
 		case <-retry:
 		}
 	}
+	return nil
+}
+
+func (m *Membership) hasCoordinator() bool {
+	return slices.ContainsFunc(m.Members(Coordinator), func(c Member) bool { return c.Version == m.self.Version })
+}
+
+// rejoin tries addresses until a coordinator is in view, and says why none may be.
+func (m *Membership) rejoin(ctx context.Context, s *search, former []Member) error {
+	addresses, cause := s.seeds(ctx)
+	rand.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
+	// The seed may have gone, and a coordinator may restart where it was.
+	for _, c := range former {
+		if !slices.Contains(addresses, c.Gossip) {
+			addresses = append(addresses, c.Gossip)
+		}
+	}
+	for _, address := range addresses {
+		if ctx.Err() != nil || m.hasCoordinator() {
+			break
+		}
+		if err := m.join(address); cause == nil {
+			cause = err
+		}
+	}
+	if cause == nil {
+		return errors.New("the members know of none of this version")
+	}
+	return cause
 }
 
 // greet makes sure that a coordinator knows this node now: gossip through a
 // third member may take seconds.
 func (m *Membership) greet(c Member) {
-	m.join(c.Gossip)
+	_ = m.join(c.Gossip) // gossip will do it later
 	if c.Version != m.self.Version {
 		m.log.Error("the coordinator is of another version and will send no work; run one release everywhere",
 			"coordinator", c.Name, "theirs", c.Version, "ours", m.self.Version)
@@ -61,8 +139,12 @@ func (m *Membership) greet(c Member) {
 	m.log.Info("found a coordinator", "coordinator", c.Name, "listen", c.Listen)
 }
 
-func (m *Membership) join(address netip.AddrPort) {
-	if _, err := m.list.Join([]string{address.String()}); err != nil {
-		m.log.Debug("cannot join", "address", address, "error", err)
+func (m *Membership) join(address netip.AddrPort) error {
+	_, err := m.list.Join([]string{address.String()})
+	if err != nil {
+		return fmt.Errorf("nothing with the same secret gossips at %v (%s)", address, oneLine(err))
 	}
+	return nil
 }
+
+func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }

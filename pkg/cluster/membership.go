@@ -35,6 +35,7 @@ type Profile struct {
 	Role    Role           `json:"role"`
 	Listen  netip.AddrPort `json:"listen"`
 	Slots   int            `json:"slots"`
+	Memory  int64          `json:"memory"`
 	Version int            `json:"version"`
 }
 
@@ -53,17 +54,20 @@ type Membership struct {
 	log    *slog.Logger
 }
 
-func newMembership(bind netip.AddrPort, profile Profile, logger *slog.Logger) (*Membership, error) {
+func newMembership(at placement, profile Profile, secret *Secret, logger *slog.Logger) (*Membership, error) {
 	meta, err := json.Marshal(profile)
 	if err != nil {
 		return nil, err
 	}
-	members := &roster{meta: meta, log: logger, members: make(map[string]Member), changed: make(chan struct{}, 1)}
+	members := &roster{meta: meta, secured: secret != nil, log: logger, members: make(map[string]Member), changed: make(chan struct{}, 1)}
+	bind, public := at.bind.Gossip, at.public(at.bind.Gossip.Addr())
+	// It notices deaths sooner than the preset for a LAN, and a false one costs little.
 	cfg := memberlist.DefaultLocalConfig()
+	cfg.TCPTimeout, cfg.ProbeTimeout, cfg.IndirectChecks = 3*time.Second, 500*time.Millisecond, 3
 	// memberlist ignores a known name at a new address, so a restart needs a new one.
 	cfg.Name = fmt.Sprintf("%s-%s", profile.Role, strings.ToLower(rand.Text()[:10]))
 	cfg.BindAddr, cfg.BindPort = bind.Addr().String(), int(bind.Port())
-	cfg.AdvertiseAddr, cfg.AdvertisePort = cfg.BindAddr, cfg.BindPort
+	cfg.AdvertiseAddr, cfg.AdvertisePort = public.String(), cfg.BindPort
 	// The label keeps out other programs that use memberlist.
 	cfg.Label = "graphspace"
 	// A node that was wrongly given up for dead comes back at the next full exchange.
@@ -71,7 +75,9 @@ func newMembership(bind netip.AddrPort, profile Profile, logger *slog.Logger) (*
 	cfg.Delegate, cfg.Events = members, members
 	// Its warnings and errors are routine: they are how it learns that a member has gone.
 	cfg.Logger = slog.NewLogLogger(logger.Handler(), slog.LevelDebug)
-	if cfg.CIDRsAllowed, err = memberlist.ParseCIDRs([]string{"127.0.0.0/8", "::1/128"}); err != nil {
+	if secret != nil {
+		cfg.SecretKey = secret.gossipKey
+	} else if cfg.CIDRsAllowed, err = memberlist.ParseCIDRs([]string{"127.0.0.0/8", "::1/128"}); err != nil {
 		return nil, err
 	}
 	list, err := memberlist.Create(cfg)
@@ -79,11 +85,11 @@ func newMembership(bind netip.AddrPort, profile Profile, logger *slog.Logger) (*
 		return nil, err
 	}
 	// Create has replaced a port of 0 by the one it bound.
-	self := Member{cfg.Name, netip.AddrPortFrom(bind.Addr(), uint16(cfg.BindPort)), profile}
+	self := Member{cfg.Name, netip.AddrPortFrom(public, uint16(cfg.BindPort)), profile}
 	return &Membership{list, self, members, logger}, nil
 }
 
-// Self returns this node, with the addresses that it bound.
+// Self returns this node, with the addresses that it tells others.
 func (m *Membership) Self() Member { return m.self }
 
 // Members returns the live members that have a role, in order of name.
@@ -116,6 +122,7 @@ func (m *Membership) leave() {
 // under its own lock, with pointers into its live state.
 type roster struct {
 	meta    []byte
+	secured bool
 	log     *slog.Logger
 	changed chan struct{}
 
@@ -126,7 +133,7 @@ type roster struct {
 func (r *roster) NotifyJoin(node *memberlist.Node) { r.NotifyUpdate(node) }
 
 func (r *roster) NotifyUpdate(node *memberlist.Node) {
-	member, err := memberOf(node)
+	member, err := memberOf(node, r.secured)
 	if err != nil {
 		r.log.Warn("ignoring a member", "name", node.Name, "error", err)
 		r.NotifyLeave(node)
@@ -152,13 +159,13 @@ func (*roster) LocalState(bool) []byte          { return nil }
 func (*roster) MergeRemoteState([]byte, bool)   {}
 
 // memberOf checks what a node says of itself, since others will dial it.
-func memberOf(node *memberlist.Node) (Member, error) {
+func memberOf(node *memberlist.Node, secured bool) (Member, error) {
 	ip, _ := netip.AddrFromSlice(node.Addr)
 	member := Member{Name: node.Name, Gossip: netip.AddrPortFrom(ip.Unmap(), node.Port)}
 	if err := json.Unmarshal(node.Meta, &member.Profile); err != nil {
 		return Member{}, fmt.Errorf("its profile is unreadable: %w", err)
 	}
-	if !member.Gossip.Addr().IsLoopback() || !member.Listen.Addr().IsLoopback() {
+	if !secured && (!member.Gossip.Addr().IsLoopback() || !member.Listen.Addr().IsLoopback()) {
 		return Member{}, fmt.Errorf("its addresses %v and %v are not both on loopback", member.Listen, member.Gossip)
 	}
 	if member.Role == Worker && (member.Slots < 1 || member.Slots > MaxSlots) {

@@ -128,7 +128,7 @@ func TestRequestsArriveWhole(t *testing.T) {
 			t.Errorf("read %+v, %v; want %+v", got, err, want)
 		}
 	}
-	if got, err := ToRequest(new(pb.TestRequest)); err != nil || got.Settings.Seed != 1 {
+	if got, err := ToRequest(new(pb.SubmitJobRequest)); err != nil || got.Settings.Seed != 1 {
 		t.Errorf("an empty request reads as %+v, %v; want seed 1", got, err)
 	}
 	for _, unknown := range []*gof.Request{{Tail: 99}, {Settings: shard.Settings{Method: 99}}} {

@@ -11,14 +11,14 @@ import (
 // takes 0 as a seed.
 const defaultSeed = 1
 
-// FromRequest returns the message for a request, without its input or notes.
-func FromRequest(r *gof.Request) *pb.TestRequest {
-	return &pb.TestRequest{Settings: FromSettings(r.Settings), Alpha: r.Alpha, Tail: tails.from(r.Tail)}
+// FromRequest returns the message for a request, without its input.
+func FromRequest(r *gof.Request) *pb.SubmitJobRequest {
+	return &pb.SubmitJobRequest{Settings: FromSettings(r.Settings), Alpha: r.Alpha, Tail: tails.from(r.Tail), Notes: each(r.Notes, Text)}
 }
 
 // ToRequest reads a request, without its input. Its Prepare method checks the
 // names and the ranges of the numbers.
-func ToRequest(m *pb.TestRequest) (*gof.Request, error) {
+func ToRequest(m *pb.SubmitJobRequest) (*gof.Request, error) {
 	settings, err := ToSettings(m.GetSettings())
 	if err != nil {
 		return nil, err
@@ -27,7 +27,7 @@ func ToRequest(m *pb.TestRequest) (*gof.Request, error) {
 	if !ok {
 		return nil, graph.Invalidf("unknown tail %v", m.GetTail())
 	}
-	return &gof.Request{Settings: settings, Alpha: m.GetAlpha(), Tail: tail}, nil
+	return &gof.Request{Settings: settings, Alpha: m.GetAlpha(), Tail: tail, Notes: m.GetNotes()}, nil
 }
 
 // FromSettings returns the message for a job's settings.

@@ -39,21 +39,21 @@ func FromResult(r *gof.Result) *pb.TestResult {
 	return m
 }
 
-// ResultEvents returns the messages that end a Test call: the samples' values,
+// ResultEvents returns the messages that end a WatchJob call: the samples' values,
 // if they do not fit beside the rest, and then the result.
-func ResultEvents(r *gof.Result) []*pb.TestResponse {
-	var events []*pb.TestResponse
+func ResultEvents(r *gof.Result) []*pb.WatchJobResponse {
+	var events []*pb.WatchJobResponse
 	m := FromResult(r)
 	if proto.Size(m) > MaxPayload {
 		for i, s := range m.GetStatistics() {
 			for run := range slices.Chunk(s.GetValues(), MaxPayload/8) {
 				values := &pb.SampleValues{Statistic: uint32(i), Values: run}
-				events = append(events, &pb.TestResponse{Event: &pb.TestResponse_Values{Values: values}})
+				events = append(events, &pb.WatchJobResponse{Event: &pb.WatchJobResponse_Values{Values: values}})
 			}
 			s.Values = nil
 		}
 	}
-	return append(events, &pb.TestResponse{Event: &pb.TestResponse_Result{Result: m}})
+	return append(events, &pb.WatchJobResponse{Event: &pb.WatchJobResponse_Result{Result: m}})
 }
 
 // ToResult reads a result, with the runs of values that came before it.

@@ -9,6 +9,8 @@ package graphspacev1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
+	wrapperspb "google.golang.org/protobuf/types/known/wrapperspb"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
@@ -20,6 +22,124 @@ const (
 	// Verify that runtime/protoimpl is sufficiently up-to-date.
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
+
+// JobState is a stage in a job's life. The last three are final.
+type JobState int32
+
+const (
+	// Never sent.
+	JobState_JOB_STATE_UNSPECIFIED JobState = 0
+	// It cannot go on for now, for the reason that it gives.
+	JobState_JOB_STATE_WAITING JobState = 1
+	JobState_JOB_STATE_RUNNING JobState = 2
+	// It has a result, whatever the verdict.
+	JobState_JOB_STATE_SUCCEEDED JobState = 3
+	JobState_JOB_STATE_FAILED    JobState = 4
+	JobState_JOB_STATE_CANCELLED JobState = 5
+)
+
+// Enum value maps for JobState.
+var (
+	JobState_name = map[int32]string{
+		0: "JOB_STATE_UNSPECIFIED",
+		1: "JOB_STATE_WAITING",
+		2: "JOB_STATE_RUNNING",
+		3: "JOB_STATE_SUCCEEDED",
+		4: "JOB_STATE_FAILED",
+		5: "JOB_STATE_CANCELLED",
+	}
+	JobState_value = map[string]int32{
+		"JOB_STATE_UNSPECIFIED": 0,
+		"JOB_STATE_WAITING":     1,
+		"JOB_STATE_RUNNING":     2,
+		"JOB_STATE_SUCCEEDED":   3,
+		"JOB_STATE_FAILED":      4,
+		"JOB_STATE_CANCELLED":   5,
+	}
+)
+
+func (x JobState) Enum() *JobState {
+	p := new(JobState)
+	*p = x
+	return p
+}
+
+func (x JobState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (JobState) Descriptor() protoreflect.EnumDescriptor {
+	return file_graphspace_v1_coordinator_proto_enumTypes[0].Descriptor()
+}
+
+func (JobState) Type() protoreflect.EnumType {
+	return &file_graphspace_v1_coordinator_proto_enumTypes[0]
+}
+
+func (x JobState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use JobState.Descriptor instead.
+func (JobState) EnumDescriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{0}
+}
+
+// WorkerState says whether a worker is given shards.
+type WorkerState int32
+
+const (
+	// Never sent.
+	WorkerState_WORKER_STATE_UNSPECIFIED WorkerState = 0
+	WorkerState_WORKER_STATE_READY       WorkerState = 1
+	// It is starting, stopping or not answering.
+	WorkerState_WORKER_STATE_UNAVAILABLE WorkerState = 2
+	// It is of another version.
+	WorkerState_WORKER_STATE_REFUSED WorkerState = 3
+)
+
+// Enum value maps for WorkerState.
+var (
+	WorkerState_name = map[int32]string{
+		0: "WORKER_STATE_UNSPECIFIED",
+		1: "WORKER_STATE_READY",
+		2: "WORKER_STATE_UNAVAILABLE",
+		3: "WORKER_STATE_REFUSED",
+	}
+	WorkerState_value = map[string]int32{
+		"WORKER_STATE_UNSPECIFIED": 0,
+		"WORKER_STATE_READY":       1,
+		"WORKER_STATE_UNAVAILABLE": 2,
+		"WORKER_STATE_REFUSED":     3,
+	}
+)
+
+func (x WorkerState) Enum() *WorkerState {
+	p := new(WorkerState)
+	*p = x
+	return p
+}
+
+func (x WorkerState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (WorkerState) Descriptor() protoreflect.EnumDescriptor {
+	return file_graphspace_v1_coordinator_proto_enumTypes[1].Descriptor()
+}
+
+func (WorkerState) Type() protoreflect.EnumType {
+	return &file_graphspace_v1_coordinator_proto_enumTypes[1]
+}
+
+func (x WorkerState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use WorkerState.Descriptor instead.
+func (WorkerState) EnumDescriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{1}
+}
 
 // UploadRequest is one message of an upload.
 type UploadRequest struct {
@@ -113,38 +233,45 @@ func (x *UploadResponse) GetInputDigest() string {
 	return ""
 }
 
-// TestRequest states a test.
-type TestRequest struct {
+// SubmitJobRequest states a test.
+type SubmitJobRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required.
 	//
 	// Types that are valid to be assigned to Source:
 	//
-	//	*TestRequest_Input
-	//	*TestRequest_InputDigest
-	Source   isTestRequest_Source `protobuf_oneof:"source"`
-	Settings *Settings            `protobuf:"bytes,3,opt,name=settings,proto3" json:"settings,omitempty"`
+	//	*SubmitJobRequest_Input
+	//	*SubmitJobRequest_InputDigest
+	Source   isSubmitJobRequest_Source `protobuf_oneof:"source"`
+	Settings *Settings                 `protobuf:"bytes,3,opt,name=settings,proto3" json:"settings,omitempty"`
 	// The level of the test; 0.01 if unset. It needs at least 1/alpha - 1 samples.
-	Alpha         float64 `protobuf:"fixed64,4,opt,name=alpha,proto3" json:"alpha,omitempty"`
-	Tail          Tail    `protobuf:"varint,5,opt,name=tail,proto3,enum=graphspace.v1.Tail" json:"tail,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Alpha float64 `protobuf:"fixed64,4,opt,name=alpha,proto3" json:"alpha,omitempty"`
+	Tail  Tail    `protobuf:"varint,5,opt,name=tail,proto3,enum=graphspace.v1.Tail" json:"tail,omitempty"`
+	// What was assumed in reading the graph, a sentence each, for the result to
+	// repeat. At most 64 KiB in all.
+	Notes []string `protobuf:"bytes,6,rep,name=notes,proto3" json:"notes,omitempty"`
+	// Any text that the caller uses for no other job, such as a UUID. Repeating
+	// the call with it returns the first call's job, for as long as that is kept.
+	// If it is empty, every call makes a new job.
+	IdempotencyKey string `protobuf:"bytes,7,opt,name=idempotency_key,json=idempotencyKey,proto3" json:"idempotency_key,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
-func (x *TestRequest) Reset() {
-	*x = TestRequest{}
+func (x *SubmitJobRequest) Reset() {
+	*x = SubmitJobRequest{}
 	mi := &file_graphspace_v1_coordinator_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *TestRequest) String() string {
+func (x *SubmitJobRequest) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*TestRequest) ProtoMessage() {}
+func (*SubmitJobRequest) ProtoMessage() {}
 
-func (x *TestRequest) ProtoReflect() protoreflect.Message {
+func (x *SubmitJobRequest) ProtoReflect() protoreflect.Message {
 	mi := &file_graphspace_v1_coordinator_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -156,104 +283,112 @@ func (x *TestRequest) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use TestRequest.ProtoReflect.Descriptor instead.
-func (*TestRequest) Descriptor() ([]byte, []int) {
+// Deprecated: Use SubmitJobRequest.ProtoReflect.Descriptor instead.
+func (*SubmitJobRequest) Descriptor() ([]byte, []int) {
 	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{2}
 }
 
-func (x *TestRequest) GetSource() isTestRequest_Source {
+func (x *SubmitJobRequest) GetSource() isSubmitJobRequest_Source {
 	if x != nil {
 		return x.Source
 	}
 	return nil
 }
 
-func (x *TestRequest) GetInput() *Input {
+func (x *SubmitJobRequest) GetInput() *Input {
 	if x != nil {
-		if x, ok := x.Source.(*TestRequest_Input); ok {
+		if x, ok := x.Source.(*SubmitJobRequest_Input); ok {
 			return x.Input
 		}
 	}
 	return nil
 }
 
-func (x *TestRequest) GetInputDigest() string {
+func (x *SubmitJobRequest) GetInputDigest() string {
 	if x != nil {
-		if x, ok := x.Source.(*TestRequest_InputDigest); ok {
+		if x, ok := x.Source.(*SubmitJobRequest_InputDigest); ok {
 			return x.InputDigest
 		}
 	}
 	return ""
 }
 
-func (x *TestRequest) GetSettings() *Settings {
+func (x *SubmitJobRequest) GetSettings() *Settings {
 	if x != nil {
 		return x.Settings
 	}
 	return nil
 }
 
-func (x *TestRequest) GetAlpha() float64 {
+func (x *SubmitJobRequest) GetAlpha() float64 {
 	if x != nil {
 		return x.Alpha
 	}
 	return 0
 }
 
-func (x *TestRequest) GetTail() Tail {
+func (x *SubmitJobRequest) GetTail() Tail {
 	if x != nil {
 		return x.Tail
 	}
 	return Tail_TAIL_UNSPECIFIED
 }
 
-type isTestRequest_Source interface {
-	isTestRequest_Source()
+func (x *SubmitJobRequest) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
 }
 
-type TestRequest_Input struct {
+func (x *SubmitJobRequest) GetIdempotencyKey() string {
+	if x != nil {
+		return x.IdempotencyKey
+	}
+	return ""
+}
+
+type isSubmitJobRequest_Source interface {
+	isSubmitJobRequest_Source()
+}
+
+type SubmitJobRequest_Input struct {
 	// The whole input. The request must stay under 4 MiB, or the call fails
 	// with RESOURCE_EXHAUSTED.
 	Input *Input `protobuf:"bytes,1,opt,name=input,proto3,oneof"`
 }
 
-type TestRequest_InputDigest struct {
+type SubmitJobRequest_InputDigest struct {
 	// An input stored by Upload.
 	InputDigest string `protobuf:"bytes,2,opt,name=input_digest,json=inputDigest,proto3,oneof"`
 }
 
-func (*TestRequest_Input) isTestRequest_Source() {}
+func (*SubmitJobRequest_Input) isSubmitJobRequest_Source() {}
 
-func (*TestRequest_InputDigest) isTestRequest_Source() {}
+func (*SubmitJobRequest_InputDigest) isSubmitJobRequest_Source() {}
 
-// TestResponse is one event of a test. Skip events of a kind you do not know.
-type TestResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Types that are valid to be assigned to Event:
-	//
-	//	*TestResponse_Progress
-	//	*TestResponse_Notice
-	//	*TestResponse_Values
-	//	*TestResponse_Result
-	Event         isTestResponse_Event `protobuf_oneof:"event"`
+// SubmitJobResponse has the job, which is on the coordinator's disk by now.
+type SubmitJobResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *TestResponse) Reset() {
-	*x = TestResponse{}
+func (x *SubmitJobResponse) Reset() {
+	*x = SubmitJobResponse{}
 	mi := &file_graphspace_v1_coordinator_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *TestResponse) String() string {
+func (x *SubmitJobResponse) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*TestResponse) ProtoMessage() {}
+func (*SubmitJobResponse) ProtoMessage() {}
 
-func (x *TestResponse) ProtoReflect() protoreflect.Message {
+func (x *SubmitJobResponse) ProtoReflect() protoreflect.Message {
 	mi := &file_graphspace_v1_coordinator_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -265,140 +400,504 @@ func (x *TestResponse) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use TestResponse.ProtoReflect.Descriptor instead.
-func (*TestResponse) Descriptor() ([]byte, []int) {
+// Deprecated: Use SubmitJobResponse.ProtoReflect.Descriptor instead.
+func (*SubmitJobResponse) Descriptor() ([]byte, []int) {
 	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{3}
 }
 
-func (x *TestResponse) GetEvent() isTestResponse_Event {
+func (x *SubmitJobResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+// Job is the state of a submitted test.
+type Job struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	State JobState               `protobuf:"varint,2,opt,name=state,proto3,enum=graphspace.v1.JobState" json:"state,omitempty"`
+	// A sentence that says why the job waits, or why it failed. Otherwise empty.
+	Reason string `protobuf:"bytes,3,opt,name=reason,proto3" json:"reason,omitempty"`
+	// The share of the work that is finished, from 0 to 1.
+	Progress float64 `protobuf:"fixed64,4,opt,name=progress,proto3" json:"progress,omitempty"`
+	Model    string  `protobuf:"bytes,5,opt,name=model,proto3" json:"model,omitempty"`
+	Nodes    uint32  `protobuf:"varint,6,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	// The total weight, a whole number.
+	Edges      float64                `protobuf:"fixed64,7,opt,name=edges,proto3" json:"edges,omitempty"`
+	Samples    uint32                 `protobuf:"varint,8,opt,name=samples,proto3" json:"samples,omitempty"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// Absent until the job has ended.
+	EndTime *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	// Unspecified unless the job succeeded.
+	Verdict Verdict `protobuf:"varint,11,opt,name=verdict,proto3,enum=graphspace.v1.Verdict" json:"verdict,omitempty"`
+	// Absent unless the job succeeded.
+	PValue        *wrapperspb.DoubleValue `protobuf:"bytes,12,opt,name=p_value,json=pValue,proto3" json:"p_value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Job) Reset() {
+	*x = Job{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Job) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Job) ProtoMessage() {}
+
+func (x *Job) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Job.ProtoReflect.Descriptor instead.
+func (*Job) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Job) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Job) GetState() JobState {
+	if x != nil {
+		return x.State
+	}
+	return JobState_JOB_STATE_UNSPECIFIED
+}
+
+func (x *Job) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
+func (x *Job) GetProgress() float64 {
+	if x != nil {
+		return x.Progress
+	}
+	return 0
+}
+
+func (x *Job) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Job) GetNodes() uint32 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *Job) GetEdges() float64 {
+	if x != nil {
+		return x.Edges
+	}
+	return 0
+}
+
+func (x *Job) GetSamples() uint32 {
+	if x != nil {
+		return x.Samples
+	}
+	return 0
+}
+
+func (x *Job) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *Job) GetEndTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.EndTime
+	}
+	return nil
+}
+
+func (x *Job) GetVerdict() Verdict {
+	if x != nil {
+		return x.Verdict
+	}
+	return Verdict_VERDICT_UNSPECIFIED
+}
+
+func (x *Job) GetPValue() *wrapperspb.DoubleValue {
+	if x != nil {
+		return x.PValue
+	}
+	return nil
+}
+
+// GetJobRequest names a job.
+type GetJobRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetJobRequest) Reset() {
+	*x = GetJobRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetJobRequest) ProtoMessage() {}
+
+func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
+func (*GetJobRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *GetJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+// GetJobResponse has the job's present state.
+type GetJobResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetJobResponse) Reset() {
+	*x = GetJobResponse{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetJobResponse) ProtoMessage() {}
+
+func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
+func (*GetJobResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *GetJobResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+// ListJobsRequest asks for a page of jobs.
+type ListJobsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 500 if unset, which is also the most.
+	PageSize uint32 `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	// Empty for the first page, and then the last reply's next_page_token.
+	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListJobsRequest) Reset() {
+	*x = ListJobsRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListJobsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListJobsRequest) ProtoMessage() {}
+
+func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
+func (*ListJobsRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListJobsRequest) GetPageSize() uint32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+func (x *ListJobsRequest) GetPageToken() string {
+	if x != nil {
+		return x.PageToken
+	}
+	return ""
+}
+
+// ListJobsResponse is a page of jobs.
+type ListJobsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Jobs  []*Job                 `protobuf:"bytes,1,rep,name=jobs,proto3" json:"jobs,omitempty"`
+	// Empty on the last page.
+	NextPageToken string `protobuf:"bytes,2,opt,name=next_page_token,json=nextPageToken,proto3" json:"next_page_token,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListJobsResponse) Reset() {
+	*x = ListJobsResponse{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListJobsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListJobsResponse) ProtoMessage() {}
+
+func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
+func (*ListJobsResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ListJobsResponse) GetJobs() []*Job {
+	if x != nil {
+		return x.Jobs
+	}
+	return nil
+}
+
+func (x *ListJobsResponse) GetNextPageToken() string {
+	if x != nil {
+		return x.NextPageToken
+	}
+	return ""
+}
+
+// WatchJobRequest names a job.
+type WatchJobRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchJobRequest) Reset() {
+	*x = WatchJobRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchJobRequest) ProtoMessage() {}
+
+func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
+func (*WatchJobRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *WatchJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+// WatchJobResponse is one event of a job. Skip events of a kind you do not know.
+type WatchJobResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Event:
+	//
+	//	*WatchJobResponse_Job
+	//	*WatchJobResponse_Values
+	//	*WatchJobResponse_Result
+	Event         isWatchJobResponse_Event `protobuf_oneof:"event"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchJobResponse) Reset() {
+	*x = WatchJobResponse{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchJobResponse) ProtoMessage() {}
+
+func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
+func (*WatchJobResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *WatchJobResponse) GetEvent() isWatchJobResponse_Event {
 	if x != nil {
 		return x.Event
 	}
 	return nil
 }
 
-func (x *TestResponse) GetProgress() *Progress {
+func (x *WatchJobResponse) GetJob() *Job {
 	if x != nil {
-		if x, ok := x.Event.(*TestResponse_Progress); ok {
-			return x.Progress
+		if x, ok := x.Event.(*WatchJobResponse_Job); ok {
+			return x.Job
 		}
 	}
 	return nil
 }
 
-func (x *TestResponse) GetNotice() string {
+func (x *WatchJobResponse) GetValues() *SampleValues {
 	if x != nil {
-		if x, ok := x.Event.(*TestResponse_Notice); ok {
-			return x.Notice
-		}
-	}
-	return ""
-}
-
-func (x *TestResponse) GetValues() *SampleValues {
-	if x != nil {
-		if x, ok := x.Event.(*TestResponse_Values); ok {
+		if x, ok := x.Event.(*WatchJobResponse_Values); ok {
 			return x.Values
 		}
 	}
 	return nil
 }
 
-func (x *TestResponse) GetResult() *TestResult {
+func (x *WatchJobResponse) GetResult() *TestResult {
 	if x != nil {
-		if x, ok := x.Event.(*TestResponse_Result); ok {
+		if x, ok := x.Event.(*WatchJobResponse_Result); ok {
 			return x.Result
 		}
 	}
 	return nil
 }
 
-type isTestResponse_Event interface {
-	isTestResponse_Event()
+type isWatchJobResponse_Event interface {
+	isWatchJobResponse_Event()
 }
 
-type TestResponse_Progress struct {
-	Progress *Progress `protobuf:"bytes,1,opt,name=progress,proto3,oneof"`
+type WatchJobResponse_Job struct {
+	// The present state. States that passed in between are left out.
+	Job *Job `protobuf:"bytes,1,opt,name=job,proto3,oneof"`
 }
 
-type TestResponse_Notice struct {
-	// A sentence for the person waiting, such as that there are no workers.
-	Notice string `protobuf:"bytes,2,opt,name=notice,proto3,oneof"`
-}
-
-type TestResponse_Values struct {
+type WatchJobResponse_Values struct {
 	// Sent only when the result would be over 1 MiB. All its statistics' values
-	// then come first, in these messages, and the result itself has none.
-	Values *SampleValues `protobuf:"bytes,3,opt,name=values,proto3,oneof"`
+	// then come first, in these messages, and the result itself has none. A new
+	// call sends them all again.
+	Values *SampleValues `protobuf:"bytes,2,opt,name=values,proto3,oneof"`
 }
 
-type TestResponse_Result struct {
+type WatchJobResponse_Result struct {
 	// The last message.
-	Result *TestResult `protobuf:"bytes,4,opt,name=result,proto3,oneof"`
+	Result *TestResult `protobuf:"bytes,3,opt,name=result,proto3,oneof"`
 }
 
-func (*TestResponse_Progress) isTestResponse_Event() {}
+func (*WatchJobResponse_Job) isWatchJobResponse_Event() {}
 
-func (*TestResponse_Notice) isTestResponse_Event() {}
+func (*WatchJobResponse_Values) isWatchJobResponse_Event() {}
 
-func (*TestResponse_Values) isTestResponse_Event() {}
-
-func (*TestResponse_Result) isTestResponse_Event() {}
-
-// Progress is the share of the work that is finished, done / total.
-type Progress struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Never decreases.
-	Done int64 `protobuf:"varint,1,opt,name=done,proto3" json:"done,omitempty"`
-	// The same throughout a test. Its unit has no meaning.
-	Total         int64 `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Progress) Reset() {
-	*x = Progress{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Progress) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Progress) ProtoMessage() {}
-
-func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Progress.ProtoReflect.Descriptor instead.
-func (*Progress) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{4}
-}
-
-func (x *Progress) GetDone() int64 {
-	if x != nil {
-		return x.Done
-	}
-	return 0
-}
-
-func (x *Progress) GetTotal() int64 {
-	if x != nil {
-		return x.Total
-	}
-	return 0
-}
+func (*WatchJobResponse_Result) isWatchJobResponse_Event() {}
 
 // SampleValues is the next run of one statistic's values.
 type SampleValues struct {
@@ -413,7 +912,7 @@ type SampleValues struct {
 
 func (x *SampleValues) Reset() {
 	*x = SampleValues{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -425,7 +924,7 @@ func (x *SampleValues) String() string {
 func (*SampleValues) ProtoMessage() {}
 
 func (x *SampleValues) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -438,7 +937,7 @@ func (x *SampleValues) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SampleValues.ProtoReflect.Descriptor instead.
 func (*SampleValues) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{5}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SampleValues) GetStatistic() uint32 {
@@ -455,37 +954,453 @@ func (x *SampleValues) GetValues() []float64 {
 	return nil
 }
 
+// CancelJobRequest names a job.
+type CancelJobRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CancelJobRequest) Reset() {
+	*x = CancelJobRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CancelJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CancelJobRequest) ProtoMessage() {}
+
+func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
+func (*CancelJobRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *CancelJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+// CancelJobResponse has the job's final state.
+type CancelJobResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CancelJobResponse) Reset() {
+	*x = CancelJobResponse{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CancelJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CancelJobResponse) ProtoMessage() {}
+
+func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
+func (*CancelJobResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *CancelJobResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+// DeleteJobRequest names a job.
+type DeleteJobRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteJobRequest) Reset() {
+	*x = DeleteJobRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteJobRequest) ProtoMessage() {}
+
+func (x *DeleteJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteJobRequest.ProtoReflect.Descriptor instead.
+func (*DeleteJobRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *DeleteJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+// DeleteJobResponse is empty.
+type DeleteJobResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteJobResponse) Reset() {
+	*x = DeleteJobResponse{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteJobResponse) ProtoMessage() {}
+
+func (x *DeleteJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteJobResponse.ProtoReflect.Descriptor instead.
+func (*DeleteJobResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{15}
+}
+
+// ListWorkersRequest is empty.
+type ListWorkersRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListWorkersRequest) Reset() {
+	*x = ListWorkersRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListWorkersRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListWorkersRequest) ProtoMessage() {}
+
+func (x *ListWorkersRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListWorkersRequest.ProtoReflect.Descriptor instead.
+func (*ListWorkersRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{16}
+}
+
+// ListWorkersResponse has the workers, in order of name.
+type ListWorkersResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Workers       []*Worker              `protobuf:"bytes,1,rep,name=workers,proto3" json:"workers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListWorkersResponse) Reset() {
+	*x = ListWorkersResponse{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListWorkersResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListWorkersResponse) ProtoMessage() {}
+
+func (x *ListWorkersResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListWorkersResponse.ProtoReflect.Descriptor instead.
+func (*ListWorkersResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ListWorkersResponse) GetWorkers() []*Worker {
+	if x != nil {
+		return x.Workers
+	}
+	return nil
+}
+
+// Worker is a process that computes shards.
+type Worker struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// New at each start.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Where the coordinator calls it.
+	Address string      `protobuf:"bytes,2,opt,name=address,proto3" json:"address,omitempty"`
+	State   WorkerState `protobuf:"varint,3,opt,name=state,proto3,enum=graphspace.v1.WorkerState" json:"state,omitempty"`
+	Threads uint32      `protobuf:"varint,4,opt,name=threads,proto3" json:"threads,omitempty"`
+	// The shards that it is computing.
+	Shards uint32 `protobuf:"varint,5,opt,name=shards,proto3" json:"shards,omitempty"`
+	// The bytes that its jobs may take, a whole number.
+	Memory float64 `protobuf:"fixed64,6,opt,name=memory,proto3" json:"memory,omitempty"`
+	// The version of its algorithms.
+	Version       uint32 `protobuf:"varint,7,opt,name=version,proto3" json:"version,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Worker) Reset() {
+	*x = Worker{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Worker) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Worker) ProtoMessage() {}
+
+func (x *Worker) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Worker.ProtoReflect.Descriptor instead.
+func (*Worker) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Worker) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Worker) GetAddress() string {
+	if x != nil {
+		return x.Address
+	}
+	return ""
+}
+
+func (x *Worker) GetState() WorkerState {
+	if x != nil {
+		return x.State
+	}
+	return WorkerState_WORKER_STATE_UNSPECIFIED
+}
+
+func (x *Worker) GetThreads() uint32 {
+	if x != nil {
+		return x.Threads
+	}
+	return 0
+}
+
+func (x *Worker) GetShards() uint32 {
+	if x != nil {
+		return x.Shards
+	}
+	return 0
+}
+
+func (x *Worker) GetMemory() float64 {
+	if x != nil {
+		return x.Memory
+	}
+	return 0
+}
+
+func (x *Worker) GetVersion() uint32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
 var File_graphspace_v1_coordinator_proto protoreflect.FileDescriptor
 
 const file_graphspace_v1_coordinator_proto_rawDesc = "" +
 	"\n" +
-	"\x1fgraphspace/v1/coordinator.proto\x12\rgraphspace.v1\x1a\x19graphspace/v1/input.proto\x1a\x1agraphspace/v1/result.proto\"9\n" +
+	"\x1fgraphspace/v1/coordinator.proto\x12\rgraphspace.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x19graphspace/v1/input.proto\x1a\x1agraphspace/v1/result.proto\"9\n" +
 	"\rUploadRequest\x12(\n" +
 	"\x04part\x18\x01 \x01(\v2\x14.graphspace.v1.InputR\x04part\"3\n" +
 	"\x0eUploadResponse\x12!\n" +
-	"\finput_digest\x18\x01 \x01(\tR\vinputDigest\"\xde\x01\n" +
-	"\vTestRequest\x12,\n" +
+	"\finput_digest\x18\x01 \x01(\tR\vinputDigest\"\xa2\x02\n" +
+	"\x10SubmitJobRequest\x12,\n" +
 	"\x05input\x18\x01 \x01(\v2\x14.graphspace.v1.InputH\x00R\x05input\x12#\n" +
 	"\finput_digest\x18\x02 \x01(\tH\x00R\vinputDigest\x123\n" +
 	"\bsettings\x18\x03 \x01(\v2\x17.graphspace.v1.SettingsR\bsettings\x12\x14\n" +
 	"\x05alpha\x18\x04 \x01(\x01R\x05alpha\x12'\n" +
-	"\x04tail\x18\x05 \x01(\x0e2\x13.graphspace.v1.TailR\x04tailB\b\n" +
-	"\x06source\"\xd4\x01\n" +
-	"\fTestResponse\x125\n" +
-	"\bprogress\x18\x01 \x01(\v2\x17.graphspace.v1.ProgressH\x00R\bprogress\x12\x18\n" +
-	"\x06notice\x18\x02 \x01(\tH\x00R\x06notice\x125\n" +
-	"\x06values\x18\x03 \x01(\v2\x1b.graphspace.v1.SampleValuesH\x00R\x06values\x123\n" +
-	"\x06result\x18\x04 \x01(\v2\x19.graphspace.v1.TestResultH\x00R\x06resultB\a\n" +
-	"\x05event\"4\n" +
-	"\bProgress\x12\x12\n" +
-	"\x04done\x18\x01 \x01(\x03R\x04done\x12\x14\n" +
-	"\x05total\x18\x02 \x01(\x03R\x05total\"D\n" +
+	"\x04tail\x18\x05 \x01(\x0e2\x13.graphspace.v1.TailR\x04tail\x12\x14\n" +
+	"\x05notes\x18\x06 \x03(\tR\x05notes\x12'\n" +
+	"\x0fidempotency_key\x18\a \x01(\tR\x0eidempotencyKeyB\b\n" +
+	"\x06source\"9\n" +
+	"\x11SubmitJobResponse\x12$\n" +
+	"\x03job\x18\x01 \x01(\v2\x12.graphspace.v1.JobR\x03job\"\xb1\x03\n" +
+	"\x03Job\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12-\n" +
+	"\x05state\x18\x02 \x01(\x0e2\x17.graphspace.v1.JobStateR\x05state\x12\x16\n" +
+	"\x06reason\x18\x03 \x01(\tR\x06reason\x12\x1a\n" +
+	"\bprogress\x18\x04 \x01(\x01R\bprogress\x12\x14\n" +
+	"\x05model\x18\x05 \x01(\tR\x05model\x12\x14\n" +
+	"\x05nodes\x18\x06 \x01(\rR\x05nodes\x12\x14\n" +
+	"\x05edges\x18\a \x01(\x01R\x05edges\x12\x18\n" +
+	"\asamples\x18\b \x01(\rR\asamples\x12;\n" +
+	"\vcreate_time\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\x125\n" +
+	"\bend_time\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\aendTime\x120\n" +
+	"\averdict\x18\v \x01(\x0e2\x16.graphspace.v1.VerdictR\averdict\x125\n" +
+	"\ap_value\x18\f \x01(\v2\x1c.google.protobuf.DoubleValueR\x06pValue\"\x1f\n" +
+	"\rGetJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"6\n" +
+	"\x0eGetJobResponse\x12$\n" +
+	"\x03job\x18\x01 \x01(\v2\x12.graphspace.v1.JobR\x03job\"M\n" +
+	"\x0fListJobsRequest\x12\x1b\n" +
+	"\tpage_size\x18\x01 \x01(\rR\bpageSize\x12\x1d\n" +
+	"\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\"b\n" +
+	"\x10ListJobsResponse\x12&\n" +
+	"\x04jobs\x18\x01 \x03(\v2\x12.graphspace.v1.JobR\x04jobs\x12&\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"!\n" +
+	"\x0fWatchJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\xaf\x01\n" +
+	"\x10WatchJobResponse\x12&\n" +
+	"\x03job\x18\x01 \x01(\v2\x12.graphspace.v1.JobH\x00R\x03job\x125\n" +
+	"\x06values\x18\x02 \x01(\v2\x1b.graphspace.v1.SampleValuesH\x00R\x06values\x123\n" +
+	"\x06result\x18\x03 \x01(\v2\x19.graphspace.v1.TestResultH\x00R\x06resultB\a\n" +
+	"\x05event\"D\n" +
 	"\fSampleValues\x12\x1c\n" +
 	"\tstatistic\x18\x01 \x01(\rR\tstatistic\x12\x16\n" +
-	"\x06values\x18\x02 \x03(\x01R\x06values2\xa0\x01\n" +
+	"\x06values\x18\x02 \x03(\x01R\x06values\"\"\n" +
+	"\x10CancelJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"9\n" +
+	"\x11CancelJobResponse\x12$\n" +
+	"\x03job\x18\x01 \x01(\v2\x12.graphspace.v1.JobR\x03job\"\"\n" +
+	"\x10DeleteJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x13\n" +
+	"\x11DeleteJobResponse\"\x14\n" +
+	"\x12ListWorkersRequest\"F\n" +
+	"\x13ListWorkersResponse\x12/\n" +
+	"\aworkers\x18\x01 \x03(\v2\x15.graphspace.v1.WorkerR\aworkers\"\xcc\x01\n" +
+	"\x06Worker\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
+	"\aaddress\x18\x02 \x01(\tR\aaddress\x120\n" +
+	"\x05state\x18\x03 \x01(\x0e2\x1a.graphspace.v1.WorkerStateR\x05state\x12\x18\n" +
+	"\athreads\x18\x04 \x01(\rR\athreads\x12\x16\n" +
+	"\x06shards\x18\x05 \x01(\rR\x06shards\x12\x16\n" +
+	"\x06memory\x18\x06 \x01(\x01R\x06memory\x12\x18\n" +
+	"\aversion\x18\a \x01(\rR\aversion*\x9b\x01\n" +
+	"\bJobState\x12\x19\n" +
+	"\x15JOB_STATE_UNSPECIFIED\x10\x00\x12\x15\n" +
+	"\x11JOB_STATE_WAITING\x10\x01\x12\x15\n" +
+	"\x11JOB_STATE_RUNNING\x10\x02\x12\x17\n" +
+	"\x13JOB_STATE_SUCCEEDED\x10\x03\x12\x14\n" +
+	"\x10JOB_STATE_FAILED\x10\x04\x12\x17\n" +
+	"\x13JOB_STATE_CANCELLED\x10\x05*{\n" +
+	"\vWorkerState\x12\x1c\n" +
+	"\x18WORKER_STATE_UNSPECIFIED\x10\x00\x12\x16\n" +
+	"\x12WORKER_STATE_READY\x10\x01\x12\x1c\n" +
+	"\x18WORKER_STATE_UNAVAILABLE\x10\x02\x12\x18\n" +
+	"\x14WORKER_STATE_REFUSED\x10\x032\x86\x05\n" +
 	"\x12CoordinatorService\x12G\n" +
-	"\x06Upload\x12\x1c.graphspace.v1.UploadRequest\x1a\x1d.graphspace.v1.UploadResponse(\x01\x12A\n" +
-	"\x04Test\x12\x1a.graphspace.v1.TestRequest\x1a\x1b.graphspace.v1.TestResponse0\x01BFZDgithub.com/graphspace/graphspace/proto/graphspace/v1;graphspacev1b\x06proto3"
+	"\x06Upload\x12\x1c.graphspace.v1.UploadRequest\x1a\x1d.graphspace.v1.UploadResponse(\x01\x12N\n" +
+	"\tSubmitJob\x12\x1f.graphspace.v1.SubmitJobRequest\x1a .graphspace.v1.SubmitJobResponse\x12E\n" +
+	"\x06GetJob\x12\x1c.graphspace.v1.GetJobRequest\x1a\x1d.graphspace.v1.GetJobResponse\x12K\n" +
+	"\bListJobs\x12\x1e.graphspace.v1.ListJobsRequest\x1a\x1f.graphspace.v1.ListJobsResponse\x12M\n" +
+	"\bWatchJob\x12\x1e.graphspace.v1.WatchJobRequest\x1a\x1f.graphspace.v1.WatchJobResponse0\x01\x12N\n" +
+	"\tCancelJob\x12\x1f.graphspace.v1.CancelJobRequest\x1a .graphspace.v1.CancelJobResponse\x12N\n" +
+	"\tDeleteJob\x12\x1f.graphspace.v1.DeleteJobRequest\x1a .graphspace.v1.DeleteJobResponse\x12T\n" +
+	"\vListWorkers\x12!.graphspace.v1.ListWorkersRequest\x1a\".graphspace.v1.ListWorkersResponseBFZDgithub.com/graphspace/graphspace/proto/graphspace/v1;graphspacev1b\x06proto3"
 
 var (
 	file_graphspace_v1_coordinator_proto_rawDescOnce sync.Once
@@ -499,36 +1414,78 @@ func file_graphspace_v1_coordinator_proto_rawDescGZIP() []byte {
 	return file_graphspace_v1_coordinator_proto_rawDescData
 }
 
-var file_graphspace_v1_coordinator_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_graphspace_v1_coordinator_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_graphspace_v1_coordinator_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_graphspace_v1_coordinator_proto_goTypes = []any{
-	(*UploadRequest)(nil),  // 0: graphspace.v1.UploadRequest
-	(*UploadResponse)(nil), // 1: graphspace.v1.UploadResponse
-	(*TestRequest)(nil),    // 2: graphspace.v1.TestRequest
-	(*TestResponse)(nil),   // 3: graphspace.v1.TestResponse
-	(*Progress)(nil),       // 4: graphspace.v1.Progress
-	(*SampleValues)(nil),   // 5: graphspace.v1.SampleValues
-	(*Input)(nil),          // 6: graphspace.v1.Input
-	(*Settings)(nil),       // 7: graphspace.v1.Settings
-	(Tail)(0),              // 8: graphspace.v1.Tail
-	(*TestResult)(nil),     // 9: graphspace.v1.TestResult
+	(JobState)(0),                  // 0: graphspace.v1.JobState
+	(WorkerState)(0),               // 1: graphspace.v1.WorkerState
+	(*UploadRequest)(nil),          // 2: graphspace.v1.UploadRequest
+	(*UploadResponse)(nil),         // 3: graphspace.v1.UploadResponse
+	(*SubmitJobRequest)(nil),       // 4: graphspace.v1.SubmitJobRequest
+	(*SubmitJobResponse)(nil),      // 5: graphspace.v1.SubmitJobResponse
+	(*Job)(nil),                    // 6: graphspace.v1.Job
+	(*GetJobRequest)(nil),          // 7: graphspace.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 8: graphspace.v1.GetJobResponse
+	(*ListJobsRequest)(nil),        // 9: graphspace.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 10: graphspace.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 11: graphspace.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 12: graphspace.v1.WatchJobResponse
+	(*SampleValues)(nil),           // 13: graphspace.v1.SampleValues
+	(*CancelJobRequest)(nil),       // 14: graphspace.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 15: graphspace.v1.CancelJobResponse
+	(*DeleteJobRequest)(nil),       // 16: graphspace.v1.DeleteJobRequest
+	(*DeleteJobResponse)(nil),      // 17: graphspace.v1.DeleteJobResponse
+	(*ListWorkersRequest)(nil),     // 18: graphspace.v1.ListWorkersRequest
+	(*ListWorkersResponse)(nil),    // 19: graphspace.v1.ListWorkersResponse
+	(*Worker)(nil),                 // 20: graphspace.v1.Worker
+	(*Input)(nil),                  // 21: graphspace.v1.Input
+	(*Settings)(nil),               // 22: graphspace.v1.Settings
+	(Tail)(0),                      // 23: graphspace.v1.Tail
+	(*timestamppb.Timestamp)(nil),  // 24: google.protobuf.Timestamp
+	(Verdict)(0),                   // 25: graphspace.v1.Verdict
+	(*wrapperspb.DoubleValue)(nil), // 26: google.protobuf.DoubleValue
+	(*TestResult)(nil),             // 27: graphspace.v1.TestResult
 }
 var file_graphspace_v1_coordinator_proto_depIdxs = []int32{
-	6, // 0: graphspace.v1.UploadRequest.part:type_name -> graphspace.v1.Input
-	6, // 1: graphspace.v1.TestRequest.input:type_name -> graphspace.v1.Input
-	7, // 2: graphspace.v1.TestRequest.settings:type_name -> graphspace.v1.Settings
-	8, // 3: graphspace.v1.TestRequest.tail:type_name -> graphspace.v1.Tail
-	4, // 4: graphspace.v1.TestResponse.progress:type_name -> graphspace.v1.Progress
-	5, // 5: graphspace.v1.TestResponse.values:type_name -> graphspace.v1.SampleValues
-	9, // 6: graphspace.v1.TestResponse.result:type_name -> graphspace.v1.TestResult
-	0, // 7: graphspace.v1.CoordinatorService.Upload:input_type -> graphspace.v1.UploadRequest
-	2, // 8: graphspace.v1.CoordinatorService.Test:input_type -> graphspace.v1.TestRequest
-	1, // 9: graphspace.v1.CoordinatorService.Upload:output_type -> graphspace.v1.UploadResponse
-	3, // 10: graphspace.v1.CoordinatorService.Test:output_type -> graphspace.v1.TestResponse
-	9, // [9:11] is the sub-list for method output_type
-	7, // [7:9] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	21, // 0: graphspace.v1.UploadRequest.part:type_name -> graphspace.v1.Input
+	21, // 1: graphspace.v1.SubmitJobRequest.input:type_name -> graphspace.v1.Input
+	22, // 2: graphspace.v1.SubmitJobRequest.settings:type_name -> graphspace.v1.Settings
+	23, // 3: graphspace.v1.SubmitJobRequest.tail:type_name -> graphspace.v1.Tail
+	6,  // 4: graphspace.v1.SubmitJobResponse.job:type_name -> graphspace.v1.Job
+	0,  // 5: graphspace.v1.Job.state:type_name -> graphspace.v1.JobState
+	24, // 6: graphspace.v1.Job.create_time:type_name -> google.protobuf.Timestamp
+	24, // 7: graphspace.v1.Job.end_time:type_name -> google.protobuf.Timestamp
+	25, // 8: graphspace.v1.Job.verdict:type_name -> graphspace.v1.Verdict
+	26, // 9: graphspace.v1.Job.p_value:type_name -> google.protobuf.DoubleValue
+	6,  // 10: graphspace.v1.GetJobResponse.job:type_name -> graphspace.v1.Job
+	6,  // 11: graphspace.v1.ListJobsResponse.jobs:type_name -> graphspace.v1.Job
+	6,  // 12: graphspace.v1.WatchJobResponse.job:type_name -> graphspace.v1.Job
+	13, // 13: graphspace.v1.WatchJobResponse.values:type_name -> graphspace.v1.SampleValues
+	27, // 14: graphspace.v1.WatchJobResponse.result:type_name -> graphspace.v1.TestResult
+	6,  // 15: graphspace.v1.CancelJobResponse.job:type_name -> graphspace.v1.Job
+	20, // 16: graphspace.v1.ListWorkersResponse.workers:type_name -> graphspace.v1.Worker
+	1,  // 17: graphspace.v1.Worker.state:type_name -> graphspace.v1.WorkerState
+	2,  // 18: graphspace.v1.CoordinatorService.Upload:input_type -> graphspace.v1.UploadRequest
+	4,  // 19: graphspace.v1.CoordinatorService.SubmitJob:input_type -> graphspace.v1.SubmitJobRequest
+	7,  // 20: graphspace.v1.CoordinatorService.GetJob:input_type -> graphspace.v1.GetJobRequest
+	9,  // 21: graphspace.v1.CoordinatorService.ListJobs:input_type -> graphspace.v1.ListJobsRequest
+	11, // 22: graphspace.v1.CoordinatorService.WatchJob:input_type -> graphspace.v1.WatchJobRequest
+	14, // 23: graphspace.v1.CoordinatorService.CancelJob:input_type -> graphspace.v1.CancelJobRequest
+	16, // 24: graphspace.v1.CoordinatorService.DeleteJob:input_type -> graphspace.v1.DeleteJobRequest
+	18, // 25: graphspace.v1.CoordinatorService.ListWorkers:input_type -> graphspace.v1.ListWorkersRequest
+	3,  // 26: graphspace.v1.CoordinatorService.Upload:output_type -> graphspace.v1.UploadResponse
+	5,  // 27: graphspace.v1.CoordinatorService.SubmitJob:output_type -> graphspace.v1.SubmitJobResponse
+	8,  // 28: graphspace.v1.CoordinatorService.GetJob:output_type -> graphspace.v1.GetJobResponse
+	10, // 29: graphspace.v1.CoordinatorService.ListJobs:output_type -> graphspace.v1.ListJobsResponse
+	12, // 30: graphspace.v1.CoordinatorService.WatchJob:output_type -> graphspace.v1.WatchJobResponse
+	15, // 31: graphspace.v1.CoordinatorService.CancelJob:output_type -> graphspace.v1.CancelJobResponse
+	17, // 32: graphspace.v1.CoordinatorService.DeleteJob:output_type -> graphspace.v1.DeleteJobResponse
+	19, // 33: graphspace.v1.CoordinatorService.ListWorkers:output_type -> graphspace.v1.ListWorkersResponse
+	26, // [26:34] is the sub-list for method output_type
+	18, // [18:26] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_graphspace_v1_coordinator_proto_init() }
@@ -539,27 +1496,27 @@ func file_graphspace_v1_coordinator_proto_init() {
 	file_graphspace_v1_input_proto_init()
 	file_graphspace_v1_result_proto_init()
 	file_graphspace_v1_coordinator_proto_msgTypes[2].OneofWrappers = []any{
-		(*TestRequest_Input)(nil),
-		(*TestRequest_InputDigest)(nil),
+		(*SubmitJobRequest_Input)(nil),
+		(*SubmitJobRequest_InputDigest)(nil),
 	}
-	file_graphspace_v1_coordinator_proto_msgTypes[3].OneofWrappers = []any{
-		(*TestResponse_Progress)(nil),
-		(*TestResponse_Notice)(nil),
-		(*TestResponse_Values)(nil),
-		(*TestResponse_Result)(nil),
+	file_graphspace_v1_coordinator_proto_msgTypes[10].OneofWrappers = []any{
+		(*WatchJobResponse_Job)(nil),
+		(*WatchJobResponse_Values)(nil),
+		(*WatchJobResponse_Result)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_coordinator_proto_rawDesc), len(file_graphspace_v1_coordinator_proto_rawDesc)),
-			NumEnums:      0,
-			NumMessages:   6,
+			NumEnums:      2,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
 		GoTypes:           file_graphspace_v1_coordinator_proto_goTypes,
 		DependencyIndexes: file_graphspace_v1_coordinator_proto_depIdxs,
+		EnumInfos:         file_graphspace_v1_coordinator_proto_enumTypes,
 		MessageInfos:      file_graphspace_v1_coordinator_proto_msgTypes,
 	}.Build()
 	File_graphspace_v1_coordinator_proto = out.File

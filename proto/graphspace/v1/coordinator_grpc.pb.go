@@ -19,8 +19,14 @@ import (
 const _ = grpc.SupportPackageIsVersion9
 
 const (
-	CoordinatorService_Upload_FullMethodName = "/graphspace.v1.CoordinatorService/Upload"
-	CoordinatorService_Test_FullMethodName   = "/graphspace.v1.CoordinatorService/Test"
+	CoordinatorService_Upload_FullMethodName      = "/graphspace.v1.CoordinatorService/Upload"
+	CoordinatorService_SubmitJob_FullMethodName   = "/graphspace.v1.CoordinatorService/SubmitJob"
+	CoordinatorService_GetJob_FullMethodName      = "/graphspace.v1.CoordinatorService/GetJob"
+	CoordinatorService_ListJobs_FullMethodName    = "/graphspace.v1.CoordinatorService/ListJobs"
+	CoordinatorService_WatchJob_FullMethodName    = "/graphspace.v1.CoordinatorService/WatchJob"
+	CoordinatorService_CancelJob_FullMethodName   = "/graphspace.v1.CoordinatorService/CancelJob"
+	CoordinatorService_DeleteJob_FullMethodName   = "/graphspace.v1.CoordinatorService/DeleteJob"
+	CoordinatorService_ListWorkers_FullMethodName = "/graphspace.v1.CoordinatorService/ListWorkers"
 )
 
 // CoordinatorServiceClient is the client API for CoordinatorService service.
@@ -30,31 +36,63 @@ const (
 // CoordinatorService tests whether a random-graph model explains a network,
 // on the workers of a cluster.
 //
-// For a small graph, call Test with the input inline. For one that does not fit
-// in a message, call Upload first and give Test the digest. gRPC's default
+// Call SubmitJob, and then WatchJob for the result. A small graph goes inline;
+// for one that does not fit in a message, call Upload first. gRPC's default
 // message limits are enough. The server also offers the standard health and
 // reflection services.
+//
+// Any call may fail with UNAVAILABLE while the coordinator restarts, and may
+// then be repeated. One that names an unknown job fails with NOT_FOUND.
 type CoordinatorServiceClient interface {
-	// Upload stores an input and returns its digest, which any number of tests
-	// may then use. The input is checked by Test, not here. It is kept until its
-	// room is needed or the coordinator stops, and always while a test uses it.
+	// Upload stores an input and returns its digest, which any number of jobs
+	// may then use. The input is checked by SubmitJob, not here. It is kept until
+	// its room is needed or the coordinator stops; a job keeps its own for longer.
 	//
 	// Errors:
 	//
 	//	INVALID_ARGUMENT    no part was sent.
 	//	RESOURCE_EXHAUSTED  a message is over 4 MiB, or there is no room for the input.
 	Upload(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UploadRequest, UploadResponse], error)
-	// Test runs one test. It streams progress and notices, and then the result as
-	// its last message. While there are no workers it waits, and says so in a
-	// notice. Cancelling the call, or losing its connection, stops the work.
+	// SubmitJob checks a test, stores it and returns at once. The job then runs
+	// whether or not anyone watches it, and waits while there are no workers.
 	//
 	// Errors:
 	//
-	//	INVALID_ARGUMENT  the input or the settings are wrong; the message says how.
-	//	NOT_FOUND         the coordinator does not hold the digest: upload again.
-	//	ABORTED           a part of the work failed on every try; the message says why.
-	//	UNAVAILABLE       the coordinator is stopping. A test is safe to repeat.
-	Test(ctx context.Context, in *TestRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[TestResponse], error)
+	//	INVALID_ARGUMENT    the input or the settings are wrong; the message says how.
+	//	NOT_FOUND           the coordinator does not hold the digest: upload again.
+	//	ALREADY_EXISTS      the idempotency key was used for another test.
+	//	RESOURCE_EXHAUSTED  too many jobs are unfinished, or there is no room for this one.
+	SubmitJob(ctx context.Context, in *SubmitJobRequest, opts ...grpc.CallOption) (*SubmitJobResponse, error)
+	// GetJob returns the state of a job.
+	GetJob(ctx context.Context, in *GetJobRequest, opts ...grpc.CallOption) (*GetJobResponse, error)
+	// ListJobs returns the jobs, newest first.
+	//
+	// Errors:
+	//
+	//	INVALID_ARGUMENT  the page token is not one that a reply gave.
+	ListJobs(ctx context.Context, in *ListJobsRequest, opts ...grpc.CallOption) (*ListJobsResponse, error)
+	// WatchJob streams a job's state, at once and as it changes, until the job
+	// ends. If it succeeded, its result follows. So a watch that breaks is resumed
+	// by calling again, and watching a finished job fetches its result. Ending
+	// the call does not stop the job.
+	//
+	// Errors:
+	//
+	//	ABORTED              the job failed; the message says why.
+	//	FAILED_PRECONDITION  the job was cancelled.
+	//	DATA_LOSS            the stored result is damaged: delete the job and submit it again.
+	WatchJob(ctx context.Context, in *WatchJobRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchJobResponse], error)
+	// CancelJob stops a job, and returns its final state. A job that has ended
+	// is left as it is.
+	CancelJob(ctx context.Context, in *CancelJobRequest, opts ...grpc.CallOption) (*CancelJobResponse, error)
+	// DeleteJob removes a job that has ended, with its result.
+	//
+	// Errors:
+	//
+	//	FAILED_PRECONDITION  the job has not ended: cancel it first.
+	DeleteJob(ctx context.Context, in *DeleteJobRequest, opts ...grpc.CallOption) (*DeleteJobResponse, error)
+	// ListWorkers returns the workers that gossip takes to be alive.
+	ListWorkers(ctx context.Context, in *ListWorkersRequest, opts ...grpc.CallOption) (*ListWorkersResponse, error)
 }
 
 type coordinatorServiceClient struct {
@@ -78,13 +116,43 @@ func (c *coordinatorServiceClient) Upload(ctx context.Context, opts ...grpc.Call
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CoordinatorService_UploadClient = grpc.ClientStreamingClient[UploadRequest, UploadResponse]
 
-func (c *coordinatorServiceClient) Test(ctx context.Context, in *TestRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[TestResponse], error) {
+func (c *coordinatorServiceClient) SubmitJob(ctx context.Context, in *SubmitJobRequest, opts ...grpc.CallOption) (*SubmitJobResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
-	stream, err := c.cc.NewStream(ctx, &CoordinatorService_ServiceDesc.Streams[1], CoordinatorService_Test_FullMethodName, cOpts...)
+	out := new(SubmitJobResponse)
+	err := c.cc.Invoke(ctx, CoordinatorService_SubmitJob_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
-	x := &grpc.GenericClientStream[TestRequest, TestResponse]{ClientStream: stream}
+	return out, nil
+}
+
+func (c *coordinatorServiceClient) GetJob(ctx context.Context, in *GetJobRequest, opts ...grpc.CallOption) (*GetJobResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetJobResponse)
+	err := c.cc.Invoke(ctx, CoordinatorService_GetJob_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *coordinatorServiceClient) ListJobs(ctx context.Context, in *ListJobsRequest, opts ...grpc.CallOption) (*ListJobsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListJobsResponse)
+	err := c.cc.Invoke(ctx, CoordinatorService_ListJobs_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *coordinatorServiceClient) WatchJob(ctx context.Context, in *WatchJobRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchJobResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &CoordinatorService_ServiceDesc.Streams[1], CoordinatorService_WatchJob_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[WatchJobRequest, WatchJobResponse]{ClientStream: stream}
 	if err := x.ClientStream.SendMsg(in); err != nil {
 		return nil, err
 	}
@@ -95,7 +163,37 @@ func (c *coordinatorServiceClient) Test(ctx context.Context, in *TestRequest, op
 }
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
-type CoordinatorService_TestClient = grpc.ServerStreamingClient[TestResponse]
+type CoordinatorService_WatchJobClient = grpc.ServerStreamingClient[WatchJobResponse]
+
+func (c *coordinatorServiceClient) CancelJob(ctx context.Context, in *CancelJobRequest, opts ...grpc.CallOption) (*CancelJobResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CancelJobResponse)
+	err := c.cc.Invoke(ctx, CoordinatorService_CancelJob_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *coordinatorServiceClient) DeleteJob(ctx context.Context, in *DeleteJobRequest, opts ...grpc.CallOption) (*DeleteJobResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DeleteJobResponse)
+	err := c.cc.Invoke(ctx, CoordinatorService_DeleteJob_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *coordinatorServiceClient) ListWorkers(ctx context.Context, in *ListWorkersRequest, opts ...grpc.CallOption) (*ListWorkersResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListWorkersResponse)
+	err := c.cc.Invoke(ctx, CoordinatorService_ListWorkers_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
 
 // CoordinatorServiceServer is the server API for CoordinatorService service.
 // All implementations must embed UnimplementedCoordinatorServiceServer
@@ -104,31 +202,63 @@ type CoordinatorService_TestClient = grpc.ServerStreamingClient[TestResponse]
 // CoordinatorService tests whether a random-graph model explains a network,
 // on the workers of a cluster.
 //
-// For a small graph, call Test with the input inline. For one that does not fit
-// in a message, call Upload first and give Test the digest. gRPC's default
+// Call SubmitJob, and then WatchJob for the result. A small graph goes inline;
+// for one that does not fit in a message, call Upload first. gRPC's default
 // message limits are enough. The server also offers the standard health and
 // reflection services.
+//
+// Any call may fail with UNAVAILABLE while the coordinator restarts, and may
+// then be repeated. One that names an unknown job fails with NOT_FOUND.
 type CoordinatorServiceServer interface {
-	// Upload stores an input and returns its digest, which any number of tests
-	// may then use. The input is checked by Test, not here. It is kept until its
-	// room is needed or the coordinator stops, and always while a test uses it.
+	// Upload stores an input and returns its digest, which any number of jobs
+	// may then use. The input is checked by SubmitJob, not here. It is kept until
+	// its room is needed or the coordinator stops; a job keeps its own for longer.
 	//
 	// Errors:
 	//
 	//	INVALID_ARGUMENT    no part was sent.
 	//	RESOURCE_EXHAUSTED  a message is over 4 MiB, or there is no room for the input.
 	Upload(grpc.ClientStreamingServer[UploadRequest, UploadResponse]) error
-	// Test runs one test. It streams progress and notices, and then the result as
-	// its last message. While there are no workers it waits, and says so in a
-	// notice. Cancelling the call, or losing its connection, stops the work.
+	// SubmitJob checks a test, stores it and returns at once. The job then runs
+	// whether or not anyone watches it, and waits while there are no workers.
 	//
 	// Errors:
 	//
-	//	INVALID_ARGUMENT  the input or the settings are wrong; the message says how.
-	//	NOT_FOUND         the coordinator does not hold the digest: upload again.
-	//	ABORTED           a part of the work failed on every try; the message says why.
-	//	UNAVAILABLE       the coordinator is stopping. A test is safe to repeat.
-	Test(*TestRequest, grpc.ServerStreamingServer[TestResponse]) error
+	//	INVALID_ARGUMENT    the input or the settings are wrong; the message says how.
+	//	NOT_FOUND           the coordinator does not hold the digest: upload again.
+	//	ALREADY_EXISTS      the idempotency key was used for another test.
+	//	RESOURCE_EXHAUSTED  too many jobs are unfinished, or there is no room for this one.
+	SubmitJob(context.Context, *SubmitJobRequest) (*SubmitJobResponse, error)
+	// GetJob returns the state of a job.
+	GetJob(context.Context, *GetJobRequest) (*GetJobResponse, error)
+	// ListJobs returns the jobs, newest first.
+	//
+	// Errors:
+	//
+	//	INVALID_ARGUMENT  the page token is not one that a reply gave.
+	ListJobs(context.Context, *ListJobsRequest) (*ListJobsResponse, error)
+	// WatchJob streams a job's state, at once and as it changes, until the job
+	// ends. If it succeeded, its result follows. So a watch that breaks is resumed
+	// by calling again, and watching a finished job fetches its result. Ending
+	// the call does not stop the job.
+	//
+	// Errors:
+	//
+	//	ABORTED              the job failed; the message says why.
+	//	FAILED_PRECONDITION  the job was cancelled.
+	//	DATA_LOSS            the stored result is damaged: delete the job and submit it again.
+	WatchJob(*WatchJobRequest, grpc.ServerStreamingServer[WatchJobResponse]) error
+	// CancelJob stops a job, and returns its final state. A job that has ended
+	// is left as it is.
+	CancelJob(context.Context, *CancelJobRequest) (*CancelJobResponse, error)
+	// DeleteJob removes a job that has ended, with its result.
+	//
+	// Errors:
+	//
+	//	FAILED_PRECONDITION  the job has not ended: cancel it first.
+	DeleteJob(context.Context, *DeleteJobRequest) (*DeleteJobResponse, error)
+	// ListWorkers returns the workers that gossip takes to be alive.
+	ListWorkers(context.Context, *ListWorkersRequest) (*ListWorkersResponse, error)
 	mustEmbedUnimplementedCoordinatorServiceServer()
 }
 
@@ -142,8 +272,26 @@ type UnimplementedCoordinatorServiceServer struct{}
 func (UnimplementedCoordinatorServiceServer) Upload(grpc.ClientStreamingServer[UploadRequest, UploadResponse]) error {
 	return status.Error(codes.Unimplemented, "method Upload not implemented")
 }
-func (UnimplementedCoordinatorServiceServer) Test(*TestRequest, grpc.ServerStreamingServer[TestResponse]) error {
-	return status.Error(codes.Unimplemented, "method Test not implemented")
+func (UnimplementedCoordinatorServiceServer) SubmitJob(context.Context, *SubmitJobRequest) (*SubmitJobResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SubmitJob not implemented")
+}
+func (UnimplementedCoordinatorServiceServer) GetJob(context.Context, *GetJobRequest) (*GetJobResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method GetJob not implemented")
+}
+func (UnimplementedCoordinatorServiceServer) ListJobs(context.Context, *ListJobsRequest) (*ListJobsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListJobs not implemented")
+}
+func (UnimplementedCoordinatorServiceServer) WatchJob(*WatchJobRequest, grpc.ServerStreamingServer[WatchJobResponse]) error {
+	return status.Error(codes.Unimplemented, "method WatchJob not implemented")
+}
+func (UnimplementedCoordinatorServiceServer) CancelJob(context.Context, *CancelJobRequest) (*CancelJobResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method CancelJob not implemented")
+}
+func (UnimplementedCoordinatorServiceServer) DeleteJob(context.Context, *DeleteJobRequest) (*DeleteJobResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DeleteJob not implemented")
+}
+func (UnimplementedCoordinatorServiceServer) ListWorkers(context.Context, *ListWorkersRequest) (*ListWorkersResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListWorkers not implemented")
 }
 func (UnimplementedCoordinatorServiceServer) mustEmbedUnimplementedCoordinatorServiceServer() {}
 func (UnimplementedCoordinatorServiceServer) testEmbeddedByValue()                            {}
@@ -173,16 +321,124 @@ func _CoordinatorService_Upload_Handler(srv interface{}, stream grpc.ServerStrea
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CoordinatorService_UploadServer = grpc.ClientStreamingServer[UploadRequest, UploadResponse]
 
-func _CoordinatorService_Test_Handler(srv interface{}, stream grpc.ServerStream) error {
-	m := new(TestRequest)
+func _CoordinatorService_SubmitJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SubmitJobRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CoordinatorServiceServer).SubmitJob(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CoordinatorService_SubmitJob_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CoordinatorServiceServer).SubmitJob(ctx, req.(*SubmitJobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CoordinatorService_GetJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetJobRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CoordinatorServiceServer).GetJob(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CoordinatorService_GetJob_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CoordinatorServiceServer).GetJob(ctx, req.(*GetJobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CoordinatorService_ListJobs_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListJobsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CoordinatorServiceServer).ListJobs(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CoordinatorService_ListJobs_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CoordinatorServiceServer).ListJobs(ctx, req.(*ListJobsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CoordinatorService_WatchJob_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(WatchJobRequest)
 	if err := stream.RecvMsg(m); err != nil {
 		return err
 	}
-	return srv.(CoordinatorServiceServer).Test(m, &grpc.GenericServerStream[TestRequest, TestResponse]{ServerStream: stream})
+	return srv.(CoordinatorServiceServer).WatchJob(m, &grpc.GenericServerStream[WatchJobRequest, WatchJobResponse]{ServerStream: stream})
 }
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
-type CoordinatorService_TestServer = grpc.ServerStreamingServer[TestResponse]
+type CoordinatorService_WatchJobServer = grpc.ServerStreamingServer[WatchJobResponse]
+
+func _CoordinatorService_CancelJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CancelJobRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CoordinatorServiceServer).CancelJob(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CoordinatorService_CancelJob_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CoordinatorServiceServer).CancelJob(ctx, req.(*CancelJobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CoordinatorService_DeleteJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DeleteJobRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CoordinatorServiceServer).DeleteJob(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CoordinatorService_DeleteJob_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CoordinatorServiceServer).DeleteJob(ctx, req.(*DeleteJobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _CoordinatorService_ListWorkers_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListWorkersRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CoordinatorServiceServer).ListWorkers(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CoordinatorService_ListWorkers_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CoordinatorServiceServer).ListWorkers(ctx, req.(*ListWorkersRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
 
 // CoordinatorService_ServiceDesc is the grpc.ServiceDesc for CoordinatorService service.
 // It's only intended for direct use with grpc.RegisterService,
@@ -190,7 +446,32 @@ type CoordinatorService_TestServer = grpc.ServerStreamingServer[TestResponse]
 var CoordinatorService_ServiceDesc = grpc.ServiceDesc{
 	ServiceName: "graphspace.v1.CoordinatorService",
 	HandlerType: (*CoordinatorServiceServer)(nil),
-	Methods:     []grpc.MethodDesc{},
+	Methods: []grpc.MethodDesc{
+		{
+			MethodName: "SubmitJob",
+			Handler:    _CoordinatorService_SubmitJob_Handler,
+		},
+		{
+			MethodName: "GetJob",
+			Handler:    _CoordinatorService_GetJob_Handler,
+		},
+		{
+			MethodName: "ListJobs",
+			Handler:    _CoordinatorService_ListJobs_Handler,
+		},
+		{
+			MethodName: "CancelJob",
+			Handler:    _CoordinatorService_CancelJob_Handler,
+		},
+		{
+			MethodName: "DeleteJob",
+			Handler:    _CoordinatorService_DeleteJob_Handler,
+		},
+		{
+			MethodName: "ListWorkers",
+			Handler:    _CoordinatorService_ListWorkers_Handler,
+		},
+	},
 	Streams: []grpc.StreamDesc{
 		{
 			StreamName:    "Upload",
@@ -198,8 +479,8 @@ var CoordinatorService_ServiceDesc = grpc.ServiceDesc{
 			ClientStreams: true,
 		},
 		{
-			StreamName:    "Test",
-			Handler:       _CoordinatorService_Test_Handler,
+			StreamName:    "WatchJob",
+			Handler:       _CoordinatorService_WatchJob_Handler,
 			ServerStreams: true,
 		},
 	},

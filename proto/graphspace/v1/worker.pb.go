@@ -599,6 +599,80 @@ func (*ReleaseResponse) Descriptor() ([]byte, []int) {
 	return file_graphspace_v1_worker_proto_rawDescGZIP(), []int{9}
 }
 
+// DismissRequest is empty.
+type DismissRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DismissRequest) Reset() {
+	*x = DismissRequest{}
+	mi := &file_graphspace_v1_worker_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DismissRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DismissRequest) ProtoMessage() {}
+
+func (x *DismissRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_worker_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DismissRequest.ProtoReflect.Descriptor instead.
+func (*DismissRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_worker_proto_rawDescGZIP(), []int{10}
+}
+
+// DismissResponse is empty.
+type DismissResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DismissResponse) Reset() {
+	*x = DismissResponse{}
+	mi := &file_graphspace_v1_worker_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DismissResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DismissResponse) ProtoMessage() {}
+
+func (x *DismissResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_worker_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DismissResponse.ProtoReflect.Descriptor instead.
+func (*DismissResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_worker_proto_rawDescGZIP(), []int{11}
+}
+
 var File_graphspace_v1_worker_proto protoreflect.FileDescriptor
 
 const file_graphspace_v1_worker_proto_rawDesc = "" +
@@ -634,10 +708,13 @@ const file_graphspace_v1_worker_proto_rawDesc = "" +
 	"\boverlaps\x18\x02 \x03(\x03R\boverlaps\"9\n" +
 	"\x0eReleaseRequest\x12'\n" +
 	"\x04work\x18\x01 \x01(\v2\x13.graphspace.v1.WorkR\x04work\"\x11\n" +
-	"\x0fReleaseResponse2\xa7\x01\n" +
+	"\x0fReleaseResponse\"\x10\n" +
+	"\x0eDismissRequest\"\x11\n" +
+	"\x0fDismissResponse2\xf1\x01\n" +
 	"\rWorkerService\x12L\n" +
 	"\aCompute\x12\x1d.graphspace.v1.ComputeRequest\x1a\x1e.graphspace.v1.ComputeResponse(\x010\x01\x12H\n" +
-	"\aRelease\x12\x1d.graphspace.v1.ReleaseRequest\x1a\x1e.graphspace.v1.ReleaseResponseBFZDgithub.com/graphspace/graphspace/proto/graphspace/v1;graphspacev1b\x06proto3"
+	"\aRelease\x12\x1d.graphspace.v1.ReleaseRequest\x1a\x1e.graphspace.v1.ReleaseResponse\x12H\n" +
+	"\aDismiss\x12\x1d.graphspace.v1.DismissRequest\x1a\x1e.graphspace.v1.DismissResponseBFZDgithub.com/graphspace/graphspace/proto/graphspace/v1;graphspacev1b\x06proto3"
 
 var (
 	file_graphspace_v1_worker_proto_rawDescOnce sync.Once
@@ -651,7 +728,7 @@ func file_graphspace_v1_worker_proto_rawDescGZIP() []byte {
 	return file_graphspace_v1_worker_proto_rawDescData
 }
 
-var file_graphspace_v1_worker_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_graphspace_v1_worker_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_graphspace_v1_worker_proto_goTypes = []any{
 	(*Work)(nil),            // 0: graphspace.v1.Work
 	(*Task)(nil),            // 1: graphspace.v1.Task
@@ -663,10 +740,12 @@ var file_graphspace_v1_worker_proto_goTypes = []any{
 	(*Partial)(nil),         // 7: graphspace.v1.Partial
 	(*ReleaseRequest)(nil),  // 8: graphspace.v1.ReleaseRequest
 	(*ReleaseResponse)(nil), // 9: graphspace.v1.ReleaseResponse
-	(*Settings)(nil),        // 10: graphspace.v1.Settings
+	(*DismissRequest)(nil),  // 10: graphspace.v1.DismissRequest
+	(*DismissResponse)(nil), // 11: graphspace.v1.DismissResponse
+	(*Settings)(nil),        // 12: graphspace.v1.Settings
 }
 var file_graphspace_v1_worker_proto_depIdxs = []int32{
-	10, // 0: graphspace.v1.Work.settings:type_name -> graphspace.v1.Settings
+	12, // 0: graphspace.v1.Work.settings:type_name -> graphspace.v1.Settings
 	0,  // 1: graphspace.v1.Task.work:type_name -> graphspace.v1.Work
 	2,  // 2: graphspace.v1.Task.graphs:type_name -> graphspace.v1.Range
 	2,  // 3: graphspace.v1.Task.references:type_name -> graphspace.v1.Range
@@ -677,10 +756,12 @@ var file_graphspace_v1_worker_proto_depIdxs = []int32{
 	0,  // 8: graphspace.v1.ReleaseRequest.work:type_name -> graphspace.v1.Work
 	3,  // 9: graphspace.v1.WorkerService.Compute:input_type -> graphspace.v1.ComputeRequest
 	8,  // 10: graphspace.v1.WorkerService.Release:input_type -> graphspace.v1.ReleaseRequest
-	4,  // 11: graphspace.v1.WorkerService.Compute:output_type -> graphspace.v1.ComputeResponse
-	9,  // 12: graphspace.v1.WorkerService.Release:output_type -> graphspace.v1.ReleaseResponse
-	11, // [11:13] is the sub-list for method output_type
-	9,  // [9:11] is the sub-list for method input_type
+	10, // 11: graphspace.v1.WorkerService.Dismiss:input_type -> graphspace.v1.DismissRequest
+	4,  // 12: graphspace.v1.WorkerService.Compute:output_type -> graphspace.v1.ComputeResponse
+	9,  // 13: graphspace.v1.WorkerService.Release:output_type -> graphspace.v1.ReleaseResponse
+	11, // 14: graphspace.v1.WorkerService.Dismiss:output_type -> graphspace.v1.DismissResponse
+	12, // [12:15] is the sub-list for method output_type
+	9,  // [9:12] is the sub-list for method input_type
 	9,  // [9:9] is the sub-list for extension type_name
 	9,  // [9:9] is the sub-list for extension extendee
 	0,  // [0:9] is the sub-list for field type_name
@@ -707,7 +788,7 @@ func file_graphspace_v1_worker_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_worker_proto_rawDesc), len(file_graphspace_v1_worker_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   10,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -21,6 +21,7 @@ const _ = grpc.SupportPackageIsVersion9
 const (
 	WorkerService_Compute_FullMethodName = "/graphspace.v1.WorkerService/Compute"
 	WorkerService_Release_FullMethodName = "/graphspace.v1.WorkerService/Release"
+	WorkerService_Dismiss_FullMethodName = "/graphspace.v1.WorkerService/Dismiss"
 )
 
 // WorkerServiceClient is the client API for WorkerService service.
@@ -44,6 +45,8 @@ type WorkerServiceClient interface {
 	// Release says that a job has ended, so that the worker can free its tables
 	// now rather than after a time. The input stays cached.
 	Release(ctx context.Context, in *ReleaseRequest, opts ...grpc.CallOption) (*ReleaseResponse, error)
+	// Dismiss tells the worker to exit: its coordinator was for one job, and is done.
+	Dismiss(ctx context.Context, in *DismissRequest, opts ...grpc.CallOption) (*DismissResponse, error)
 }
 
 type workerServiceClient struct {
@@ -77,6 +80,16 @@ func (c *workerServiceClient) Release(ctx context.Context, in *ReleaseRequest, o
 	return out, nil
 }
 
+func (c *workerServiceClient) Dismiss(ctx context.Context, in *DismissRequest, opts ...grpc.CallOption) (*DismissResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DismissResponse)
+	err := c.cc.Invoke(ctx, WorkerService_Dismiss_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // WorkerServiceServer is the server API for WorkerService service.
 // All implementations must embed UnimplementedWorkerServiceServer
 // for forward compatibility.
@@ -98,6 +111,8 @@ type WorkerServiceServer interface {
 	// Release says that a job has ended, so that the worker can free its tables
 	// now rather than after a time. The input stays cached.
 	Release(context.Context, *ReleaseRequest) (*ReleaseResponse, error)
+	// Dismiss tells the worker to exit: its coordinator was for one job, and is done.
+	Dismiss(context.Context, *DismissRequest) (*DismissResponse, error)
 	mustEmbedUnimplementedWorkerServiceServer()
 }
 
@@ -113,6 +128,9 @@ func (UnimplementedWorkerServiceServer) Compute(grpc.BidiStreamingServer[Compute
 }
 func (UnimplementedWorkerServiceServer) Release(context.Context, *ReleaseRequest) (*ReleaseResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Release not implemented")
+}
+func (UnimplementedWorkerServiceServer) Dismiss(context.Context, *DismissRequest) (*DismissResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Dismiss not implemented")
 }
 func (UnimplementedWorkerServiceServer) mustEmbedUnimplementedWorkerServiceServer() {}
 func (UnimplementedWorkerServiceServer) testEmbeddedByValue()                       {}
@@ -160,6 +178,24 @@ func _WorkerService_Release_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _WorkerService_Dismiss_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DismissRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(WorkerServiceServer).Dismiss(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: WorkerService_Dismiss_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(WorkerServiceServer).Dismiss(ctx, req.(*DismissRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // WorkerService_ServiceDesc is the grpc.ServiceDesc for WorkerService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -170,6 +206,10 @@ var WorkerService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Release",
 			Handler:    _WorkerService_Release_Handler,
+		},
+		{
+			MethodName: "Dismiss",
+			Handler:    _WorkerService_Dismiss_Handler,
 		},
 	},
 	Streams: []grpc.StreamDesc{

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"sync/atomic"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -38,34 +37,31 @@ func inlineInput(whole *pb.Input) (input, error) {
 	return input{hex.EncodeToString(digest[:]), bytes.NewReader(data.Bytes()), int64(data.Len())}, err
 }
 
-// store keeps uploaded inputs on disk, by digest.
-type store struct {
-	dir    string
-	limit  int64
-	used   atomic.Int64 // by every spool, uploads under way included
-	spools cluster.Cache[*spool]
+// uploads keeps uploaded inputs on disk, by digest.
+type uploads struct {
+	dir      string
+	maxInput cluster.Size
+	quota    *quota
+	spools   cluster.Cache[*spool]
 }
 
-func newStore(dir string, limit int64) (*store, error) {
-	s := &store{dir: dir, limit: limit}
+func newUploads(dir string, maxInput cluster.Size, quota *quota) *uploads {
+	s := &uploads{dir: dir, maxInput: maxInput, quota: quota}
 	s.spools.Limit, s.spools.Evicted = maxStored, (*spool).discard
-	if dir != "" {
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return nil, graph.Invalidf("cannot make the state directory: %w", err)
-		}
-	}
-	trial, err := s.newSpool()
-	if err != nil {
-		return nil, graph.Invalidf("cannot store uploads: %w; choose another directory with --state", err)
-	}
-	trial.discard()
-	return s, nil
+	return s
 }
 
-func (s *store) close() { s.spools.Close() }
+func (s *uploads) checkSize(size int64) error {
+	if size > int64(s.maxInput) {
+		return status.Errorf(codes.ResourceExhausted, "the input is over the coordinator's --max-input of %v", s.maxInput)
+	}
+	return nil
+}
+
+func (s *uploads) close() { s.spools.Close() }
 
 // put stores the parts that next returns before io.EOF, and returns their digest.
-func (s *store) put(ctx context.Context, next func() (*pb.Input, error)) (string, error) {
+func (s *uploads) put(ctx context.Context, next func() (*pb.Input, error)) (string, error) {
 	sp, err := s.newSpool()
 	if err != nil {
 		return "", noRoom(err)
@@ -104,7 +100,7 @@ func (s *store) put(ctx context.Context, next func() (*pb.Input, error)) (string
 }
 
 // open returns a stored input, which is kept until release is called.
-func (s *store) open(ctx context.Context, digest string) (in input, release func(), err error) {
+func (s *uploads) open(ctx context.Context, digest string) (in input, release func(), err error) {
 	sp, release, err := s.spools.Get(ctx, digest, func() (*spool, int64, error) {
 		return nil, 0, status.Errorf(codes.NotFound, "the coordinator holds no input %.80q; upload it again", digest)
 	})
@@ -116,16 +112,15 @@ func (s *store) open(ctx context.Context, digest string) (in input, release func
 
 // spool is one input's file.
 type spool struct {
-	store *store
+	store *uploads
 	file  *os.File
 	size  int64
 	named bool
 }
 
 // newSpool removes the file's name at once, where the system allows that. Even
-// a killed coordinator then leaves nothing behind, so none ever has to judge
-// which of the directory's files it may delete.
-func (s *store) newSpool() (*spool, error) {
+// a killed coordinator then leaves nothing behind.
+func (s *uploads) newSpool() (*spool, error) {
 	file, err := os.CreateTemp(s.dir, "graphspace-input-*")
 	if err != nil {
 		return nil, err
@@ -133,17 +128,14 @@ func (s *store) newSpool() (*spool, error) {
 	return &spool{store: s, file: file, named: os.Remove(file.Name()) != nil}, nil
 }
 
-// Write makes room by evicting the inputs that have been unused for longest.
 func (sp *spool) Write(data []byte) (int, error) {
-	s := sp.store
-	sp.size += int64(len(data))
-	s.used.Add(int64(len(data)))
-	for s.used.Load() > s.limit {
-		if sp.size > s.limit || !s.spools.Shrink() {
-			return 0, status.Errorf(codes.ResourceExhausted,
-				"this input and those in use are over the coordinator's limit of %d bytes", s.limit)
-		}
+	if err := sp.store.checkSize(sp.size + int64(len(data))); err != nil {
+		return 0, err
 	}
+	if err := sp.store.quota.reserve(int64(len(data))); err != nil {
+		return 0, err
+	}
+	sp.size += int64(len(data))
 	n, err := sp.file.Write(data)
 	if err != nil {
 		return n, noRoom(err)
@@ -156,9 +148,9 @@ func (sp *spool) discard() {
 	if sp.named {
 		_ = os.Remove(sp.file.Name())
 	}
-	sp.store.used.Add(-sp.size)
+	sp.store.quota.used.Add(-sp.size)
 }
 
 func noRoom(err error) error {
-	return status.Errorf(codes.ResourceExhausted, "the coordinator cannot store the input: %v", err)
+	return status.Errorf(codes.ResourceExhausted, "the coordinator cannot write to its disk: %v", err)
 }

@@ -1,0 +1,222 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/jobdir"
+	"github.com/graphspace/graphspace/pkg/shard"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
+)
+
+const (
+	// Each thread's share of a job is cut once more for so many pairs drawn, up
+	// to a limit. Both keep the cost of the calls small beside the work.
+	drawsPerCut = 1e7
+	maxCuts     = 16
+	// A long job is cut for a thread for so many pairs drawn, however few have
+	// joined so far.
+	drawsPerThread  = 1e9
+	maxThreadsAhead = 1024
+
+	// maxSmallJobs bounds the small jobs that run at once.
+	maxSmallJobs = 128
+	// expansion is about how much larger a job is in memory than on disk.
+	expansion = 4
+
+	writeRetryDelay = 500 * time.Millisecond
+)
+
+// runner holds what the running jobs share.
+type runner struct {
+	dispatcher *dispatcher
+	// cores bounds the goroutines that compute: too many starve gossip.
+	cores *semaphore.Weighted
+	// A running job has its graph in memory. Small jobs have a share of their
+	// own, so that they never queue behind a large one.
+	small, large *semaphore.Weighted
+	share        int64
+}
+
+func newRunner(dispatcher *dispatcher) *runner {
+	share := cluster.SystemMemory() / 4
+	return &runner{
+		dispatcher: dispatcher, cores: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
+		small: semaphore.NewWeighted(maxSmallJobs), large: semaphore.NewWeighted(share), share: share,
+	}
+}
+
+func onCore[T any](ctx context.Context, cores *semaphore.Weighted, compute func() (*T, error)) (*T, error) {
+	if err := cores.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer cores.Release(1)
+	return compute()
+}
+
+// run takes one job from what its directory has to its stored result.
+type run struct {
+	*runner
+	job        *job
+	log        *slog.Logger
+	lane       *semaphore.Weighted
+	weight     int64
+	admitted   bool
+	experiment *gof.Experiment
+	batch      *batch
+}
+
+func (r *runner) newRun(j *job, diskSize int64, prepared *gof.Experiment) *run {
+	run := &run{runner: r, job: j, log: r.dispatcher.log.With("job", j.id), lane: r.small, weight: 1}
+	if memory := expansion * diskSize; memory > r.share/maxSmallJobs {
+		run.lane, run.weight = r.large, min(memory, r.share)
+	}
+	// A job that has to wait is read again when its turn comes.
+	if run.admitted = run.lane.TryAcquire(run.weight); run.admitted {
+		run.experiment = prepared
+	}
+	return run
+}
+
+func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
+	defer cluster.Recover(r.log, &err)
+	if !r.admitted {
+		r.job.setObstacle("the coordinator is running as many jobs as it can; waiting for one to end")
+		if err := r.lane.Acquire(ctx, r.weight); err != nil {
+			return nil, err
+		}
+	}
+	defer r.lane.Release(r.weight)
+	if r.experiment == nil {
+		if r.experiment, err = onCore(ctx, r.cores, r.job.dir.Prepare); err != nil {
+			return nil, fmt.Errorf("cannot read the stored job, so submit it again: %w", err)
+		}
+	}
+	r.batch = r.dispatcher.open(r.job.id, r.job.dir, r.experiment.Job)
+	defer r.dispatcher.close(r.batch)
+	plan, err := r.plan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tally, err := r.gather(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	result, err := onCore(ctx, r.cores, func() (*gof.Result, error) { return r.experiment.Conclude(tally) })
+	if err == nil {
+		err = r.write(ctx, func() error { return r.job.dir.SaveResult(result) })
+	}
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// plan returns the stored plan, or else makes one as soon as there is a worker.
+func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
+	source := r.experiment.Job
+	plan, err := r.job.dir.Plan(source)
+	if errors.Is(err, jobdir.ErrVersion) {
+		r.log.Warn("starting a job afresh", "error", err)
+	} else if !jobdir.Lost(err) {
+		return plan, err
+	}
+	workers, slots := r.dispatcher.capacity()
+	for ; workers == 0; workers, slots = r.dispatcher.capacity() {
+		_, obstacle, _ := r.dispatcher.collect(r.batch)
+		r.job.setObstacle(obstacle)
+		select {
+		case <-r.batch.changed:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	// A plan for more threads than there are has smaller shards: other jobs get
+	// their turn sooner, a loss costs less, and workers that join find work.
+	draws := float64(source.Settings().Samples) * float64(source.DrawCost())
+	finer := min(max(draws/float64(slots)/drawsPerCut, 1), maxCuts)
+	shards := source.Plan(workers, max(slots*int(finer), int(min(draws/drawsPerThread, maxThreadsAhead))))
+	err = r.write(ctx, func() (err error) {
+		plan, err = r.job.dir.SetPlan(source, shards)
+		return err
+	})
+	return plan, err
+}
+
+// gather has the workers compute the shards that the directory lacks.
+func (r *run) gather(ctx context.Context, plan *jobdir.Plan) (*shard.Tally, error) {
+	tally, gaps, err := plan.Tally()
+	if err != nil {
+		return nil, err
+	}
+	if spoilt := len(gaps.Damaged) + len(gaps.Foreign); spoilt > 0 {
+		r.log.Warn("computing damaged shards again", "shards", spoilt)
+	}
+	var total, left int64
+	for _, s := range plan.Shards {
+		total += s.Size()
+	}
+	for _, i := range gaps.All {
+		left += plan.Shards[i].Size()
+	}
+	pools := r.dispatcher.start(r.batch, r.experiment.Job, plan.Shards, gaps.All)
+	r.log.Info("job started", "shards", len(plan.Shards), "stored", len(plan.Shards)-len(gaps.All), "pools", pools)
+	for {
+		// Read first, so that the replies that came before a stop are still stored.
+		stopped := ctx.Err()
+		replies, obstacle, err := r.dispatcher.collect(r.batch)
+		for _, reply := range replies {
+			// One that does not fit ends the job: its worker's others cannot be trusted.
+			if err := tally.Add(plan.Shards[reply.index], reply.partial); err != nil {
+				return nil, fmt.Errorf("%s gave a wrong answer for shard %d: %w", reply.worker, reply.index, err)
+			}
+			if err := r.write(ctx, func() error { return plan.Save(reply.index, reply.partial) }); err != nil {
+				return nil, err
+			}
+			left -= plan.Shards[reply.index].Size()
+		}
+		r.job.update(func(state *pb.Job) { state.Progress = float64(total-left) / float64(total) })
+		switch {
+		case err != nil || left == 0:
+			return tally, err
+		case stopped != nil:
+			return nil, stopped
+		}
+		r.job.setObstacle(obstacle)
+		select {
+		case <-r.batch.changed:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// write pauses the job for as long as the disk refuses, whatever the cause:
+// giving up would throw away all that is stored.
+func (r *run) write(ctx context.Context, save func() error) error {
+	err := save()
+	if err == nil {
+		return nil
+	}
+	r.dispatcher.pause(r.batch, true)
+	r.job.setObstacle("paused until the coordinator can write to its disk: " + err.Error())
+	r.log.Error("job paused", "error", err)
+	for ; err != nil; err = save() {
+		select {
+		case <-time.After(writeRetryDelay):
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	r.log.Info("job resumed")
+	r.job.setObstacle("")
+	r.dispatcher.pause(r.batch, false)
+	return nil
+}

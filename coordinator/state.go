@@ -1,0 +1,114 @@
+package coordinator
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"sync/atomic"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// The state directory may hold other people's files, and so may a job's. Only
+// names of these forms are ever read or deleted.
+var (
+	jobDirName  = regexp.MustCompile(`^graphspace-job-([0-9a-f]{20})$`)
+	jobFileName = regexp.MustCompile(`^(job|plan|shards|result|failure|input-[0-9a-f]{64}|\.graphspace-tmp-\w+)$`)
+)
+
+// blockSize is what even a small file takes on disk.
+const blockSize = 4 << 10
+
+// stateDir is the directory that holds a job directory for each job.
+type stateDir string
+
+// idFor derives a job's id from its idempotency key, so that no table of keys
+// has to be stored, and no request names a path.
+func idFor(key string) string {
+	if key == "" {
+		key = rand.Text()
+	}
+	return fmt.Sprintf("%.10x", sha256.Sum256([]byte(key)))
+}
+
+func openState(path string) (_ stateDir, err error) {
+	if path == "" {
+		path, err = os.MkdirTemp("", "graphspace-state-")
+	} else {
+		err = os.MkdirAll(path, 0o700)
+	}
+	if err != nil {
+		return "", unusableState(err)
+	}
+	return stateDir(path), nil
+}
+
+func unusableState(err error) error {
+	return graph.Invalidf("cannot keep jobs: %w; choose another directory with --state", err)
+}
+
+func (s stateDir) path(id string) string { return filepath.Join(string(s), "graphspace-job-"+id) }
+
+func (s stateDir) ids() (ids []string, err error) {
+	entries, err := os.ReadDir(string(s))
+	for _, entry := range entries {
+		if match := jobDirName.FindStringSubmatch(entry.Name()); match != nil && entry.IsDir() {
+			ids = append(ids, match[1])
+		}
+	}
+	return ids, err
+}
+
+// remove deletes a job's files, and its directory unless that holds others.
+func (s stateDir) remove(id string) error {
+	entries, err := os.ReadDir(s.path(id))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if jobFileName.MatchString(entry.Name()) {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(s.path(id), entry.Name())))
+		}
+	}
+	_ = os.Remove(s.path(id))
+	return err
+}
+
+// size returns the disk that a job takes once it has been trimmed.
+func (s stateDir) size(id string) int64 {
+	entries, _ := os.ReadDir(s.path(id)) // what cannot be listed is not counted
+	size := int64(blockSize)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			size += info.Size() + blockSize
+		}
+	}
+	return size
+}
+
+// quota bounds the disk that jobs and uploads take.
+type quota struct {
+	limit cluster.Size
+	used  atomic.Int64
+	free  func() bool // deletes something that can be spared, if there is any
+}
+
+func (q *quota) reserve(size int64) error {
+	for q.used.Add(size); q.used.Load() > int64(q.limit); {
+		if size > int64(q.limit) || !q.free() {
+			q.used.Add(-size)
+			return status.Errorf(codes.ResourceExhausted, "this would take the coordinator over its --state-limit of %v; "+
+				"wait for jobs to end, or remove some with `graphspace jobs delete`", q.limit)
+		}
+	}
+	return nil
+}

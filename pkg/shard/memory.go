@@ -1,0 +1,34 @@
+package shard
+
+// Memory is the bytes that a process needs at its peak to compute a job's shards.
+type Memory struct {
+	Process int64 // whatever the threads: the input as it is decoded, the tables and the pools
+	Thread  int64 // for each thread that has worked on the job
+}
+
+// Memory estimates the need for shards like s, and errs on the high side.
+func (j *Job) Memory(s Shard) Memory {
+	nodes, pairs := int64(j.spec.Nodes), j.model.MaxPairs()
+	sample := 4 * (nodes + pairs)
+	if j.spec.Space.Multi {
+		sample += 8 * pairs
+	}
+	m := Memory{Process: 1<<20 + 48*int64(j.graph.Pairs()) + 64*nodes, Thread: 1 << 20}
+	// Exact EDEV alone needs no whole sample, unless the degrees are fixed.
+	if j.settings.Method != Exact || len(j.statistics) > 0 || j.spec.OutDegrees != nil {
+		m.Process += 16 * pairs
+		m.Thread += sample + 16*pairs + 32*nodes
+	}
+	if len(j.statistics) > 0 {
+		m.Thread += 40*pairs + 64*nodes
+	}
+	if references := int64(s.References.Len()); references > 0 {
+		pool := references * 16 * pairs
+		if s.References.Len() < j.settings.References {
+			pool *= 2 // the last range's is kept
+		}
+		m.Process += pool + references*sample
+		m.Thread += int64(min(j.poolable()/8, 32)) * sample
+	}
+	return m
+}

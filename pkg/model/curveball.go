@@ -91,9 +91,9 @@ func (c *curveball) findAlike() {
 
 func (c *curveball) from(g *graph.Graph) Sampler {
 	vertices := len(c.node)
-	w := &curveballWalker{curveball: c, start: g, order: make([]uint32, vertices), nextOrder: make([]uint32, vertices), mingled: make([]uint32, vertices)}
+	w := &curveballWalker{curveball: c, start: g, order: graph.Make[uint32](vertices), nextOrder: graph.Make[uint32](vertices), mingled: graph.Make[uint32](vertices)}
 	w.trader = newTrader(c)
-	w.nextTurn = make([]uint32, vertices)
+	w.nextTurn = graph.Make[uint32](vertices)
 	if c.alike != nil {
 		w.names = make([]uint32, c.spec.Nodes)
 		for u := range w.names {
@@ -152,7 +152,11 @@ func (w *curveballWalker) trade(rounds int, rng *random.Stream) {
 		tours = !tours
 		w.schedule(tours, rng)
 		clock += uint32(len(w.order))
-		for rest := w.order; len(rest) > 0; {
+		for rest, unfetched := w.order, w.order; len(rest) > 0; {
+			if len(rest) <= len(unfetched) {
+				t.fetch(rest[:min(len(rest), 64)])
+				unfetched = rest[min(len(rest), 64):]
+			}
 			leader := rest[0] &^ leads
 			t.lead(leader)
 			for rest = rest[1:]; len(rest) > 0 && rest[0] < leads; rest = rest[1:] {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -20,22 +21,27 @@ type trader struct {
 	neighbours     []uint32
 
 	leader uint32
-	stamp  uint32   // marks the leader's neighbours; stamp+1 marks those it cannot trade now
+	marks  []uint8
 	pool   []uint32 // the leader's neighbours
 	kept   []uint32 // the partner's neighbours that it cannot trade
 }
 
-// vertexState puts all that a trade reads about a neighbour in one cache line.
+// vertexState is all that sending an edge needs to know of its end.
 type vertexState struct {
 	turn uint32 // when it trades next, on a clock that may wrap round
 	end  uint32 // of its list in neighbours
-	mark uint32
-	_    uint32
 }
+
+// A vertex's mark is 0 unless it is the leader's neighbour.
+const (
+	free  = 1
+	bound = 2 // the present partner may not take it
+)
 
 func newTrader(c *curveball) *trader {
 	return &trader{
 		starts: c.starts, barred: c.barred, loops: c.spec.Space.Loops && !c.spec.Space.Directed,
+		marks:    make([]uint8, len(c.starts)),
 		vertices: graph.Make[vertexState](len(c.starts)), neighbours: graph.Make[uint32](int(c.starts[len(c.starts)-1])),
 	}
 }
@@ -43,11 +49,24 @@ func newTrader(c *curveball) *trader {
 // reset removes every edge.
 func (t *trader) reset(turns []uint32) {
 	for x, turn := range turns {
-		t.vertices[x].turn, t.vertices[x].end = turn, t.starts[x]
+		t.vertices[x] = vertexState{turn: turn, end: t.starts[x]}
 	}
 }
 
-func (t *trader) held(x uint32) []uint32 { return t.neighbours[t.starts[x]:t.vertices[x].end] }
+func (t *trader) held(x uint32) []uint32 {
+	return t.neighbours[t.starts[x]:t.vertices[x].end]
+}
+
+// fetch brings the lists of some vertices into the cache. Its loads do not wait
+// for each other, as those of the trades would.
+func (t *trader) fetch(vertices []uint32) {
+	var touched uint32
+	for _, x := range vertices {
+		x &^= leads
+		touched |= t.neighbours[t.starts[x]] | t.neighbours[max(t.vertices[x].end, 1)-1] | t.barred[x]
+	}
+	runtime.KeepAlive(touched)
+}
 
 // sendAll gives each of x's edges to the end that trades next.
 func (t *trader) sendAll(x uint32, others []uint32) {
@@ -67,36 +86,35 @@ func (t *trader) sendAll(x uint32, others []uint32) {
 
 // lead begins a's trades.
 func (t *trader) lead(a uint32) {
-	if t.stamp += 2; t.stamp == 0 {
-		for x := range t.vertices {
-			t.vertices[x].mark = 0
-		}
-		t.stamp = 2
-	}
 	t.leader, t.pool = a, append(t.pool[:0], t.held(a)...)
-	vertices, stamp := t.vertices, t.stamp
+	t.markPool(free)
+}
+
+func (t *trader) markPool(mark uint8) {
+	marks := t.marks
 	for _, x := range t.pool {
-		vertices[x].mark = stamp
+		marks[x] = mark
 	}
 }
 
 // finish ends the leader's trades, and sets its next turn.
 func (t *trader) finish(turn uint32) {
 	t.vertices[t.leader].turn, t.vertices[t.leader].end = turn, t.starts[t.leader]
+	t.markPool(0)
 	t.sendAll(t.leader, t.pool)
 }
 
 // trade deals out again the neighbours that just one of the leader and b has,
 // and sets b's next turn. It is a Gibbs step: every deal is as likely, the old one too.
 func (t *trader) trade(b, turn uint32, rng *random.Stream) {
-	vertices, free, bound := t.vertices, t.stamp, t.stamp+1
+	vertices, marks := t.vertices, t.marks
 	// What would be a loop for the leader stays with b, and the other way round.
 	pool, kept, barred := t.pool, t.kept[:0], t.barred[t.leader]
 	if t.loops {
 		barred = b
 	}
 	for _, x := range t.held(b) {
-		if mark := &vertices[x].mark; *mark == free || x == barred {
+		if mark := &marks[x]; *mark == free || x == barred {
 			kept = append(kept, x)
 		} else {
 			*mark, pool = free, append(pool, x)
@@ -111,9 +129,9 @@ func (t *trader) trade(b, turn uint32, rng *random.Stream) {
 	n, state := len(pool), *rng
 	for left := n - owed; n > left; {
 		i := state.Below(uint64(n))
-		if x := pool[i]; vertices[x].mark == free {
+		if x := pool[i]; marks[x] == free {
 			n--
-			vertices[x].mark, pool[i], pool[n] = 0, pool[n], x
+			marks[x], pool[i], pool[n] = 0, pool[n], x
 		}
 	}
 	*rng, t.pool = state, pool[:n]
@@ -125,10 +143,10 @@ func (t *trader) trade(b, turn uint32, rng *random.Stream) {
 }
 
 // remark changes the marks of the leader's neighbours that b may not take.
-func (t *trader) remark(b, from, to uint32) {
+func (t *trader) remark(b uint32, from, to uint8) {
 	change := func(x uint32) {
-		if t.vertices[x].mark == from {
-			t.vertices[x].mark = to
+		if t.marks[x] == from {
+			t.marks[x] = to
 		}
 	}
 	for _, x := range t.kept {
@@ -142,7 +160,7 @@ func (t *trader) remark(b, from, to uint32) {
 // dealInner draws again which of the leader's loop, its edge to b and b's loop
 // exist, and returns what b must then take from the pool to keep its degree.
 func (t *trader) dealInner(b uint32, owed int, rng *random.Stream) int {
-	has := [3]bool{t.vertices[t.leader].mark == t.stamp, t.vertices[b].mark == t.stamp, slices.Contains(t.kept, b)}
+	has := [3]bool{t.marks[t.leader] == free, t.marks[b] == free, slices.Contains(t.kept, b)}
 	inner, degree := 0, owed // degree counts b's ends in the pool and on inner edges
 	for ends, present := range has {
 		if present {
@@ -173,9 +191,9 @@ func (t *trader) dealInner(b uint32, owed int, rng *random.Stream) int {
 		case i == 2:
 			list = &t.kept
 		case wanted:
-			t.vertices[x].mark = t.stamp
+			t.marks[x] = free
 		default:
-			t.vertices[x].mark = 0
+			t.marks[x] = 0
 		}
 		if wanted {
 			*list = append(*list, x)

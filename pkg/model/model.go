@@ -79,11 +79,11 @@ var families = []Family{
 // Families lists the models.
 func Families() []Family { return slices.Clone(families) }
 
-// Lookup finds a family by name.
+// Lookup finds a family by name, in any case.
 func Lookup(name string) (Family, error) {
 	var names []string
 	for _, f := range families {
-		if f.Name == name {
+		if strings.EqualFold(f.Name, name) {
 			return f, nil
 		}
 		names = append(names, f.Name)

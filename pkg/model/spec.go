@@ -41,7 +41,7 @@ func Fit(name string, g *graph.Graph, sides []uint8, blocks []uint32) (*Spec, er
 	if err != nil {
 		return nil, err
 	}
-	spec := &Spec{Name: name, Space: g.Space, Nodes: g.Nodes(), Sides: sides}
+	spec := &Spec{Name: family.Name, Space: g.Space, Nodes: g.Nodes(), Sides: sides}
 	if err := spec.checkSides(); err != nil {
 		return nil, err
 	}

@@ -50,8 +50,14 @@ func (n *nodeList) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &n.count) == nil {
 		return nil
 	}
+	var numbers []json.Number // ids are text, so a number keeps its spelling
 	if json.Unmarshal(data, &n.ids) != nil {
-		return graph.Invalidf(`"nodes" must be a number of nodes, or a list of their ids in quotes`)
+		if n.ids = nil; json.Unmarshal(data, &numbers) != nil {
+			return graph.Invalidf(`"nodes" must be a whole number of nodes, or a list of their ids in quotes`)
+		}
+	}
+	for _, number := range numbers {
+		n.ids = append(n.ids, number.String())
 	}
 	n.count = len(n.ids)
 	return nil
@@ -115,7 +121,7 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return err
 	}
-	*s = Spec{Name: f.Model, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids}
+	*s = Spec{Name: family.Name, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids}
 	for _, side := range f.Sides {
 		s.Sides = append(s.Sides, uint8(min(uint(side), 2)))
 	}

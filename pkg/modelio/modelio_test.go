@@ -48,6 +48,13 @@ func TestVersion1(t *testing.T) {
 	}
 }
 
+func TestNamesAndIDsAsPeopleTypeThem(t *testing.T) {
+	spec, err := Parse([]byte(undirected+`"model": "ER", "nodes": [7, 10, 1.0], "edges": 1}`), "m.json")
+	if err != nil || spec.Name != "er" || !reflect.DeepEqual(spec.IDs, []string{"7", "10", "1.0"}) {
+		t.Errorf("got %+v (%v)", spec, err)
+	}
+}
+
 const (
 	undirected = `{"directed": false, "multi": false, "loops": false, `
 	directed   = `{"directed": true, "multi": true, "loops": true, `
@@ -66,7 +73,7 @@ var mistakes = map[string]string{
 	undirected + `"model": "er", "nodes": 3, "edges": -1}`:                                      "must be positive",
 	undirected + `"model": "er", "nodes": 9000000000, "edges": 4}`:                              "from 1 to",
 	undirected + `"model": "er", "nodes": ["a", "a"], "edges": 1}`:                              `"a" is listed twice`,
-	undirected + `"model": "er", "nodes": [1, 2], "edges": 1}`:                                  "in quotes",
+	undirected + `"model": "er", "nodes": [1, "b"], "edges": 1}`:                                "in quotes",
 	undirected + `"model": "er", "degrees": [1, 1], "edges": 1}`:                                "er has no degrees",
 	undirected + `"model": "er", "sides": [0, 2], "edges": 1}`:                                  "0 or 1",
 	directed + `"model": "er", "nodes": 1000000, "edges": 100000000000}`:                        "distinct pairs",

@@ -3,9 +3,8 @@ package coordinator_test
 import (
 	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"google.golang.org/grpc"
@@ -26,7 +25,7 @@ type outsider struct {
 }
 
 func (c *testCluster) outsider() outsider {
-	conn, err := grpc.NewClient(c.Addr().String(), grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
+	conn, err := grpc.NewClient(c.Addresses().Listen.String(), grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithNoProxy())
 	check(c.t, err)
 	c.t.Cleanup(func() { check(c.t, conn.Close()) })
 	return outsider{c.t, conn, pb.NewCoordinatorServiceClient(conn)}
@@ -42,10 +41,18 @@ func (o outsider) upload(parts ...*pb.Input) (string, error) {
 	return reply.GetInputDigest(), err
 }
 
-func (o outsider) test(req *pb.TestRequest) (result *pb.TestResult, err error) {
-	stream, err := o.api.Test(o.t.Context(), req)
+func (o outsider) test(req *pb.SubmitJobRequest) (*pb.TestResult, error) {
+	submitted, err := o.api.SubmitJob(o.t.Context(), req)
+	if err != nil {
+		return nil, err
+	}
+	return o.watch(submitted.GetJob().GetId())
+}
+
+func (o outsider) watch(id string) (result *pb.TestResult, err error) {
+	stream, err := o.api.WatchJob(o.t.Context(), &pb.WatchJobRequest{Id: id})
 	for err == nil {
-		var reply *pb.TestResponse
+		var reply *pb.WatchJobResponse
 		if reply, err = stream.Recv(); err == nil {
 			result = reply.GetResult()
 		}
@@ -60,12 +67,12 @@ func edgeList(sources, targets []uint32) *pb.Input {
 	return &pb.Input{Graph: &pb.Graph{Directed: true, Multi: true, Loops: true, Sources: sources, Targets: targets}}
 }
 
-func inline(in *pb.Input, settings *pb.Settings) *pb.TestRequest {
-	return &pb.TestRequest{Source: &pb.TestRequest_Input{Input: in}, Settings: settings}
+func inline(in *pb.Input, settings *pb.Settings) *pb.SubmitJobRequest {
+	return &pb.SubmitJobRequest{Source: &pb.SubmitJobRequest_Input{Input: in}, Settings: settings}
 }
 
-func byDigest(digest string) *pb.TestRequest {
-	return &pb.TestRequest{Source: &pb.TestRequest_InputDigest{InputDigest: digest}, Settings: &pb.Settings{Model: "er"}}
+func byDigest(digest string) *pb.SubmitJobRequest {
+	return &pb.SubmitJobRequest{Source: &pb.SubmitJobRequest_InputDigest{InputDigest: digest}, Settings: &pb.Settings{Model: "er"}}
 }
 
 func TestOutsideClient(t *testing.T) {
@@ -100,8 +107,9 @@ func TestOutsideClient(t *testing.T) {
 func TestBadRequestsAreRefusedWithoutWorkers(t *testing.T) {
 	o := startCluster(t, coordinator.Config{}).outsider()
 	in := edgeList([]uint32{0, 1}, []uint32{1, 2})
-	for text, req := range map[string]*pb.TestRequest{
+	for text, req := range map[string]*pb.SubmitJobRequest{
 		"neither input":  {},
+		"notes":          {Notes: []string{strings.Repeat("x", 65<<10)}},
 		"no graph":       inline(nil, nil),
 		"400000000":      inline(&pb.Input{Graph: &pb.Graph{Nodes: 400_000_000}}, &pb.Settings{Model: "er"}),
 		"model":          inline(in, nil),
@@ -122,45 +130,72 @@ func TestBadRequestsAreRefusedWithoutWorkers(t *testing.T) {
 	wantError(t, err, codes.InvalidArgument, "no parts")
 }
 
-func TestStateIsBoundedAndLeavesOtherFilesAlone(t *testing.T) {
-	dir := t.TempDir()
-	check(t, os.WriteFile(filepath.Join(dir, "graphspace-input-1"), nil, 0o600))
-	c := startCluster(t, coordinator.Config{State: dir, StateLimit: 1000})
-	o := c.outsider()
-	// Each takes a little over 400 bytes, so two fit.
-	part := func(node uint32) *pb.Input { return edgeList(make([]uint32, 200), slices.Repeat([]uint32{node}, 200)) }
-	upload := func(node uint32) string {
-		digest, err := o.upload(part(node))
+func TestSubmitIsIdempotent(t *testing.T) {
+	c := startCluster(t, coordinator.Config{State: t.TempDir(), MaxJobs: 2})
+	tr, ids := smallTrial(t), make(chan string)
+	submit := func() {
+		job, err := c.client.Submit(t.Context(), tr.request, "../key")
+		if err != nil {
+			t.Error(err)
+		}
+		ids <- job.GetId()
+	}
+	for range 8 {
+		go submit()
+	}
+	id := <-ids
+	for i := range 8 {
+		if i == 7 {
+			c.stop()
+			c.boot()
+			go submit()
+		}
+		if again := <-ids; again != id {
+			t.Errorf("one key gave the jobs %s and %s", id, again)
+		}
+	}
+	other := *tr.request
+	other.Settings.Seed++
+	_, err := c.client.Submit(t.Context(), &other, "../key")
+	wantError(t, err, codes.AlreadyExists, id)
+	if job, err := c.client.Submit(t.Context(), tr.request, ""); err != nil || job.GetId() == id {
+		t.Errorf("the same test without a key gave %v, %v", job, err)
+	}
+	_, err = c.client.Submit(t.Context(), tr.request, "")
+	wantError(t, err, codes.ResourceExhausted, "--max-jobs")
+}
+
+func TestJobsAreListedInPages(t *testing.T) {
+	c := startCluster(t, coordinator.Config{})
+	var want, got []string
+	for range 5 {
+		job, err := c.client.Submit(t.Context(), smallTrial(t).request, "")
 		check(t, err)
-		return digest
+		want = slices.Insert(want, 0, job.GetId())
 	}
-	inUse := upload(1)
-	if upload(1) != inUse {
-		t.Error("the same parts gave two digests")
+	api, req := c.outsider().api, &pb.ListJobsRequest{PageSize: 2}
+	for range 3 {
+		page, err := api.ListJobs(t.Context(), req)
+		check(t, err)
+		for _, job := range page.GetJobs() {
+			got = append(got, job.GetId())
+		}
+		req.PageToken = page.GetNextPageToken()
 	}
-	waiting, err := o.api.Test(t.Context(), byDigest(inUse))
-	check(t, err)
-	_, err = waiting.Recv()
-	check(t, err)
-	evicted, kept := upload(2), upload(3)
-	_, err = o.test(byDigest(evicted))
-	wantError(t, err, codes.NotFound, "upload it again")
+	if !slices.Equal(got, want) || req.GetPageToken() != "" {
+		t.Errorf("listed %v and then %q, want %v", got, req.GetPageToken(), want)
+	}
+	_, err := api.ListJobs(t.Context(), &pb.ListJobsRequest{PageToken: "2"})
+	wantError(t, err, codes.InvalidArgument, "page token")
+}
 
-	c.addWorker(1)
-	_, err = o.test(byDigest(kept))
+func TestInputSizeIsLimited(t *testing.T) {
+	o := startCluster(t, coordinator.Config{MaxInput: 1000}).outsider()
+	part := edgeList(make([]uint32, 300), make([]uint32, 300))
+	_, err := o.upload(part, part)
+	wantError(t, err, codes.ResourceExhausted, "--max-input of 1000 bytes")
+	_, err = o.test(inline(edgeList(make([]uint32, 600), make([]uint32, 600)), nil))
+	wantError(t, err, codes.ResourceExhausted, "--max-input")
+	_, err = o.upload(part)
 	check(t, err)
-	for err == nil {
-		_, err = waiting.Recv()
-	}
-	if !errors.Is(err, io.EOF) {
-		t.Errorf("the test whose input was the oldest ended with %v", err)
-	}
-	_, err = o.upload(part(4), part(5), part(6))
-	wantError(t, err, codes.ResourceExhausted, "1000 bytes")
-	upload(7)
-
-	c.stop()
-	if files, err := os.ReadDir(dir); err != nil || len(files) != 1 || files[0].Name() != "graphspace-input-1" {
-		t.Errorf("the directory holds %v, %v", files, err)
-	}
 }

@@ -16,7 +16,6 @@ import (
 // The defaults of a Config.
 const (
 	DefaultStateLimit cluster.Size = 32 << 30
-	DefaultMaxInput   cluster.Size = 2 << 30
 	DefaultMaxJobs                 = 1000
 	DefaultKeep                    = 7 * 24 * time.Hour
 )
@@ -32,7 +31,7 @@ type Config struct {
 	// are in a temporary directory, which goes when the coordinator stops.
 	State      string
 	StateLimit cluster.Size  // on the jobs and uploads on disk
-	MaxInput   cluster.Size  // on one input
+	MaxInput   cluster.Size  // on one input; a sixteenth of the memory, which decoding it must fit
 	MaxJobs    int           // on the jobs that have not ended
 	Keep       time.Duration // how long a job is kept after its end
 	// Once makes Serve dismiss the workers and return, as soon as a client has
@@ -54,7 +53,7 @@ type Coordinator struct {
 
 // Listen binds a coordinator's addresses and reads its state. The caller must then call Serve.
 func Listen(ctx context.Context, cfg Config) (*Coordinator, error) {
-	cfg.StateLimit, cfg.MaxInput = cmp.Or(cfg.StateLimit, DefaultStateLimit), cmp.Or(cfg.MaxInput, DefaultMaxInput)
+	cfg.StateLimit, cfg.MaxInput = cmp.Or(cfg.StateLimit, DefaultStateLimit), cmp.Or(cfg.MaxInput, cluster.Size(cluster.SystemMemory()/16))
 	cfg.MaxJobs, cfg.Keep = cmp.Or(cfg.MaxJobs, DefaultMaxJobs), cmp.Or(cfg.Keep, DefaultKeep)
 	// Bound first, so that a coordinator started twice fails before it touches the state.
 	node, err := cluster.Listen(ctx, cluster.Config{Options: cfg.Options, Role: cluster.Coordinator, Version: shard.Version})

@@ -11,11 +11,11 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/graphspace/graphspace/coordinator"
-	"github.com/graphspace/graphspace/pkg/client"
 	"github.com/graphspace/graphspace/pkg/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/shard"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
+	"github.com/graphspace/graphspace/worker"
 )
 
 func wantError(t *testing.T, err error, code codes.Code, text string) {
@@ -43,7 +43,7 @@ func TestLostWorkerIsReplacedInMidJob(t *testing.T) {
 	r := c.start(t.Context(), smallTrial(t))
 	<-took
 	stop()
-	r.notices.Await(t, "no workers", 1)
+	r.states.Await(t, "no workers", 1)
 	c.addWorker(1)
 	check(t, <-r.done)
 }
@@ -53,10 +53,37 @@ func TestFrozenWorkerLosesItsShard(t *testing.T) {
 	took, cancelled, _ := c.addSilent()
 	r := c.start(t.Context(), smallTrial(t))
 	<-took
-	c.addWorker(1)
-	check(t, <-r.done)
 	<-cancelled
 	c.log.Await(t, `"shard lost".*no report`, 1)
+	c.addWorker(1)
+	check(t, <-r.done)
+}
+
+func TestHungWorkerIsOvertaken(t *testing.T) {
+	c := startCluster(t, coordinator.Config{Lease: time.Second})
+	took := make(chan struct{}, 1)
+	c.addFake(shard.Version, func(stream pb.WorkerService_ComputeServer) (err error) {
+		cluster.Signal(took)
+		for beats := time.Tick(10 * time.Millisecond); err == nil; <-beats {
+			err = stream.Send(&pb.ComputeResponse{Event: &pb.ComputeResponse_Heartbeat{Heartbeat: new(pb.Heartbeat)}})
+		}
+		return err
+	})
+	r := c.start(t.Context(), smallTrial(t))
+	<-took
+	c.addWorker(1)
+	check(t, <-r.done)
+}
+
+func TestJobWaitsForAWorkerWithEnoughMemory(t *testing.T) {
+	c := startCluster(t, coordinator.Config{})
+	small := c.addWorkerWith(worker.Config{Memory: 1 << 10})
+	r := c.start(t.Context(), smallTrial(t))
+	r.states.Await(t, "needs about .* MiB of memory and the largest worker has 1 KiB", 1)
+	c.addWorker(1)
+	if check(t, <-r.done); strings.Contains(small.String(), "input received") {
+		t.Error("the small worker was given a shard")
+	}
 }
 
 func TestBrokenWorkerDoesNotSpoilAJob(t *testing.T) {
@@ -75,7 +102,7 @@ func TestShardThatAlwaysFailsEndsItsJobWithTheReason(t *testing.T) {
 		compute func(stream) error
 	}{
 		{codes.Aborted, "index out of range", func(stream) error { panic("index out of range") }},
-		{codes.InvalidArgument, "no such law", func(stream) error { return graph.Invalidf("no such law") }},
+		{codes.Aborted, "no such law", func(stream) error { return graph.Invalidf("no such law") }},
 		{codes.Aborted, "without an answer", func(stream) error { return nil }},
 		{codes.Aborted, "wrong answer", func(s stream) error {
 			return s.Send(&pb.ComputeResponse{Event: &pb.ComputeResponse_Partial{Partial: new(pb.Partial)}})
@@ -101,37 +128,35 @@ func TestWorkerOfAnotherVersionIsRefused(t *testing.T) {
 		return nil
 	})
 	r := c.start(t.Context(), smallTrial(t))
-	r.notices.Await(t, "no workers.*another version", 1)
+	r.states.Await(t, "no workers.*another version", 1)
+	if workers, err := c.client.Workers(t.Context()); len(workers) != 1 || workers[0].GetState() != pb.WorkerState_WORKER_STATE_REFUSED {
+		t.Errorf("the workers are %v, %v", workers, err)
+	}
 	c.addWorker(1)
 	check(t, <-r.done)
 }
 
-func TestWorkStopsWhenItsClientGoesAway(t *testing.T) {
+func TestJobOutlivesItsClientUntilItIsCancelled(t *testing.T) {
 	c := startCluster(t, coordinator.Config{Lease: time.Hour})
 	took, cancelled, _ := c.addSilent()
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, leave := context.WithCancel(t.Context())
 	r := c.start(ctx, smallTrial(t))
+	id := r.id(t)
 	<-took
-	cancel()
+	leave()
 	if err := <-r.done; !errors.Is(err, context.Canceled) {
-		t.Errorf("a cancelled test gave %v", err)
+		t.Errorf("a test that was left gave %v", err)
+	}
+	wantError(t, c.client.Delete(t.Context(), id), codes.FailedPrecondition, "cancel it first")
+	for range 2 {
+		if job, err := c.client.Cancel(t.Context(), id); job.GetState() != pb.JobState_JOB_STATE_CANCELLED {
+			t.Fatalf("cancelling gave %v, %v", job, err)
+		}
 	}
 	<-cancelled
-
-	// The slot is free again, and a connection that closes counts as going away.
-	other, err := client.Dial(c.Addr().String())
-	check(t, err)
-	request := smallTrial(t).request
-	go func() { _, _ = other.Test(t.Context(), request, client.Observer{}) }()
-	<-took
-	check(t, other.Close())
-	<-cancelled
-}
-
-func TestStoppingCoordinatorTellsItsClients(t *testing.T) {
-	c := startCluster(t, coordinator.Config{})
-	r := c.start(t.Context(), smallTrial(t))
-	r.notices.Await(t, "no workers", 1)
-	c.stop()
-	wantError(t, <-r.done, codes.Unavailable, "the coordinator is stopping")
+	_, err := c.client.Watch(t.Context(), id, nil)
+	wantError(t, err, codes.FailedPrecondition, "was cancelled")
+	check(t, c.client.Delete(t.Context(), id))
+	_, err = c.client.Job(t.Context(), id)
+	wantError(t, err, codes.NotFound, id)
 }

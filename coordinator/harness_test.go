@@ -2,8 +2,12 @@ package coordinator_test
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -19,38 +23,59 @@ import (
 	"github.com/graphspace/graphspace/worker"
 )
 
-func TestMain(m *testing.M) {
-	// A probe under way outlives memberlist's Shutdown, until it times out.
-	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/hashicorp/memberlist.(*Memberlist).probeNode"))
-}
+// A probe under way outlives memberlist's Shutdown, until it times out.
+const gossipProbe = "github.com/hashicorp/memberlist.(*Memberlist).probeNode"
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction(gossipProbe)) }
 
 // testCluster is a coordinator in this process, with a client.
 type testCluster struct {
 	t *testing.T
 	*coordinator.Coordinator
-	log    *clustertest.Log
-	client *client.Client
-	stop   func()
+	cfg     coordinator.Config
+	address string
+	log     *clustertest.Log
+	client  *client.Client
+	stop    func()
 }
 
 func startCluster(t *testing.T, cfg coordinator.Config) *testCluster {
 	t.Helper()
 	t.Parallel()
-	c := &testCluster{t: t, log: new(clustertest.Log)}
-	cfg.Listen, cfg.Gossip, cfg.Log = "127.0.0.1:0", "127.0.0.1:0", c.log.Logger()
-	var err error
-	c.Coordinator, err = coordinator.Listen(t.Context(), cfg)
-	check(t, err)
-	c.stop = background(t, c.Serve)
-	c.client, err = client.Dial(c.Addr().String())
-	check(t, err)
+	return startAlone(t, cfg)
+}
+
+func startAlone(t *testing.T, cfg coordinator.Config) *testCluster {
+	t.Helper()
+	c := &testCluster{t: t, log: new(clustertest.Log), cfg: cfg}
+	c.cfg.Listen, c.cfg.Gossip, c.cfg.Log = "127.0.0.1:0", "127.0.0.1:0", c.log.Logger()
+	c.address = filepath.Join(t.TempDir(), "addresses")
+	c.boot()
+	c.client = c.newClient()
 	t.Cleanup(func() {
-		check(t, c.client.Close())
 		if t.Failed() {
 			t.Log(c.log)
 		}
 	})
 	return c
+}
+
+// boot starts the coordinator, at new ports each time.
+func (c *testCluster) boot() {
+	c.t.Helper()
+	var err error
+	c.Coordinator, err = coordinator.Listen(c.t.Context(), c.cfg)
+	check(c.t, err)
+	c.stop = background(c.t, c.Serve)
+	text, err := json.Marshal(c.Addresses())
+	check(c.t, errors.Join(err, os.WriteFile(c.address, text, 0o600)))
+}
+
+func (c *testCluster) newClient() *client.Client {
+	api, err := client.New(client.Config{Address: "@" + c.address, Secret: c.cfg.Secret})
+	check(c.t, err)
+	c.t.Cleanup(func() { _ = api.Close() })
+	return api
 }
 
 func check(t *testing.T, err error) {
@@ -77,11 +102,17 @@ func background(t *testing.T, serve func(context.Context) error) (stop func()) {
 
 func (c *testCluster) addWorker(threads int) *clustertest.Log {
 	c.t.Helper()
+	return c.addWorkerWith(worker.Config{Threads: threads})
+}
+
+func (c *testCluster) addWorkerWith(cfg worker.Config) *clustertest.Log {
+	c.t.Helper()
 	log := new(clustertest.Log)
-	w, err := worker.Listen(c.t.Context(), worker.Config{Join: c.GossipAddr().String(), Threads: threads, Log: log.Logger()})
+	cfg.Join, cfg.Secret, cfg.Log = "@"+c.address, c.cfg.Secret, log.Logger()
+	w, err := worker.Listen(c.t.Context(), cfg)
 	check(c.t, err)
 	background(c.t, w.Serve)
-	c.log.Await(c.t, `"worker ready".* gossip=`+w.GossipAddr().String()+`\b`, 1)
+	c.log.Await(c.t, `"worker ready".* gossip=`+w.Addresses().Gossip.String()+`\b`, 1)
 	return log
 }
 
@@ -95,18 +126,10 @@ func (f fakeWorker) Compute(stream pb.WorkerService_ComputeServer) error { retur
 
 func (c *testCluster) addFake(version int, compute func(pb.WorkerService_ComputeServer) error) (stop func()) {
 	c.t.Helper()
-	node, err := cluster.Listen(c.t.Context(), cluster.Config{
-		Role: cluster.Worker, Listen: "127.0.0.1:0", Gossip: "127.0.0.1:0", Slots: 1, Version: version,
-		Log: new(clustertest.Log).Logger(),
-	})
+	node, err := cluster.Listen(c.t.Context(), cluster.Config{Role: cluster.Worker, Join: "@" + c.address, Slots: 1, Memory: 1 << 30, Version: version})
 	check(c.t, err)
 	pb.RegisterWorkerServiceServer(node, fakeWorker{compute: compute})
-	stop = background(c.t, func(ctx context.Context) error {
-		var joining sync.WaitGroup
-		defer joining.Wait()
-		joining.Go(func() { node.KeepJoined(ctx, c.GossipAddr()) })
-		return node.Serve(ctx)
-	})
+	stop = background(c.t, func(ctx context.Context) error { return node.Serve(ctx, func() {}) })
 	c.log.Await(c.t, `"worker (ready|refused).* worker=`+node.Self().Name, 1)
 	return stop
 }
@@ -145,36 +168,35 @@ func randomNetwork(t *testing.T, nodes, edges int, space graph.Space) *graph.Net
 	}
 	g, err := graph.New(nodes, space, list)
 	check(t, err)
-	return &graph.Network{Graph: g, Notes: []string{"read from caf\xe9.csv"}}
+	return &graph.Network{Graph: g, Notes: []string{"read from café.csv"}}
 }
 
 // running is a trial under way on the cluster.
 type running struct {
-	notices clustertest.Log
-	done    chan error // nil if the result is the local one
+	states clustertest.Log // a line for each: the job's id, its progress and its reason
+	done   chan error      // nil if the result is the local one
 }
+
+func (r *running) id(t *testing.T) string { return r.states.Await(t, `^\w+`, 1)[0] }
 
 func (c *testCluster) start(ctx context.Context, tr trial) *running {
 	r := &running{done: make(chan error, 1)}
 	go func() {
-		var last, whole int64
-		ordered := true
-		got, err := c.client.Test(ctx, tr.request, client.Observer{
-			Notice:   func(text string) { fmt.Fprintln(&r.notices, text) },
-			Progress: func(done, total int64) { ordered, last, whole = ordered && done >= last, done, total },
-		})
-		if err == nil && (!ordered || last != whole || whole == 0) {
-			err = fmt.Errorf("progress went backwards, or ended at %d of %d", last, whole)
-		}
-		if err == nil && exactly(got) != exactly(tr.want) {
-			err = fmt.Errorf("the cluster gave\n%.3000s\nand a local run\n%.3000s", exactly(got), exactly(tr.want))
-		}
-		r.done <- err
+		r.done <- tr.compare(c.client.Test(ctx, tr.request, func(job *pb.Job) {
+			fmt.Fprintln(&r.states, job.GetId(), job.GetProgress(), job.GetReason())
+		}))
 	}()
 	return r
 }
 
 func (c *testCluster) run(tr trial) error { return <-c.start(c.t.Context(), tr).done }
+
+func (tr trial) compare(got *gof.Result, err error) error {
+	if err == nil && exactly(got) != exactly(tr.want) {
+		return fmt.Errorf("the cluster gave\n%.3000s\nand a local run\n%.3000s", exactly(got), exactly(tr.want))
+	}
+	return err
+}
 
 // exactly prints every bit of a result. DeepEqual would take NaN to differ from itself.
 func exactly(r *gof.Result) string {

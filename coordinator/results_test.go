@@ -1,9 +1,13 @@
 package coordinator_test
 
 import (
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+
+	"go.uber.org/goleak"
 
 	"github.com/graphspace/graphspace/coordinator"
 	"github.com/graphspace/graphspace/pkg/cluster/clustertest"
@@ -84,18 +88,71 @@ func TestResultOverTheMessageLimit(t *testing.T) {
 
 func TestJobsBeyondTheLimitWaitTheirTurn(t *testing.T) {
 	c := startCluster(t, coordinator.Config{})
-	tr := smallTrial(t)
+	tr := newTrial(t, randomNetwork(t, 5, 8, multigraph), gof.Options{Model: "er", Samples: 99})
 	var jobs []*running
-	for i := range 33 {
+	for i := range 129 {
 		want := "no workers"
-		if i == 32 {
-			want = "as many tests as it can"
+		if i == 128 {
+			want = "as many jobs as it can"
 		}
 		jobs = append(jobs, c.start(t.Context(), tr))
-		jobs[i].notices.Await(t, want, 1)
+		jobs[i].states.Await(t, want, 1)
 	}
 	c.addWorker(2)
 	for _, r := range jobs {
 		check(t, <-r.done)
 	}
+}
+
+// It runs alone, since it looks at the whole process.
+func TestManyClientsLeakNothing(t *testing.T) {
+	c := startAlone(t, coordinator.Config{})
+	c.addWorker(1)
+	c.addWorker(1)
+	const clients, nodes = 20, 20_000
+	rounds := 10
+	if testing.Short() {
+		rounds = 2
+	}
+	// Each job holds at least 80 kB of graph, on the coordinator and on each worker.
+	net := randomNetwork(t, nodes, 300, multigraph)
+	trials := make([]trial, clients*rounds)
+	for i := range trials {
+		trials[i] = newTrial(t, net, gof.Options{Model: "er", Statistics: []string{"edev"}, Samples: 99, Seed: uint64(i)})
+	}
+	check(t, c.run(trials[0]))
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // the second empties the pools of buffers
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before, goroutines := heap(), goleak.IgnoreCurrent()
+	var running sync.WaitGroup
+	for own := range slices.Chunk(trials, rounds) {
+		api := c.newClient()
+		running.Go(func() {
+			defer func() { _ = api.Close() }()
+			for _, tr := range own {
+				if err := tr.compare(api.Test(t.Context(), tr.request, nil)); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	running.Wait()
+	// One search waits only half a second for goroutines that are ending.
+	var leak error
+	for range 100 {
+		if leak = goleak.Find(goroutines, goleak.IgnoreAnyFunction(gossipProbe)); leak == nil {
+			break
+		}
+	}
+	check(t, leak)
+	grown := heap() - before
+	if t.Logf("the heap grew by %d bytes over %d jobs", grown, len(trials)); grown > int64(len(trials))*nodes {
+		t.Error("that is more than the jobs' records take")
+	}
+	runtime.KeepAlive(trials)
 }

@@ -1,9 +1,11 @@
 package coordinator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
 	"runtime"
 	"time"
@@ -29,10 +31,12 @@ const (
 
 	// maxSmallJobs bounds the small jobs that run at once.
 	maxSmallJobs = 128
-	// expansion is about how much larger a job is in memory than on disk.
-	expansion = 4
+	alwaysSmall  = 8 << 20
+	// A job's memory here is about so many times its disk, and so much for each node.
+	expansion    = 4
+	bytesPerNode = 32
 
-	writeRetryDelay = 500 * time.Millisecond
+	diskRetryDelay = 500 * time.Millisecond
 )
 
 // runner holds what the running jobs share.
@@ -76,7 +80,8 @@ type run struct {
 
 func (r *runner) newRun(j *job, diskSize int64, prepared *gof.Experiment) *run {
 	run := &run{runner: r, job: j, log: r.dispatcher.log.With("job", j.id), lane: r.small, weight: 1}
-	if memory := expansion * diskSize; memory > r.share/maxSmallJobs {
+	memory := expansion*diskSize + bytesPerNode*int64(j.current().GetNodes())
+	if memory > max(r.share/maxSmallJobs, alwaysSmall) {
 		run.lane, run.weight = r.large, min(memory, r.share)
 	}
 	// A job that has to wait is read again when its turn comes.
@@ -95,13 +100,14 @@ func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
 		}
 	}
 	defer r.lane.Release(r.weight)
+	r.batch = r.dispatcher.open(r.job.id, r.job.dir)
+	defer r.dispatcher.close(r.batch)
 	if r.experiment == nil {
-		if r.experiment, err = onCore(ctx, r.cores, r.job.dir.Prepare); err != nil {
+		r.experiment, err = read(ctx, r, func() (*gof.Experiment, error) { return onCore(ctx, r.cores, r.job.dir.Prepare) })
+		if err != nil {
 			return nil, fmt.Errorf("cannot read the stored job, so submit it again: %w", err)
 		}
 	}
-	r.batch = r.dispatcher.open(r.job.id, r.job.dir, r.experiment.Job)
-	defer r.dispatcher.close(r.batch)
 	plan, err := r.plan(ctx)
 	if err != nil {
 		return nil, err
@@ -112,7 +118,7 @@ func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
 	}
 	result, err := onCore(ctx, r.cores, func() (*gof.Result, error) { return r.experiment.Conclude(tally) })
 	if err == nil {
-		err = r.write(ctx, func() error { return r.job.dir.SaveResult(result) })
+		err = r.insist(ctx, func() error { return r.job.dir.SaveResult(result) })
 	}
 	if err != nil {
 		return nil, err
@@ -123,7 +129,7 @@ func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
 // plan returns the stored plan, or else makes one as soon as there is a worker.
 func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 	source := r.experiment.Job
-	plan, err := r.job.dir.Plan(source)
+	plan, err := read(ctx, r, func() (*jobdir.Plan, error) { return r.job.dir.Plan(source) })
 	if errors.Is(err, jobdir.ErrVersion) {
 		r.log.Warn("starting a job afresh", "error", err)
 	} else if !jobdir.Lost(err) {
@@ -144,7 +150,7 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 	draws := float64(source.Settings().Samples) * float64(source.DrawCost())
 	finer := min(max(draws/float64(slots)/drawsPerCut, 1), maxCuts)
 	shards := source.Plan(workers, max(slots*int(finer), int(min(draws/drawsPerThread, maxThreadsAhead))))
-	err = r.write(ctx, func() (err error) {
+	err = r.insist(ctx, func() (err error) {
 		plan, err = r.job.dir.SetPlan(source, shards)
 		return err
 	})
@@ -153,7 +159,11 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 
 // gather has the workers compute the shards that the directory lacks.
 func (r *run) gather(ctx context.Context, plan *jobdir.Plan) (*shard.Tally, error) {
-	tally, gaps, err := plan.Tally()
+	var gaps jobdir.Gaps
+	tally, err := read(ctx, r, func() (tally *shard.Tally, err error) {
+		tally, gaps, err = plan.Tally()
+		return tally, err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -178,7 +188,7 @@ func (r *run) gather(ctx context.Context, plan *jobdir.Plan) (*shard.Tally, erro
 			if err := tally.Add(plan.Shards[reply.index], reply.partial); err != nil {
 				return nil, fmt.Errorf("%s gave a wrong answer for shard %d: %w", reply.worker, reply.index, err)
 			}
-			if err := r.write(ctx, func() error { return plan.Save(reply.index, reply.partial) }); err != nil {
+			if err := r.insist(ctx, func() error { return plan.Save(reply.index, reply.partial) }); err != nil {
 				return nil, err
 			}
 			left -= plan.Shards[reply.index].Size()
@@ -198,19 +208,31 @@ func (r *run) gather(ctx context.Context, plan *jobdir.Plan) (*shard.Tally, erro
 	}
 }
 
-// write pauses the job for as long as the disk refuses, whatever the cause:
+// read insists on an answer from the disk, though that may be that a file is lost.
+func read[T any](ctx context.Context, r *run, load func() (*T, error)) (value *T, err error) {
+	stopped := r.insist(ctx, func() error {
+		value, err = load()
+		if _, refused := errors.AsType[*fs.PathError](err); refused && !jobdir.Lost(err) {
+			return err
+		}
+		return nil
+	})
+	return value, cmp.Or(stopped, err)
+}
+
+// insist pauses the job for as long as the disk refuses, whatever the cause:
 // giving up would throw away all that is stored.
-func (r *run) write(ctx context.Context, save func() error) error {
-	err := save()
+func (r *run) insist(ctx context.Context, try func() error) error {
+	err := try()
 	if err == nil {
 		return nil
 	}
 	r.dispatcher.pause(r.batch, true)
-	r.job.setObstacle("paused until the coordinator can write to its disk: " + err.Error())
+	r.job.setObstacle("paused until the coordinator can use its disk: " + err.Error())
 	r.log.Error("job paused", "error", err)
-	for ; err != nil; err = save() {
+	for ; err != nil; err = try() {
 		select {
-		case <-time.After(writeRetryDelay):
+		case <-time.After(diskRetryDelay):
 		case <-ctx.Done():
 			return ctx.Err()
 		}

@@ -73,7 +73,7 @@ func newScript(t *testing.T) (*script, *pb.Task) {
 }
 
 func newTestService(t *testing.T) *service {
-	s := newService(1, slog.New(slog.DiscardHandler))
+	s := newService(1, 1<<30, slog.New(slog.DiscardHandler), nil)
 	t.Cleanup(s.close)
 	return s
 }
@@ -133,4 +133,42 @@ func TestShardWaitsForAThreadAndKeepsReporting(t *testing.T) {
 			t.Errorf("%d heartbeats and %d partials, error %v; want 6 and 1", call.heartbeats, call.partials, err)
 		}
 	})
+}
+
+func TestDrainFinishesItsShardsAndTakesNoMore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newTestService(t)
+		s.threads.TryAcquire(1)
+		held, _ := newScript(t)
+		go func() { _ = s.Compute(held) }()
+		synctest.Wait()
+		time.AfterFunc(time.Second, func() {
+			late, _ := newScript(t)
+			if err := s.Compute(late); status.Code(err) != codes.Unavailable || late.heartbeats != 0 {
+				t.Errorf("a late shard got %d heartbeats and error %v", late.heartbeats, err)
+			}
+			s.threads.Release(1)
+		})
+		began := time.Now()
+		if s.drain(); held.partials != 1 || time.Since(began) != time.Second {
+			t.Errorf("drained after %v, with %d partials", time.Since(began), held.partials)
+		}
+	})
+}
+
+func TestIdleJobsMakeRoom(t *testing.T) {
+	s := newTestService(t)
+	for seed := range uint64(5) {
+		call, task := newScript(t)
+		task.Work.Settings.Seed = &seed
+		if err := s.Compute(call); err != nil {
+			t.Fatal(err)
+		}
+		if seed == 1 {
+			s.memory = s.used
+		}
+	}
+	if kept := []bool{s.jobs.Shrink(), s.jobs.Shrink(), s.jobs.Shrink()}; !kept[1] || kept[2] || s.used != 0 {
+		t.Errorf("with room for two jobs, another number was kept; %d bytes are still counted", s.used)
+	}
 }

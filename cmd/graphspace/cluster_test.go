@@ -1,126 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
-	"math/rand/v2"
+	"io"
+	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/graphspace/graphspace/pkg/cluster/clustertest"
 )
-
-// process is the real command line, running apart from the test.
-type process struct {
-	*exec.Cmd
-	t      *testing.T
-	stdout bytes.Buffer
-	stderr clustertest.Log
-}
-
-func startProcess(t *testing.T, args ...string) *process {
-	t.Helper()
-	p := &process{Cmd: exec.CommandContext(t.Context(), "graphspace", args...), t: t}
-	p.Stdout, p.Stderr = &p.stdout, &p.stderr
-	// Under the race detector, each process would otherwise idle for a second as it exits.
-	p.Env = append(os.Environ(), "GORACE=atexit_sleep_ms=0")
-	if err := p.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = p.Wait() }) // the context has killed it, if it had not ended
-	return p
-}
-
-// exits waits for the process to end with a code, and returns its output.
-func (p *process) exits(code int) string {
-	p.t.Helper()
-	if err := p.Wait(); p.ProcessState.ExitCode() != code {
-		p.t.Fatalf("%v: %v, want exit code %d\n%s", p.Args, err, code, &p.stderr)
-	}
-	return p.stdout.String()
-}
-
-func (p *process) signal(sig syscall.Signal) {
-	p.t.Helper()
-	if err := p.Process.Signal(sig); err != nil {
-		p.t.Fatal(err)
-	}
-}
-
-// processCluster is a coordinator and its workers.
-type processCluster struct {
-	*process
-	listen, gossip string
-	workers        []*process
-}
-
-func startProcessCluster(t *testing.T) *processCluster {
-	t.Helper()
-	p := startProcess(t, "coordinator", "--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0")
-	c := &processCluster{process: p}
-	c.listen, c.gossip = p.addresses()
-	return c
-}
-
-func (p *process) addresses() (listen, gossip string) {
-	p.t.Helper()
-	match := p.stderr.Await(p.t, `msg=listening .* listen=(\S+) gossip=(\S+)\n`, 1)
-	return match[1], match[2]
-}
-
-// grow adds workers, each through the one before, until there are that many.
-func (c *processCluster) grow(workers int) {
-	c.t.Helper()
-	for len(c.workers) < workers {
-		join := c.gossip
-		if len(c.workers) > 0 {
-			_, join = c.workers[len(c.workers)-1].addresses()
-		}
-		w := startProcess(c.t, "worker", "--join", join, "--threads", "1")
-		_, gossip := w.addresses()
-		c.stderr.Await(c.t, `"worker ready".* gossip=`+gossip+`\n`, 1)
-		c.workers = append(c.workers, w)
-	}
-}
-
-// writeRandomEdges writes a list of distinct pairs of distinct nodes.
-func writeRandomEdges(t *testing.T, nodes, pairs int, weight func() int) (path string) {
-	t.Helper()
-	rng := rand.New(rand.NewPCG(3, 4))
-	var text []byte
-	for seen := make(map[[2]int]bool, pairs); len(seen) < pairs; {
-		u, v := rng.IntN(nodes), rng.IntN(nodes)
-		if pair := [2]int{min(u, v), max(u, v)}; u != v && !seen[pair] {
-			seen[pair] = true
-			text = fmt.Appendln(text, u, v, weight())
-		}
-	}
-	path = filepath.Join(t.TempDir(), "edges.txt")
-	if err := os.WriteFile(path, text, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-func startJSONTest(t *testing.T, path, flags string) *process {
-	t.Helper()
-	return startProcess(t, append([]string{"test", path, "--json"}, strings.Fields(flags)...)...)
-}
-
-func wantSameOutput(t *testing.T, got *process, want string) {
-	t.Helper()
-	if output := got.exits(0); output != want || !strings.Contains(want, "VERDICT_") {
-		t.Errorf("%v printed\n%.2000s\nbut one local thread printed\n%.2000s", got.Args, output, want)
-	}
-}
-
-const multigraphFlags = " --directed --multi --loops "
 
 func TestThreadsAndWorkersGiveIdenticalResults(t *testing.T) {
 	t.Parallel()
@@ -144,8 +33,7 @@ func TestThreadsAndWorkersGiveIdenticalResults(t *testing.T) {
 			wantSameOutput(t, startJSONTest(t, test.path, test.flags+" --coordinator "+c.listen), test.want)
 		}
 	}
-	c.stderr.Await(t, `"job started" job=8 .* pools=([2-9]|\d\d)`, 1)
-	c.stderr.Await(t, `"job finished" job=7 workers=7`, 1)
+	c.stderr.Await(t, `"job started" .* pools=([2-9]|\d\d)`, 1)
 
 	for _, w := range c.workers {
 		w.signal(syscall.SIGTERM)
@@ -153,7 +41,7 @@ func TestThreadsAndWorkersGiveIdenticalResults(t *testing.T) {
 	c.signal(syscall.SIGINT)
 	for _, w := range c.workers {
 		w.exits(0)
-		if got := strings.Count(w.stderr.String(), "input received"); got > 2 {
+		if got := strings.Count(w.stderr.String(), "input received"); got < 1 || got > 2 {
 			t.Errorf("a worker received the 2 graphs %d times", got)
 		}
 	}
@@ -176,52 +64,128 @@ func TestGraphOverTheMessageLimit(t *testing.T) {
 	}
 }
 
-func TestWorkerKilledWithAShard(t *testing.T) {
+func TestKilledProcessesChangeNoResult(t *testing.T) {
 	t.Parallel()
-	// The job takes about a second, with or without the race detector.
-	pairs := 20_000
-	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		pairs /= 16
-	}
-	path := writeRandomEdges(t, pairs/10, pairs, func() int { return 1 })
-	flags := multigraphFlags + "--model configuration --samples 999"
-	want := startJSONTest(t, path, flags+" --threads 1").exits(0)
-	c := startProcessCluster(t)
-	c.grow(1)
-	test := startJSONTest(t, path, flags+" --coordinator "+c.listen)
+	job := newLongJob(t)
+	t.Run("a worker", func(t *testing.T) {
+		c := startProcessCluster(t)
+		c.grow(2)
+		test := c.ask(job.args...)
+		c.workers[0].stderr.Await(t, "input received", 1)
+		c.workers[0].signal(syscall.SIGKILL)
+		c.stderr.Await(t, `"shard lost"`, 1)
+		wantSameOutput(t, test, job.want)
+	})
+	t.Run("all the workers", func(t *testing.T) {
+		c := startProcessCluster(t)
+		c.grow(2)
+		test := c.ask(job.args...)
+		c.awaitShard()
+		c.workers[0].signal(syscall.SIGKILL)
+		c.workers[1].signal(syscall.SIGKILL)
+		test.stderr.Await(t, "no workers", 1)
+		c.workers = nil
+		c.grow(2)
+		wantSameOutput(t, test, job.want)
+	})
+	t.Run("the coordinator", func(t *testing.T) {
+		c := startProcessCluster(t)
+		c.grow(1)
+		test := c.ask(job.args...)
+		c.awaitShard()
+		c.signal(syscall.SIGKILL)
+		c.exits(-1)
+		c.boot(t)
+		wantSameOutput(t, test, job.want)
+		c.stderr.Await(t, `"job started" .* stored=[1-9]`, 1)
+	})
+}
 
-	// A worker gets an input only as part of a shard, and the coordinator's log
-	// confirms that it still held one when it died.
-	c.workers[0].stderr.Await(t, "input received", 1)
-	c.workers[0].signal(syscall.SIGKILL)
-	c.stderr.Await(t, `"shard lost"`, 1)
-	test.stderr.Await(t, "no workers", 1)
-	c.workers = nil
-	c.grow(2)
-	wantSameOutput(t, test, want)
+func TestInterruptedTestIsFollowedAndShown(t *testing.T) {
+	t.Parallel()
+	c := startProcessCluster(t, "--secret-file", newSecretFile(t))
+	args := []string{"test", "../../examples/karate.csv", "--model", "configuration"}
+	leave := func() (id string, follow, cancel []string) {
+		test := c.ask(args...)
+		test.stderr.Await(t, "no workers", 1)
+		test.signal(syscall.SIGINT)
+		test.exits(1)
+		advice := test.stderr.Await(t, `Job (\w+) .*\n.*follow it: graphspace (.*)\n.*cancel it: graphspace (.*)\n`, 1)
+		return advice[1], strings.Fields(advice[2]), strings.Fields(advice[3])
+	}
+	id, follow, _ := leave()
+	unwanted, followUnwanted, cancel := leave()
+	wantMatch(t, c.ask("jobs", "show", id).exits(0), `configuration +34 +231 +999 +waiting at 0%: no workers`)
+	wantMatch(t, startProcess(t, append(cancel, "--json")...).exits(0), `"state": "JOB_STATE_CANCELLED"`)
+	startProcess(t, followUnwanted...).refuses(1, "was cancelled")
+
+	c.grow(1)
+	text := startProcess(t, args...).exits(0)
+	if watched, shown := startProcess(t, follow...).exits(0), c.ask("jobs", "show", id).exits(0); watched != text || shown != text {
+		t.Errorf("watch printed\n%s\nshow printed\n%s\nand a local test\n%s", watched, shown, text)
+	}
+	wantSameOutput(t, c.ask("jobs", "show", id, "--json"), startProcess(t, append(args, "--json")...).exits(0))
+	wantMatch(t, c.ask("jobs", "list").exits(0), unwanted+`.* cancelled\n`+id+`.* succeeded: rejected, p = 0.00`)
+	c.ask("jobs", "delete", id).exits(0)
+	c.ask("jobs", "show", id).refuses(1, "there is no job")
+	wantMatch(t, c.ask("workers").exits(0), `\nworker-\w+ +127.0.0.1:\d+ +1 +0 .* ready\n`)
+	wantMatch(t, c.ask("workers", "--json").exits(0), `"threads": 1`)
+	startProcess(t, "workers", "--coordinator", c.listen).refuses(1, "the same secret")
+	startProcess(t, "workers", "--coordinator", c.listen, "--secret-file", newSecretFile(t)).refuses(1, "the same secret")
+	startProcess(t, "worker", "--join", c.gossip, "--wait", "1ms", "--secret-file", newSecretFile(t)).refuses(1, "the same secret")
+}
+
+func fetch(t *testing.T, address, path string) string {
+	t.Helper()
+	reply, err := http.Get("http://" + address + path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = reply.Body.Close() }()
+	body, _ := io.ReadAll(reply.Body) // a short body matches nothing
+	return fmt.Sprintf("%d %s", reply.StatusCode, body)
+}
+
+func TestOneJobClusterStartsInAnyOrderAndEnds(t *testing.T) {
+	t.Parallel()
+	c := &processCluster{state: t.TempDir(), file: filepath.Join(t.TempDir(), "addresses")}
+	w := startProcess(t, "worker", "--join", "@"+c.file, "--http", "127.0.0.1:0", "--log-format", "json", "--memory", "1GiB")
+	monitor := w.stderr.Await(t, `"http":"(.*?)"`, 1)[1]
+	wantMatch(t, fetch(t, monitor, "/healthz")+fetch(t, monitor, "/readyz"), `^200 ok\n503`)
+	c.boot(t, "--once", "--http", "127.0.0.1:0")
+	c.stderr.Await(t, `"worker ready".* memory=1073741824`, 1)
+	w.stderr.Await(t, "found a coordinator", 1)
+	wantMatch(t, fetch(t, monitor, "/readyz"), `^200`)
+	wantMatch(t, fetch(t, c.stderr.Await(t, `http=(\S+)`, 1)[1], "/metrics"), `\ngraphspace_workers 1\n`)
+	wantMatch(t, c.ask("test", "../../examples/karate.csv", "--model", "er").exits(0), "rejected")
+	w.exits(0)
+	c.exits(0)
 }
 
 func TestClusterErrorsAndExitCodes(t *testing.T) {
 	t.Parallel()
 	path := writeRandomEdges(t, 10, 20, func() int { return 1 })
-	refuses := func(p *process, code int, message string) {
-		t.Helper()
-		if p.exits(code); !strings.Contains(p.stderr.String(), message) {
-			t.Errorf("%v said %q, want %q", p.Args, &p.stderr, message)
-		}
-	}
 	// No interface has this documentation address, so even a broken check could not bind it.
-	refuses(startProcess(t, "coordinator", "--listen", "192.0.2.1:0", "--gossip", "127.0.0.1:0"), 2, "not a loopback address")
-	refuses(startProcess(t, "coordinator", "--listen", "127.0.0.1:0", "--gossip", "192.0.2.1:0"), 2, "not a loopback address")
+	for _, flag := range []string{"--listen", "--gossip", "--http"} {
+		startProcess(t, "coordinator", "--listen", "127.0.0.1:0", "--gossip", "127.0.0.1:0", flag, "192.0.2.1:0").refuses(2, "secret new")
+	}
+	secret := newSecretFile(t)
+	if info, err := os.Stat(secret); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the secret's file is %v, %v", info, err)
+	}
+	startProcess(t, "secret", "new", "-o", secret).refuses(2, "exists")
 	c := startProcessCluster(t)
-	refuses(startProcess(t, "worker", "--join", c.gossip, "--threads", "-1"), 2, "-1 threads")
-	refuses(startProcess(t, "coordinator", "--listen", c.listen, "--gossip", "127.0.0.1:0"), 1, "another address with --listen")
-	refuses(startJSONTest(t, path, "--model er --samples 9 --coordinator "+c.listen), 2, "samples")
+	startProcess(t, "worker", "--join", c.gossip, "--secret-file", path).refuses(2, "secret new")
+	startProgram(t, "env", secretVariable+"=", "graphspace", "worker", "--join", c.gossip).refuses(2, secretVariable)
+	startProcess(t, "worker", "--join", c.gossip, "--threads", "-1").refuses(2, "-1 threads")
+	startProcess(t, "coordinator", "--listen", c.listen, "--gossip", "127.0.0.1:0").refuses(1, "another address with --listen")
+	c.ask("test", path, "--model", "er", "--samples", "20000000").refuses(2, "samples")
 
-	waiting := startJSONTest(t, path, "--model er --coordinator "+c.listen)
+	waiting := c.ask("test", path, "--model", "er", "--wait", "1s")
 	waiting.stderr.Await(t, "no workers", 1)
 	c.signal(syscall.SIGTERM)
-	refuses(waiting, 1, "the coordinator is stopping")
+	waiting.refuses(1, "jobs watch")
 	c.exits(0)
-	refuses(startJSONTest(t, path, "--model er --coordinator "+c.listen), 1, "no coordinator answers at "+c.listen)
+	startJSONTest(t, path, "--model er --coordinator "+c.listen).refuses(1, "no coordinator answers at "+c.listen)
+	startProcess(t, "worker", "--join", "@"+c.file+"-absent", "--wait", "1ms").refuses(1, "no coordinator at")
 }

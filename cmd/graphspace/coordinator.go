@@ -27,11 +27,11 @@ log and --address-file give the addresses. With --state, jobs survive a restart.
   graphspace test edges.csv --model er --coordinator ` + cluster.DefaultListen,
 		Args: flagsOnly,
 	}
-	cfg := coordinator.Config{StateLimit: coordinator.DefaultStateLimit, MaxInput: coordinator.DefaultMaxInput, MaxJobs: coordinator.DefaultMaxJobs}
+	cfg := coordinator.Config{StateLimit: coordinator.DefaultStateLimit, MaxJobs: coordinator.DefaultMaxJobs}
 	node, flags := addNodeFlags(cmd, "clients call (default "+cluster.DefaultListen+")", "workers join (default "+cluster.DefaultGossip+")"), cmd.Flags()
 	flags.StringVar(&cfg.State, "state", "", "keep jobs in this `DIR`, and resume them at the next start")
 	flags.Var(&cfg.StateLimit, "state-limit", "the most disk for jobs and uploads")
-	flags.Var(&cfg.MaxInput, "max-input", "the largest graph to take, as encoded")
+	flags.Var(&cfg.MaxInput, "max-input", "the largest graph to take, as encoded (default: a sixteenth of the memory)")
 	flags.Var(positive{&cfg.MaxJobs}, "max-jobs", "the most unfinished jobs to take")
 	flags.DurationVar(&cfg.Keep, "keep", coordinator.DefaultKeep, "delete a job this long after its end")
 	flags.BoolVar(&cfg.Once, "once", false, "exit, and have the workers exit, once one job's result has been delivered")

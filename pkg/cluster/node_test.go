@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"strings"
@@ -19,16 +20,17 @@ var quiet = slog.New(slog.DiscardHandler)
 // panicking has a nil implementation, so every call panics.
 type panicking struct{ pb.WorkerServiceServer }
 
-func startNode(t *testing.T, role Role, gossip string) (node *Node, stop func()) {
+func startNode(t *testing.T, cfg Config) (node *Node, stop func()) {
 	t.Helper()
-	node, err := Listen(t.Context(), Config{Role: role, Listen: "localhost:0", Gossip: gossip, Slots: 3, Log: quiet})
+	cfg.Role, cfg.Listen, cfg.Gossip, cfg.Slots = cmp.Or(cfg.Role, Worker), "localhost:0", cmp.Or(cfg.Gossip, "localhost:0"), 3
+	node, err := Listen(t.Context(), cfg)
 	if err != nil {
 		t.Fatal(err)
 	}
 	node.RegisterService(&pb.WorkerService_ServiceDesc, panicking{})
 	ctx, cancel := context.WithCancel(t.Context())
 	served := make(chan error)
-	go func() { served <- node.Serve(ctx) }()
+	go func() { served <- node.Serve(ctx, func() {}) }()
 	stop = sync.OnceFunc(func() {
 		cancel()
 		if err := <-served; err != nil {
@@ -50,21 +52,15 @@ func awaitWorkers(coordinator *Node, count int) []Member {
 
 func TestWorkersJoinThroughAnyMemberAndFindARestartedCoordinator(t *testing.T) {
 	t.Parallel()
-	var joining sync.WaitGroup
-	t.Cleanup(joining.Wait)
-	coordinator, stopCoordinator := startNode(t, Coordinator, "localhost:0")
-	first, stopFirst := startNode(t, Worker, "localhost:0")
-	second, _ := startNode(t, Worker, "localhost:0")
-	firstCtx, stopFirstJoining := context.WithCancel(t.Context())
-	joining.Go(func() { second.KeepJoined(t.Context(), first.Self().Gossip) })
-	joining.Go(func() { first.KeepJoined(firstCtx, coordinator.Self().Gossip) })
+	coordinator, stopCoordinator := startNode(t, Config{Role: Coordinator})
+	first, stopFirst := startNode(t, Config{Join: coordinator.Self().Gossip.String()})
+	second, _ := startNode(t, Config{Join: first.Self().Gossip.String()})
 	awaitWorkers(coordinator, 2)
 
-	stopFirstJoining()
 	stopFirst()
 	awaitWorkers(coordinator, 1)
 	stopCoordinator()
-	restarted, _ := startNode(t, Coordinator, coordinator.Self().Gossip.String())
+	restarted, _ := startNode(t, Config{Role: Coordinator, Options: Options{Gossip: coordinator.Self().Gossip.String()}})
 	if got := awaitWorkers(restarted, 1)[0]; got != second.Self() {
 		t.Errorf("the coordinator sees %+v, want %+v", got, second.Self())
 	}
@@ -72,8 +68,8 @@ func TestWorkersJoinThroughAnyMemberAndFindARestartedCoordinator(t *testing.T) {
 
 func TestServerSurvivesPanicsAndEndsStreams(t *testing.T) {
 	t.Parallel()
-	node, stop := startNode(t, Worker, "localhost:0")
-	conn, err := Dial(node.Self().Listen)
+	node, stop := startNode(t, Config{})
+	conn, err := Dial(node.Self().Listen.String(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

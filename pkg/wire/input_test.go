@@ -115,11 +115,11 @@ func TestBadInputsAreRefused(t *testing.T) {
 }
 
 func TestRequestsArriveWhole(t *testing.T) {
-	// Filling all but the input and the notes, which travel apart, catches a forgotten field.
+	// Filling all but the input, which travels apart, catches a forgotten field.
 	want := new(gof.Request)
 	f := plain
 	for field, value := range reflect.ValueOf(want).Elem().Fields() {
-		if field.Name != "Input" && field.Name != "Notes" {
+		if field.Name != "Input" {
 			f.fill(value)
 		}
 	}

@@ -1,0 +1,2 @@
+resources: [../../../kubernetes/cluster]
+components: [../fit]

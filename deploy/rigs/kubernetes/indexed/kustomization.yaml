@@ -1,0 +1,2 @@
+resources: [../../../kubernetes/indexed]
+components: [../fit]

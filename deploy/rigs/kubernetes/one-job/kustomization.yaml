@@ -1,0 +1,2 @@
+resources: [../../../kubernetes/one-job]
+components: [../fit]

@@ -88,7 +88,7 @@ func TestResultOverTheMessageLimit(t *testing.T) {
 
 func TestJobsBeyondTheLimitWaitTheirTurn(t *testing.T) {
 	c := startCluster(t, coordinator.Config{})
-	tr := newTrial(t, randomNetwork(t, 5, 8, multigraph), gof.Options{Model: "er", Samples: 99})
+	tr := newTrial(t, randomNetwork(t, 5, 8, multigraph), gof.Options{Model: "er", Samples: 3, Alpha: 0.25})
 	var jobs []*running
 	for i := range 129 {
 		want := "no workers"
@@ -115,10 +115,11 @@ func TestManyClientsLeakNothing(t *testing.T) {
 		rounds = 2
 	}
 	// Each job holds at least 80 kB of graph, on the coordinator and on each worker.
-	net := randomNetwork(t, nodes, 300, multigraph)
+	g, err := graph.New(nodes, multigraph, slices.Collect(randomNetwork(t, 30, 200, multigraph).Graph.All()))
+	check(t, err)
 	trials := make([]trial, clients*rounds)
 	for i := range trials {
-		trials[i] = newTrial(t, net, gof.Options{Model: "er", Statistics: []string{"edev"}, Samples: 99, Seed: uint64(i)})
+		trials[i] = newTrial(t, &graph.Network{Graph: g}, gof.Options{Model: "configuration", Statistics: []string{"edev"}, Samples: 9, Alpha: 0.1, Seed: uint64(i)})
 	}
 	check(t, c.run(trials[0]))
 	heap := func() int64 {

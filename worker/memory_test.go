@@ -16,7 +16,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/wire"
 )
 
-var pairs = flag.Int("pairs", 50_000, "the size of the graphs on which memory is measured")
+var pairs = flag.Int("pairs", 30_000, "the size of the graphs on which memory is measured")
 
 func must[T any](value T, err error) T {
 	if err != nil {

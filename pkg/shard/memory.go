@@ -2,7 +2,7 @@ package shard
 
 // Memory is the bytes that a process needs at its peak to compute a job's shards.
 type Memory struct {
-	Process int64 // whatever the threads: the input as it is decoded, the tables and the pools
+	Process int64 // whatever the threads: the input, the tables and the pools
 	Thread  int64 // for each thread that has worked on the job
 }
 
@@ -13,14 +13,15 @@ func (j *Job) Memory(s Shard) Memory {
 	if j.spec.Space.Multi {
 		sample += 8 * pairs
 	}
-	m := Memory{Process: 1<<20 + 48*int64(j.graph.Pairs()) + 64*nodes, Thread: 1 << 20}
+	observed := int64(j.graph.Pairs())
+	m := Memory{Process: 1<<20 + 4*observed + 8*int64(len(j.graph.Weights)) + 32*nodes, Thread: 1 << 20}
 	// Exact EDEV alone needs no whole sample, unless the degrees are fixed.
 	if j.settings.Method != Exact || len(j.statistics) > 0 || j.spec.OutDegrees != nil {
-		m.Process += 16 * pairs
+		m.Process += 8 * pairs
 		m.Thread += sample + 16*pairs + 32*nodes
 	}
 	if len(j.statistics) > 0 {
-		m.Thread += 40*pairs + 64*nodes
+		m.Thread += 24*pairs + 64*nodes
 	}
 	if references := int64(s.References.Len()); references > 0 {
 		pool := references * 16 * pairs
@@ -30,5 +31,7 @@ func (j *Job) Memory(s Shard) Memory {
 		m.Process += pool + references*sample
 		m.Thread += int64(min(j.poolable()/8, 32)) * sample
 	}
+	// Decoding the input is over before any of this is built.
+	m.Process = max(m.Process, 1<<20+52*observed+32*nodes-m.Thread)
 	return m
 }

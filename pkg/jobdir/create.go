@@ -23,27 +23,11 @@ import (
 // cut; if it fails, it leaves nothing. The error matches fs.ErrExist if the
 // directory already has a job.
 func Create(path string, job Job, input io.Reader) (*Dir, error) {
-	return create(path, job, func(d *Dir) error {
-		return d.putInput(func(w io.Writer) error {
-			_, err := io.Copy(w, input)
-			return err
-		})
-	})
-}
-
-// CreateLinked is Create for an input that is in a file, which must have the
-// job's digest and never change. It makes a hard link if it can, and else a copy.
-func CreateLinked(path string, job Job, inputPath string) (*Dir, error) {
-	return create(path, job, func(d *Dir) error {
-		if os.Link(inputPath, d.InputPath()) == nil {
-			return syncPath(d.InputPath())
-		}
-		return d.putInput(copyOfFile(inputPath))
-	})
+	return create(path, job, copyOf(input))
 }
 
 // create writes the job file last, so that a directory with one has its input.
-func create(path string, job Job, placeInput func(*Dir) error) (*Dir, error) {
+func create(path string, job Job, input source) (*Dir, error) {
 	r, err := job.record()
 	if err = cmp.Or(err, checkDigest(job.InputDigest)); err != nil {
 		return nil, err
@@ -53,7 +37,7 @@ func create(path string, job Job, placeInput func(*Dir) error) (*Dir, error) {
 		return nil, err
 	}
 	d := newDir(path, job, r.body)
-	if err = placeInput(d); err == nil && isNew {
+	if err = d.putInput(input); err == nil && isNew {
 		err = syncPath(filepath.Dir(filepath.Clean(path)))
 	}
 	if err == nil {
@@ -129,7 +113,7 @@ func Ensure(path string, request *gof.Request) (*Dir, *gof.Experiment, error) {
 	if job.InputDigest, err = digestOf(input); err != nil {
 		return nil, nil, err
 	}
-	d, err := create(path, job, func(d *Dir) error { return d.putInput(input) })
+	d, err := create(path, job, input)
 	if errors.Is(err, fs.ErrExist) {
 		d, err = reopen(path, job, input)
 	}

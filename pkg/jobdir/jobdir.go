@@ -167,7 +167,12 @@ func (d *Dir) Prepare() (*gof.Experiment, error) {
 }
 
 func (d *Dir) checkInput() error {
-	digest, err := digestOf(copyOfFile(d.InputPath()))
+	file, err := os.Open(d.InputPath())
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // only read
+	digest, err := digestOf(copyOf(file))
 	if err == nil && digest != d.Job.InputDigest {
 		return unusable(d.InputPath(), ErrDamaged)
 	}
@@ -177,14 +182,9 @@ func (d *Dir) checkInput() error {
 // source writes the bytes of an input.
 type source func(io.Writer) error
 
-func copyOfFile(path string) source {
+func copyOf(r io.Reader) source {
 	return func(w io.Writer) error {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = file.Close() }() // only read
-		_, err = io.Copy(w, file)
+		_, err := io.Copy(w, r)
 		return err
 	}
 }

@@ -230,29 +230,20 @@ func TestADamagedInputIsRefusedAndMended(t *testing.T) {
 	check(t, err)
 }
 
-func TestCreateFromBytesOrAFile(t *testing.T) {
+func TestCreateFromEncodedBytes(t *testing.T) {
 	plan, _ := planned(t, 1)
-	job, input := plan.dir.Job, plan.dir.InputPath()
+	job := plan.dir.Job
 	job.Labels = map[string]string{"name": "first"}
-	copied, err := Create(t.TempDir(), job, bytes.NewReader(read(t, input)))
+	d, err := Create(filepath.Join(t.TempDir(), "a", "b"), job, bytes.NewReader(read(t, plan.dir.InputPath())))
 	check(t, err)
-	linked, err := CreateLinked(filepath.Join(t.TempDir(), "a", "b"), job, input)
+	if reread, err := Open(d.Path()); err != nil || !reflect.DeepEqual(reread, d) {
+		t.Errorf("got %+v (%v), want %+v", reread, err, d)
+	}
+	if _, err := Create(d.Path(), job, strings.NewReader("")); !errors.Is(err, fs.ErrExist) {
+		t.Errorf("a second creation gives %v", err)
+	}
+	_, err = d.Prepare()
 	check(t, err)
-	original, _ := os.Stat(input)
-	if link, _ := os.Stat(linked.InputPath()); !os.SameFile(original, link) {
-		t.Error("the input was copied")
-	}
-	check(t, os.Remove(input))
-	for _, d := range []*Dir{copied, linked} {
-		if reread, err := Open(d.Path()); err != nil || !reflect.DeepEqual(reread, d) {
-			t.Errorf("got %+v (%v), want %+v", reread, err, d)
-		}
-		if _, err := Create(d.Path(), job, strings.NewReader("")); !errors.Is(err, fs.ErrExist) {
-			t.Errorf("a second creation gives %v", err)
-		}
-		_, err = d.Prepare()
-		check(t, err)
-	}
 }
 
 func TestAFailedWriteLeavesNothing(t *testing.T) {

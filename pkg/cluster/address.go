@@ -134,6 +134,9 @@ func place(ctx context.Context, cfg Config, route netip.Addr) (p placement, err 
 			return p, graph.Invalidf("--advertise needs the host at which others reach this one, not %v", usual)
 		} else if !usual.IsLoopback() {
 			usual = netip.IPv4Unspecified()
+		} else if cfg.Advertise != usual.String() {
+			// Debian gives a machine's own name a loopback address.
+			cfg.Log.Warn("--advertise names a loopback address, which other machines cannot reach", "host", cfg.Advertise, "address", usual)
 		}
 	}
 	choose := func(address, coordinators string) (netip.AddrPort, error) {

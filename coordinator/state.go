@@ -3,9 +3,7 @@ package coordinator
 import (
 	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,14 +14,12 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/jobdir"
 )
 
-// The state directory may hold other people's files, and so may a job's. Only
-// names of these forms are ever read or deleted.
-var (
-	jobDirName  = regexp.MustCompile(`^graphspace-job-([0-9a-f]{20})$`)
-	jobFileName = regexp.MustCompile(`^(job|plan|shards|result|failure|input-[0-9a-f]{64}|\.graphspace-tmp-\w+)$`)
-)
+// The state directory may hold other people's files. Only directories of this
+// form are ever read or deleted.
+var jobDirName = regexp.MustCompile(`^graphspace-job-([0-9a-f]{20})$`)
 
 // blockSize is what even a small file takes on disk.
 const blockSize = 4 << 10
@@ -68,20 +64,7 @@ func (s stateDir) ids() (ids []string, err error) {
 	return ids, err
 }
 
-// remove deletes a job's files, and its directory unless that holds others.
-func (s stateDir) remove(id string) error {
-	entries, err := os.ReadDir(s.path(id))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, entry := range entries {
-		if jobFileName.MatchString(entry.Name()) {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(s.path(id), entry.Name())))
-		}
-	}
-	_ = os.Remove(s.path(id))
-	return err
-}
+func (s stateDir) remove(id string) error { return jobdir.Remove(s.path(id)) }
 
 // size returns the disk that a job takes once it has been trimmed.
 func (s stateDir) size(id string) int64 {

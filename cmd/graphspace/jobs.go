@@ -23,18 +23,9 @@ func newJobsCommand() *cobra.Command {
 		newJobsListCommand(), newJobsShowCommand(), newJobsWatchCommand(), newJobsCancelCommand(), newJobsDeleteCommand())
 }
 
-// group returns a command that holds others. They run through it, so whatever
-// wraps its RunE applies to them.
+// group returns a command that holds others. It runs, so that an unknown one is bad usage.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs}
-	own := map[*cobra.Command]func(*cobra.Command, []string) error{
-		parent: func(*cobra.Command, []string) error { return parent.Help() },
-	}
-	parent.RunE = func(cmd *cobra.Command, args []string) error { return own[cmd](cmd, args) }
-	for _, command := range commands {
-		own[command] = command.RunE
-		command.RunE = func(cmd *cobra.Command, args []string) error { return parent.RunE(cmd, args) }
-	}
+	parent := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
 	parent.AddCommand(commands...)
 	return parent
 }

@@ -37,13 +37,7 @@ func run() int {
 	)
 	// Whatever fails before a command's own code starts is a matter of usage.
 	started := false
-	for _, command := range root.Commands() {
-		own := command.RunE
-		command.RunE = func(cmd *cobra.Command, args []string) error {
-			started = true
-			return own(cmd, args)
-		}
-	}
+	onStart(root.Commands(), func() { started = true })
 	command, err := root.ExecuteContextC(context.Background())
 	switch {
 	case err == nil:
@@ -57,6 +51,17 @@ func run() int {
 		return exitUsage
 	}
 	return exitFailure
+}
+
+func onStart(commands []*cobra.Command, notify func()) {
+	for _, command := range commands {
+		own := command.RunE
+		command.RunE = func(cmd *cobra.Command, args []string) error {
+			notify()
+			return own(cmd, args)
+		}
+		onStart(command.Commands(), notify)
+	}
 }
 
 // untilSignalled lets a server shut down in order. A second signal ends it at

@@ -70,8 +70,7 @@ func makeEmpty(path string) (isNew bool, err error) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		digest, isInput := strings.CutPrefix(name, inputPrefix)
-		if ours := isInput && checkDigest(digest) == nil || strings.HasPrefix(name, temporaryPrefix); !ours && name != "lost+found" {
+		if !precedesJob(name) && name != "lost+found" {
 			return false, graph.Invalidf("%s is not a job directory, and holds other files such as %q; name a new or empty directory", path, name)
 		}
 	}

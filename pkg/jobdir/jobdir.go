@@ -24,6 +24,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
 
@@ -112,7 +114,7 @@ func checkDigest(digest string) error {
 	return nil
 }
 
-// Dir is a job directory. It holds no open files. To delete one, use os.RemoveAll.
+// Dir is a job directory. It holds no open files.
 type Dir struct {
 	Job  Job // read only
 	path string
@@ -138,6 +140,27 @@ func Open(path string) (*Dir, error) {
 		return nil, graph.Invalidf("the job in %s needs a later release of graphspace: %w", path, err)
 	}
 	return newDir(path, job, body), nil
+}
+
+// Remove deletes a job's files, and its directory unless that holds others.
+func Remove(path string) error {
+	entries, err := os.ReadDir(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); precedesJob(name) || slices.Contains([]string{jobFile, planFile, shardsDir, resultFile, failureFile}, name) {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(path, entry.Name())))
+		}
+	}
+	_ = os.Remove(path)
+	return err
+}
+
+// precedesJob reports whether a file is one of those written before the job's own.
+func precedesJob(name string) bool {
+	digest, isInput := strings.CutPrefix(name, inputPrefix)
+	return isInput && checkDigest(digest) == nil || strings.HasPrefix(name, temporaryPrefix)
 }
 
 func (d *Dir) file(name string) string { return filepath.Join(d.path, name) }

@@ -181,7 +181,7 @@ func (j *joiner) input() (shard.Input, error) {
 		nodes = j.named
 	}
 	if limit := 2*len(j.edges) + spareNodes; nodes > limit {
-		return shard.Input{}, graph.Invalidf("a cluster takes at most %d nodes with %d edges, not %d; "+
+		return shard.Input{}, graph.Invalidf("a stored or remote job takes at most %d nodes with %d edges, not %d; "+
 			"number the nodes from 0 without gaps, or run the test locally", limit, len(j.edges), nodes)
 	}
 	g, err := graph.New(nodes, j.header.space, j.edges)

@@ -125,7 +125,7 @@ def read():
         import scipy.io
 
         readers = {"csv": lambda p: nx.read_edgelist(p, delimiter=",", create_using=nx.MultiDiGraph),
-                   "gexf": nx.read_gexf,
+                   "gexf": nx.read_gexf, "graphml": nx.read_graphml,
                    "mtx": lambda p: nx.from_scipy_sparse_array(scipy.io.mmread(p), create_using=nx.DiGraph)}
     reader = readers[path.rsplit(".", 1)[1]]
     return lambda: reader(path)

@@ -41,14 +41,14 @@ var rows = []row{
 	reading("Matrix Market", "mtx", "networkx"),
 	reading("Pajek", "net", "igraph"),
 	reading("GML", "gml", "igraph"),
-	reading("GraphML", "graphml", "igraph"),
+	reading("GraphML", "graphml", "igraph", "networkx"),
 	reading("GEXF", "gexf", "networkx"),
 }
 
-func reading(name, extension, peer string) row {
+func reading(name, extension string, peers ...string) row {
 	in := skewed
 	in.extension = extension
-	return row{"Read " + name, "read", []string{peer}, in, read, 0, []float64{0, 1}}
+	return row{"Read " + name, "read", peers, in, read, 0, []float64{0, 1}}
 }
 
 func fit(name string, in input, m int) model.Model {

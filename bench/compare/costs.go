@@ -24,9 +24,10 @@ type cost struct {
 var costs = []cost{
 	monteCarlo("configuration", skewed, 1e3), monteCarlo("configuration", skewed, 1e5),
 	monteCarlo("sbm", planted, 1e3), monteCarlo("sbm", planted, 1e5), monteCarlo("sbm", planted, 1e6),
-	{"Command: SBM test, 10^7 edges, 9,999 samples", "reading the edge list", 1e7, func(m int) (float64, float64) {
+	{"Command: SBM test, 10^7 edges, 9,999 samples", "a command that only reads it", 1e7, func(m int) (float64, float64) {
 		file := planted.file(m)
-		return fastest(command("test", file, "--blocks", blocksFile(m), "--model sbm --directed --multi --stat edev --samples 9999")), fastest(read(m, file))
+		return fastest(command("test", file, "--blocks", blocksFile(m), "--model sbm --directed --multi --stat edev --samples 9999")),
+			fastest(command("describe", file, "--directed --multi --stat max-degree"))
 	}, 2},
 	{"Command: 2 threads, 10^5 edges", "1 thread", 1e5, func(m int) (float64, float64) {
 		const job = "--model configuration --directed --multi --samples 1999 --threads"

@@ -26,14 +26,11 @@ func (g *Graph) Check() error {
 		return err
 	}
 	n := uint32(g.Nodes())
-	lastRow := make([]uint32, n)
 	var total int64
 	for e := range g.All() {
 		switch {
 		case e.To >= n:
 			return Invalidf("node %d has an edge to node %d, but there are only %d nodes", e.From, e.To, n)
-		case lastRow[e.To] == e.From+1:
-			return Invalidf("the pair (%d, %d) is stored twice; store it once, with a weight", e.From, e.To)
 		case !g.Space.Directed && e.To < e.From:
 			return Invalidf("the undirected pair (%d, %d) must be stored under its smaller node", e.From, e.To)
 		case !g.Space.Loops && e.To == e.From:
@@ -44,8 +41,30 @@ func (g *Graph) Check() error {
 		case !g.Space.Multi && e.Weight > 1:
 			return Invalidf("the pair (%d, %d) has %d edges, which the space (%v) does not allow", e.From, e.To, e.Weight, g.Space)
 		}
-		lastRow[e.To] = e.From + 1
 		total += e.Weight
+	}
+	return g.checkDistinct()
+}
+
+func (g *Graph) checkDistinct() error {
+	var lastRow []uint32 // only rows out of order need it
+	for u := range g.Nodes() {
+		row, rising := g.Row(u), 1
+		for rising < len(row) && row[rising-1] < row[rising] {
+			rising++
+		}
+		if rising >= len(row) {
+			continue
+		}
+		if lastRow == nil {
+			lastRow = Make[uint32](g.Nodes())
+		}
+		for _, v := range row {
+			if int(lastRow[v]) == u+1 {
+				return Invalidf("the pair (%d, %d) is stored twice; store it once, with a weight", u, v)
+			}
+			lastRow[v] = uint32(u + 1)
+		}
 	}
 	return nil
 }

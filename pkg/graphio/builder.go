@@ -145,8 +145,10 @@ func (b *builder) attribute(name string) *attribute {
 	return a
 }
 
-func (b *builder) setAttribute(n node, name, value string) {
-	if a, value := b.attribute(name), strings.TrimSpace(value); value != "" {
+func (b *builder) setAttribute(n node, name, value string) { b.attribute(name).set(n, value) }
+
+func (a *attribute) set(n node, value string) {
+	if value = strings.TrimSpace(value); value != "" {
 		a.nodes, a.values = append(a.nodes, n), append(a.values, value)
 	}
 }

@@ -155,29 +155,35 @@ func (nt *nodeTable) startsWithHeader() bool {
 func (nt *nodeTable) read(attributes []string) error {
 	t, before := nt.table, nt.nodes.len()
 	find := nt.matcher()
-	nt.replaceAttributes(attributes)
+	columns := nt.replaceAttributes(attributes)
 	var listed nodeSet
 	var last record
 	sample, matched, gaps := t.sample, 0, false
 	err := t.each(func(cells [][]byte) error {
-		row := newRecord(t.in.line, cells)
 		if len(cells) > len(attributes) {
 			return t.in.errorf("the row %s has %d cells, not %d; quote values that hold the separator", showRow(cells), len(cells), len(attributes))
 		}
-		n, err := find(row.cell(nt.id))
+		var id []byte
+		if nt.id < len(cells) {
+			id = cells[nt.id]
+		}
+		n, err := find(id)
 		if err != nil {
 			return t.in.errorf("%v", err)
 		}
 		if listed.has(n) {
-			return t.in.errorf("node %s has a second row; keep one, or name the column of ids \"id\" if it is another", quote(row.cell(nt.id)))
+			return t.in.errorf("node %s has a second row; keep one, or name the column of ids \"id\" if it is another", quote(id))
 		}
-		if last = row; nt.nodes.has(n) {
+		if nt.nodes.has(n) {
 			matched, last = matched+1, record{}
+		} else {
+			last = newRecord(t.in.line, cells)
 		}
 		listed.add(n)
-		for column, value := range row.cells {
-			if attributes[column] != "" {
-				nt.setAttribute(n, attributes[column], value)
+		for column, cell := range cells {
+			if columns[column] != nil {
+				value := string(cell)
+				columns[column].set(n, value)
 				gaps = gaps || isMissing(value)
 			}
 		}
@@ -211,8 +217,8 @@ func (nt *nodeTable) read(attributes []string) error {
 
 // matcher returns the function that finds a row's node. It goes by label, if no
 // two nodes share one, when the column is named so or its first rows hold no id.
-func (nt *nodeTable) matcher() func(string) (node, error) {
-	byID := func(id string) (node, error) { return nt.ids.intern([]byte(id)) }
+func (nt *nodeTable) matcher() func([]byte) (node, error) {
+	byID := nt.ids.intern
 	labels := nt.attributeAt["label"]
 	if labels == nil {
 		return byID
@@ -235,11 +241,11 @@ func (nt *nodeTable) matcher() func(string) (node, error) {
 		return byID
 	}
 	nt.notef("The %s is matched to the nodes' labels.", nt.title)
-	return func(id string) (node, error) {
-		if n, ok := byLabel[cleanID(id)]; ok {
+	return func(id []byte) (node, error) {
+		if n, ok := byLabel[cleanID(string(id))]; ok {
 			return n, nil
 		}
-		if nt.isNode(id) {
+		if nt.isNode(string(id)) {
 			return 0, fmt.Errorf("%s is an id, but the rows above have labels; use one kind", quote(id))
 		}
 		return byID(id)
@@ -247,16 +253,22 @@ func (nt *nodeTable) matcher() func(string) (node, error) {
 }
 
 // replaceAttributes lets a table's columns win over attributes read before.
-func (nt *nodeTable) replaceAttributes(names []string) {
-	for _, name := range names {
+// It returns the attribute of each column that has a name.
+func (nt *nodeTable) replaceAttributes(names []string) []*attribute {
+	columns := make([]*attribute, len(names))
+	// Growing by steps would take as long as the reading.
+	room := min(nt.nodes.len(), int(nt.table.in.size)/(2*len(names)))
+	for column, name := range names {
 		if name == "" {
 			continue
 		}
-		if a := nt.attribute(name); len(a.nodes) > 0 {
-			a.nodes, a.values = nil, nil
+		a := nt.attribute(name)
+		if len(a.nodes) > 0 {
 			nt.notef("The %s replaces the attribute %s.", nt.title, quote(name))
 		}
+		columns[column], a.nodes, a.values = a, make([]node, 0, room), make([]string, 0, room)
 	}
+	return columns
 }
 
 func (nt *nodeTable) noMatch(first record) error {

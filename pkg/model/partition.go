@@ -84,10 +84,19 @@ type blockEdge struct {
 func (p partition) edges(g *graph.Graph) iter.Seq[blockEdge] {
 	return func(yield func(blockEdge) bool) {
 		var ahead [1024]uint32
+		var narrow []uint8 // p.of in a quarter of the cache
+		if p.blocks() <= 256 {
+			narrow = graph.Make[uint8](g.Nodes())
+			for u, r := range p.of {
+				narrow[u] = uint8(r)
+			}
+		}
 		for u := range uint32(g.Nodes()) {
 			for i, end, from := g.Offsets[u], g.Offsets[u+1], p.block(u); i < end; i++ {
-				if i%1024 == 0 {
-					p.fetch(ahead[:], g.Targets[i:])
+				if i%1024 == 0 && narrow != nil {
+					gather(ahead[:], narrow, g.Targets[i:])
+				} else if i%1024 == 0 {
+					gather(ahead[:], p.of, g.Targets[i:])
 				}
 				if !yield(blockEdge{graph.Edge{From: u, To: g.Targets[i], Weight: g.Weight(i)}, from, ahead[i%1024]}) {
 					return
@@ -97,9 +106,9 @@ func (p partition) edges(g *graph.Graph) iter.Seq[blockEdge] {
 	}
 }
 
-func (p partition) fetch(blocks, nodes []uint32) {
+func gather[T uint8 | uint32](blocks []uint32, of []T, nodes []uint32) {
 	for i, u := range nodes[:min(len(nodes), len(blocks))] {
-		blocks[i] = p.block(u)
+		blocks[i] = uint32(of[u])
 	}
 }
 

@@ -49,7 +49,7 @@ type attribute struct {
 }
 
 func newBuilder(in *input, opts Options) *builder {
-	return &builder{in: in, opts: opts, ids: idTable{byText: map[string]node{}}, attributeAt: map[string]*attribute{}}
+	return &builder{in: in, opts: opts, attributeAt: map[string]*attribute{}}
 }
 
 func (b *builder) notef(format string, args ...any) {
@@ -75,6 +75,9 @@ func (b *builder) node(id []byte) (node, error) {
 
 // ends returns the nodes of two ids on the current line.
 func (b *builder) ends(source, target []byte) (from, to node, err error) {
+	if from, to, ok := b.ids.byText.getBoth(source, target); ok {
+		return from, to, nil
+	}
 	if from, err = b.node(source); err == nil {
 		to, err = b.node(target)
 	}

@@ -27,7 +27,7 @@ const (
 func (n node) isText() bool { return n >= textBit }
 
 type idTable struct {
-	byText map[string]node
+	byText textIndex
 	texts  []string
 }
 
@@ -52,7 +52,7 @@ func (t *idTable) intern(id []byte) (node, error) {
 	if n, ok := smallNumber(id); ok {
 		return n, nil
 	}
-	if n, ok := t.byText[string(id)]; ok {
+	if n, ok := t.byText.get(id); ok {
 		return n, nil
 	}
 	raw := string(id)
@@ -64,10 +64,10 @@ func (t *idTable) intern(id []byte) (node, error) {
 	if !ok {
 		n = textBit + node(len(t.texts))
 		t.texts = append(t.texts, text)
-		t.byText[text] = n
+		t.byText.add(text, n)
 	}
 	if raw != text {
-		t.byText[raw] = n
+		t.byText.add(raw, n)
 	}
 	return n, nil
 }
@@ -86,8 +86,7 @@ func (t *idTable) find(id string) (node, bool) {
 	if n, ok := smallNumber(id); ok {
 		return n, true
 	}
-	n, ok := t.byText[id]
-	return n, ok
+	return t.byText.get([]byte(id))
 }
 
 func (t *idTable) text(n node) string {

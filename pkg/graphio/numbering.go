@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/graphspace/graphspace/pkg/graph"
 )
 
 // idKind is in the order in which ids sort.
@@ -69,7 +71,7 @@ func (t *idTable) number(present *nodeSet) *numbering {
 		nodes:   make([]node, 0, present.len()),
 		numbers: present[0],
 		before:  make([]uint32, len(present[0])),
-		texts:   make([]uint32, len(t.texts)),
+		texts:   graph.Make[uint32](len(t.texts)),
 	}
 	place := func(entries []entry) {
 		for _, e := range entries {

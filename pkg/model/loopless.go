@@ -31,7 +31,7 @@ func boostFor(e *ends) int { return int(min(max(200/e.MaxPairs(), 1), 12)) }
 func (l *loopless) from(g *graph.Graph) Sampler {
 	w := &looplessWalker{tries: l.tries}
 	if l.tries > 0 {
-		w.free = l.matching.Sampler()
+		w.free = l.Sampler()
 	}
 	// Three nodes need the move that only the urn sweeper has.
 	if l.heavy() || l.MaxPairs() <= 9 {

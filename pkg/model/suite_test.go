@@ -35,14 +35,15 @@ var fixtures = []fixture{
 	{edges: "10 03 21 32", blocks: []uint32{0, 0, 0, 0, 0}, sides: []uint8{1, 0, 1, 0, 0}},
 }
 
-// eachCase runs f for every model, space and fixture.
+// eachCase runs f for every model, space and fixture. A short run, which is for
+// the race detector, takes one fixture.
 func eachCase(t *testing.T, f func(t *testing.T, spec *Spec, g *graph.Graph, law ensemble)) {
 	for _, family := range families {
 		for _, space := range graph.Spaces() {
 			t.Run(family.Name+"/"+spaceName(space), func(t *testing.T) {
 				t.Parallel()
-				for _, c := range fixtures {
-					if c.multi && !space.Multi || c.loops && !space.Loops {
+				for i, c := range fixtures {
+					if testing.Short() && i > 0 || c.multi && !space.Multi || c.loops && !space.Loops {
 						continue
 					}
 					g, blocks := parse(t, len(c.blocks), space, c.edges), make([]uint32, len(c.blocks))

@@ -3,6 +3,7 @@ package random
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // MaxLoad is the most balls per cell for which an Occupancy is meant. Above it,
@@ -35,7 +36,9 @@ func (o *Occupancy) Reset(balls, cells int64) {
 // poissonClimb runs down from a level that no cell reaches, by
 // P(X ≥ t)/P(X = t) = 1 + λ/(t+1) · P(X ≥ t+1)/P(X = t+1).
 func poissonClimb(climb []float64, mean float64) []float64 {
-	climb = append(climb, make([]float64, 24+int(24*math.Sqrt(mean)))...)
+	levels := 24 + int(24*math.Sqrt(mean))
+	climb = slices.Grow(climb, levels)[:levels]
+	climb[levels-1] = 0
 	beyond := 0.0
 	for t := len(climb) - 2; t >= 0; t-- {
 		beyond = mean / float64(t+1) * (1 + beyond)

@@ -56,8 +56,11 @@ func ask[T any](r *remote, notice func(string), calls func(*client.Client) (T, e
 	if err != nil {
 		return answer, err
 	}
-	defer func() { _ = c.Close() }() // the answer, or its error, is already in hand
-	return calls(c)
+	defer func() { _ = c.Close() }()                                // the answer, or its error, is already in hand
+	if answer, err = calls(c); status.Code(err) == codes.NotFound { // a mistyped id
+		err = graph.Invalidf("%w", err)
+	}
+	return answer, err
 }
 
 func (r *remote) test(ctx context.Context, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {

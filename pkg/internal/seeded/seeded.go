@@ -1,4 +1,4 @@
-// Package seeded, once imported by a test, gives property tests a fixed seed, so
+// Package seeded gives a fixed seed to the property tests that import it, so
 // that a run can be repeated. The flag -rapid.seed=0 explores fresh cases instead.
 package seeded
 

@@ -127,7 +127,7 @@ func TestInterruptedTestIsFollowedAndShown(t *testing.T) {
 	wantSameOutput(t, c.ask("jobs", "show", id, "--json"), startProcess(t, append(args, "--json")...).exits(0))
 	wantMatch(t, c.ask("jobs", "list").exits(0), unwanted+`.* cancelled\n`+id+`.* succeeded: rejected, p = 0.00`)
 	c.ask("jobs", "delete", id).exits(0)
-	c.ask("jobs", "show", id).refuses(1, "there is no job")
+	c.ask("jobs", "show", id).refuses(exitUsage, "there is no job")
 	wantMatch(t, c.ask("workers").exits(0), `\nworker-\w+ +127.0.0.1:\d+ +1 +0 .* ready\n`)
 	wantMatch(t, c.ask("workers", "--json").exits(0), `"threads": 1`)
 	startProcess(t, "workers", "--coordinator", c.listen).refuses(1, "the same secret")

@@ -77,6 +77,9 @@ func (m *Membership) keepJoined(ctx context.Context, s *search) error {
 	var known, latest []Member // the coordinators now, and when there last were any
 	for ctx.Err() == nil {
 		coordinators := m.Members(Coordinator)
+		if len(coordinators) > 0 { // even if it is gone again before it has been greeted
+			latest = coordinators
+		}
 		for _, c := range coordinators {
 			if !slices.Contains(known, c) {
 				m.greet(c)
@@ -84,7 +87,7 @@ func (m *Membership) keepJoined(ctx context.Context, s *search) error {
 		}
 		var retry <-chan time.Time
 		if known = coordinators; m.hasCoordinator() {
-			latest, s = coordinators, &search{cfg: s.cfg}
+			s = &search{cfg: s.cfg}
 		} else if err := m.rejoin(ctx, s, latest); !m.hasCoordinator() {
 			if retry, err = s.failed(err); err != nil {
 				return err

@@ -41,6 +41,16 @@ func startNode(t *testing.T, cfg Config) (node *Node, stop func()) {
 	return node, stop
 }
 
+// discovery is a log that signals when a worker has found a coordinator.
+type discovery chan struct{}
+
+func (d discovery) Write(line []byte) (int, error) {
+	if strings.Contains(string(line), "found a coordinator") {
+		Signal(d)
+	}
+	return len(line), nil
+}
+
 func awaitWorkers(coordinator *Node, count int) []Member {
 	for {
 		if workers := coordinator.Members(Worker); len(workers) == count {
@@ -54,8 +64,11 @@ func TestWorkersJoinThroughAnyMemberAndFindARestartedCoordinator(t *testing.T) {
 	t.Parallel()
 	coordinator, stopCoordinator := startNode(t, Config{Role: Coordinator})
 	first, stopFirst := startNode(t, Config{Join: coordinator.Self().Gossip.String()})
-	second, _ := startNode(t, Config{Join: first.Self().Gossip.String()})
+	found, cfg := make(discovery, 1), Config{Join: first.Self().Gossip.String()}
+	cfg.Log = slog.New(slog.NewTextHandler(found, nil))
+	second, _ := startNode(t, cfg)
 	awaitWorkers(coordinator, 2)
+	<-found // once its seed is gone, a worker can return only to an address that it has learnt
 
 	stopFirst()
 	awaitWorkers(coordinator, 1)

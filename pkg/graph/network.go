@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math"
 	"strconv"
 	"strings"
 )
@@ -13,6 +14,9 @@ type Network struct {
 	// Sides is nil unless the network is bipartite; then it is 0 or 1 for each node.
 	Sides      []uint8
 	Attributes []Attribute
+	Distances  *Distances // nil unless the edges came with distances
+	// Timeline is nil unless Graph stacks snapshots. The lists above are then for one of them.
+	Timeline *Timeline
 	// Notes says what was assumed, merged or dropped in reading, a sentence each.
 	Notes []string
 }
@@ -22,6 +26,9 @@ type Attribute struct {
 	Name   string
 	Values []string
 }
+
+// Nodes returns the number of nodes, counting each once however many snapshots there are.
+func (n *Network) Nodes() int { return n.Graph.Nodes() / n.Timeline.Len() }
 
 // ID returns the id of node u.
 func (n *Network) ID(u int) string {
@@ -34,12 +41,36 @@ func (n *Network) ID(u int) string {
 // Blocks returns each node's block according to the named attribute. Blocks are
 // numbered in the order of their first nodes, so their names do not matter.
 func (n *Network) Blocks(attribute string) ([]uint32, error) {
-	values, err := n.attribute(attribute)
+	column, err := n.Complete(attribute, "block")
 	if err != nil {
 		return nil, err
 	}
+	return Classes(column.Values), nil
+}
+
+// Numbers returns the named attribute, which must be a finite number on every
+// node. The role, such as "mass", is for messages.
+func (n *Network) Numbers(attribute, role string) ([]float64, error) {
+	column, err := n.Complete(attribute, role)
+	if err != nil {
+		return nil, err
+	}
+	numbers := make([]float64, len(column.Values))
+	for u, value := range column.Values {
+		x, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			return nil, Invalidf("node %q has %q in %q, and its %s must be a number", n.ID(u), value, column.Name, role)
+		}
+		numbers[u] = x
+	}
+	return numbers, nil
+}
+
+// Complete returns the named attribute, which every node must have.
+func (n *Network) Complete(attribute, role string) (Attribute, error) {
+	column, err := n.Attribute(attribute)
 	missing, first := 0, 0
-	for u, value := range values {
+	for u, value := range column.Values {
 		if value == "" {
 			if missing++; missing == 1 {
 				first = u
@@ -47,31 +78,32 @@ func (n *Network) Blocks(attribute string) ([]uint32, error) {
 		}
 	}
 	if missing > 0 {
-		return nil, Invalidf("%d of %d nodes have no block in %q (first: %q); give every node one",
-			missing, len(values), attribute, n.ID(first))
+		return Attribute{}, Invalidf("%d of %d nodes have no %s in %q (first: %q); give every node one",
+			missing, len(column.Values), role, attribute, n.ID(first))
 	}
-	return Classes(values), nil
+	return column, err
 }
 
-func (n *Network) attribute(name string) ([]string, error) {
+// Attribute returns the attribute with this name, or else the first that has it in other capitals.
+func (n *Network) Attribute(name string) (Attribute, error) {
 	var names []string
-	var alike []string
+	var alike *Attribute
 	for _, a := range n.Attributes {
 		if a.Name == name {
-			return a.Values, nil
+			return a, nil
 		}
 		if alike == nil && strings.EqualFold(a.Name, name) {
-			alike = a.Values
+			alike = &a
 		}
 		names = append(names, strconv.Quote(a.Name))
 	}
 	switch {
 	case alike != nil:
-		return alike, nil
+		return *alike, nil
 	case names == nil:
-		return nil, Invalidf("the nodes have no attribute %q, nor any other; give a node table with --nodes", name)
+		return Attribute{}, Invalidf("the nodes have no attribute %q, nor any other; give a node table with --nodes", name)
 	}
-	return nil, Invalidf("the nodes have no attribute %q; they have %s", name, strings.Join(names, ", "))
+	return Attribute{}, Invalidf("the nodes have no attribute %q; they have %s", name, strings.Join(names, ", "))
 }
 
 // Classes numbers the distinct values from 0, in order of first appearance, and

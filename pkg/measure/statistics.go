@@ -11,6 +11,7 @@ type Statistic struct {
 	// More and Less complete "the graph has ___ than any of 999 samples".
 	More, Less  string
 	NeedsBlocks bool
+	NeedsTime   bool // it compares snapshots
 	// NeedsDirection marks a statistic that says nothing of its own about an
 	// undirected graph.
 	NeedsDirection bool

@@ -14,6 +14,7 @@ type View struct {
 	graph      *graph.Graph
 	blocks     []uint32
 	blockCount int
+	snapshots  int // that the graph stacks
 	built      form
 
 	degrees       []int64
@@ -53,10 +54,16 @@ const (
 // NewView returns a view of the graph with no nodes. The blocks, which
 // modularity needs, are nil or give each node a number counted from 0.
 func NewView(blocks []uint32) *View {
-	v := &View{graph: new(graph.Graph), blocks: blocks}
+	v := &View{graph: new(graph.Graph), blocks: blocks, snapshots: 1}
 	if len(blocks) > 0 {
 		v.blockCount = int(slices.Max(blocks)) + 1
 	}
+	return v
+}
+
+// Stacking tells the view that its graphs stack so many snapshots, and returns it.
+func (v *View) Stacking(snapshots int) *View {
+	v.snapshots = snapshots
 	return v
 }
 

@@ -1,0 +1,10 @@
+package blocks
+
+import (
+	"context"
+	"errors"
+)
+
+func inferLeiden(context.Context, Problem) (Partition, error) {
+	return Partition{}, errors.ErrUnsupported
+}

@@ -1,0 +1,10 @@
+package blocks
+
+import (
+	"context"
+	"errors"
+)
+
+func inferSpectral(context.Context, Problem) (Partition, error) {
+	return Partition{}, errors.ErrUnsupported
+}

@@ -1,0 +1,124 @@
+package ensemble
+
+import (
+	"context"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// Family is one row of the table of models.
+type Family struct {
+	Name    string
+	Summary string
+
+	// A family either fixes counts, or has the functions below.
+	Blocks  bool // it fixes the edges between each pair of blocks
+	Degrees bool // it fixes every node's degree
+
+	Temporal bool // it describes snapshots, and no single graph
+	// DropsLoops says that the family is silent on loops. They are taken out of the
+	// network before it is fitted or tested, and the result says so.
+	DropsLoops bool
+	// Takes names the flags of Options that the family heeds, such as "mass".
+	Takes []string
+	// Needs checks at little cost that the family can be fitted to the network, or
+	// says what it lacks. It returns the exact names of the attributes that Fit reads.
+	Needs func(net *graph.Network, opts Options) (attributes []string, err error)
+	// Fit estimates the parameters. The graph is checked, sorted, and has an edge.
+	// The outcome depends on the task's data and seed, and not on its threads.
+	Fit func(ctx context.Context, task Task) (Estimate, error)
+	// Blank returns an empty estimate, to read a model file into.
+	Blank func() Estimate
+}
+
+// Options say how to fit. Each is a flag, and its zero value the default.
+type Options struct {
+	BlockCount int    // --block-count: 0 lets the data choose
+	Infer      string // --infer: how blocks are found
+	Deterrence string // --deterrence: how flows fade with distance
+	Mass       string // --mass: the attribute with each node's mass
+	Arrival    string // --arrival: the attribute with the order in which nodes arrived
+	Terms      string // --terms: an ERGM's statistics, as statnet spells them
+}
+
+// Task is one fit.
+type Task struct {
+	Network *graph.Network
+	Options Options
+	Seed    uint64
+	Threads int // at least 1
+	// Parent is nil, or the estimate that the graph was drawn from. A refit may take
+	// tables and a first guess from it, but must end where a fresh fit would.
+	Parent Estimate
+}
+
+// Frame is what every model states besides its own parameters.
+type Frame struct {
+	Space    graph.Space
+	Nodes    int             // of one snapshot
+	Sides    []uint8         // nil unless the model is bipartite
+	Timeline *graph.Timeline // nil unless the family is Temporal
+}
+
+// Estimate is a model's parameters as plain data, with the covariates that
+// sampling needs. Its JSON is the "parameters" of a model file, and reads back
+// to the last bit. It is a pointer to a struct, and is never changed once made.
+type Estimate interface {
+	// Check reports whether the parameters, which may have been written by hand,
+	// agree with each other and the frame. The other methods count on it.
+	Check(f Frame) error
+	// Build returns the model. It leaves costly tables to the first draw or score.
+	Build(f Frame) (Model, error)
+	// Parameters returns the few numbers that sum the model up.
+	Parameters() []Parameter
+	// Traits says how the model is to be tested.
+	Traits(f Frame) Traits
+}
+
+// Parameter is one named number of a model.
+type Parameter struct {
+	Name          string
+	Value         float64
+	StandardError float64 // 0 if it has none
+}
+
+// Traits is what a test must know of a model besides its samples.
+type Traits struct {
+	// Edges is the mean number of edges of a sample. It may be 0 if that varies and
+	// the model is not Solved: the references then give it.
+	Edges     float64
+	EdgesVary bool
+	// Free counts the numbers that a fit takes from the graph's edges.
+	Free int
+	// LabelFree says that it means nothing which node is which, so that EDEV and
+	// other distances between labelled graphs do not apply.
+	LabelFree bool
+	// Rules are choices that the result must show, a sentence each.
+	Rules []string
+
+	// The rest holds only for the graph to which the model was fitted.
+
+	// Exact says that the fit conditions on all it measured, so that p is exact.
+	Exact bool
+	// Matched names the statistics that the fit has matched, which are no evidence.
+	Matched []string
+	// NoVerdict, unless empty, says why the fit allows no verdict, and the way out.
+	NoVerdict string
+}
+
+// Partitioned is an estimate that puts nodes in blocks.
+type Partitioned interface {
+	// Partition returns the block of each node of the stacked graph, from 0 without
+	// gaps, or Absent; and the scores that chose them.
+	Partition() (blocks []uint32, scores []Parameter)
+}
+
+// Absent is the block of a node that is not in a snapshot.
+const Absent = ^uint32(0)
+
+// Spatial is a model whose nodes lie at distances from each other.
+type Spatial interface {
+	Distance(u, v uint32) float64
+	// Unit is "km", or empty if the distances are in the input's own units.
+	Unit() string
+}

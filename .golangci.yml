@@ -29,7 +29,7 @@ linters:
     depguard:
       rules:
         core:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/measure/*.go", "**/pkg/model/*.go", "**/pkg/shard/*.go", "**/pkg/gof/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/sparse/*.go", "**/pkg/measure/*.go", "**/pkg/blocks/**.go", "**/pkg/model/**.go", "**/pkg/shard/*.go", "**/pkg/gof/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: os, desc: the core knows no files}
@@ -38,28 +38,33 @@ linters:
             - {pkg: google.golang.org, desc: the core knows no protobuf or gRPC}
             - {pkg: math/rand, desc: randomness comes from pkg/random}
         graph:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/sparse/*.go", "!$test"]
           list-mode: lax
           deny: &module [{pkg: github.com/graphspace/graphspace/, desc: imports go to earlier layers only}]
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
         measure:
-          files: ["**/pkg/measure/*.go", "!$test"]
+          files: ["**/pkg/measure/*.go", "**/pkg/blocks/**.go", "!$test"]
           list-mode: lax
           deny: *module
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
         model:
-          files: ["**/pkg/model/*.go", "!$test"]
+          files: ["**/pkg/model/**.go", "!$test"]
           list-mode: lax
           deny: *module
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/model/
         shard:
           files: ["**/pkg/shard/*.go", "!$test"]
           list-mode: lax
@@ -67,8 +72,11 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
             - github.com/graphspace/graphspace/pkg/model$
+            - github.com/graphspace/graphspace/pkg/model/ensemble$
         gof:
           files: ["**/pkg/gof/*.go", "!$test"]
           list-mode: lax
@@ -76,8 +84,11 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
             - github.com/graphspace/graphspace/pkg/model$
+            - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
         wire:
           files: ["**/pkg/wire/*.go", "!$test"]
@@ -86,24 +97,31 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
             - github.com/graphspace/graphspace/pkg/model$
+            - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
             - github.com/graphspace/graphspace/pkg/gof$
             - github.com/graphspace/graphspace/proto
         files:
-          files: ["**/pkg/graphio/*.go", "**/pkg/modelio/*.go", "**/pkg/report/*.go", "!$test"]
+          files: ["**/pkg/graphio/*.go", "**/pkg/modelio/*.go", "**/pkg/figure/*.go", "**/pkg/report/*.go", "!$test"]
           list-mode: lax
           deny: *module
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
             - github.com/graphspace/graphspace/pkg/model$
+            - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
             - github.com/graphspace/graphspace/pkg/gof$
             - github.com/graphspace/graphspace/proto
             - github.com/graphspace/graphspace/pkg/wire$
+            - github.com/graphspace/graphspace/pkg/figure$
         membership:
           files: ["**/pkg/cluster/*.go", "**/pkg/jobdir/*.go", "!$test"]
           list-mode: lax
@@ -111,8 +129,11 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
             - github.com/graphspace/graphspace/pkg/model$
+            - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
             - github.com/graphspace/graphspace/pkg/gof$
             - github.com/graphspace/graphspace/proto
@@ -126,8 +147,11 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
+            - github.com/graphspace/graphspace/pkg/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
+            - github.com/graphspace/graphspace/pkg/blocks
             - github.com/graphspace/graphspace/pkg/model$
+            - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
             - github.com/graphspace/graphspace/pkg/gof$
             - github.com/graphspace/graphspace/proto

@@ -147,7 +147,7 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 	}
 	// A plan for more threads than there are has smaller shards: other jobs get
 	// their turn sooner, a loss costs less, and workers that join find work.
-	draws := float64(source.Settings().Samples) * float64(source.DrawCost())
+	draws := float64(source.Settings().Samples) * float64(source.SampleCost())
 	finer := min(max(draws/float64(slots)/drawsPerCut, 1), maxCuts)
 	shards := source.Plan(workers, max(slots*int(finer), int(min(draws/drawsPerThread, maxThreadsAhead))))
 	err = r.insist(ctx, func() (err error) {

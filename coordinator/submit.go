@@ -1,9 +1,13 @@
 package coordinator
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"io"
 	"strings"
 
 	"google.golang.org/grpc/codes"
@@ -27,8 +31,28 @@ const maxNotes = 64 << 10
 type submission struct {
 	id          string
 	request     *gof.Request
-	input       input // only its digest, if it was uploaded
+	input       input  // only its digest, if it was uploaded
+	fit         []byte // the parts to store after the input, if the model was fitted here
 	fingerprint string
+}
+
+// prepare does any search for the fit that the client has left undone.
+func (s *submission) prepare(ctx context.Context) (*gof.Experiment, error) {
+	came := s.request.Input.Fitted
+	if err := s.request.Fit(ctx, 1); err != nil {
+		return nil, err
+	}
+	if s.request.Input.Fitted && !came {
+		parts, err := wire.FromFit(s.request.Input)
+		var fit bytes.Buffer
+		for _, part := range parts {
+			err = cmp.Or(err, wire.WritePart(&fit, part))
+		}
+		if s.fit = fit.Bytes(); err != nil {
+			return nil, err
+		}
+	}
+	return s.request.Prepare()
 }
 
 func newSubmission(req *pb.SubmitJobRequest) (s submission, err error) {
@@ -102,17 +126,17 @@ func (r *registry) create(s submission) (j *job, err error) {
 		if s.request.Input, err = wire.ReadInput(s.input.reader()); err != nil {
 			return nil, err
 		}
-		return s.request.Prepare()
+		return s.prepare(r.life)
 	})
 	if err != nil {
 		return nil, err
 	}
-	need := diskNeed(s.input.size, experiment.Job.Settings())
+	need := diskNeed(s.input.size+int64(len(s.fit)), experiment.Job.Settings())
 	if err := r.quota.reserve(need); err != nil {
 		return nil, err
 	}
 	size = need
-	if j, err = r.store(s, experiment.Job.Settings()); err != nil {
+	if j, err = r.store(s, experiment.Request()); err != nil {
 		return nil, err
 	}
 	r.cfg.Log.Info("job submitted", "job", j.id, "model", j.dir.Job.Settings.Model, "bytes", s.input.size)
@@ -147,19 +171,26 @@ func (r *registry) withdraw(reserved int64) {
 	cluster.Signal(r.settled)
 }
 
-func (r *registry) store(s submission, settings shard.Settings) (*job, error) {
-	g := s.request.Input.Graph
+func (r *registry) store(s submission, full gof.Request) (*job, error) {
+	g, settings := full.Input.Graph, full.Settings
 	summary, err := protojson.Marshal(&pb.Job{
 		Model: settings.Model, Nodes: uint32(g.Nodes()), Edges: float64(g.Edges()), Samples: uint32(settings.Samples), CreateTime: timestamppb.Now(),
 	})
 	if err != nil {
 		return nil, err
 	}
+	digest, stored := s.input.digest, func() io.Reader { return io.MultiReader(s.input.reader(), bytes.NewReader(s.fit)) }
+	if s.fit != nil {
+		sum := sha256.New()
+		if _, err := io.Copy(sum, stored()); err != nil {
+			return nil, err
+		}
+		digest = hex.EncodeToString(sum.Sum(nil))
+	}
 	dir, err := jobdir.Create(r.state.path(s.id), jobdir.Job{
-		InputDigest: s.input.digest, Settings: settings, Notes: s.request.Notes,
-		Alpha: cmp.Or(s.request.Alpha, gof.DefaultAlpha), Tail: cmp.Or(s.request.Tail, gof.Both),
+		InputDigest: digest, Settings: settings, Notes: full.Notes, Alpha: full.Alpha, Tail: full.Tail,
 		Labels: map[string]string{summaryLabel: string(summary), requestLabel: s.fingerprint},
-	}, s.input.reader())
+	}, stored())
 	if err != nil {
 		return nil, noRoom(err)
 	}
@@ -169,5 +200,9 @@ func (r *registry) store(s submission, settings shard.Settings) (*job, error) {
 // diskNeed estimates the disk that a job takes at most: its input, its values
 // both as shards and as a result, and the blocks of some hundred small files.
 func diskNeed(inputSize int64, s shard.Settings) int64 {
-	return inputSize + 16*int64(s.Samples)*int64(len(s.Statistics)+4) + 256*blockSize
+	columns := len(s.Statistics) + 4
+	if s.Refit {
+		columns += len(s.Statistics)
+	}
+	return inputSize + 16*int64(s.Samples)*int64(columns) + 256*blockSize
 }

@@ -221,11 +221,11 @@ func (s *service) prepare(ctx context.Context, work *pb.Work, call *call) (job p
 	return job, err
 }
 
-// memoryOf estimates an input's bytes. Those received stand in for a given model's.
+// memoryOf estimates an input's bytes. Those received stand in for a model's and its covariates'.
 func memoryOf(in shard.Input, received int64) int64 {
 	g := in.Graph
 	bytes := int64(4*(len(g.Offsets)+len(g.Targets)+len(in.Blocks)) + 8*len(g.Weights) + len(in.Sides))
-	if in.Model != nil {
+	if in.Model != nil || in.Attributes != nil || in.Distances != nil {
 		bytes += received
 	}
 	return bytes

@@ -3,11 +3,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"log"
+	"regexp"
 	"strings"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/graphspace/graphspace/bench/calibration"
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -16,7 +20,8 @@ import (
 )
 
 var (
-	trials      = flag.Int("trials", 2000, "true graphs for each model and space")
+	trials      = flag.Int("trials", 2000, "the most graphs in a study")
+	only        = flag.String("only", "", "run the cases whose names match; the tables by space are called \"counting\"")
 	powerTrials = flag.Int("power-trials", 200, "graphs for each wrong model and space")
 	samples     = flag.Int("samples", 199, "samples in each test")
 )
@@ -24,8 +29,42 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	pattern, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal(err)
+	}
+	held := !pattern.MatchString("counting") || countingModels()
+	if !cases(pattern) || !held {
+		log.Fatal("a true model is rejected more often than chance allows")
+	}
+}
+
+// cases prints a row for each case, and reports whether the true models held the level.
+func cases(pattern *regexp.Regexp) (held bool) {
+	fmt.Print("| Case | Graphs | Refused | Rejected at 0.05 | At 0.01 | Mean p |\n|---|---|---|---|---|---|\n")
+	all := calibration.Cases()
+	held = true
+	for _, c := range all {
+		if !pattern.MatchString(c.Name) {
+			continue
+		}
+		c.Trials, c.Options.Samples = min(c.Trials, *trials), cmp.Or(c.Options.Samples, *samples)
+		p, refused, err := c.Run(context.Background())
+		if err != nil {
+			log.Fatalf("%s: %v", c.Name, err)
+		}
+		fmt.Printf("| %s | %d | %d | %d | %d | %.2f |\n", c.Name, c.Trials, refused, p.Rejected(0.05), p.Rejected(0.01), stat.Mean(p, nil))
+		if c.True && (len(p) == 0 || min(p.Excess(0.05), p.Excess(0.01)) < 0.05/float64(2*len(all))) {
+			held = false
+		}
+	}
+	return held
+}
+
+// countingModels prints the tables of the models that fix counts, and reports whether they held the level.
+func countingModels() (held bool) {
 	var names []string
-	for _, family := range model.Families() {
+	for _, family := range model.Counting() {
 		names = append(names, family.Name)
 	}
 	fmt.Printf("True graphs rejected, of %d: at 0.05 / at 0.01\n\n", *trials)
@@ -51,9 +90,7 @@ func main() {
 		p := study(wrong[column][0], wrong[column][1], space, *powerTrials)
 		return fmt.Sprintf("%d / %d", 100*p.Rejected(0.05)/len(p), 100*p.Rejected(0.01)/len(p))
 	})
-	if least < 0.05/checks {
-		log.Fatal("a true model is rejected more often than chance allows")
-	}
+	return least >= 0.05/checks
 }
 
 func study(source, tested string, space graph.Space, trials int) calibration.PValues {

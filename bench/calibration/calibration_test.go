@@ -46,7 +46,7 @@ func TestEDEVHoldsItsLevel(t *testing.T) {
 
 func TestEveryModelHoldsItsLevelInEverySpace(t *testing.T) {
 	var all PValues
-	for _, family := range model.Families() {
+	for _, family := range model.Counting() {
 		for _, space := range graph.Spaces() {
 			t.Run(family.Name+"/"+space.String(), func(t *testing.T) {
 				p := run(t, Study{family.Name, space, 150, gof.Options{Model: family.Name, Samples: 19, Alpha: 0.05, References: 5}})

@@ -24,11 +24,10 @@ func newFitCommand() *cobra.Command {
 	in, out := addInputFlags(cmd).withModel(false), addOutputFlag(cmd, report.Fitted, wire.FromFitted)
 	path := cmd.Flags().StringP("output", "o", "", "write the model to this `file`")
 	cmd.Flags().Uint64Var(&opts.Seed, "seed", 1, "the same seed gives the same model file")
+	addThreadsFlag(cmd, &opts)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		for _, source := range []string{args[0], in.options.Nodes, in.blocks} {
-			if sameFile(source, *path) {
-				return graph.Invalidf("-o %s would overwrite an input; choose another name", *path)
-			}
+		if err := in.checkOutput(args[0], *path); err != nil {
+			return err
 		}
 		net, err := in.read(args[0], &opts)
 		if err != nil {
@@ -41,6 +40,16 @@ func newFitCommand() *cobra.Command {
 		return out.write(fitted, err)
 	}
 	return cmd
+}
+
+// checkOutput refuses to write over one of the files that are read.
+func (in *input) checkOutput(graphPath, output string) error {
+	for _, source := range []string{graphPath, in.options.Nodes, in.blocks, in.model} {
+		if sameFile(source, output) {
+			return graph.Invalidf("%s would overwrite an input; choose another name", output)
+		}
+	}
+	return nil
 }
 
 func sameFile(a, b string) bool {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphspace/graphspace/pkg/blocks"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/graphio"
@@ -22,6 +23,7 @@ type input struct {
 	options                           graphio.Options
 	directed, multi, loops, bipartite choice
 	blocks, model                     string
+	fitting                           model.Options
 }
 
 // choice is a pair of opposite flags.
@@ -51,6 +53,7 @@ func addInputFlags(cmd *cobra.Command) *input {
 	in.bipartite.register(cmd, "bipartite", "sources and targets are two sides", "no-bipartite", "ignore the sides that the file declares")
 	flags.StringVar(&in.options.Nodes, "nodes", "", "a `file` with a row of attributes for each node")
 	flags.StringSliceVar(&in.options.Columns, "columns", nil, "the `roles` of the columns: source, target, weight, time, distance or -")
+	addTimeFlags(cmd, &in.options)
 	flags.StringVar(&in.options.Format, "format", "", "the file's `format`, if it is not found by itself: "+strings.Join(graphio.Formats(), ", "))
 	return in
 }
@@ -80,7 +83,28 @@ func (in *input) withModel(files bool) *input {
 	for _, family := range model.Families() {
 		in.cmd.Long += fmt.Sprintf("\n  %-14s %s", family.Name, family.Summary)
 	}
+	return in.withFitting()
+}
+
+// withInference adds the flags that give blocks or say how to find them.
+func (in *input) withInference() *input {
+	var methods []string
+	for _, method := range blocks.Methods() {
+		methods = append(methods, method.Name)
+	}
+	flags := in.cmd.Flags()
+	flags.Var(positive{&in.fitting.BlockCount}, "block-count", "the number of blocks to infer (default chosen from the data)")
+	flags.StringVar(&in.fitting.Infer, "infer", "", "the `method` that infers blocks: "+strings.Join(methods, ", ")+" (default "+methods[0]+")")
 	return in.withBlocks()
+}
+
+func (in *input) withFitting() *input {
+	flags := in.cmd.Flags()
+	flags.StringVar(&in.fitting.Deterrence, "deterrence", "", "gravity's `function` of distance: power, exponential or binned (default power)")
+	flags.StringVar(&in.fitting.Mass, "mass", "", "the node `attribute` with the masses, for gravity and radiation")
+	flags.StringVar(&in.fitting.Arrival, "arrival", "", "the node `attribute` with the order of arrival, for ba")
+	flags.StringVar(&in.fitting.Terms, "terms", "", "the `terms` of ergm and stergm, such as 'edges + gwesp(0.25)'")
+	return in.withInference()
 }
 
 func modelNames() string {
@@ -103,6 +127,7 @@ func looksLikeFile(name string) bool {
 // read reads the network, and puts the model and the blocks in opts.
 func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
 	options := in.options
+	opts.Fitting = in.fitting
 	options.Stdin = in.cmd.InOrStdin()
 	options.Directed, options.Multi = in.directed.value(), in.multi.value()
 	options.Loops, options.Bipartite = in.loops.value(), in.bipartite.value()
@@ -111,7 +136,7 @@ func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
 	} else if opts.Given, err = modelio.ReadFile(in.model); err != nil {
 		return nil, err
 	} else {
-		options.Expected = &opts.Given.Space
+		options.Expected, options.Timeline = &opts.Given.Space, opts.Given.Timeline
 	}
 	attribute := in.blocks
 	if isFile(in.blocks) {

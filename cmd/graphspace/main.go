@@ -31,7 +31,8 @@ func run() int {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		newTestCommand(), newEDEVCommand(), newDescribeCommand(), newFitCommand(), newSampleCommand(), newDistanceCommand(),
+		newTestCommand(), newEDEVCommand(), newDescribeCommand(), newFitCommand(), newSampleCommand(),
+		newBlocksCommand(), newDistanceCommand(),
 		newPlanCommand(), untilSignalled(newShardCommand()), newMergeCommand(),
 		untilSignalled(newCoordinatorCommand()), untilSignalled(newWorkerCommand()), newJobsCommand(), newWorkersCommand(), newSecretCommand(),
 	)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -38,7 +39,7 @@ its finished shards.` + statisticsHelp(),
 		if err != nil {
 			return err
 		}
-		dir, _, err := storeJob(*path, net, stated.opts)
+		dir, _, err := storeJob(cmd.Context(), *path, net, stated.opts)
 		if err != nil {
 			return err
 		}
@@ -51,8 +52,8 @@ its finished shards.` + statisticsHelp(),
 	return cmd
 }
 
-func storeJob(path string, net *graph.Network, opts gof.Options) (*jobdir.Dir, *gof.Experiment, error) {
-	request, err := gof.NewRequest(net, opts)
+func storeJob(ctx context.Context, path string, net *graph.Network, opts gof.Options) (*jobdir.Dir, *gof.Experiment, error) {
+	request, err := fittedRequest(ctx, net, opts)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -64,7 +64,7 @@ func ask[T any](r *remote, notice func(string), calls func(*client.Client) (T, e
 }
 
 func (r *remote) test(ctx context.Context, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {
-	request, err := gof.NewRequest(net, opts)
+	request, err := fittedRequest(ctx, net, opts)
 	if err != nil {
 		return nil, err
 	}

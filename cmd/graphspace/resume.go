@@ -12,7 +12,7 @@ import (
 
 // testResumably is gof.Test with its shards kept in a job directory.
 func testResumably(ctx context.Context, path string, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {
-	dir, experiment, err := storeJob(path, net, opts)
+	dir, experiment, err := storeJob(ctx, path, net, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +43,6 @@ func testResumably(ctx context.Context, path string, net *graph.Network, opts go
 // and a short one coarsely, so that its files cost little. Any number of
 // threads can share the shards.
 func resumablePlan(job *shard.Job) []shard.Shard {
-	draws := float64(job.Settings().Samples) * float64(job.DrawCost())
+	draws := float64(job.Settings().Samples) * float64(job.SampleCost())
 	return job.Plan(1, int(min(max(draws/2e7, 4), 64)))
 }

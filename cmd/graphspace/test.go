@@ -4,9 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/report"
-	"github.com/graphspace/graphspace/pkg/shard"
 	"github.com/graphspace/graphspace/pkg/wire"
 )
 
@@ -46,37 +44,4 @@ is 0 whatever the verdict.` + statisticsHelp(),
 		return out.write(result, err)
 	}
 	return cmd
-}
-
-// testFlags is the flags that state a test, wherever it is to run.
-type testFlags struct {
-	in   *input
-	opts gof.Options
-}
-
-func addTestFlags(cmd *cobra.Command) *testFlags {
-	t := &testFlags{in: addInputFlags(cmd).withModel(true)}
-	opts, flags := &t.opts, cmd.Flags()
-	addMethodFlags(cmd, opts)
-	flags.StringSliceVar(&opts.Statistics, "stat", gof.DefaultStatistics(), "the `statistics` to compare")
-	flags.IntVar(&opts.Samples, "samples", gof.DefaultSamples, "graphs to draw from the model")
-	flags.Float64Var(&opts.Alpha, "alpha", gof.DefaultAlpha, "the level: reject when p is at most this")
-	tails := map[string]gof.Tail{"both": gof.Both, "greater": gof.Greater, "less": gof.Less}
-	flags.Var(word[gof.Tail]{&opts.Tail, tails}, "tail", "the side on which a statistic counts against the model (default both)")
-	return t
-}
-
-// read reads the network, and completes the options.
-func (t *testFlags) read(path string) (*graph.Network, error) {
-	// Reading can take long, so refuse what can be refused without it.
-	if err := gof.CheckLevel(t.opts.Samples, t.opts.Alpha); err != nil {
-		return nil, err
-	}
-	if len(t.opts.Statistics) == 0 {
-		return nil, graph.Invalidf("--stat is empty; name a statistic, or leave the flag out")
-	}
-	if _, _, err := shard.Resolve(t.opts.Statistics, true); err != nil {
-		return nil, err
-	}
-	return t.in.read(path, &t.opts)
 }

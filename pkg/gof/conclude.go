@@ -4,6 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
@@ -13,31 +17,41 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := e.Job.Settings()
+	settings, traits := e.Job.Settings(), e.Job.Traits()
 	r := &Result{
-		Graph: e.request.summary(), Model: summariseModel(e.Job.Spec()),
+		Graph: e.request.summary(), Model: summariseModel(e.Job),
 		Samples: settings.Samples, Seed: settings.Seed, Alpha: e.request.Alpha, Tail: e.request.Tail,
-		PValue: 1, Exact: true, Verdict: Uninformative,
+		PValue: 1, Exact: traits.Exact, Refit: settings.Refit, Verdict: Uninformative,
 		Shared: Shared{
 			Observed: totals.Shares[0], Method: settings.Method,
 			References: settings.References, StandardError: standardError(totals.ReferenceShares),
 		},
 	}
-	r.Shared.Null, _ = meanAndSD(totals.Shares[1:])
-
+	if r.Shared.Null, _ = meanAndSD(totals.Shares[1:]); traits.LabelFree {
+		r.Shared.Observed, r.Shared.Null, r.Shared.StandardError = math.NaN(), math.NaN(), math.NaN()
+	}
 	rankings := make([]ranking, len(settings.Statistics))
 	for i, name := range settings.Statistics {
-		values, origin, rounding := totals.Statistics[name], 0.0, statisticRounding
+		values, rounding := totals.Series(name)
+		if settings.Refit {
+			values = refitted(values, rounding, totals.Gaps[name], totals.Unfitted)
+		}
+		origin, leftOut := 0.0, leftOut(name, traits)
 		if name == shard.EDEV {
 			// EDEV − 1 is ranked, and 1 is added only for display.
-			values, origin, rounding = make([]float64, len(totals.Shares)), 1, overlapRounding
-			for g, share := range totals.Shares {
-				values[g] = -share
-			}
+			values, origin = slices.Clone(values), 1
+			floats.Scale(-1, values)
+		}
+		if leftOut == needsLabels {
+			values = slices.Repeat([]float64{math.NaN()}, len(values))
 		}
 		known := !math.IsNaN(values[0])
-		rankings[i] = newRanking(values, rounding, r.Tail)
-		r.Statistics = append(r.Statistics, rankings[i].statistic(name, origin, known))
+		rankings[i] = newRanking(values, rounding, r.Tail.of(name))
+		s := rankings[i].statistic(name, origin, known)
+		if s.LeftOut = leftOut; leftOut != "" {
+			s.PValue, rankings[i] = 1, ranking{constant: true}
+		}
+		r.Statistics = append(r.Statistics, s)
 	}
 	highest := combine(rankings)
 	for i, ranking := range rankings {
@@ -51,6 +65,22 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 	}
 	e.warn(r, totals)
 	return r, nil
+}
+
+const needsLabels = "needs node labels"
+
+// leftOut says why a statistic is no evidence about the model, if it is not.
+func leftOut(name string, traits ensemble.Traits) string {
+	metric, _ := measure.LookupMetric(name)
+	switch {
+	case traits.LabelFree && shard.IsDistance(name) && !metric.LabelFree:
+		return needsLabels
+	case traits.NoVerdict != "":
+		return "no verdict"
+	case slices.Contains(traits.Matched, name):
+		return "matched by the fit"
+	}
+	return ""
 }
 
 // statistic describes the ranking, whose values are measured from origin. The

@@ -17,29 +17,39 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 		return nil, err
 	}
 	g := net.Graph
-	if err := g.Check(); err != nil {
+	if err := net.Check(); err != nil {
 		return nil, err
 	}
-	names, statistics, err := shard.Resolve(opts.Statistics, opts.Blocks != nil)
+	chosen, err := shard.Resolve(opts.Statistics, opts.Blocks != nil, net.Timeline != nil)
+	statistics := chosen.Statistics
 	switch {
 	case err != nil:
 		return nil, err
-	case slices.Contains(names, shard.EDEV):
+	case slices.Contains(chosen.Names, shard.EDEV):
 		return nil, graph.Invalidf("edev needs a model; use the edev command")
+	case chosen.Metrics != nil:
+		return nil, graph.Invalidf("%s needs a model or a second graph; use the test or distance command", chosen.Metrics[0].Name)
+	case central > 0 && net.Timeline != nil:
+		return nil, graph.Invalidf("--top ranks the nodes of one graph; leave it or --window out")
 	case central < 0:
 		return nil, graph.Invalidf("--top must be 0 or more, not %d", central)
-	case len(names) == 0:
+	case len(chosen.Names) == 0:
 		statistics = slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
-			return s.NeedsBlocks && opts.Blocks == nil || s.NeedsDirection && !g.Space.Directed
+			return s.NeedsBlocks && opts.Blocks == nil || s.NeedsTime && net.Timeline == nil || s.NeedsDirection && !g.Space.Directed
 		})
 	}
 	var blocks []uint32
 	if opts.Blocks != nil {
 		blocks = graph.Classes(opts.Blocks)
 	}
-	view := measure.NewView(blocks)
+	view := measure.NewView(slices.Repeat(blocks, net.Timeline.Len())).Stacking(net.Timeline.Len())
 	view.Reset(g)
-	d := &Description{Graph: summarise(g, net.Sides, net.Notes)}
+	d := &Description{Graph: summarise(net)}
+	if net.Timeline != nil {
+		if d.Snapshots, err = describeSnapshots(ctx, net, blocks, chosen.Statistics); err != nil {
+			return nil, err
+		}
+	}
 	for _, s := range statistics {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -57,6 +67,31 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 		list("closeness", view.TopCloseness(central))
 	}
 	return d, nil
+}
+
+// describeSnapshots gives the chosen statistics of each snapshot, or else the default ones of a test.
+func describeSnapshots(ctx context.Context, net *graph.Network, blocks []uint32, statistics []measure.Statistic) (snapshots []Snapshot, err error) {
+	if statistics == nil {
+		chosen, _ := shard.Resolve(DefaultStatistics(), false, false)
+		statistics = slices.DeleteFunc(chosen.Statistics, func(s measure.Statistic) bool { return s.NeedsDirection && !net.Graph.Space.Directed })
+	}
+	view := measure.NewView(blocks)
+	for t := 0; t < net.Timeline.Snapshots && err == nil; t, err = t+1, ctx.Err() {
+		g := net.Graph.Snapshot(t, net.Timeline.Snapshots)
+		s := Snapshot{Start: net.Timeline.Label(t), Edges: g.Edges(), Pairs: g.Pairs()}
+		out, in := g.Degrees()
+		for u := range out {
+			s.Nodes += int(min(out[u]+in[u], 1))
+		}
+		view.Reset(g)
+		for _, statistic := range statistics {
+			if !statistic.NeedsTime {
+				s.Statistics = append(s.Statistics, Observation{statistic.Name, statistic.Of(view)})
+			}
+		}
+		snapshots = append(snapshots, s)
+	}
+	return snapshots, err
 }
 
 // distanceNotes gives the caveats of whatever rests on shortest paths.

@@ -38,9 +38,9 @@ func Distance(a, b *graph.Network, metric string) (*Separation, error) {
 		}
 		both[i] = net.Graph.Relabel(to[i], numbers.nodes)
 	}
-	s := &Separation{Graphs: [2]GraphSummary{summarise(a.Graph, a.Sides, a.Notes), summarise(b.Graph, b.Sides, b.Notes)}, Metric: metric}
+	s := &Separation{Graphs: [2]GraphSummary{summarise(a), summarise(b)}, Metric: metric}
 	overlap := new(measure.Matcher).Overlap(both[0], both[1])
-	s.Distance = 1 - measure.Share(float64(overlap), s.Graphs[0].Edges, s.Graphs[1].Edges)
+	s.Distance = 1 - measure.Share(float64(overlap), float64(s.Graphs[0].Edges), float64(s.Graphs[1].Edges))
 	if common := len(to[0]) + len(to[1]) - numbers.nodes; common < numbers.nodes {
 		s.Warnings = append(s.Warnings, Warning{"different-nodes", fmt.Sprintf(
 			"Nodes are matched by id, and %d of the %d ids are in both graphs. The rest count as isolated in the other.", common, numbers.nodes)})

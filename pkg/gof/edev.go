@@ -3,6 +3,7 @@ package gof
 import (
 	"context"
 	"math"
+	"strings"
 	"sync/atomic"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -15,49 +16,57 @@ import (
 // EDEV returns the expected edit distance from the network to a draw from the
 // model, with the distance to the model's barycenter and the model's entropy.
 func EDEV(ctx context.Context, net *graph.Network, opts Options) (*Expectation, error) {
-	opts.Statistics, opts.Samples = nil, 0
-	request, err := NewRequest(net, opts)
+	request, job, err := fitOnly(ctx, net, opts)
 	if err != nil {
 		return nil, err
 	}
-	job, err := request.job()
-	if err != nil {
-		return nil, err
+	if job.Traits().LabelFree {
+		return nil, graph.Invalidf("EDEV compares labelled graphs, and under this model the labels mean nothing. %s", strings.Join(job.Traits().Rules, " "))
 	}
-	g, settings := request.Input.Graph, job.Settings()
-	e := &Expectation{
-		Graph: request.summary(), Model: summariseModel(job.Spec()), Warnings: request.warnings(job),
-		Method: settings.Method, References: settings.References, Seed: settings.Seed, ModelRadius: math.NaN(),
+	e, err := expect(ctx, request, job, opts.local())
+	if err != nil || e.Method == shard.Exact {
+		return e, err
 	}
-	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, e.Graph.Edges, job.Spec().Edges()) }
+	caveats, err := checkMixing(ctx, job, *request, opts.Threads)
+	e.Warnings = append(e.Warnings, caveats...)
+	return e, err
+}
+
+func expect(ctx context.Context, request *Request, job *shard.Job, local shard.Local) (e *Expectation, err error) {
+	g, settings := job.Graph(), job.Settings()
+	e = &Expectation{
+		Graph: request.summary(), Model: summariseModel(job), Warnings: request.warnings(job),
+		Method: settings.Method, References: settings.References, Seed: settings.Seed, ModelRadius: math.NaN(), Entropy: math.NaN(),
+	}
+	edges, modelEdges := float64(g.Edges()), job.Traits().Edges
+	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, edges, modelEdges) }
 	if settings.Method == shard.MonteCarlo {
-		refs, err := drawReferences(ctx, job, g, opts.local())
+		refs, err := drawReferences(ctx, job, g, local)
 		if err != nil {
 			return nil, err
 		}
+		modelEdges, _ = meanAndSD(refs.edges)
 		overlap, _ := meanAndSD(refs.overlaps)
 		e.EDEV, e.BarycenterDistance = distance(overlap), distance(refs.barycenterOverlap(g))
-		e.StandardError = 2 * standardError(refs.overlaps) / float64(e.Graph.Edges+job.Spec().Edges())
-		surprise, _ := meanAndSD(refs.surprises)
-		if e.Entropy = max(job.Model().LogNormaliser()+surprise, 0); !math.IsNaN(e.Entropy) {
+		e.StandardError = 2 * standardError(refs.overlaps) / (edges + modelEdges)
+		if normalised, ok := job.Model().(model.Normalised); ok {
+			surprise, _ := meanAndSD(refs.surprises)
 			// Under heavy weights the two terms nearly cancel, and their rounding counts.
-			e.EntropyStandardError = math.Hypot(standardError(refs.surprises), 1e-15*surprise)
+			e.Entropy, e.EntropyStandardError = max(normalised.LogNormaliser()+surprise, 0), math.Hypot(standardError(refs.surprises), 1e-15*surprise)
 		}
-		caveats, err := checkMixing(ctx, job, *request, opts.Threads)
-		if err != nil {
-			return nil, err
-		}
-		e.Warnings = append(e.Warnings, caveats...)
 	}
 	// The method is about EDEV. The rest is exact whenever it can be.
 	if solved, ok := job.Model().(model.Solved); ok {
+		modelEdges = job.Traits().Edges
 		e.BarycenterDistance, e.ModelRadius = distance(model.BarycenterOverlap(solved, g)), model.Radius(solved)
 		e.Entropy, e.EntropyStandardError = solved.Entropy(), 0
 		if settings.Method == shard.Exact {
 			e.EDEV = distance(solved.Scorer().Overlap(g))
 		}
+	} else if estimator, ok := model.Entropic(job.Model()); ok {
+		e.Entropy, e.EntropyStandardError, err = estimator.EstimateEntropy(ctx, settings.Seed)
 	}
-	return e, nil
+	return e, err
 }
 
 // checkMixing draws just as much of a test as shows how well a chain mixes.
@@ -84,14 +93,14 @@ func checkMixing(ctx context.Context, job *shard.Job, r Request, threads int) ([
 
 // references is what a test's reference graphs show of one graph.
 type references struct {
-	overlaps, surprises []float64      // for each reference
-	weights             []atomic.Int64 // on each of the graph's pairs, summed over them
+	overlaps, surprises, edges []float64      // for each reference
+	weights                    []atomic.Int64 // on each of the graph's pairs, summed over them
 }
 
 func drawReferences(ctx context.Context, job *shard.Job, g *graph.Graph, local shard.Local) (*references, error) {
 	settings := job.Settings()
 	r := settings.References
-	refs := &references{make([]float64, r), make([]float64, r), make([]atomic.Int64, g.Pairs())}
+	refs := &references{make([]float64, r), make([]float64, r), make([]float64, r), make([]atomic.Int64, g.Pairs())}
 	return refs, local.Each(ctx, r, int64(r), func() shard.Task {
 		sampler := job.Model().Sampler()
 		var reference graph.Graph
@@ -104,7 +113,7 @@ func drawReferences(ctx context.Context, job *shard.Job, g *graph.Graph, local s
 				overlap += min(g.Weight(position), weight)
 				refs.weights[position].Add(weight)
 			})
-			refs.overlaps[i], refs.surprises[i] = float64(overlap), model.Surprise(&reference)
+			refs.overlaps[i], refs.surprises[i], refs.edges[i] = float64(overlap), model.Surprise(&reference), float64(reference.Edges())
 			step()
 			return nil
 		}

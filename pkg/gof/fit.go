@@ -9,31 +9,44 @@ import (
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
-// Fit returns the model of the family opts.Model that fixes what it measures on the network.
+// Fit returns the model of the family opts.Model that fits the network.
 func Fit(net *graph.Network, opts Options) (*Fitted, error) {
-	opts.Given = nil
-	request, err := NewRequest(net, opts)
+	return FitContext(context.Background(), net, opts)
+}
+
+// FitContext is Fit, and gives up a search when the context ends.
+func FitContext(ctx context.Context, net *graph.Network, opts Options) (*Fitted, error) {
+	request, job, err := fitOnly(ctx, net, Options{Model: opts.Model, Blocks: opts.Blocks, Fitting: opts.Fitting, Seed: opts.Seed, Threads: opts.Threads})
 	if err != nil {
 		return nil, err
 	}
-	spec, err := request.Input.Spec(opts.Model)
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.New(spec)
-	if err != nil {
-		return nil, err
-	}
+	spec := job.Spec()
 	// People share model files, so the network itself must not stay behind as the
 	// start. Only a chain with blocks needs one at all, and a distant one will do.
 	fitted := *spec
 	fitted.IDs, fitted.Start = net.IDs, nil
-	if chain, ok := m.(*model.Chain); ok && spec.Blocks != nil {
-		rng := random.For(opts.Seed, random.Fitting, 0)
-		fitted.Start = chain.After(4, &rng).Start()
-		fitted.Start.Sort()
+	if spec.Blocks != nil {
+		if chain, ok := job.Model().(*model.Chain); ok {
+			rng := random.For(opts.Seed, random.Fitting, 0)
+			fitted.Start = chain.After(3, &rng).Start()
+			fitted.Start.Sort()
+		}
 	}
-	return &Fitted{request.summary(), summariseModel(spec), &fitted}, nil
+	return &Fitted{request.summary(), summariseModel(job), &fitted}, nil
+}
+
+// fitOnly returns a job without samples.
+func fitOnly(ctx context.Context, net *graph.Network, opts Options) (*Request, *shard.Job, error) {
+	opts.Statistics, opts.Samples, opts.Refit = nil, 0, false
+	request, err := NewRequest(net, opts)
+	if err == nil {
+		err = request.Fit(ctx, opts.Threads)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	job, err := request.job()
+	return request, job, err
 }
 
 // Sample draws so many graphs from the model, and passes each to use with its
@@ -58,7 +71,7 @@ func Sample(ctx context.Context, spec *model.Spec, count int, opts Options, use 
 			g, rng := new(graph.Graph), random.For(opts.Seed, random.Output, i)
 			sampler.Sample(g, &rng)
 			g.Sort()
-			return use(i, &graph.Network{Graph: g, IDs: spec.IDs, Sides: spec.Sides})
+			return use(i, &graph.Network{Graph: g, IDs: spec.IDs, Sides: spec.Sides, Timeline: spec.Timeline})
 		}
 	})
 }

@@ -28,7 +28,7 @@ func warned(r *gof.Result, code string) string {
 }
 
 func TestResultsDependOnTheSeedAlone(t *testing.T) {
-	for _, family := range model.Families() {
+	for _, family := range model.Counting() {
 		for _, space := range graph.Spaces() {
 			net := skewed(t, space)
 			opts := gof.Options{Model: family.Name, Blocks: each(40, func(u int) uint32 { return uint32(u % 2) }), Samples: 99, References: 10, Threads: 1}
@@ -107,7 +107,7 @@ func TestAVastSparseModelStillSeesOneRepeat(t *testing.T) {
 }
 
 func TestBipartiteSamplesKeepTheirSides(t *testing.T) {
-	for _, family := range model.Families() {
+	for _, family := range model.Counting() {
 		for _, space := range graph.Spaces() {
 			net := network(20, space, each(30, func(i int) [3]int64 { return [3]int64{int64(i % 7), int64(7 + i%13), 1} })...)
 			net.Sides = each(20, func(u int) uint8 { return uint8(min(u/7, 1)) })
@@ -160,7 +160,7 @@ func TestMistakesAreExplained(t *testing.T) {
 	net := network(3, graph.Space{}, [3]int64{0, 1, 1})
 	for want, opts := range map[string]gof.Options{
 		"unknown model":        {Model: "erdos"},
-		"--blocks":             {Model: "sbm"},
+		"--block-count":        {Model: "sbm", Fitting: model.Options{BlockCount: -1}},
 		"one for each node":    {Model: "sbm", Blocks: []uint32{0}},
 		"below 3":              {Model: "sbm", Blocks: []uint32{0, 1, 1 << 31}},
 		"use --samples 99":     {Model: "er", Samples: 98},

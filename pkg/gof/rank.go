@@ -5,16 +5,9 @@ import (
 	"slices"
 )
 
-// Values that differ by less than this, relatively, are a tie. A statistic is
-// rounded only in its last few steps. An overlap is a long sum, and is added up
-// in another order for the observed graph than for a sample.
-const (
-	statisticRounding = 4e-15
-	overlapRounding   = 1e-12
-	// slack makes a tie of scores that are equal but for rounding, such as those
-	// of two values on opposite sides of the mean.
-	slack = 1e-9
-)
+// slack makes a tie of scores that are equal but for rounding, such as those
+// of two values on opposite sides of the mean.
+const slack = 1e-9
 
 // ranking is one statistic over all q+1 graphs, the observed one first. Nothing
 // in it treats the observed graph unlike the samples, which makes ranks exact.

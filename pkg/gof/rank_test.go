@@ -11,7 +11,7 @@ import (
 func pValue(tail Tail, columns ...[]float64) float64 {
 	var rankings []ranking
 	for _, values := range columns {
-		rankings = append(rankings, newRanking(slices.Clone(values), overlapRounding, tail))
+		rankings = append(rankings, newRanking(slices.Clone(values), 1e-12, tail))
 	}
 	highest := combine(rankings)
 	if highest == nil {

@@ -19,13 +19,26 @@ import (
 // Tail is the side on which a statistic counts against the model.
 type Tail int
 
-// DefaultTail is Both wherever the p-value is exact.
+// DefaultTail is Both, unless the p-value is approximate and there are no refits:
+// it is then Far, because a fit pulls the model towards the graph.
 const (
 	DefaultTail Tail = iota
 	Both
 	Greater
 	Less
+	Far // Greater for the distances to the model, and Both for other statistics
 )
+
+// of returns the side on which the named statistic counts.
+func (t Tail) of(statistic string) Tail {
+	switch {
+	case t != Far:
+		return t
+	case shard.IsDistance(statistic):
+		return Greater
+	}
+	return Both
+}
 
 // Defaults and limits.
 const (
@@ -36,7 +49,7 @@ const (
 )
 
 // DefaultStatistics lists what a test compares unless told otherwise. EDEV alone
-// has no power among simple graphs.
+// has no power among simple graphs. For snapshots, persistence joins them.
 func DefaultStatistics() []string {
 	return []string{shard.EDEV, "degree-variance", "reciprocity", "transitivity", "assortativity"}
 }
@@ -48,7 +61,10 @@ type Options struct {
 	Model string      // the family to fit: see model.Families
 	Given *model.Spec // or a whole model, whose nodes are matched to the network's by id
 	// Blocks is each node's block, numbered from 0: see graph.Network.Blocks.
-	Blocks     []uint32
+	Blocks  []uint32
+	Fitting model.Options
+	// Refit fits the model again on every sample, which mends an approximate p-value.
+	Refit      bool
 	Statistics []string
 	Samples    int
 	Alpha      float64
@@ -68,6 +84,9 @@ func (o Options) local() shard.Local { return shard.Local{Threads: o.Threads, Pr
 func Test(ctx context.Context, net *graph.Network, opts Options) (*Result, error) {
 	request, err := NewRequest(net, opts)
 	if err != nil {
+		return nil, err
+	}
+	if err := request.Fit(ctx, opts.Threads); err != nil {
 		return nil, err
 	}
 	experiment, err := request.Prepare()
@@ -97,19 +116,40 @@ func NewRequest(net *graph.Network, opts Options) (*Request, error) {
 		return nil, err
 	}
 	r := &Request{
-		Input: shard.Input{Graph: net.Graph, Sides: net.Sides, Blocks: opts.Blocks},
+		Input: shard.Input{Graph: net.Graph, IDs: net.IDs, Sides: net.Sides, Timeline: net.Timeline, Blocks: opts.Blocks},
 		Settings: shard.Settings{
-			Model: opts.Model, Statistics: opts.Statistics, Method: opts.Method,
+			Model: opts.Model, Fitting: opts.Fitting, Refit: opts.Refit, Statistics: opts.Statistics, Method: opts.Method,
 			Samples: opts.Samples, References: opts.References, Seed: opts.Seed,
 		},
 		Alpha: opts.Alpha, Tail: opts.Tail, Notes: slices.Clone(net.Notes),
 	}
+	var err error
 	if opts.Given != nil {
-		if err := r.adopt(net, opts.Given); err != nil {
-			return nil, err
-		}
+		err = r.adopt(net, opts.Given)
+	} else {
+		err = r.addCovariates(net)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return r, nil
+}
+
+// Fit does the search that the model may need, for blocks or estimates, and keeps
+// what it finds in the input. Otherwise Prepare does it, on one thread.
+func (r *Request) Fit(ctx context.Context, threads int) error {
+	// A search can take long, so refuse first what can be refused without it.
+	if _, err := shard.Resolve(r.Settings.Statistics, true, r.Input.Timeline != nil); err != nil {
+		return err
+	}
+	if err := checkSeed(r.Settings.Seed); err != nil {
+		return err
+	}
+	fitted, err := r.Input.Fit(ctx, r.Settings, threads)
+	if err == nil {
+		r.Input = fitted
+	}
+	return err
 }
 
 // Experiment is a checked request with its defaults filled in.
@@ -121,23 +161,33 @@ type Experiment struct {
 // Prepare checks the request and fits its model.
 func (r *Request) Prepare() (*Experiment, error) {
 	full := *r
-	full.Alpha, full.Tail = cmp.Or(r.Alpha, DefaultAlpha), cmp.Or(r.Tail, Both)
+	full.Alpha = cmp.Or(r.Alpha, DefaultAlpha)
 	full.Settings.Samples = cmp.Or(r.Settings.Samples, DefaultSamples)
 	if len(r.Settings.Statistics) == 0 {
-		full.Settings.Statistics = DefaultStatistics()
+		if full.Settings.Statistics = DefaultStatistics(); r.Input.Timeline != nil {
+			full.Settings.Statistics = append(full.Settings.Statistics, "persistence")
+		}
 	}
 	if err := CheckLevel(full.Settings.Samples, full.Alpha); err != nil {
 		return nil, err
 	}
-	if full.Tail < Both || full.Tail > Less {
+	if full.Tail < DefaultTail || full.Tail > Far {
 		return nil, graph.Invalidf("unknown tail %d", full.Tail)
 	}
 	job, err := full.job()
 	if err != nil {
 		return nil, err
 	}
+	if full.Input, full.Settings = job.Input(), job.Settings(); full.Tail == DefaultTail {
+		if full.Tail = Both; !job.Traits().Exact && !full.Settings.Refit {
+			full.Tail = Far
+		}
+	}
 	return &Experiment{job, full}, nil
 }
+
+// Request returns the test with its fit and its defaults, as it is best stored.
+func (e *Experiment) Request() Request { return e.request }
 
 func (r *Request) job() (*shard.Job, error) {
 	if err := checkSeed(r.Settings.Seed); err != nil {

@@ -27,6 +27,7 @@ type Result struct {
 	Tail       Tail
 	PValue     float64
 	Exact      bool // PValue is exact: the model was given, or conditions on all it measured
+	Refit      bool // the model was fitted again on every sample, and the samples' values allow for that
 	Verdict    Verdict
 	Statistics []Statistic
 	Shared     Shared
@@ -37,6 +38,7 @@ type Result struct {
 // GraphSummary says what was read.
 type GraphSummary struct {
 	Nodes     int
+	Snapshots int   // 0 unless the network is temporal; Edges and Pairs are then summed over them
 	Edges     int64 // total weight
 	Pairs     int   // distinct pairs
 	Space     graph.Space
@@ -48,6 +50,8 @@ type GraphSummary struct {
 type ModelSummary struct {
 	Name       string
 	Parameters []model.Parameter
+	Free       int      // how many numbers the fit took from the graph
+	Notes      []string // the choices and rules of the fit, a sentence each
 }
 
 // Statistic sets one statistic of the observed graph against the samples'.
@@ -65,6 +69,8 @@ type Statistic struct {
 	Below, Above int
 	// Constant means equal, or undefined, on all graphs, and so left out of the verdict.
 	Constant bool
+	// LeftOut, unless empty, says why else the statistic is no evidence.
+	LeftOut string
 	// Undefined counts the graphs, the observed one included, that have no value.
 	// They are given the mean of the others.
 	Undefined int
@@ -118,6 +124,16 @@ type Description struct {
 	Graph      GraphSummary
 	Statistics []Observation
 	Central    []CentralNode
+	Snapshots  []Snapshot // nil unless the network is temporal
+}
+
+// Snapshot describes one window of a temporal network.
+type Snapshot struct {
+	Start      string // its first time, as a number or a date
+	Nodes      int    // those with an edge in it
+	Edges      int64
+	Pairs      int
+	Statistics []Observation
 }
 
 // Observation is one statistic of one graph.
@@ -142,8 +158,10 @@ type Fitted struct {
 
 // Separation is the outcome of Distance.
 type Separation struct {
-	Graphs   [2]GraphSummary
-	Metric   string
-	Distance float64
-	Warnings []Warning
+	Graphs        [2]GraphSummary
+	Metric        string
+	Distance      float64
+	StandardError float64 // 0 if exact
+	Method        string  // how the distance was approximated; empty if it is exact
+	Warnings      []Warning
 }

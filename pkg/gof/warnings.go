@@ -20,14 +20,34 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals) {
 				"%s is undefined on %d of the %d graphs, which were given the mean of the others.", s.Name, s.Undefined, r.Samples+1)})
 		}
 	}
-	if r.Verdict == Uninformative {
-		r.Warnings = append(r.Warnings, Warning{"uninformative", e.advice()})
+	if unfitted := len(slices.DeleteFunc(totals.Unfitted, func(failed bool) bool { return !failed })); unfitted > 0 {
+		r.Warnings = append(r.Warnings, Warning{"failed-refits", fmt.Sprintf(
+			"The model could not be fitted to %d of the %d samples. They were set against the graph's own fit, which makes p a little high.",
+			unfitted, r.Samples)})
 	}
+	switch traits := e.Job.Traits(); {
+	case traits.NoVerdict != "":
+		r.Warnings = append(r.Warnings, Warning{"no-verdict", traits.NoVerdict})
+	case r.Verdict == Uninformative:
+		r.Warnings = append(r.Warnings, Warning{"uninformative", e.advice()})
+	case !r.Exact && !r.Refit:
+		r.Warnings = append(r.Warnings, Warning{"approximate", e.approximation()})
+	}
+}
+
+// approximation says why p is not exact.
+func (e *Experiment) approximation() string {
+	what := "model's parameters were estimated"
+	if e.request.Input.Model == nil {
+		what = "blocks were inferred"
+	}
+	return "p is approximate, because the " + what + " from the same graph, which pulls the model towards it. " +
+		"--refit allows for that, by fitting again on every sample."
 }
 
 func (r *Request) warnings(job *shard.Job) (warnings []Warning) {
 	given := r.Input.Model
-	if given != nil && !given.Contains(r.Input.Graph) {
+	if given != nil && !r.Input.Fitted && !given.Contains(job.Graph()) {
 		warnings = append(warnings, Warning{"outside-model",
 			"The graph lacks the exact edge counts or degrees that this model fixes, so the model could not have drawn it. " +
 				"What is measured here is only how much it resembles the graphs that the model does draw."})
@@ -63,10 +83,11 @@ func mixing(surviving, distant []float64) (*Mixing, []Warning) {
 
 // advice names statistics that vary under the model, by trying them on a few samples.
 func (e *Experiment) advice() string {
-	const preface = "No chosen statistic varied from graph to graph, so the test can tell nothing. "
+	const preface = "No chosen statistic that counts varied from graph to graph, so the test can tell nothing. "
 	settings := e.Job.Settings()
 	candidates := slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
-		return s.NeedsBlocks || slices.Contains(settings.Statistics, s.Name)
+		return s.NeedsBlocks || s.NeedsTime && e.request.Input.Timeline == nil || leftOut(s.Name, e.Job.Traits()) != "" ||
+			slices.Contains(settings.Statistics, s.Name)
 	})
 	if telling := e.Job.Varying(candidates, 4); len(telling) > 0 {
 		return preface + "These do vary: try --stat " + strings.Join(telling, ",") + "."

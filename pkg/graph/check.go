@@ -85,3 +85,31 @@ func (g *Graph) checkShape() error {
 	}
 	return nil
 }
+
+// Check reports whether the graph is sound, and the network's other parts agree with it.
+func (n *Network) Check() error {
+	if n == nil || n.Graph == nil {
+		return Invalidf("there is no graph")
+	}
+	if err := n.Graph.Check(); err != nil {
+		return err
+	}
+	if n.Timeline != nil {
+		if err := n.Graph.CheckStack(n.Timeline.Snapshots); err != nil {
+			return err
+		}
+	}
+	nodes := n.Nodes()
+	if n.IDs != nil && len(n.IDs) != nodes || n.Sides != nil && len(n.Sides) != nodes {
+		return Invalidf("the graph has %d nodes, but there are %d ids and %d sides; give one for each node, or none", nodes, len(n.IDs), len(n.Sides))
+	}
+	for _, a := range n.Attributes {
+		if len(a.Values) != nodes {
+			return Invalidf("the attribute %q has %d values for %d nodes; give one for each node", a.Name, len(a.Values), nodes)
+		}
+	}
+	if n.Distances != nil {
+		return n.Distances.Check(nodes)
+	}
+	return nil
+}

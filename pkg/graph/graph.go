@@ -173,3 +173,17 @@ func (g *Graph) Relabel(to []uint32, nodes int) *Graph {
 	h.Sort()
 	return h
 }
+
+// WithoutLoops returns a copy in the space that has none.
+func (g *Graph) WithoutLoops() *Graph {
+	var list EdgeList
+	for e := range g.All() {
+		if e.From != e.To {
+			list.Add(e.From, e.To, e.Weight)
+		}
+	}
+	h := new(Graph)
+	list.Place(h, g.Nodes(), Space{Directed: g.Space.Directed, Multi: g.Space.Multi})
+	h.Sort()
+	return h
+}

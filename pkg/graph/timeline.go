@@ -1,5 +1,11 @@
 package graph
 
+import (
+	"math"
+	"strconv"
+	"time"
+)
+
 // Timeline says how a temporal network is cut into snapshots. Its graph stacks
 // them: with n nodes, node u of snapshot t is node t·n + u, and no edge joins two
 // snapshots. Whatever adds up over edges, as EDEV does, then adds up over time.
@@ -16,6 +22,15 @@ func (t *Timeline) Len() int {
 		return 1
 	}
 	return t.Snapshots
+}
+
+// Label returns the time at which a snapshot starts, as a number or a date.
+func (t *Timeline) Label(snapshot int) string {
+	start := t.Start + float64(snapshot)*t.Window
+	if t.Dates {
+		return time.UnixMilli(int64(math.Round(1000 * start))).UTC().Format(time.RFC3339Nano)
+	}
+	return strconv.FormatFloat(start, 'g', 15, 64)
 }
 
 // Snapshot returns snapshot t of a graph that stacks so many.

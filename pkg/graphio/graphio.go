@@ -48,6 +48,10 @@ type Options struct {
 	// Expected, if not nil, is the space of a model that the network is to be
 	// tested against. It settles only what the flags and the file leave in doubt.
 	Expected *graph.Space
+	// Timeline, if not nil, is that of such a model.
+	Timeline *graph.Timeline
+	// Window, if not 0, cuts time-stamped edges into snapshots of this length.
+	Window float64
 	// Bipartite says whether the nodes have two sides.
 	Bipartite Choice
 	// Nodes is the path of a node table.

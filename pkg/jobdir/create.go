@@ -95,7 +95,8 @@ func Ensure(path string, request *gof.Request) (*Dir, *gof.Experiment, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	parts, err := wire.FromInput(request.Input)
+	full := experiment.Request()
+	parts, err := wire.FromInput(full.Input)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -105,10 +106,7 @@ func Ensure(path string, request *gof.Request) (*Dir, *gof.Experiment, error) {
 		}
 		return err
 	}
-	job := Job{
-		Settings: experiment.Job.Settings(), Notes: request.Notes,
-		Alpha: cmp.Or(request.Alpha, gof.DefaultAlpha), Tail: cmp.Or(request.Tail, gof.Both),
-	}
+	job := Job{Settings: full.Settings, Notes: full.Notes, Alpha: full.Alpha, Tail: full.Tail}
 	if job.InputDigest, err = digestOf(input); err != nil {
 		return nil, nil, err
 	}
@@ -146,7 +144,7 @@ func reopen(path string, job Job, input source) (*Dir, error) {
 func (j Job) difference(other Job) string {
 	switch s := j.Settings; {
 	case j.InputDigest != other.InputDigest:
-		return "a different graph, blocks or model file"
+		return "a different graph, blocks, fit or model file"
 	case j.Alpha != other.Alpha || j.Tail != other.Tail:
 		return "a different --alpha or --tail"
 	case !proto.Equal(wire.FromSettings(s), wire.FromSettings(other.Settings)):

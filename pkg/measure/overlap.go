@@ -34,9 +34,9 @@ func (m *Matcher) Overlap(a, b *graph.Graph) (shared int64) {
 
 // Share turns an overlap into the share of edges in common between graphs with
 // so many edges. The normalised edit distance is 1 − Share.
-func Share(overlap float64, edgesA, edgesB int64) float64 {
+func Share(overlap, edgesA, edgesB float64) float64 {
 	if edgesA+edgesB == 0 {
 		return 1
 	}
-	return min(2*overlap/float64(edgesA+edgesB), 1)
+	return min(2*overlap/(edgesA+edgesB), 1)
 }

@@ -55,7 +55,9 @@ const (
 // modularity needs, are nil or give each node a number counted from 0.
 func NewView(blocks []uint32) *View {
 	v := &View{graph: new(graph.Graph), blocks: blocks, snapshots: 1}
-	if len(blocks) > 0 {
+	if len(blocks) == 0 {
+		v.blocks = nil
+	} else {
 		v.blockCount = int(slices.Max(blocks)) + 1
 	}
 	return v

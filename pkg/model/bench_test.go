@@ -19,7 +19,7 @@ func fitWorkload(t testing.TB, family Family, m int, space graph.Space) Model {
 
 // benchmarkEach times a step for every model, space and size. Choose with -bench.
 func benchmarkEach(b *testing.B, prepare func(Model) func(*random.Stream)) {
-	for _, family := range families {
+	for _, family := range counting {
 		for _, space := range graph.Spaces() {
 			for _, m := range []int{1e3, 1e5, 1e6, 1e7} {
 				b.Run(fmt.Sprintf("%s/%s/%d", family.Name, spaceName(space), m), func(b *testing.B) {

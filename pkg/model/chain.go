@@ -1,42 +1,41 @@
 package model
 
 import (
-	"math"
-
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // Chain is a model that is sampled by a reversible Markov chain. Each sample is
 // a leg: a run of one fixed length from the chain's start.
 type Chain struct {
-	*ends
+	spec  *Spec
+	law   bounded
 	walk  walk
 	start *graph.Graph
 }
 
-// walk is the chain's moves.
-type walk interface {
-	// from returns a sampler of legs that start at g.
-	from(g *graph.Graph) Sampler
-}
+type walk = ensemble.Walk
+
+// bounded is what a chain needs of its law. That may be ensemble.Entropic as well.
+type bounded interface{ MaxPairs() int64 }
 
 func newChain(e *ends, w walk) (Model, error) {
 	if e.spec.Start != nil {
-		return &Chain{e, w, e.spec.Start}, nil
+		return &Chain{e.spec, e, w, e.spec.Start}, nil
 	}
 	start, err := e.construct()
 	if err != nil {
 		return nil, err
 	}
-	return &Chain{e, w, start}, nil
+	return &Chain{e.spec, e, w, start}, nil
 }
 
-// LogNormaliser is not known: it would count the graphs with the given degrees.
-func (c *Chain) LogNormaliser() float64 { return math.NaN() }
+// MaxPairs is that of the chain's law.
+func (c *Chain) MaxPairs() int64 { return c.law.MaxPairs() }
 
 // Sampler draws legs from the start.
-func (c *Chain) Sampler() Sampler { return c.walk.from(c.start) }
+func (c *Chain) Sampler() Sampler { return c.walk.From(c.start) }
 
 // Start returns the graph at which every leg starts.
 func (c *Chain) Start() *graph.Graph { return c.start }
@@ -64,7 +63,17 @@ func Anchor(m Model, g *graph.Graph, seed uint64) Model {
 	case !isChain:
 		return m
 	case g == c.start || g != nil && c.spec.Contains(g):
-		return (&Chain{c.ends, c.walk, g}).After(1, &rng)
+		return (&Chain{c.spec, c.law, c.walk, g}).After(1, &rng)
 	}
 	return c.After(4, &rng)
+}
+
+// Entropic returns the model's own estimator of its entropy, if it has one.
+func Entropic(m Model) (estimator ensemble.Entropic, ok bool) {
+	if c, isChain := m.(*Chain); isChain {
+		estimator, ok = c.law.(ensemble.Entropic)
+	} else {
+		estimator, ok = m.(ensemble.Entropic)
+	}
+	return estimator, ok
 }

@@ -89,7 +89,7 @@ func (c *curveball) findAlike() {
 	}
 }
 
-func (c *curveball) from(g *graph.Graph) Sampler {
+func (c *curveball) From(g *graph.Graph) Sampler {
 	vertices := len(c.node)
 	w := &curveballWalker{curveball: c, start: g, order: graph.Make[uint32](vertices), nextOrder: graph.Make[uint32](vertices), mingled: graph.Make[uint32](vertices)}
 	w.trader = newTrader(c)

@@ -110,11 +110,11 @@ func (x tiny) fixed(directed, degrees bool, blocks []uint32) (f fixed) {
 	return f
 }
 
-// ensemble is a model's graphs, with their probabilities.
-type ensemble map[tiny]float64
+// tinyLaw is a model's graphs, with their probabilities.
+type tinyLaw map[tiny]float64
 
-func enumerate(g *graph.Graph, degrees bool, blocks []uint32) ensemble {
-	space, law, total := g.Space, ensemble{}, 0.0
+func enumerate(g *graph.Graph, degrees bool, blocks []uint32) tinyLaw {
+	space, law, total := g.Space, tinyLaw{}, 0.0
 	want := tinyOf(g).fixed(space.Directed, degrees, blocks)
 	everyGraph(g.Nodes(), int(g.Edges()), space, func(x tiny) {
 		if x.fixed(space.Directed, degrees, blocks) != want {
@@ -136,7 +136,7 @@ func enumerate(g *graph.Graph, degrees bool, blocks []uint32) ensemble {
 	return law
 }
 
-func (e ensemble) byKey() map[string]float64 {
+func (e tinyLaw) byKey() map[string]float64 {
 	law := make(map[string]float64)
 	for x, p := range e {
 		law[x.key()] = p
@@ -145,8 +145,8 @@ func (e ensemble) byKey() map[string]float64 {
 }
 
 // closure returns the graphs that swaps of two edges' ends reach from the given ones.
-func (e ensemble) closure(from map[tiny]bool) ensemble {
-	reached := ensemble{}
+func (e tinyLaw) closure(from map[tiny]bool) tinyLaw {
+	reached := tinyLaw{}
 	for queue := maps.Clone(from); len(queue) > 0; {
 		for x := range queue {
 			delete(queue, x)

@@ -73,7 +73,7 @@ func TestALegForgetsAPerfectMatching(t *testing.T) {
 // A p-value needs no mixing, but it does need a leg to be reversible. With legs
 // too short to mix, the flow from x to y must equal that from y to x.
 func TestShortLegsAreReversible(t *testing.T) {
-	eachCase(t, func(t *testing.T, spec *Spec, _ *graph.Graph, law ensemble) {
+	eachCase(t, func(t *testing.T, spec *Spec, _ *graph.Graph, law tinyLaw) {
 		chain, ok := mustNew(t, spec).(*Chain)
 		if !ok || len(law) > 40 {
 			return
@@ -83,7 +83,7 @@ func TestShortLegsAreReversible(t *testing.T) {
 			case *curveball:
 				w.rounds = 2
 			case *loopless:
-				return []Sampler{newStubSweeper(g, 1), newUrnSweeper(chain.ends, g, 1)}
+				return []Sampler{newStubSweeper(g, 1), newUrnSweeper(newEnds(chain.spec), g, 1)}
 			case *looplessBlocks:
 				for _, inner := range w.inner {
 					if inner != nil {
@@ -91,7 +91,7 @@ func TestShortLegsAreReversible(t *testing.T) {
 					}
 				}
 			}
-			return []Sampler{chain.walk.from(g)}
+			return []Sampler{chain.walk.From(g)}
 		}
 		const legs = 1500
 		type move struct {

@@ -39,7 +39,7 @@ func (e *ends) forced() bool {
 // standing is the walk of a model that has one graph.
 type standing struct{ start *graph.Graph }
 
-func (standing) from(g *graph.Graph) Sampler { return standing{g} }
+func (standing) From(g *graph.Graph) Sampler { return standing{g} }
 
 func (s standing) Sample(dst *graph.Graph, _ *random.Stream) {
 	g := s.start

@@ -28,7 +28,7 @@ func newLoopless(e *ends, boost int) *loopless {
 // a sweep among a handful of nodes often moves nothing.
 func boostFor(e *ends) int { return int(min(max(200/e.MaxPairs(), 1), 12)) }
 
-func (l *loopless) from(g *graph.Graph) Sampler {
+func (l *loopless) From(g *graph.Graph) Sampler {
 	w := &looplessWalker{tries: l.tries}
 	if l.tries > 0 {
 		w.free = l.Sampler()

@@ -50,7 +50,7 @@ func (e *ends) blockAlone(within graph.Edge) *Spec {
 	return spec
 }
 
-func (l *looplessBlocks) from(g *graph.Graph) Sampler {
+func (l *looplessBlocks) From(g *graph.Graph) Sampler {
 	place := make([]uint32, l.spec.Nodes) // within its block
 	for rank := range uint32(l.spec.Nodes) {
 		u := l.node(rank)
@@ -70,7 +70,7 @@ func (l *looplessBlocks) from(g *graph.Graph) Sampler {
 		if inner != nil {
 			start := new(graph.Graph)
 			lists[r].Build(start, inner.spec.Nodes, l.spec.Space)
-			w.legs[r] = inner.from(start)
+			w.legs[r] = inner.From(start)
 		}
 	}
 	w.matcher = matcherFor(l.between, l.heavy())()

@@ -1,83 +1,67 @@
-// Package model fits and samples random-graph models.
+// Package model fits and samples random-graph models. It has their table, and
+// those that fix counts; the others are in the packages below it.
 //
-// Every model lives in the space of the graph it describes. Among simple graphs
-// it is uniform. Among multigraphs, edges or stubs are placed independently: a
-// graph has probability proportional to 1/∏ X_ij!, and each undirected loop
-// halves that again.
+// A model that fixes counts lives in the space of the graph it describes. Among
+// simple graphs it is uniform. Among multigraphs, edges or stubs are placed
+// independently: a graph has probability proportional to 1/∏ X_ij!, and each
+// undirected loop halves that again.
 package model
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/pkg/model/dynamic"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/model/ergm"
+	"github.com/graphspace/graphspace/pkg/model/growth"
+	"github.com/graphspace/graphspace/pkg/model/spatial"
 )
 
-// Model is a law over graphs. It is safe for concurrent use.
-type Model interface {
-	// Sampler returns a sampler for one goroutine.
-	Sampler() Sampler
-	// MaxPairs bounds the distinct pairs of a sample.
-	MaxPairs() int64
-	// LogNormaliser returns ln Z, where a graph has probability
-	// exp(−Surprise(graph))/Z. It is NaN if Z is not known.
+// These are declared apart, so that the packages below can use them.
+type (
+	// Model is a law over graphs.
+	Model = ensemble.Model
+	// Sampler draws graphs.
+	Sampler = ensemble.Sampler
+	// Solved is a model that knows the law of each pair.
+	Solved = ensemble.Solved
+	// Scorer computes overlaps.
+	Scorer = ensemble.Scorer
+	// PairClass is a number of pairs that share a law.
+	PairClass = ensemble.PairClass
+	// Family is one row of the table of models.
+	Family = ensemble.Family
+	// Options say how to fit.
+	Options = ensemble.Options
+	// Parameter is one named number of a model.
+	Parameter = ensemble.Parameter
+)
+
+// Normalised is a model under which a graph has probability exp(−Surprise(graph))/Z.
+type Normalised interface {
+	// LogNormaliser returns ln Z.
 	LogNormaliser() float64
 }
 
-// Sampler draws graphs. It keeps its scratch memory, and reuses that of dst.
-// A draw depends on the stream alone, never on earlier draws.
-type Sampler interface {
-	Sample(dst *graph.Graph, rng *random.Stream)
+var inference = []string{"block-count", "infer"}
+
+// counting is the families that fix counts.
+var counting = []Family{
+	{Name: "er", Summary: "Erdős–Rényi: fixed numbers of nodes and edges"},
+	{Name: "configuration", Summary: "fixed degrees", Degrees: true},
+	{Name: "sbm", Summary: "stochastic block model: fixed edge counts between blocks", Blocks: true, Takes: inference},
+	{Name: "dcsbm", Summary: "degree-corrected block model: fixed degrees and edge counts between blocks", Blocks: true, Degrees: true, Takes: inference},
 }
 
-// Solved is a model that knows the law of each pair, which makes EDEV exact.
-type Solved interface {
-	Model
-	// Scorer returns a scorer for one goroutine.
-	Scorer() Scorer
-	// PairLaw returns the law of the edges from u to v.
-	PairLaw(u, v uint32) random.Law
-	// Classes yields all the pairs that can hold an edge, grouped by their law.
-	Classes() iter.Seq[PairClass]
-	// Entropy returns the Shannon entropy in nats.
-	Entropy() float64
-}
-
-// PairClass is a number of pairs that share a law.
-type PairClass struct {
-	Law   random.Law
-	Pairs float64
-}
-
-// Scorer computes overlaps: how many of a graph's edges a fresh draw from the
-// model is expected to share.
-type Scorer interface {
-	Overlap(g *graph.Graph) float64
-	// SampleOverlap draws a graph and returns its overlap. It writes the graph to
-	// dst unless that is nil, which is faster and gives the same overlap.
-	SampleOverlap(dst *graph.Graph, rng *random.Stream) float64
-}
-
-// Family is one row of the table of models.
-type Family struct {
-	Name    string
-	Summary string
-	Blocks  bool // it fixes the edges between each pair of given blocks
-	Degrees bool // it fixes every node's degree
-	build   func(*Spec) (Model, error)
-}
-
-var families = []Family{
-	{Name: "er", Summary: "Erdős–Rényi: fixed numbers of nodes and edges", build: newBlockModel},
-	{Name: "configuration", Summary: "fixed degrees", Degrees: true, build: newDegreeModel},
-	{Name: "sbm", Summary: "stochastic block model: fixed edge counts between blocks", Blocks: true, build: newBlockModel},
-	{Name: "dcsbm", Summary: "degree-corrected block model: fixed degrees and edge counts between blocks", Blocks: true, Degrees: true, build: newDegreeModel},
-}
+var families = slices.Concat(counting, spatial.Families, growth.Families, ergm.Families, dynamic.Families)
 
 // Families lists the models.
 func Families() []Family { return slices.Clone(families) }
+
+// Counting lists the models that fix counts, and need nothing but a graph and its blocks.
+func Counting() []Family { return slices.Clone(counting) }
 
 // Lookup finds a family by name, in any case.
 func Lookup(name string) (Family, error) {
@@ -92,17 +76,27 @@ func Lookup(name string) (Family, error) {
 }
 
 // New checks a spec and returns its model, which keeps the spec's slices.
-func New(spec *Spec) (Model, error) {
+func New(spec *Spec) (m Model, err error) {
 	if err := spec.Check(); err != nil {
 		return nil, err
 	}
-	m, err := spec.family().build(spec)
+	switch {
+	case spec.Estimate != nil:
+		m, err = spec.Estimate.Build(spec.Frame())
+	case spec.Family().Degrees:
+		m, err = newDegreeModel(spec)
+	default:
+		m, err = newBlockModel(spec)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if m.MaxPairs() > graph.MaxPairs {
 		return nil, graph.Invalidf("a sample of this model could have %d distinct pairs, over the limit of %d; "+
 			"scale the weights down, or ignore them with --simple", m.MaxPairs(), graph.MaxPairs)
+	}
+	if markov, ok := m.(ensemble.Markov); ok && spec.Estimate != nil {
+		return &Chain{spec, markov, markov, markov.Start()}, nil
 	}
 	return m, nil
 }

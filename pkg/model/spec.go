@@ -5,15 +5,20 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // Spec is a model as plain data: what a model file holds.
 type Spec struct {
 	Name  string
 	Space graph.Space
-	Nodes int
+	Nodes int      // of one snapshot
 	IDs   []string // nil if a node's id is its number
 	Sides []uint8  // nil unless the model is bipartite
+	// Timeline is nil unless the family is temporal.
+	Timeline *graph.Timeline
+	// Estimate is nil if the family fixes counts. Otherwise all that follows it is.
+	Estimate ensemble.Estimate
 	// Blocks is each node's block. A family without blocks leaves it nil, and
 	// then has one block, or one for each side.
 	Blocks []uint32
@@ -27,19 +32,16 @@ type Spec struct {
 	Start *graph.Graph
 }
 
-// Parameter is one named number of a model.
-type Parameter struct {
-	Name  string
-	Value float64
-}
-
-// Fit returns the model of the family that fixes what it measures on g. Sides
+// Fit returns the model of a counting family that fixes what it measures on g. Sides
 // may be nil, and so may blocks if the family has none. A block that has nodes
 // on both sides is split in two. A model with degrees has g itself as its Start.
 func Fit(name string, g *graph.Graph, sides []uint8, blocks []uint32) (*Spec, error) {
 	family, err := Lookup(name)
 	if err != nil {
 		return nil, err
+	}
+	if family.Fit != nil {
+		return nil, graph.Invalidf("%s is not fitted by counting", family.Name)
 	}
 	spec := &Spec{Name: family.Name, Space: g.Space, Nodes: g.Nodes(), Sides: sides}
 	if err := spec.checkSides(); err != nil {
@@ -64,7 +66,7 @@ func Fit(name string, g *graph.Graph, sides []uint8, blocks []uint32) (*Spec, er
 
 func (s *Spec) measure(g *graph.Graph) {
 	s.BlockEdges = s.partition().count(g)
-	if s.family().Degrees {
+	if s.Family().Degrees {
 		s.OutDegrees, s.InDegrees = g.Degrees()
 	}
 }
@@ -72,13 +74,48 @@ func (s *Spec) measure(g *graph.Graph) {
 // Contains reports whether g, a graph on the model's nodes, has everything that
 // the model fixes.
 func (s *Spec) Contains(g *graph.Graph) bool {
+	if s.Estimate != nil {
+		traits := s.Traits()
+		return g.Space == s.Space && (traits.EdgesVary || float64(g.Edges()) == traits.Edges)
+	}
 	other := *s
 	other.measure(g)
 	return g.Space == s.Space && slices.Equal(s.BlockEdges, other.BlockEdges) &&
 		slices.Equal(s.OutDegrees, other.OutDegrees) && slices.Equal(s.InDegrees, other.InDegrees)
 }
 
-// Edges returns the number of edges that every graph of the model has.
+// Size returns the number of nodes of a sample, which stacks any snapshots.
+func (s *Spec) Size() int { return s.Nodes * s.Timeline.Len() }
+
+// Frame returns what the model states besides its own parameters.
+func (s *Spec) Frame() ensemble.Frame {
+	return ensemble.Frame{Space: s.Space, Nodes: s.Nodes, Sides: s.Sides, Timeline: s.Timeline}
+}
+
+// Traits says how the model is to be tested. Any blocks count as given.
+func (s *Spec) Traits() ensemble.Traits {
+	if s.Estimate != nil {
+		return s.Estimate.Traits(s.Frame())
+	}
+	blocks, ends := s.partition().blocks(), 1
+	free := blocks * (blocks + 1) / 2
+	if s.Space.Directed {
+		free, ends = blocks*blocks, 2
+	}
+	if s.Sides != nil {
+		var onSide [2]int
+		for r, p := 0, s.partition(); r < blocks; r++ {
+			onSide[s.side(int(p.node(p.starts[r])))]++
+		}
+		free = ends * onSide[0] * onSide[1]
+	}
+	if s.OutDegrees != nil {
+		free += ends * (s.Nodes - blocks) // each block's degrees have a known sum
+	}
+	return ensemble.Traits{Edges: float64(s.Edges()), Free: free, Exact: true}
+}
+
+// Edges returns the number of edges that every graph has, of a model that fixes counts.
 func (s *Spec) Edges() (m int64) {
 	for _, e := range s.BlockEdges {
 		m += e.Weight
@@ -88,7 +125,10 @@ func (s *Spec) Edges() (m int64) {
 
 // Parameters returns the few numbers that sum the model up.
 func (s *Spec) Parameters() []Parameter {
-	parameters := []Parameter{{"nodes", float64(s.Nodes)}, {"edges", float64(s.Edges())}}
+	if s.Estimate != nil {
+		return s.Estimate.Parameters()
+	}
+	parameters := []Parameter{{Name: "nodes", Value: float64(s.Nodes)}, {Name: "edges", Value: float64(s.Edges())}}
 	if s.Blocks == nil {
 		return parameters
 	}
@@ -98,7 +138,8 @@ func (s *Spec) Parameters() []Parameter {
 			within += e.Weight
 		}
 	}
-	return append(parameters, Parameter{"blocks", float64(slices.Max(s.Blocks) + 1)}, Parameter{"edges_within_blocks", float64(within)})
+	return append(parameters,
+		Parameter{Name: "blocks", Value: float64(slices.Max(s.Blocks) + 1)}, Parameter{Name: "edges_within_blocks", Value: float64(within)})
 }
 
 // Matrix returns BlockEdges as a square matrix, for a model that has Blocks.
@@ -115,7 +156,8 @@ func (s *Spec) Matrix() [][]int64 {
 	return matrix
 }
 
-func (s *Spec) family() Family {
+// Family returns the spec's row of the table of models.
+func (s *Spec) Family() Family {
 	family, _ := Lookup(s.Name)
 	return family
 }

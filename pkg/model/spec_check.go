@@ -9,10 +9,15 @@ import (
 // Check reports whether the spec's parts agree with each other. Whether a graph
 // can have its counts is left to New.
 func (s *Spec) Check() error {
-	if _, err := Lookup(s.Name); err != nil {
+	family, err := Lookup(s.Name)
+	if err != nil {
 		return err
 	}
-	for _, check := range []func() error{s.checkNodes, s.checkSides, s.checkBlocks, s.checkBlockEdges, s.checkDegrees, s.checkStart} {
+	checks := []func() error{s.checkNodes, s.checkSides, s.checkTimeline, s.checkBlocks, s.checkBlockEdges, s.checkDegrees, s.checkStart}
+	if family.Fit != nil || s.Estimate != nil {
+		checks = []func() error{s.checkNodes, s.checkSides, s.checkTimeline, s.checkEstimate}
+	}
+	for _, check := range checks {
 		if err := check(); err != nil {
 			return err
 		}
@@ -51,11 +56,35 @@ func (s *Spec) checkSides() error {
 	return nil
 }
 
+func (s *Spec) checkTimeline() error {
+	switch t := s.Timeline; {
+	case s.Family().Temporal != (t != nil):
+		return graph.Invalidf(`dynamic-sbm and stergm, and no other model, need "snapshots"`)
+	case t != nil && (t.Snapshots < 2 || t.Snapshots > graph.MaxNodes/s.Nodes):
+		return graph.Invalidf("with %d nodes there can be from 2 to %d snapshots, not %d", s.Nodes, graph.MaxNodes/s.Nodes, t.Snapshots)
+	case t != nil && !(t.Window > 0):
+		return graph.Invalidf("the window must be longer than 0, not %g", t.Window)
+	}
+	return nil
+}
+
+func (s *Spec) checkEstimate() error {
+	switch family := s.Family(); {
+	case family.Fit == nil:
+		return graph.Invalidf(`%s has no "parameters"; leave them out`, s.Name)
+	case s.Estimate == nil || s.Blocks != nil || s.BlockEdges != nil || s.OutDegrees != nil || s.InDegrees != nil || s.Start != nil:
+		return graph.Invalidf(`%s needs "parameters", and no blocks, degrees, counts or start beside them`, s.Name)
+	case family.DropsLoops && s.Space.Loops:
+		return graph.Invalidf(`%s does not describe loops; set "loops" to false`, s.Name)
+	}
+	return s.Estimate.Check(s.Frame())
+}
+
 func (s *Spec) checkBlocks() error {
 	switch {
-	case !s.family().Blocks && s.Blocks != nil:
+	case !s.Family().Blocks && s.Blocks != nil:
 		return graph.Invalidf("%s has no blocks; leave them out, or use sbm or dcsbm", s.Name)
-	case !s.family().Blocks:
+	case !s.Family().Blocks:
 		return nil
 	case len(s.Blocks) != s.Nodes:
 		return s.wrongLength("blocks", len(s.Blocks))
@@ -100,7 +129,7 @@ func (s *Spec) checkBlockEdges() error {
 }
 
 func (s *Spec) checkDegrees() error {
-	if !s.family().Degrees {
+	if !s.Family().Degrees {
 		if s.OutDegrees != nil || s.InDegrees != nil {
 			return graph.Invalidf("%s has no degrees; leave them out, or use configuration or dcsbm", s.Name)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // FormatVersion is the version of the model file that this release writes.
@@ -14,23 +15,28 @@ const FormatVersion = 1
 
 // specFile is the model file. docs/models.md describes each key.
 type specFile struct {
-	FormatVersion int       `json:"format_version"`
-	Model         string    `json:"model"`
-	Directed      *bool     `json:"directed"`
-	Multi         *bool     `json:"multi"`
-	Loops         *bool     `json:"loops"`
-	Nodes         nodeList  `json:"nodes"`
-	Sides         []int     `json:"sides,omitempty"`
-	Edges         int64     `json:"edges,omitempty"`
-	ReturnEdges   int64     `json:"return_edges,omitempty"`
-	Blocks        []uint32  `json:"blocks,omitempty"`
-	BlockSizes    []uint32  `json:"block_sizes,omitempty"`
-	BlockEdges    [][]int64 `json:"block_edges,omitempty"`
-	BlockPairs    [][]int64 `json:"block_pairs,omitempty"`
-	Degrees       []int64   `json:"degrees,omitempty"`
-	OutDegrees    []int64   `json:"out_degrees,omitempty"`
-	InDegrees     []int64   `json:"in_degrees,omitempty"`
-	Start         [][]int64 `json:"start,omitempty"`
+	FormatVersion int               `json:"format_version"`
+	Model         string            `json:"model"`
+	Directed      *bool             `json:"directed"`
+	Multi         *bool             `json:"multi"`
+	Loops         *bool             `json:"loops"`
+	Nodes         nodeList          `json:"nodes"`
+	Sides         []int             `json:"sides,omitempty"`
+	Snapshots     int               `json:"snapshots,omitempty"`
+	StartTime     float64           `json:"start_time,omitempty"`
+	Window        float64           `json:"window,omitempty"`
+	Dates         bool              `json:"dates,omitempty"`
+	Parameters    ensemble.Estimate `json:"parameters,omitempty"`
+	Edges         int64             `json:"edges,omitempty"`
+	ReturnEdges   int64             `json:"return_edges,omitempty"`
+	Blocks        []uint32          `json:"blocks,omitempty"`
+	BlockSizes    []uint32          `json:"block_sizes,omitempty"`
+	BlockEdges    [][]int64         `json:"block_edges,omitempty"`
+	BlockPairs    [][]int64         `json:"block_pairs,omitempty"`
+	Degrees       []int64           `json:"degrees,omitempty"`
+	OutDegrees    []int64           `json:"out_degrees,omitempty"`
+	InDegrees     []int64           `json:"in_degrees,omitempty"`
+	Start         [][]int64         `json:"start,omitempty"`
 }
 
 // nodeList is a number of nodes, or their ids.
@@ -71,7 +77,10 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 	f := specFile{
 		FormatVersion: FormatVersion, Model: s.Name,
 		Directed: &s.Space.Directed, Multi: &s.Space.Multi, Loops: &s.Space.Loops,
-		Nodes: nodeList{s.Nodes, s.IDs}, Blocks: s.Blocks,
+		Nodes: nodeList{s.Nodes, s.IDs}, Blocks: s.Blocks, Parameters: s.Estimate,
+	}
+	if t := s.Timeline; t != nil {
+		f.Snapshots, f.StartTime, f.Window, f.Dates = t.Snapshots, t.Start, t.Window, t.Dates
 	}
 	for _, side := range s.Sides {
 		f.Sides = append(f.Sides, int(side))
@@ -84,7 +93,7 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 		f.BlockEdges = s.Matrix()
 	case len(s.Blocks) > 0:
 		f.BlockPairs = triples(s.BlockEdges)
-	case s.OutDegrees == nil:
+	case s.OutDegrees == nil && s.Estimate == nil:
 		f.Edges = s.Edges()
 		if last := len(s.BlockEdges) - 1; last >= 0 && s.BlockEdges[last].From == 1 {
 			f.ReturnEdges = s.BlockEdges[last].Weight
@@ -106,6 +115,18 @@ func triples(edges []graph.Edge) (rows [][]int64) {
 // UnmarshalJSON reads and checks a model file.
 func (s *Spec) UnmarshalJSON(data []byte) error {
 	var f specFile
+	var named struct {
+		Model      string    `json:"model"`
+		Parameters *struct{} `json:"parameters"`
+	}
+	_ = json.Unmarshal(data, &named) // the full reading explains any error
+	family, unknown := Lookup(named.Model)
+	switch {
+	case named.Parameters != nil && family.Blank != nil:
+		f.Parameters = family.Blank()
+	case named.Parameters != nil:
+		return cmp.Or(unknown, graph.Invalidf(`%s has no "parameters"; leave them out`, family.Name))
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&f)
@@ -116,12 +137,13 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 		return graph.Invalidf("%w", err)
 	case f.Directed == nil || f.Multi == nil || f.Loops == nil:
 		return graph.Invalidf(`a model must state its space: set each of "directed", "multi" and "loops" to true or false`)
-	}
-	family, err := Lookup(f.Model)
-	if err != nil {
-		return err
+	case unknown != nil:
+		return unknown
 	}
 	*s = Spec{Name: family.Name, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids}
+	if s.Estimate = f.Parameters; f.Snapshots != 0 || f.StartTime != 0 || f.Window != 0 || f.Dates {
+		s.Timeline = &graph.Timeline{Snapshots: f.Snapshots, Start: f.StartTime, Window: cmp.Or(f.Window, 1), Dates: f.Dates}
+	}
 	for _, side := range f.Sides {
 		s.Sides = append(s.Sides, uint8(min(uint(side), 2)))
 	}
@@ -183,6 +205,10 @@ func (f *specFile) readCounts(s *Spec, family Family) (err error) {
 		return graph.Invalidf(`sbm and dcsbm, and no other model, need one of "block_edges" and "block_pairs"`)
 	case f.ReturnEdges != 0 && (s.Name != "er" || s.Sides == nil || !s.Space.Directed):
 		return graph.Invalidf(`"return_edges" is only for a directed er model with "sides"`)
+	case family.Fit != nil && f.Edges != 0:
+		return graph.Invalidf(`%s has all its numbers under "parameters"; move "edges" there, or leave it out`, s.Name)
+	case family.Fit != nil:
+		return nil
 	case f.BlockEdges != nil && len(s.Blocks) > 0 && len(f.BlockEdges) != int(slices.Max(s.Blocks))+1:
 		return graph.Invalidf(`"block_edges" has %d rows, but there are %d blocks; they are numbered from 0`, len(f.BlockEdges), int(slices.Max(s.Blocks))+1)
 	case f.BlockEdges != nil:

@@ -37,8 +37,8 @@ var fixtures = []fixture{
 
 // eachCase runs f for every model, space and fixture. A short run, which is for
 // the race detector, takes one fixture.
-func eachCase(t *testing.T, f func(t *testing.T, spec *Spec, g *graph.Graph, law ensemble)) {
-	for _, family := range families {
+func eachCase(t *testing.T, f func(t *testing.T, spec *Spec, g *graph.Graph, law tinyLaw)) {
+	for _, family := range counting {
 		for _, space := range graph.Spaces() {
 			t.Run(family.Name+"/"+spaceName(space), func(t *testing.T) {
 				t.Parallel()
@@ -84,7 +84,7 @@ func mustNew(t testing.TB, spec *Spec) Model {
 
 // checkSampler compares draws with the law, or with the part of it that swaps
 // can reach from what was drawn.
-func checkSampler(t *testing.T, sampler Sampler, law ensemble, reachable bool) {
+func checkSampler(t *testing.T, sampler Sampler, law tinyLaw, reachable bool) {
 	t.Helper()
 	draws := make([]tiny, min(500+100*len(law), 12_000))
 	seen := make(map[tiny]bool)
@@ -115,9 +115,9 @@ func checkSampler(t *testing.T, sampler Sampler, law ensemble, reachable bool) {
 }
 
 func TestSamplersMatchEnumeration(t *testing.T) {
-	eachCase(t, func(t *testing.T, spec *Spec, g *graph.Graph, law ensemble) {
+	eachCase(t, func(t *testing.T, spec *Spec, g *graph.Graph, law tinyLaw) {
 		checkSampler(t, mustNew(t, spec).Sampler(), law, spec.Name == "dcsbm" && !spec.Space.Multi)
-		if !spec.family().Degrees || !spec.Space.Multi {
+		if !spec.Family().Degrees || !spec.Space.Multi {
 			return
 		}
 		// Tiny graphs are never heavy, and seldom need a sweep, so ask for those by name.
@@ -152,10 +152,10 @@ func near(t *testing.T, what string, got, want float64) {
 }
 
 func TestClosedFormsMatchEnumeration(t *testing.T) {
-	eachCase(t, func(t *testing.T, spec *Spec, g *graph.Graph, law ensemble) {
+	eachCase(t, func(t *testing.T, spec *Spec, g *graph.Graph, law tinyLaw) {
 		m, x, edges := mustNew(t, spec), tinyOf(g), float64(g.Edges())
 		if _, chain := m.(*Chain); !chain {
-			near(t, "probability", math.Exp(-Surprise(g)-m.LogNormaliser()), law[x])
+			near(t, "probability", math.Exp(-Surprise(g)-m.(Normalised).LogNormaliser()), law[x])
 		}
 		solved, ok := m.(Solved)
 		if !ok {
@@ -187,7 +187,7 @@ func TestClosedFormsMatchEnumeration(t *testing.T) {
 
 // anySpec fits a model to a graph that may be sparse, dense, heavy, or have hubs or tiny blocks.
 func anySpec(t *rapid.T) *Spec {
-	space, family := rapid.SampledFrom(graph.Spaces()).Draw(t, "space"), rapid.SampledFrom(families).Draw(t, "family")
+	space, family := rapid.SampledFrom(graph.Spaces()).Draw(t, "space"), rapid.SampledFrom(counting).Draw(t, "family")
 	n, rows := rapid.SampledFrom([]int{2, 3, 7, 40, 400}).Draw(t, "nodes"), rapid.SampledFrom([]int{1, 10, 100, 1500}).Draw(t, "rows")
 	heaviest, blockCount := rapid.SampledFrom([]uint64{1, 4, 100, 1e11}).Draw(t, "heaviest"), rapid.IntRange(1, n).Draw(t, "blocks")
 	rng := random.For(rapid.Uint64().Draw(t, "seed"), random.Fitting, 0)
@@ -259,7 +259,7 @@ func TestModelFilesRoundTrip(t *testing.T) {
 			t.Fatalf("%s came back as %+v (%v)", data, back, err)
 		}
 	}
-	eachCase(t, func(t *testing.T, spec *Spec, _ *graph.Graph, _ ensemble) { check(t, spec) })
+	eachCase(t, func(t *testing.T, spec *Spec, _ *graph.Graph, _ tinyLaw) { check(t, spec) })
 	rapid.Check(t, func(t *rapid.T) {
 		spec := anySpec(t)
 		if spec.Start != nil {
@@ -270,7 +270,7 @@ func TestModelFilesRoundTrip(t *testing.T) {
 }
 
 func TestSamplingDoesNotAllocate(t *testing.T) {
-	for _, family := range families {
+	for _, family := range counting {
 		for _, space := range graph.Spaces() {
 			sampler, dst, rng := fitWorkload(t, family, 2000, space).Sampler(), new(graph.Graph), random.For(1, random.Samples, 0)
 			if allocs := testing.AllocsPerRun(30, func() { sampler.Sample(dst, &rng) }); allocs > 0 {

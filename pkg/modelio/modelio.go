@@ -55,10 +55,14 @@ func Parse(data []byte, name string) (*model.Spec, error) {
 
 func describe(goType string) string {
 	switch {
-	case strings.HasPrefix(goType, "[]"):
+	case strings.HasPrefix(goType, "["):
 		return "a list here"
 	case goType == "bool":
 		return "true or false"
+	case goType == "float64":
+		return "a number"
+	case strings.Contains(goType, "."):
+		return "an object in braces"
 	case goType == "string":
 		return "a name in quotes"
 	}

@@ -14,6 +14,8 @@ const (
 	Fitting    Purpose = 3
 	Output     Purpose = 4 // graphs drawn for the user
 	Hub        Purpose = 5 // the start that a Markov chain's legs share
+	Refitting  Purpose = 6 // the seed of each graph's own fit
+	Diagnosis  Purpose = 7 // the graphs behind a report's figures
 )
 
 // Stream is Blackman and Vigna's xoroshiro128++ generator. It is two words, so

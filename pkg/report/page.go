@@ -44,12 +44,19 @@ func (p *page) graph(label string, g gof.GraphSummary) {
 	if g.Space.Multi {
 		edges += " on " + count(int64(g.Pairs), "pair")
 	}
+	if g.Snapshots > 0 {
+		edges += " in " + count(int64(g.Snapshots), "snapshot")
+	}
 	kind := g.Space.String()
 	if g.Bipartite {
 		kind += ", bipartite"
 	}
 	p.line("%-7s %s, %s: %s", label, count(int64(g.Nodes), "node"), edges, kind)
-	for _, note := range g.Notes {
+	p.notes(g.Notes)
+}
+
+func (p *page) notes(notes []string) {
+	for _, note := range notes {
 		p.line("        %s", plain(note))
 	}
 }
@@ -63,6 +70,20 @@ func (p *page) model(m gof.ModelSummary) {
 		}
 	}
 	p.line("Model   %s (%s)%s", m.Name, family.Summary, blocks)
+	p.notes(m.Notes)
+}
+
+// parameters lists a model's numbers, with their standard errors if any has one.
+func (p *page) parameters(parameters []model.Parameter) {
+	var rows [][]string
+	for _, parameter := range parameters {
+		row := []string{plain(parameter.Name), number(parameter.Value, 6), ""}
+		if parameter.StandardError > 0 {
+			row[2] = "standard error " + number(parameter.StandardError, 3)
+		}
+		rows = append(rows, row)
+	}
+	p.table(rows)
 }
 
 func (p *page) warnings(warnings []gof.Warning) {

@@ -25,7 +25,7 @@ func Expectation(w io.Writer, e *gof.Expectation) error {
 	entropy := []string{"entropy", number(e.Entropy, 9), "nats, exact"}
 	switch {
 	case math.IsNaN(e.Entropy):
-		entropy[1], entropy[2] = "unknown", "the graphs with these degrees cannot be counted in this space"
+		entropy[1], entropy[2] = "unknown", "this model's graphs cannot be counted"
 	case e.EntropyStandardError > 0:
 		entropy[2] = "nats; standard error " + number(e.EntropyStandardError, 2)
 	}
@@ -47,6 +47,9 @@ func Description(w io.Writer, d *gof.Description) error {
 		rows = append(rows, []string{s.Name, number(s.Observed, 6), row.Summary})
 	}
 	p.table(rows)
+	if d.Snapshots != nil {
+		p.snapshots(d.Snapshots)
+	}
 	for rest := d.Central; len(rest) > 0; {
 		centrality := rest[0].Centrality
 		rows = [][]string{{"most central node", centrality}}
@@ -58,16 +61,27 @@ func Description(w io.Writer, d *gof.Description) error {
 	return p.flush(w)
 }
 
+func (p *page) snapshots(snapshots []gof.Snapshot) {
+	rows := [][]string{{"snapshot", "from", "active nodes", "edges", "pairs"}}
+	for _, s := range snapshots[0].Statistics {
+		rows[0] = append(rows[0], s.Name)
+	}
+	for t, snapshot := range snapshots {
+		row := []string{grouped(int64(t)), snapshot.Start, grouped(int64(snapshot.Nodes)), grouped(snapshot.Edges), grouped(int64(snapshot.Pairs))}
+		for _, s := range snapshot.Statistics {
+			row = append(row, number(s.Observed, 4))
+		}
+		rows = append(rows, row)
+	}
+	p.table(rows)
+}
+
 // Fitted writes a model's main parameters.
 func Fitted(w io.Writer, f *gof.Fitted) error {
 	var p page
 	p.graph("Graph", f.Graph)
 	p.model(f.Model)
-	var rows [][]string
-	for _, parameter := range f.Model.Parameters {
-		rows = append(rows, []string{parameter.Name, number(parameter.Value, 6)})
-	}
-	p.table(rows)
+	p.parameters(f.Model.Parameters)
 	if blocks := f.Spec.Blocks; blocks != nil && slices.Max(blocks) < 12 {
 		p.blockEdges(f)
 	}
@@ -101,6 +115,9 @@ func Separation(w io.Writer, s *gof.Separation) error {
 	p.graph("First", s.Graphs[0])
 	p.graph("Second", s.Graphs[1])
 	p.line("\n%s distance  %s", s.Metric, distance(s.Distance))
+	if s.Method != "" {
+		p.line("Standard error %s. %s", number(s.StandardError, 2), s.Method)
+	}
 	p.warnings(s.Warnings)
 	return p.flush(w)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
@@ -17,19 +18,30 @@ func Test(w io.Writer, r *gof.Result) error {
 	var p page
 	p.graph("Graph", r.Graph)
 	p.model(r.Model)
-	sides := map[gof.Tail]string{gof.Both: "two-sided", gof.Greater: "only high values count", gof.Less: "only low values count"}
+	sides := map[gof.Tail]string{
+		gof.Both: "two-sided", gof.Greater: "only high values count", gof.Less: "only low values count",
+		gof.Far: "two-sided, but only a larger distance to the model counts",
+	}
+	if r.Refit {
+		sides[r.Tail] += "; fitted again on every sample"
+	}
 	p.line("Test    %s, seed %d, level %g, %s", count(int64(r.Samples), "sample"), r.Seed, r.Alpha, sides[r.Tail])
 	p.line("")
 	p.verdict(r)
 	p.shared(r)
 	p.statistics(r)
+	if family, _ := model.Lookup(r.Model.Name); family.Fit != nil {
+		p.parameters(r.Model.Parameters)
+	}
 	p.warnings(r.Warnings)
 	return p.flush(w)
 }
 
 func (p *page) verdict(r *gof.Result) {
 	exact := "exact"
-	if !r.Exact {
+	if r.Refit {
+		exact = "allowing for the fit"
+	} else if !r.Exact {
 		exact = "approximate"
 	}
 	pValue := fmt.Sprintf("p = %s, %s", number(r.PValue, digitsFor(r.PValue, r.PValue-r.Alpha)), exact)
@@ -39,7 +51,11 @@ func (p *page) verdict(r *gof.Result) {
 	case gof.NotRejected:
 		p.line("Verdict: not rejected (%s). These statistics do not tell the graph from the %s model's samples.", pValue, r.Model.Name)
 	default:
-		p.line("Verdict: uninformative. No chosen statistic varies among the graph and the %s model's samples.", r.Model.Name)
+		why := "varies among"
+		if slices.ContainsFunc(r.Statistics, func(s gof.Statistic) bool { return s.LeftOut != "" }) {
+			why = "is evidence about"
+		}
+		p.line("Verdict: uninformative. No chosen statistic %s the graph and the %s model's samples.", why, r.Model.Name)
 	}
 	telling := slices.DeleteFunc(slices.Clone(r.Statistics), func(s gof.Statistic) bool { return s.AdjustedPValue > r.Alpha })
 	// A z is undefined when the samples all agree, and the graph is then furthest of all.
@@ -52,7 +68,9 @@ func (p *page) verdict(r *gof.Result) {
 // difference says in which direction a statistic differs, and by how much.
 func difference(s gof.Statistic, samples int) string {
 	row, _ := measure.Lookup(s.Name)
-	if s.Name == shard.EDEV {
+	if metric, ok := measure.LookupMetric(s.Name); ok {
+		row.More, row.Less = "a larger "+metric.Noun+" to the model", "a smaller "+metric.Noun+" to the model"
+	} else if s.Name == shard.EDEV {
 		row.More, row.Less = "a larger edit distance to the model (EDEV)", "a smaller edit distance to the model (EDEV)"
 	}
 	phrase, passed := row.More, s.Below
@@ -75,6 +93,9 @@ func difference(s gof.Statistic, samples int) string {
 // shared gives the size of the gap, since heavy weights reject every model.
 func (p *page) shared(r *gof.Result) {
 	s := r.Shared
+	if math.IsNaN(s.Observed) {
+		return
+	}
 	digits := min(digitsFor(s.Observed, s.Observed-s.Null), 10)
 	p.line("\nThe graph has %s%% of its edges in common with the model; the model's own samples have %s%%.",
 		number(100*s.Observed, digits), number(100*s.Null, digits))
@@ -95,6 +116,10 @@ func (p *page) statistics(r *gof.Result) {
 		digits := digitsFor(s.Observed, s.NullSD)
 		row := []string{s.Name, number(s.Observed, digits), "-", "-", "-", "-", "-", "-", ""}
 		switch {
+		case s.LeftOut != "" && s.Undefined > r.Samples:
+			row[8] = s.LeftOut + ": left out"
+		case s.LeftOut != "" && !s.Constant:
+			row[2], row[3], row[8] = number(s.NullMean, digits), number(s.NullSD, 3), s.LeftOut+": left out"
 		case s.Undefined > r.Samples:
 			row[8] = "undefined on every graph: left out"
 		case s.Constant:

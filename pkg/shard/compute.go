@@ -13,25 +13,49 @@ import (
 type Partial struct {
 	// Values has a row for each graph, if the shard's references start at 0: the
 	// structural statistics, NaN where undefined; then the overlap if it is exact,
-	// or, for a chain, the observed graph's overlaps with it and with a distant graph.
+	// or, for a chain, the observed graph's overlaps with it and with a distant graph;
+	// its edges, if they vary; its other distances to the model; and what its refit gave.
 	Values []float64
 	// Overlaps has each graph's overlap with the shard's references, summed. If the
-	// shard has the observed graph, its overlap with each reference follows.
+	// shard has the observed graph, its overlap with each reference follows, each
+	// with that reference's edges if they vary.
 	Overlaps []int64
 }
 
 // MixingSamples is how many of a chain's first samples show how well it mixes.
 const MixingSamples = 32
 
-// columns is the length of a row of Values.
-func (j *Job) columns() int {
-	switch {
-	case j.settings.Method == Exact:
-		return len(j.statistics) + 1
-	case j.isChain():
-		return len(j.statistics) + 2
+// layout is where each part of a row of Values starts, and the row's length.
+type layout struct{ overlaps, edges, distances, refit, end int }
+
+func (j *Job) layout() (l layout) {
+	l.overlaps = len(j.chosen.Statistics)
+	if l.edges = l.overlaps; j.settings.Method == Exact {
+		l.edges++
+	} else if j.isChain() {
+		l.edges += 2
 	}
-	return len(j.statistics)
+	if l.distances = l.edges; j.traits.EdgesVary {
+		l.distances++
+	}
+	l.refit = l.distances + len(j.chosen.Metrics)
+	if l.end = l.refit; j.settings.Refit {
+		l.end += 2*len(j.chosen.Names) + 1
+	}
+	return l
+}
+
+func (j *Job) columns() int { return j.layout().end }
+
+// needsGraphs reports whether a row needs more of a sample than its exact overlap.
+func (j *Job) needsGraphs() bool { return j.settings.Method != Exact || j.columns() > 1 }
+
+// perReference is how many of Overlaps a shard with the observed graph has for each reference.
+func (j *Job) perReference() int {
+	if j.traits.EdgesVary {
+		return 2
+	}
+	return 1
 }
 
 // shape returns the lengths of a shard's Values and Overlaps.
@@ -43,7 +67,7 @@ func (j *Job) shape(s Shard) (values, overlaps int) {
 		overlaps = s.Graphs.Len()
 	}
 	if s.Graphs.First == 0 {
-		overlaps += s.References.Len()
+		overlaps += s.References.Len() * j.perReference()
 	}
 	return values, overlaps
 }
@@ -58,6 +82,8 @@ type bench struct {
 	far     graph.Graph
 	view    *measure.View
 	matcher measure.Matcher
+	gauges  []measure.Gauge
+	summary []float64
 	rng     random.Stream
 }
 
@@ -70,7 +96,8 @@ func (j *Job) takeBench() *bench {
 		return b
 	}
 	j.mu.Unlock()
-	b := &bench{view: measure.NewView(j.blocks)}
+	b := &bench{view: j.newView()}
+	b.gauges, _ = j.gauges() // choosePanel has seen them made
 	if j.settings.Method == Exact {
 		b.scorer, b.samples = j.model.(model.Solved).Scorer(), make([]graph.Graph, 1)
 	} else {
@@ -78,6 +105,10 @@ func (j *Job) takeBench() *bench {
 		b.sampler, b.samples = j.anchored().Sampler(), make([]graph.Graph, min(max(j.poolable()/8, 1), 32))
 	}
 	return b
+}
+
+func (j *Job) newView() *measure.View {
+	return measure.NewView(j.blocks).Stacking(j.input.Timeline.Len())
 }
 
 // Compute computes one shard on the calling goroutine. It calls step, unless
@@ -108,6 +139,11 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 			return Partial{}, err
 		}
 	}
+	if values > 0 && b.gauges != nil {
+		if err := j.panel.build(ctx, j, b); err != nil {
+			return Partial{}, err
+		}
+	}
 	for first := s.Graphs.First; first < s.Graphs.End; first += len(b.samples) {
 		b.batch = b.batch[:0]
 		for i := first; i < min(first+len(b.samples), s.Graphs.End); i++ {
@@ -117,6 +153,12 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 			g, exact := j.draw(b, i, &b.samples[i-first])
 			if b.batch = append(b.batch, g); values > 0 {
 				p.Values = j.appendRow(p.Values, b, i, g, exact)
+			}
+			if values > 0 && j.settings.Refit {
+				var err error
+				if p.Values, err = j.appendRefit(ctx, p.Values, i, g); err != nil {
+					return Partial{}, err
+				}
 			}
 			step()
 		}
@@ -144,25 +186,32 @@ func (j *Job) draw(b *bench, i int, dst *graph.Graph) (g *graph.Graph, overlap f
 		b.sampler.Sample(dst, &b.rng)
 		return dst, 0
 	}
-	if len(j.statistics) > 0 {
+	if j.needsGraphs() {
 		g = dst
 	}
 	return g, b.scorer.SampleOverlap(g, &b.rng)
 }
 
 func (j *Job) appendRow(values []float64, b *bench, i int, g *graph.Graph, exact float64) []float64 {
-	if len(j.statistics) > 0 {
+	if len(j.chosen.Statistics) > 0 {
 		b.view.Reset(g)
 	}
-	for _, statistic := range j.statistics {
+	for _, statistic := range j.chosen.Statistics {
 		values = append(values, statistic.Of(b.view))
 	}
-	switch {
-	case b.scorer != nil:
-		return append(values, exact)
-	case !j.isChain():
-		return values
-	case i == 0 || i > MixingSamples:
+	if b.scorer != nil {
+		values = append(values, exact)
+	} else if j.isChain() {
+		values = j.appendMixing(values, b, i, g)
+	}
+	if j.traits.EdgesVary {
+		values = append(values, float64(g.Edges()))
+	}
+	return j.panel.appendDistances(values, b, g)
+}
+
+func (j *Job) appendMixing(values []float64, b *bench, i int, g *graph.Graph) []float64 {
+	if i == 0 || i > j.mixingSamples {
 		return append(values, 0, 0)
 	}
 	if b.distant == nil {

@@ -6,14 +6,15 @@
 package shard
 
 import (
+	"cmp"
+	"context"
 	"math"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -29,9 +30,6 @@ const (
 	poolPairs = 50_000_000
 )
 
-// EDEV is the name of the statistic that every job computes.
-const EDEV = "edev"
-
 // Method is how EDEV is computed.
 type Method int
 
@@ -42,62 +40,76 @@ const (
 	MonteCarlo
 )
 
-// Input is the large part of a job, which a worker receives once and caches.
-type Input struct {
-	Graph  *graph.Graph
-	Sides  []uint8     // nil unless bipartite
-	Blocks []uint32    // nil unless a partition was given
-	Model  *model.Spec // nil unless the model was given whole; on Graph's nodes
-}
-
 // Settings is the small part of a job.
 type Settings struct {
 	Model      string // the model to fit, unless Input has one
+	Fitting    model.Options
+	Refit      bool // fit again on every sample, unless that would change nothing
 	Statistics []string
 	Method     Method
 	Samples    int
 	References int // 0 chooses the default
+	Panel      int // the references of distances other than EDEV; 0 chooses References, or else the default
 	Seed       uint64
 }
 
 // Job is a checked Input with its Settings and fitted model. It is safe for concurrent use.
 type Job struct {
-	graph      *graph.Graph
-	blocks     []uint32
-	settings   Settings
-	spec       *model.Spec
-	model      model.Model
-	statistics []measure.Statistic // those other than EDEV
-	anchored   func() model.Model  // a chain, started at its hub; any other model as it is
-	distant    func() *model.Chain // the chain, started far beyond its hub
+	input         Input
+	graph         *graph.Graph // the part of the input's that the model describes
+	blocks        []uint32     // of the stacked graph
+	settings      Settings
+	spec          *model.Spec
+	traits        ensemble.Traits
+	model         model.Model
+	chosen        Chosen
+	mixingSamples int
+	anchored      func() model.Model  // a chain, started at its hub; any other model as it is
+	distant       func() *model.Chain // the chain, started far beyond its hub
+	panel         panel
 
 	mu    sync.Mutex
 	idle  []*bench
 	pools []*pool // the latest few
 }
 
-// NewJob checks everything and fits the model. Costly tables are left to the
-// first Compute, so a process that only plans and merges never builds them.
+// NewJob checks everything and fits the model, on one thread unless Input.Fit has
+// done the searching. Costly tables are left to the first Compute, so a process
+// that only plans and merges never builds them.
 func NewJob(in Input, s Settings) (*Job, error) {
-	spec, err := in.Spec(s.Model)
+	in, err := in.Fit(context.Background(), s, 1)
 	if err != nil {
 		return nil, err
 	}
-	j := &Job{graph: in.Graph, settings: s, spec: spec}
-	j.settings.Model = spec.Name
+	return newJob(in, s)
+}
+
+func newJob(in Input, s Settings) (j *Job, err error) {
+	j = &Job{input: in, settings: s, mixingSamples: MixingSamples}
+	if j.spec, j.graph, err = in.Spec(s.Model); err != nil {
+		return nil, err
+	}
+	if j.model, err = model.New(j.spec); err != nil {
+		return nil, err
+	}
+	j.settings.Model, j.traits = j.spec.Name, in.traits(j.spec, s.Fitting)
 	if j.blocks = in.Blocks; j.blocks == nil {
-		j.blocks = spec.Blocks
+		j.blocks = j.spec.Blocks
+	} else if in.Timeline != nil {
+		j.blocks = slices.Repeat(j.blocks, in.Timeline.Snapshots)
 	}
-	if j.model, err = model.New(spec); err != nil {
+	if j.chosen, err = Resolve(s.Statistics, j.blocks != nil, in.Timeline != nil); err != nil {
 		return nil, err
 	}
-	if err := j.chooseMethod(); err != nil {
-		return nil, err
-	}
-	if s.Samples < 0 || s.Samples > MaxSamples {
+	switch {
+	case s.Samples < 0 || s.Samples > MaxSamples:
 		return nil, graph.Invalidf("%d samples is outside the limit of %d", s.Samples, MaxSamples)
+	case s.Refit && in.Model != nil && !in.Fitted:
+		return nil, graph.Invalidf("a model file is not fitted, so there is nothing to fit again; leave --refit out, or name the model")
 	}
-	if j.settings.Statistics, j.statistics, err = Resolve(s.Statistics, j.blocks != nil); err != nil {
+	// A fit that is exact would be the same on every sample.
+	j.settings.Statistics, j.settings.Refit = j.chosen.Names, s.Refit && !j.traits.Exact && j.traits.NoVerdict == ""
+	if err := cmp.Or(j.choosePanel(), j.chooseMethod()); err != nil {
 		return nil, err
 	}
 	j.anchored = sync.OnceValue(func() model.Model { return model.Anchor(j.model, j.graph, s.Seed) })
@@ -108,29 +120,20 @@ func NewJob(in Input, s Settings) (*Job, error) {
 	return j, nil
 }
 
-// Spec checks the input and returns its model: the one given, or else the named one, fitted.
-// It replaces an unsorted graph by a sorted copy, since a chain's draws depend on the order.
-func (in *Input) Spec(name string) (*model.Spec, error) {
-	g := in.Graph
-	if g == nil {
-		return nil, graph.Invalidf("there is no graph")
+// traits are the model's own, allowing for how it was come by.
+func (in Input) traits(spec *model.Spec, opts model.Options) ensemble.Traits {
+	t := spec.Traits()
+	switch {
+	case in.Model != nil && !in.Fitted:
+		t.Exact, t.Matched, t.NoVerdict, t.Free = true, nil, "", 0
+	case in.Model == nil && in.Fitted && spec.Blocks != nil:
+		t.Exact = opts.BlockCount == 1
+		// Unless the blocks are just the sides, each node's was chosen too.
+		if slices.Max(spec.Blocks) > uint32(min(len(spec.Sides), 1)) {
+			t.Free += spec.Nodes
+		}
 	}
-	if err := g.Check(); err != nil {
-		return nil, err
-	}
-	g = g.Sorted()
-	switch in.Graph = g; {
-	case g.Pairs() == 0:
-		return nil, graph.Invalidf("the graph has no edges, so there is nothing to model")
-	case in.Blocks != nil && (len(in.Blocks) != g.Nodes() || int(slices.Max(in.Blocks)) >= g.Nodes()):
-		return nil, graph.Invalidf("the blocks must be one number below %d for each of the %[1]d nodes", g.Nodes())
-	case in.Model == nil:
-		return model.Fit(name, g, in.Sides, in.Blocks)
-	case in.Model.Nodes != g.Nodes() || in.Model.Space != g.Space:
-		return nil, graph.Invalidf("the model is %s on %d nodes, but the graph is %s on %d",
-			in.Model.Space.Phrase(), in.Model.Nodes, g.Space.Phrase(), g.Nodes())
-	}
-	return in.Model, nil
+	return t
 }
 
 func (j *Job) chooseMethod() error {
@@ -148,11 +151,14 @@ func (j *Job) chooseMethod() error {
 		s.Method, s.References = Exact, 0
 		return nil
 	}
-	if s.Method = MonteCarlo; s.References == 0 {
+	if s.Method = MonteCarlo; s.References == 0 && j.traits.LabelFree {
+		s.References = 2 // EDEV will be left out
+	} else if s.References == 0 {
 		s.References = min(max(j.poolable(), 2), 200)
 	}
-	if most := math.MaxInt64 / j.spec.Edges(); int64(s.References) > most {
-		return graph.Invalidf("%d references of %d edges each is too many to add up; use at most %d", s.References, j.spec.Edges(), most)
+	edges := max(int64(j.traits.Edges), 1)
+	if most := math.MaxInt64 / edges; int64(s.References) > most {
+		return graph.Invalidf("%d references of %d edges each is too many to add up; use at most %d", s.References, edges, most)
 	}
 	return nil
 }
@@ -162,41 +168,27 @@ func (j *Job) chooseMethod() error {
 func (j *Job) poolable() int { return int(poolPairs / j.DrawCost()) }
 
 // DrawCost is the size of a whole sample: its pairs at most, or its nodes if they are more.
-func (j *Job) DrawCost() int64 { return max(j.model.MaxPairs(), int64(j.spec.Nodes)) }
+func (j *Job) DrawCost() int64 { return max(j.model.MaxPairs(), int64(j.spec.Size())) }
 
-// Resolve expands groups of statistics, and drops repeats. It returns the names,
-// and the table rows of those other than EDEV.
-func Resolve(asked []string, haveBlocks bool) (names []string, rows []measure.Statistic, err error) {
-	for _, group := range asked {
-		for _, name := range measure.Expand(strings.ToLower(strings.TrimSpace(group))) {
-			row, known := measure.Lookup(name)
-			switch {
-			case slices.Contains(names, name):
-				continue
-			case !known && name != EDEV:
-				return nil, nil, graph.Invalidf("unknown statistic %q; choose from %s", group, strings.Join(StatisticNames(), ", "))
-			case row.NeedsBlocks && !haveBlocks:
-				return nil, nil, graph.Invalidf("%s needs blocks; give them with --blocks COLUMN or --blocks FILE", name)
-			case known:
-				rows = append(rows, row)
-			}
-			names = append(names, name)
-		}
+// SampleCost is DrawCost, allowing for all the draws behind one sample of the test.
+func (j *Job) SampleCost() int64 {
+	if j.settings.Refit {
+		return j.DrawCost() * (fitCost + InnerSamples)
 	}
-	return names, rows, nil
-}
-
-// StatisticNames lists what Settings.Statistics may hold.
-func StatisticNames() []string {
-	names := []string{EDEV}
-	for _, row := range measure.Statistics() {
-		names = append(names, row.Name)
-	}
-	return names
+	return j.DrawCost()
 }
 
 // Settings returns the job's settings, with defaults filled in.
 func (j *Job) Settings() Settings { return j.settings }
+
+// Input returns the job's input, fitted if it needed a search.
+func (j *Job) Input() Input { return j.input }
+
+// Graph returns the part of the input's graph that the model describes.
+func (j *Job) Graph() *graph.Graph { return j.graph }
+
+// Traits says how the model is tested on this graph.
+func (j *Job) Traits() ensemble.Traits { return j.traits }
 
 // Spec returns the model's parameters.
 func (j *Job) Spec() *model.Spec { return j.spec }

@@ -8,7 +8,7 @@ type Memory struct {
 
 // Memory estimates the need for shards like s, and errs on the high side.
 func (j *Job) Memory(s Shard) Memory {
-	nodes, pairs := int64(j.spec.Nodes), j.model.MaxPairs()
+	nodes, pairs := int64(j.spec.Size()), j.model.MaxPairs()
 	sample := 4 * (nodes + pairs)
 	if j.spec.Space.Multi {
 		sample += 8 * pairs
@@ -16,11 +16,11 @@ func (j *Job) Memory(s Shard) Memory {
 	observed := int64(j.graph.Pairs())
 	m := Memory{Process: 1<<20 + 4*observed + 8*int64(len(j.graph.Weights)) + 32*nodes, Thread: 1 << 20}
 	// Exact EDEV alone needs no whole sample, unless the degrees are fixed.
-	if j.settings.Method != Exact || len(j.statistics) > 0 || j.spec.OutDegrees != nil {
+	if j.needsGraphs() || j.spec.OutDegrees != nil || j.spec.Estimate != nil {
 		m.Process += 8 * pairs
 		m.Thread += sample + 16*pairs + 32*nodes
 	}
-	if len(j.statistics) > 0 {
+	if len(j.chosen.Statistics) > 0 {
 		m.Thread += 24*pairs + 64*nodes
 	}
 	if references := int64(s.References.Len()); references > 0 {
@@ -30,6 +30,13 @@ func (j *Job) Memory(s Shard) Memory {
 		}
 		m.Process += pool + references*sample
 		m.Thread += int64(min(j.poolable()/8, 32)) * sample
+	}
+	if numbers := int64(j.panel.numbers); j.settings.Panel > 0 {
+		m.Process += 8 * numbers * int64(j.settings.Panel)
+		m.Thread += 32*numbers + 32*pairs + 512*nodes
+	}
+	if j.settings.Refit { // every thread has a job of its own, and a fit
+		m.Thread += m.Thread + m.Process + 64*pairs + 512*nodes
 	}
 	// Decoding the input is over before any of this is built.
 	m.Process = max(m.Process, 1<<20+52*observed+32*nodes-m.Thread)

@@ -42,8 +42,8 @@ func (j *Job) Plan(processes, threads int) []Shard {
 	// large enough to be worth a message.
 	threads = max(ceilDiv(threads, tiles), 1)
 	most := min(ceilDiv(graphs, 8*threads), maxValues/(j.columns()+1))
-	least := int(50_000 / j.DrawCost())
-	if j.isChain() {
+	least := int(50_000 / j.SampleCost())
+	if j.isChain() || j.settings.Panel > 0 {
 		least /= 50
 	}
 	var shards []Shard

@@ -15,7 +15,7 @@ type pool struct {
 	*measure.Pool
 	references       Range
 	drawn            []*graph.Graph
-	observed         []int64 // the observed graph's overlap with each reference
+	observed         []int64 // the end of the observed graph's Partial.Overlaps
 	drawing, merging chore
 }
 
@@ -32,7 +32,7 @@ func (j *Job) poolOf(references Range) *pool {
 		}
 	}
 	n := references.Len()
-	p := &pool{Pool: measure.NewPool(poolParts), references: references, drawn: make([]*graph.Graph, n), observed: make([]int64, n)}
+	p := &pool{Pool: measure.NewPool(poolParts), references: references, drawn: make([]*graph.Graph, n), observed: make([]int64, n*j.perReference())}
 	p.drawing.init(n, func() {})
 	p.merging.init(poolParts, func() { p.drawn = nil })
 	if len(j.pools) == 2 {
@@ -47,7 +47,7 @@ func (p *pool) build(ctx context.Context, j *Job, b *bench, step func()) error {
 		b.rng = random.For(j.settings.Seed, random.References, p.references.First+i)
 		p.drawn[i] = new(graph.Graph)
 		b.sampler.Sample(p.drawn[i], &b.rng)
-		p.observed[i] = b.matcher.Overlap(j.graph, p.drawn[i])
+		copy(p.observed[i*j.perReference():][:j.perReference()], []int64{b.matcher.Overlap(j.graph, p.drawn[i]), p.drawn[i].Edges()})
 		step()
 	})
 	if err != nil {
@@ -85,7 +85,7 @@ func (c *chore) join(ctx context.Context, do func(task int)) error {
 	case <-c.done:
 	}
 	if c.failed.Load() {
-		return errors.New("another thread failed while pooling the references")
+		return errors.New("another thread failed while preparing the references")
 	}
 	return nil
 }

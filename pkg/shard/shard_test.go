@@ -17,7 +17,7 @@ import (
 
 type fatal interface{ Fatal(...any) }
 
-func newJob(t fatal, edges int, space graph.Space, s Settings) *Job {
+func fixedJob(t fatal, edges int, space graph.Space, s Settings) *Job {
 	j, err := NewJob(Input{Graph: workload.Graph(workload.Skewed(edges), space), Blocks: workload.Blocks(edges)}, s)
 	if err != nil {
 		t.Fatal(err)
@@ -43,10 +43,10 @@ func TestAnyTilingInAnyOrderGivesTheSameTotals(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		space := rapid.SampledFrom(graph.Spaces()).Draw(t, "space")
 		settings := Settings{
-			Model: rapid.SampledFrom(model.Families()).Draw(t, "family").Name, Statistics: []string{"edev", "assortativity"},
+			Model: rapid.SampledFrom(model.Counting()).Draw(t, "family").Name, Statistics: []string{"edev", "assortativity"},
 			Method: rapid.SampledFrom([]Method{Auto, MonteCarlo}).Draw(t, "method"), Samples: rapid.IntRange(0, 12).Draw(t, "samples"), References: 9,
 		}
-		whole, cut := newJob(t, 200, space, settings), newJob(t, 200, space, settings)
+		whole, cut := fixedJob(t, 200, space, settings), fixedJob(t, 200, space, settings)
 		want, err := compute(t, whole, []Shard{{Range{0, settings.Samples + 1}, Range{0, whole.settings.References}}}).Totals()
 		shards := cut.Plan(rapid.IntRange(1, 40).Draw(t, "processes"), rapid.IntRange(1, 40).Draw(t, "threads"))
 		got, err2 := compute(t, cut, rapid.Permutation(shards).Draw(t, "order")).Totals()
@@ -57,7 +57,7 @@ func TestAnyTilingInAnyOrderGivesTheSameTotals(t *testing.T) {
 }
 
 func TestThreadsShareOnePool(t *testing.T) {
-	j := newJob(t, 500, graph.Space{}, Settings{Model: "configuration", Samples: 7, References: 30})
+	j := fixedJob(t, 500, graph.Space{}, Settings{Model: "configuration", Samples: 7, References: 30})
 	var steps [8]int
 	var threads sync.WaitGroup
 	for i := range steps {
@@ -79,19 +79,19 @@ func TestThreadsShareOnePool(t *testing.T) {
 
 func TestACancelledPoolIsFinishedByTheNextShard(t *testing.T) {
 	settings := Settings{Model: "er", Method: MonteCarlo, Samples: 3, References: 10}
-	j, all := newJob(t, 200, graph.Space{}, settings), []Shard{{Range{0, 4}, Range{0, 10}}}
+	j, all := fixedJob(t, 200, graph.Space{}, settings), []Shard{{Range{0, 4}, Range{0, 10}}}
 	ctx, cancel := context.WithCancel(t.Context())
 	if _, err := j.Compute(ctx, all[0], cancel); err == nil {
 		t.Fatal("the shard outlived its context")
 	}
-	got, want := compute(t, j, all).overlaps, compute(t, newJob(t, 200, graph.Space{}, settings), all).overlaps
+	got, want := compute(t, j, all).overlaps, compute(t, fixedJob(t, 200, graph.Space{}, settings), all).overlaps
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
 func TestTallyNoticesMissingAndRepeatedShards(t *testing.T) {
-	j := newJob(t, 200, graph.Space{}, Settings{Model: "er", Method: MonteCarlo, Samples: 9, References: 50})
+	j := fixedJob(t, 200, graph.Space{}, Settings{Model: "er", Method: MonteCarlo, Samples: 9, References: 50})
 	shards := j.Plan(4, 4)
 	if shards[0].References == shards[len(shards)-1].References {
 		t.Fatal("with many references and few samples, the references must be split")
@@ -130,7 +130,7 @@ func TestPlansKeepPartialsAndPoolsSmall(t *testing.T) {
 // Job directories and workers trust Version to say whether values may be mixed.
 func TestVersionChangesWithTheSamples(t *testing.T) {
 	sum := crc32.NewIEEE()
-	for _, family := range model.Families() {
+	for _, family := range model.Counting() {
 		for _, space := range graph.Spaces() {
 			for _, weight := range []int64{1, 1000} {
 				g := workload.Graph(workload.Skewed(300), space)

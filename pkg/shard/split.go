@@ -63,18 +63,22 @@ func (l Local) Compute(ctx context.Context, j *Job, shards []Shard, done func(i 
 }
 
 // cut returns pieces whose references fit a pool, and the shard that each is
-// part of. They shrink towards the end, so that threads finish together.
+// part of. They shrink towards the end, so that threads finish together. With no
+// threads, they are as large as they can be.
 func (j *Job) cut(shards []Shard, threads int) (pieces []Shard, owners []int) {
 	pools := func(s Shard) int { return max(ceilDiv(s.References.Len(), max(j.poolable(), 2)), 1) }
 	left := 0
 	for _, s := range shards {
 		left += s.Graphs.Len() * pools(s)
 	}
-	most := ceilDiv(left, 8*threads)
+	all := left
 	for i, s := range shards {
 		for t := range pools(s) {
 			for first := s.Graphs.First; first < s.Graphs.End; {
-				size := min(max(left/(3*threads), 1), most, s.Graphs.End-first)
+				size := s.Graphs.End - first
+				if threads > 0 {
+					size = min(max(left/(3*threads), 1), ceilDiv(all, 8*threads), size)
+				}
 				pieces, owners = append(pieces, Shard{Range{first, first + size}, s.References.part(t, pools(s))}), append(owners, i)
 				first, left = first+size, left-size
 			}
@@ -97,7 +101,7 @@ func (j *Job) join(s Shard, whole Partial, piece Shard, p Partial) Partial {
 		if k < piece.Graphs.Len() {
 			whole.Overlaps[row+k] += overlap
 		} else {
-			whole.Overlaps[s.Graphs.Len()+piece.References.First-s.References.First+k-piece.Graphs.Len()] = overlap
+			whole.Overlaps[s.Graphs.Len()+(piece.References.First-s.References.First)*j.perReference()+k-piece.Graphs.Len()] = overlap
 		}
 	}
 	return whole

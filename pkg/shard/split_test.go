@@ -25,7 +25,7 @@ func TestSplitShardsGiveTheSameTotalsOnAnyThreads(t *testing.T) {
 			Model: rapid.SampledFrom([]string{"er", "configuration"}).Draw(rt, "family"), Statistics: []string{"edev", "assortativity"},
 			Method: rapid.SampledFrom([]Method{Auto, MonteCarlo}).Draw(rt, "method"), Samples: rapid.IntRange(1, 40).Draw(rt, "samples"), References: 9,
 		}
-		whole, j := newJob(rt, 200, graph.Space{}, settings), newJob(rt, 200, graph.Space{}, settings)
+		whole, j := fixedJob(rt, 200, graph.Space{}, settings), fixedJob(rt, 200, graph.Space{}, settings)
 		if settings.Model == "er" && settings.Method == MonteCarlo {
 			j.model = costly{j.model, poolPairs / rapid.Int64Range(1, 9).Draw(rt, "poolable")}
 		}
@@ -52,7 +52,7 @@ func TestSplitShardsGiveTheSameTotalsOnAnyThreads(t *testing.T) {
 }
 
 func TestOneShardIsCutForThreadsAndPools(t *testing.T) {
-	j := newJob(t, 200, graph.Space{}, Settings{Model: "er", Method: MonteCarlo, Samples: 99, References: 9})
+	j := fixedJob(t, 200, graph.Space{}, Settings{Model: "er", Method: MonteCarlo, Samples: 99, References: 9})
 	j.model = costly{j.model, poolPairs / 4}
 	pieces, _ := j.cut(j.Split(1), 16)
 	for _, piece := range pieces {

@@ -2,6 +2,7 @@ package shard
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/graphspace/graphspace/pkg/measure"
 )
@@ -11,7 +12,7 @@ type Tally struct {
 	job        *Job
 	values     []float64 // the rows of all the graphs
 	overlaps   []int64   // of each graph, summed over the references
-	references []int64   // the observed graph's overlap with each reference
+	references []int64   // the end of the observed graph's Partial.Overlaps
 	covered    []int32   // for each graph, the references counted, or 1 if there are none
 }
 
@@ -20,7 +21,7 @@ func (j *Job) NewTally() *Tally {
 	graphs := j.settings.Samples + 1
 	return &Tally{
 		job: j, values: make([]float64, graphs*j.columns()), overlaps: make([]int64, graphs),
-		references: make([]int64, j.settings.References), covered: make([]int32, graphs),
+		references: make([]int64, j.settings.References*j.perReference()), covered: make([]int32, graphs),
 	}
 }
 
@@ -40,7 +41,7 @@ func (t *Tally) Add(s Shard, p Partial) error {
 		for i, overlap := range p.Overlaps[:s.Graphs.Len()] {
 			t.overlaps[s.Graphs.First+i] += overlap
 		}
-		copy(t.references[s.References.First:], p.Overlaps[s.Graphs.Len():])
+		copy(t.references[s.References.First*t.job.perReference():], p.Overlaps[s.Graphs.Len():])
 	}
 	return nil
 }
@@ -53,12 +54,38 @@ type Totals struct {
 	Shares []float64
 	// ReferenceShares is the observed graph's share of edges in common with each reference.
 	ReferenceShares []float64
-	// Statistics holds each structural statistic of each graph, by name.
+	// Statistics holds every other statistic of each graph, by name.
 	Statistics map[string][]float64
+	// Gaps and Unfitted are nil without refits. They give each graph's Gap by the
+	// statistic's name, and say which graphs have none because their fit failed.
+	Gaps     map[string][]Gap
+	Unfitted []bool
 	// Surviving and Distant are nil unless the model is a chain. They give the share of
 	// the observed graph's edges in the first few samples, and in as many graphs that
 	// are four legs further from it.
 	Surviving, Distant []float64
+}
+
+// Values that differ by less than this, relatively, are a tie. A statistic is
+// rounded only in its last few steps. An overlap is a long sum, and is added up
+// in another order for the observed graph than for a sample. Other distances come
+// from iterations.
+const (
+	statisticRounding = 4e-15
+	overlapRounding   = 1e-12
+	distanceRounding  = 1e-9
+)
+
+// Series returns a statistic's value for each graph, which for EDEV is the share,
+// and the relative difference that may be just rounding.
+func (t *Totals) Series(name string) (values []float64, rounding float64) {
+	switch {
+	case name == EDEV:
+		return t.Shares, overlapRounding
+	case IsDistance(name):
+		return t.Statistics[name], distanceRounding
+	}
+	return t.Statistics[name], statisticRounding
 }
 
 // Totals fails unless the shards added so far cover the job exactly.
@@ -69,41 +96,69 @@ func (t *Tally) Totals() (*Totals, error) {
 			return nil, fmt.Errorf("graph %d has %d of its %d parts: a shard is missing or was added twice", i, covered, want)
 		}
 	}
-	column := func(c int) []float64 {
-		values := make([]float64, len(t.covered))
-		for i := range values {
-			values[i] = t.values[i*j.columns()+c]
-		}
-		return values
-	}
-	observedEdges, modelEdges := j.graph.Edges(), j.spec.Edges()
-	shares := func(overlaps []float64) []float64 {
-		edges := observedEdges
-		for i, overlap := range overlaps {
-			overlaps[i], edges = measure.Share(overlap, edges, modelEdges), modelEdges
-		}
-		return overlaps
-	}
+	at := j.layout()
 	totals := &Totals{Statistics: make(map[string][]float64)}
-	for c, statistic := range j.statistics {
-		totals.Statistics[statistic.Name] = column(c)
+	for c, statistic := range j.chosen.Statistics {
+		totals.Statistics[statistic.Name] = t.column(c)
 	}
-	rest := len(j.statistics)
+	for c, metric := range j.chosen.Metrics {
+		totals.Statistics[metric.Name] = t.column(at.distances + c)
+	}
+	if t.addShares(totals); j.settings.Refit {
+		t.addGaps(totals)
+	}
+	return totals, nil
+}
+
+func (t *Tally) column(c int) []float64 {
+	values, columns := make([]float64, len(t.covered)), t.job.columns()
+	for i := range values {
+		values[i] = t.values[i*columns+c]
+	}
+	return values
+}
+
+func (t *Tally) addShares(totals *Totals) {
+	j, at, references := t.job, t.job.layout(), t.job.settings.References
+	observedEdges, modelEdges := float64(j.graph.Edges()), j.traits.Edges
+	edges := slices.Repeat([]float64{modelEdges}, len(t.covered))
+	if edges[0] = observedEdges; j.traits.EdgesVary {
+		edges = t.column(at.edges)
+	}
 	if j.settings.Method == Exact {
-		totals.Shares = shares(column(rest))
-		return totals, nil
+		totals.Shares = t.column(at.overlaps)
+	} else {
+		for _, sum := range t.overlaps {
+			totals.Shares = append(totals.Shares, float64(sum)/float64(references))
+		}
 	}
-	for _, sum := range t.overlaps {
-		totals.Shares = append(totals.Shares, float64(sum)/float64(j.settings.References))
+	if j.traits.EdgesVary && references > 0 {
+		var sum int64
+		for reference := range slices.Chunk(t.references, 2) {
+			sum += reference[1]
+		}
+		modelEdges = float64(sum) / float64(references)
 	}
-	shares(totals.Shares)
-	for _, overlap := range t.references {
-		totals.ReferenceShares = append(totals.ReferenceShares, measure.Share(float64(overlap), observedEdges, modelEdges))
+	for i, overlap := range totals.Shares {
+		totals.Shares[i] = measure.Share(overlap, edges[i], modelEdges)
 	}
-	for i := 1; j.isChain() && i <= min(j.settings.Samples, MixingSamples); i++ {
-		overlaps := t.values[i*j.columns()+rest:]
+	for reference := range slices.Chunk(t.references, j.perReference()) {
+		totals.ReferenceShares = append(totals.ReferenceShares, measure.Share(float64(reference[0]), observedEdges, modelEdges))
+	}
+	for i := 1; j.isChain() && i <= min(j.settings.Samples, j.mixingSamples); i++ {
+		overlaps := t.values[i*at.end+at.overlaps:]
 		totals.Surviving = append(totals.Surviving, measure.Share(overlaps[0], observedEdges, modelEdges))
 		totals.Distant = append(totals.Distant, measure.Share(overlaps[1], observedEdges, modelEdges))
 	}
-	return totals, nil
+}
+
+func (t *Tally) addGaps(totals *Totals) {
+	at := t.job.layout()
+	totals.Gaps = make(map[string][]Gap)
+	for row := range slices.Chunk(t.values, at.end) {
+		for k, name := range t.job.chosen.Names {
+			totals.Gaps[name] = append(totals.Gaps[name], Gap{row[at.refit+2*k], row[at.refit+2*k+1]})
+		}
+		totals.Unfitted = append(totals.Unfitted, row[at.end-1] != 0)
+	}
 }

@@ -17,7 +17,7 @@ func (j *Job) Varying(candidates []measure.Statistic, most int) (names []string)
 	for i := range views {
 		g, rng := new(graph.Graph), random.For(j.settings.Seed, random.Fitting, i)
 		sampler.Sample(g, &rng)
-		views[i] = measure.NewView(j.blocks)
+		views[i] = j.newView()
 		views[i].Reset(g)
 	}
 	for _, statistic := range candidates {

@@ -40,13 +40,9 @@ func FromInput(in shard.Input) ([]*pb.Input, error) {
 	if err := g.Check(); err != nil {
 		return nil, err
 	}
-	var modelText string
-	if in.Model != nil {
-		encoded, err := json.Marshal(in.Model)
-		if err != nil {
-			return nil, graph.Invalidf("cannot encode the model: %w", err)
-		}
-		modelText = Text(string(encoded))
+	modelText, err := encodeModel(in.Model)
+	if err != nil {
+		return nil, err
 	}
 	sources := make([]uint32, 0, g.Pairs())
 	for e := range g.All() {
@@ -65,7 +61,40 @@ func FromInput(in shard.Input) ([]*pb.Input, error) {
 			ModelJson: takeText(&modelText),
 		})
 	}
+	parts[0].Fitted, parts[0].Timeline = in.Fitted, fromTimeline(in.Timeline)
+	// A small input stays one part, which needs no upload.
+	for _, part := range covariateParts(in) {
+		if last := parts[len(parts)-1]; proto.Size(last)+proto.Size(part) < MaxPayload {
+			proto.Merge(last, part)
+		} else {
+			parts = append(parts, part)
+		}
+	}
 	return parts, nil
+}
+
+// FromFit returns the parts that turn an input into the same one, Fitted.
+func FromFit(fitted shard.Input) (parts []*pb.Input, err error) {
+	modelText, err := encodeModel(fitted.Model)
+	blocks := fitted.Blocks
+	if fitted.Model != nil {
+		blocks = nil // they were given
+	}
+	for len(blocks)+len(modelText) > 0 {
+		parts = append(parts, &pb.Input{Fitted: true, Blocks: takeRun(&blocks), ModelJson: takeText(&modelText)})
+	}
+	return parts, err
+}
+
+func encodeModel(spec *model.Spec) (string, error) {
+	if spec == nil {
+		return "", nil
+	}
+	encoded, err := json.Marshal(spec)
+	if err != nil {
+		return "", graph.Invalidf("cannot encode the model: %w", err)
+	}
+	return Text(string(encoded)), nil
 }
 
 func takeRun[T any](list *[]T) (run []T) {
@@ -125,6 +154,8 @@ type joiner struct {
 	sides  []uint8
 	blocks []uint32
 	model  []byte
+	fitted bool
+	covariates
 }
 
 func (j *joiner) add(part *pb.Input) error {
@@ -139,6 +170,10 @@ func (j *joiner) add(part *pb.Input) error {
 		}
 		j.sides = append(j.sides, uint8(side))
 	}
+	if err := j.addCovariates(part); err != nil {
+		return err
+	}
+	j.fitted = j.fitted || part.GetFitted()
 	j.blocks = append(j.blocks, part.GetBlocks()...)
 	j.model = append(j.model, part.GetModelJson()...)
 	if len(j.edges) > graph.MaxPairs || max(len(j.sides), len(j.blocks)) > graph.MaxNodes {
@@ -177,7 +212,9 @@ func (j *joiner) input() (shard.Input, error) {
 		return shard.Input{}, graph.Invalidf("the input has no graph")
 	}
 	nodes := j.header.nodes
-	if nodes == 0 {
+	if nodes == 0 && j.timeline != nil {
+		return shard.Input{}, graph.Invalidf("a graph with a timeline must state its nodes")
+	} else if nodes == 0 {
 		nodes = j.named
 	}
 	if limit := 2*len(j.edges) + spareNodes; nodes > limit {
@@ -188,7 +225,10 @@ func (j *joiner) input() (shard.Input, error) {
 	if err != nil {
 		return shard.Input{}, err
 	}
-	in := shard.Input{Graph: g, Sides: j.sides, Blocks: j.blocks}
+	in := shard.Input{
+		Graph: g, Sides: j.sides, Blocks: j.blocks, Fitted: j.fitted,
+		Attributes: j.attributes, Distances: j.sortedDistances(), Timeline: j.timeline,
+	}
 	if len(j.model) > 0 {
 		if in.Model, err = readModel(j.model, nodes); err != nil {
 			return shard.Input{}, graph.Invalidf("model_json: %w", err)

@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/shard"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
@@ -39,6 +40,14 @@ func FromSettings(s shard.Settings) *pb.Settings {
 		Samples:    int64(s.Samples),
 		References: int64(s.References),
 		Seed:       &s.Seed,
+		Panel:      int64(s.Panel),
+		Refit:      s.Refit,
+		BlockCount: int64(s.Fitting.BlockCount),
+		Infer:      Text(s.Fitting.Infer),
+		Deterrence: Text(s.Fitting.Deterrence),
+		Mass:       Text(s.Fitting.Mass),
+		Arrival:    Text(s.Fitting.Arrival),
+		Terms:      Text(s.Fitting.Terms),
 	}
 }
 
@@ -55,6 +64,12 @@ func ToSettings(m *pb.Settings) (shard.Settings, error) {
 		Samples:    int(m.GetSamples()),
 		References: int(m.GetReferences()),
 		Seed:       defaultSeed,
+		Panel:      int(m.GetPanel()),
+		Refit:      m.GetRefit(),
+		Fitting: model.Options{
+			BlockCount: int(m.GetBlockCount()), Infer: m.GetInfer(),
+			Deterrence: m.GetDeterrence(), Mass: m.GetMass(), Arrival: m.GetArrival(), Terms: m.GetTerms(),
+		},
 	}
 	if m != nil && m.Seed != nil {
 		s.Seed = m.GetSeed()

@@ -23,6 +23,7 @@ func FromResult(r *gof.Result) *pb.TestResult {
 		Verdict:    verdicts.from(r.Verdict),
 		Tail:       tails.from(r.Tail),
 		Exact:      r.Exact,
+		Refit:      r.Refit,
 		Statistics: each(r.Statistics, fromStatistic),
 		Shared: &pb.Shared{
 			Observed:      fromNumber(r.Shared.Observed),
@@ -75,6 +76,7 @@ func ToResult(m *pb.TestResult, runs []*pb.SampleValues) (*gof.Result, error) {
 		Tail:       tail,
 		PValue:     toNumber(m.GetPValue()),
 		Exact:      m.GetExact(),
+		Refit:      m.GetRefit(),
 		Verdict:    verdict,
 		Statistics: each(m.GetStatistics(), toStatistic),
 		Shared: gof.Shared{
@@ -124,6 +126,7 @@ func fromStatistic(s gof.Statistic) *pb.Statistic {
 		Below:          uint32(s.Below),
 		Above:          uint32(s.Above),
 		Constant:       s.Constant,
+		LeftOut:        Text(s.LeftOut),
 		Undefined:      uint32(s.Undefined),
 		Values:         s.Values,
 	}
@@ -142,6 +145,7 @@ func toStatistic(s *pb.Statistic) gof.Statistic {
 		Below:          int(s.GetBelow()),
 		Above:          int(s.GetAbove()),
 		Constant:       s.GetConstant(),
+		LeftOut:        s.GetLeftOut(),
 		Undefined:      int(s.GetUndefined()),
 		Values:         s.GetValues(),
 	}

@@ -32,6 +32,7 @@ var (
 		gof.Both:        pb.Tail_TAIL_BOTH,
 		gof.Greater:     pb.Tail_TAIL_GREATER,
 		gof.Less:        pb.Tail_TAIL_LESS,
+		gof.Far:         pb.Tail_TAIL_FAR,
 	}
 	verdicts = enum[gof.Verdict, pb.Verdict]{
 		gof.Rejected:      pb.Verdict_VERDICT_REJECTED,

@@ -31,16 +31,6 @@ type Family struct {
 	Blank func() Estimate
 }
 
-// Options say how to fit. Each is a flag, and its zero value the default.
-type Options struct {
-	BlockCount int    // --block-count: 0 lets the data choose
-	Infer      string // --infer: how blocks are found
-	Deterrence string // --deterrence: how flows fade with distance
-	Mass       string // --mass: the attribute with each node's mass
-	Arrival    string // --arrival: the attribute with the order in which nodes arrived
-	Terms      string // --terms: an ERGM's statistics, as statnet spells them
-}
-
 // Task is one fit.
 type Task struct {
 	Network *graph.Network

@@ -78,7 +78,7 @@ func (Method) EnumDescriptor() ([]byte, []int) {
 type Tail int32
 
 const (
-	// Both sides, wherever the p-value is exact.
+	// TAIL_BOTH, or TAIL_FAR if the p-value is approximate and there are no refits.
 	Tail_TAIL_UNSPECIFIED Tail = 0
 	// Far from the samples on either side.
 	Tail_TAIL_BOTH Tail = 1
@@ -86,6 +86,8 @@ const (
 	Tail_TAIL_GREATER Tail = 2
 	// Smaller than the samples.
 	Tail_TAIL_LESS Tail = 3
+	// Larger for the distances to the model, and either side for other statistics.
+	Tail_TAIL_FAR Tail = 4
 )
 
 // Enum value maps for Tail.
@@ -95,12 +97,14 @@ var (
 		1: "TAIL_BOTH",
 		2: "TAIL_GREATER",
 		3: "TAIL_LESS",
+		4: "TAIL_FAR",
 	}
 	Tail_value = map[string]int32{
 		"TAIL_UNSPECIFIED": 0,
 		"TAIL_BOTH":        1,
 		"TAIL_GREATER":     2,
 		"TAIL_LESS":        3,
+		"TAIL_FAR":         4,
 	}
 )
 
@@ -135,20 +139,31 @@ func (Tail) EnumDescriptor() ([]byte, []int) {
 //
 // An input too large for one message is sent as a series of parts, each an
 // Input of its own. Lists and text are joined in the order sent, so a part may
-// hold any run of the edges, of the sides, of the blocks or of the model's text.
+// hold any run of each list, and of the model's text.
 type Input struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The observed graph. Required.
 	Graph *Graph `protobuf:"bytes,1,opt,name=graph,proto3" json:"graph,omitempty"`
 	// For a bipartite graph, 0 or 1 for each node. Otherwise empty.
 	Sides []uint32 `protobuf:"varint,2,rep,packed,name=sides,proto3" json:"sides,omitempty"`
-	// For a model or statistic that needs blocks, the block of each node: a
-	// number below the number of nodes. Otherwise empty.
+	// The block of each node: a number below the number of nodes. If it is empty,
+	// a model that needs blocks infers them.
 	Blocks []uint32 `protobuf:"varint,3,rep,packed,name=blocks,proto3" json:"blocks,omitempty"`
 	// The JSON text of a model file, as `graphspace fit -o` writes it, to test
 	// that model instead of fitting one. It must have the graph's space and
 	// number of nodes. Nodes are matched by position, not by id.
-	ModelJson     string `protobuf:"bytes,4,opt,name=model_json,json=modelJson,proto3" json:"model_json,omitempty"`
+	ModelJson string `protobuf:"bytes,4,opt,name=model_json,json=modelJson,proto3" json:"model_json,omitempty"`
+	// What the model's fit reads of the nodes: positions, masses, the order of
+	// arrival, or an ERGM's attributes. Runs with the same name are joined.
+	Attributes []*Attribute `protobuf:"bytes,5,rep,name=attributes,proto3" json:"attributes,omitempty"`
+	// Distances between nodes, for a spatial model whose nodes have no positions.
+	Distances *Distances `protobuf:"bytes,6,opt,name=distances,proto3" json:"distances,omitempty"`
+	// Set for a temporal network. With n nodes, the graph then has snapshots * n,
+	// and node u of snapshot t is t * n + u. Other lists are for the n nodes.
+	Timeline *Timeline `protobuf:"bytes,7,opt,name=timeline,proto3" json:"timeline,omitempty"`
+	// Says that model_json, or else blocks, was fitted to this graph under the
+	// job's settings. The fit is then not repeated, and the p-value allows for it.
+	Fitted        bool `protobuf:"varint,8,opt,name=fitted,proto3" json:"fitted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -211,6 +226,225 @@ func (x *Input) GetModelJson() string {
 	return ""
 }
 
+func (x *Input) GetAttributes() []*Attribute {
+	if x != nil {
+		return x.Attributes
+	}
+	return nil
+}
+
+func (x *Input) GetDistances() *Distances {
+	if x != nil {
+		return x.Distances
+	}
+	return nil
+}
+
+func (x *Input) GetTimeline() *Timeline {
+	if x != nil {
+		return x.Timeline
+	}
+	return nil
+}
+
+func (x *Input) GetFitted() bool {
+	if x != nil {
+		return x.Fitted
+	}
+	return false
+}
+
+// Attribute is one column of a node table.
+type Attribute struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Such as "x", "lat" or "population".
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// One for each node, as text. A missing value is "".
+	Values        []string `protobuf:"bytes,2,rep,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Attribute) Reset() {
+	*x = Attribute{}
+	mi := &file_graphspace_v1_input_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Attribute) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Attribute) ProtoMessage() {}
+
+func (x *Attribute) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_input_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Attribute.ProtoReflect.Descriptor instead.
+func (*Attribute) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_input_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Attribute) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Attribute) GetValues() []string {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+// Distances lists pairs of nodes, with edges or without, in any order. A pair
+// that is listed one way only is as far apart the other way.
+type Distances struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Sources []uint32               `protobuf:"varint,1,rep,packed,name=sources,proto3" json:"sources,omitempty"`
+	// As long as sources, in each part.
+	Targets []uint32 `protobuf:"varint,2,rep,packed,name=targets,proto3" json:"targets,omitempty"`
+	// As long as sources, in each part.
+	Values        []float64 `protobuf:"fixed64,3,rep,packed,name=values,proto3" json:"values,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Distances) Reset() {
+	*x = Distances{}
+	mi := &file_graphspace_v1_input_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Distances) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Distances) ProtoMessage() {}
+
+func (x *Distances) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_input_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Distances.ProtoReflect.Descriptor instead.
+func (*Distances) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_input_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Distances) GetSources() []uint32 {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
+func (x *Distances) GetTargets() []uint32 {
+	if x != nil {
+		return x.Targets
+	}
+	return nil
+}
+
+func (x *Distances) GetValues() []float64 {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+// Timeline says how a temporal network is cut into snapshots.
+type Timeline struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Snapshots uint32                 `protobuf:"varint,1,opt,name=snapshots,proto3" json:"snapshots,omitempty"`
+	// The time at which the first starts.
+	Start float64 `protobuf:"fixed64,2,opt,name=start,proto3" json:"start,omitempty"`
+	// The length of each; 1 if unset.
+	Window float64 `protobuf:"fixed64,3,opt,name=window,proto3" json:"window,omitempty"`
+	// Whether times are seconds since 1970, to be shown as dates.
+	Dates         bool `protobuf:"varint,4,opt,name=dates,proto3" json:"dates,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Timeline) Reset() {
+	*x = Timeline{}
+	mi := &file_graphspace_v1_input_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Timeline) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Timeline) ProtoMessage() {}
+
+func (x *Timeline) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_input_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Timeline.ProtoReflect.Descriptor instead.
+func (*Timeline) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_input_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Timeline) GetSnapshots() uint32 {
+	if x != nil {
+		return x.Snapshots
+	}
+	return 0
+}
+
+func (x *Timeline) GetStart() float64 {
+	if x != nil {
+		return x.Start
+	}
+	return 0
+}
+
+func (x *Timeline) GetWindow() float64 {
+	if x != nil {
+		return x.Window
+	}
+	return 0
+}
+
+func (x *Timeline) GetDates() bool {
+	if x != nil {
+		return x.Dates
+	}
+	return false
+}
+
 // Graph is an edge list on the nodes 0 to nodes - 1.
 //
 // The null model lives in the space that directed, multi and loops state, so
@@ -242,7 +476,7 @@ type Graph struct {
 
 func (x *Graph) Reset() {
 	*x = Graph{}
-	mi := &file_graphspace_v1_input_proto_msgTypes[1]
+	mi := &file_graphspace_v1_input_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -254,7 +488,7 @@ func (x *Graph) String() string {
 func (*Graph) ProtoMessage() {}
 
 func (x *Graph) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_input_proto_msgTypes[1]
+	mi := &file_graphspace_v1_input_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -267,7 +501,7 @@ func (x *Graph) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Graph.ProtoReflect.Descriptor instead.
 func (*Graph) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_input_proto_rawDescGZIP(), []int{1}
+	return file_graphspace_v1_input_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Graph) GetNodes() uint32 {
@@ -337,14 +571,31 @@ type Settings struct {
 	// fewer for a large graph (--references).
 	References int64 `protobuf:"varint,5,opt,name=references,proto3" json:"references,omitempty"`
 	// At most 2^53 - 1. It is 1 if unset, and 0 is a seed like any other (--seed).
-	Seed          *uint64 `protobuf:"varint,6,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
+	Seed *uint64 `protobuf:"varint,6,opt,name=seed,proto3,oneof" json:"seed,omitempty"`
+	// Fit the model again on every sample (--refit).
+	Refit bool `protobuf:"varint,7,opt,name=refit,proto3" json:"refit,omitempty"`
+	// The number of blocks to infer; by default the data chooses (--block-count).
+	BlockCount int64 `protobuf:"varint,8,opt,name=block_count,json=blockCount,proto3" json:"block_count,omitempty"`
+	// "mdl", "em", "spectral" or "modularity" (--infer).
+	Infer string `protobuf:"bytes,9,opt,name=infer,proto3" json:"infer,omitempty"`
+	// "power", "exponential" or "binned" (--deterrence).
+	Deterrence string `protobuf:"bytes,10,opt,name=deterrence,proto3" json:"deterrence,omitempty"`
+	// The attribute with each node's mass (--mass).
+	Mass string `protobuf:"bytes,11,opt,name=mass,proto3" json:"mass,omitempty"`
+	// The attribute with the order in which nodes arrived (--arrival).
+	Arrival string `protobuf:"bytes,12,opt,name=arrival,proto3" json:"arrival,omitempty"`
+	// An ERGM's terms, such as "edges + gwesp(0.25)" (--terms).
+	Terms string `protobuf:"bytes,13,opt,name=terms,proto3" json:"terms,omitempty"`
+	// The number of reference graphs for distances other than EDEV; by default
+	// references, or else 50, or fewer for a large graph.
+	Panel         int64 `protobuf:"varint,14,opt,name=panel,proto3" json:"panel,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Settings) Reset() {
 	*x = Settings{}
-	mi := &file_graphspace_v1_input_proto_msgTypes[2]
+	mi := &file_graphspace_v1_input_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -356,7 +607,7 @@ func (x *Settings) String() string {
 func (*Settings) ProtoMessage() {}
 
 func (x *Settings) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_input_proto_msgTypes[2]
+	mi := &file_graphspace_v1_input_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -369,7 +620,7 @@ func (x *Settings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Settings.ProtoReflect.Descriptor instead.
 func (*Settings) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_input_proto_rawDescGZIP(), []int{2}
+	return file_graphspace_v1_input_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Settings) GetModel() string {
@@ -414,17 +665,91 @@ func (x *Settings) GetSeed() uint64 {
 	return 0
 }
 
+func (x *Settings) GetRefit() bool {
+	if x != nil {
+		return x.Refit
+	}
+	return false
+}
+
+func (x *Settings) GetBlockCount() int64 {
+	if x != nil {
+		return x.BlockCount
+	}
+	return 0
+}
+
+func (x *Settings) GetInfer() string {
+	if x != nil {
+		return x.Infer
+	}
+	return ""
+}
+
+func (x *Settings) GetDeterrence() string {
+	if x != nil {
+		return x.Deterrence
+	}
+	return ""
+}
+
+func (x *Settings) GetMass() string {
+	if x != nil {
+		return x.Mass
+	}
+	return ""
+}
+
+func (x *Settings) GetArrival() string {
+	if x != nil {
+		return x.Arrival
+	}
+	return ""
+}
+
+func (x *Settings) GetTerms() string {
+	if x != nil {
+		return x.Terms
+	}
+	return ""
+}
+
+func (x *Settings) GetPanel() int64 {
+	if x != nil {
+		return x.Panel
+	}
+	return 0
+}
+
 var File_graphspace_v1_input_proto protoreflect.FileDescriptor
 
 const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\n" +
-	"\x19graphspace/v1/input.proto\x12\rgraphspace.v1\"\x80\x01\n" +
+	"\x19graphspace/v1/input.proto\x12\rgraphspace.v1\"\xbf\x02\n" +
 	"\x05Input\x12*\n" +
 	"\x05graph\x18\x01 \x01(\v2\x14.graphspace.v1.GraphR\x05graph\x12\x14\n" +
 	"\x05sides\x18\x02 \x03(\rR\x05sides\x12\x16\n" +
 	"\x06blocks\x18\x03 \x03(\rR\x06blocks\x12\x1d\n" +
 	"\n" +
-	"model_json\x18\x04 \x01(\tR\tmodelJson\"\xb3\x01\n" +
+	"model_json\x18\x04 \x01(\tR\tmodelJson\x128\n" +
+	"\n" +
+	"attributes\x18\x05 \x03(\v2\x18.graphspace.v1.AttributeR\n" +
+	"attributes\x126\n" +
+	"\tdistances\x18\x06 \x01(\v2\x18.graphspace.v1.DistancesR\tdistances\x123\n" +
+	"\btimeline\x18\a \x01(\v2\x17.graphspace.v1.TimelineR\btimeline\x12\x16\n" +
+	"\x06fitted\x18\b \x01(\bR\x06fitted\"7\n" +
+	"\tAttribute\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06values\x18\x02 \x03(\tR\x06values\"W\n" +
+	"\tDistances\x12\x18\n" +
+	"\asources\x18\x01 \x03(\rR\asources\x12\x18\n" +
+	"\atargets\x18\x02 \x03(\rR\atargets\x12\x16\n" +
+	"\x06values\x18\x03 \x03(\x01R\x06values\"l\n" +
+	"\bTimeline\x12\x1c\n" +
+	"\tsnapshots\x18\x01 \x01(\rR\tsnapshots\x12\x14\n" +
+	"\x05start\x18\x02 \x01(\x01R\x05start\x12\x16\n" +
+	"\x06window\x18\x03 \x01(\x01R\x06window\x12\x14\n" +
+	"\x05dates\x18\x04 \x01(\bR\x05dates\"\xb3\x01\n" +
 	"\x05Graph\x12\x14\n" +
 	"\x05nodes\x18\x01 \x01(\rR\x05nodes\x12\x1a\n" +
 	"\bdirected\x18\x02 \x01(\bR\bdirected\x12\x14\n" +
@@ -432,7 +757,7 @@ const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\x05loops\x18\x04 \x01(\bR\x05loops\x12\x18\n" +
 	"\asources\x18\x05 \x03(\rR\asources\x12\x18\n" +
 	"\atargets\x18\x06 \x03(\rR\atargets\x12\x18\n" +
-	"\aweights\x18\a \x03(\x03R\aweights\"\xcb\x01\n" +
+	"\aweights\x18\a \x03(\x03R\aweights\"\x92\x03\n" +
 	"\bSettings\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x1e\n" +
 	"\n" +
@@ -443,17 +768,30 @@ const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\n" +
 	"references\x18\x05 \x01(\x03R\n" +
 	"references\x12\x17\n" +
-	"\x04seed\x18\x06 \x01(\x04H\x00R\x04seed\x88\x01\x01B\a\n" +
+	"\x04seed\x18\x06 \x01(\x04H\x00R\x04seed\x88\x01\x01\x12\x14\n" +
+	"\x05refit\x18\a \x01(\bR\x05refit\x12\x1f\n" +
+	"\vblock_count\x18\b \x01(\x03R\n" +
+	"blockCount\x12\x14\n" +
+	"\x05infer\x18\t \x01(\tR\x05infer\x12\x1e\n" +
+	"\n" +
+	"deterrence\x18\n" +
+	" \x01(\tR\n" +
+	"deterrence\x12\x12\n" +
+	"\x04mass\x18\v \x01(\tR\x04mass\x12\x18\n" +
+	"\aarrival\x18\f \x01(\tR\aarrival\x12\x14\n" +
+	"\x05terms\x18\r \x01(\tR\x05terms\x12\x14\n" +
+	"\x05panel\x18\x0e \x01(\x03R\x05panelB\a\n" +
 	"\x05_seed*J\n" +
 	"\x06Method\x12\x16\n" +
 	"\x12METHOD_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fMETHOD_EXACT\x10\x01\x12\x16\n" +
-	"\x12METHOD_MONTE_CARLO\x10\x02*L\n" +
+	"\x12METHOD_MONTE_CARLO\x10\x02*Z\n" +
 	"\x04Tail\x12\x14\n" +
 	"\x10TAIL_UNSPECIFIED\x10\x00\x12\r\n" +
 	"\tTAIL_BOTH\x10\x01\x12\x10\n" +
 	"\fTAIL_GREATER\x10\x02\x12\r\n" +
-	"\tTAIL_LESS\x10\x03BFZDgithub.com/graphspace/graphspace/proto/graphspace/v1;graphspacev1b\x06proto3"
+	"\tTAIL_LESS\x10\x03\x12\f\n" +
+	"\bTAIL_FAR\x10\x04BFZDgithub.com/graphspace/graphspace/proto/graphspace/v1;graphspacev1b\x06proto3"
 
 var (
 	file_graphspace_v1_input_proto_rawDescOnce sync.Once
@@ -468,22 +806,28 @@ func file_graphspace_v1_input_proto_rawDescGZIP() []byte {
 }
 
 var file_graphspace_v1_input_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_graphspace_v1_input_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_graphspace_v1_input_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_graphspace_v1_input_proto_goTypes = []any{
-	(Method)(0),      // 0: graphspace.v1.Method
-	(Tail)(0),        // 1: graphspace.v1.Tail
-	(*Input)(nil),    // 2: graphspace.v1.Input
-	(*Graph)(nil),    // 3: graphspace.v1.Graph
-	(*Settings)(nil), // 4: graphspace.v1.Settings
+	(Method)(0),       // 0: graphspace.v1.Method
+	(Tail)(0),         // 1: graphspace.v1.Tail
+	(*Input)(nil),     // 2: graphspace.v1.Input
+	(*Attribute)(nil), // 3: graphspace.v1.Attribute
+	(*Distances)(nil), // 4: graphspace.v1.Distances
+	(*Timeline)(nil),  // 5: graphspace.v1.Timeline
+	(*Graph)(nil),     // 6: graphspace.v1.Graph
+	(*Settings)(nil),  // 7: graphspace.v1.Settings
 }
 var file_graphspace_v1_input_proto_depIdxs = []int32{
-	3, // 0: graphspace.v1.Input.graph:type_name -> graphspace.v1.Graph
-	0, // 1: graphspace.v1.Settings.method:type_name -> graphspace.v1.Method
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	2, // [2:2] is the sub-list for extension extendee
-	0, // [0:2] is the sub-list for field type_name
+	6, // 0: graphspace.v1.Input.graph:type_name -> graphspace.v1.Graph
+	3, // 1: graphspace.v1.Input.attributes:type_name -> graphspace.v1.Attribute
+	4, // 2: graphspace.v1.Input.distances:type_name -> graphspace.v1.Distances
+	5, // 3: graphspace.v1.Input.timeline:type_name -> graphspace.v1.Timeline
+	0, // 4: graphspace.v1.Settings.method:type_name -> graphspace.v1.Method
+	5, // [5:5] is the sub-list for method output_type
+	5, // [5:5] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_graphspace_v1_input_proto_init() }
@@ -491,14 +835,14 @@ func file_graphspace_v1_input_proto_init() {
 	if File_graphspace_v1_input_proto != nil {
 		return
 	}
-	file_graphspace_v1_input_proto_msgTypes[2].OneofWrappers = []any{}
+	file_graphspace_v1_input_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_input_proto_rawDesc), len(file_graphspace_v1_input_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   3,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

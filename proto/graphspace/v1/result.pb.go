@@ -101,8 +101,11 @@ type TestResult struct {
 	Statistics []*Statistic `protobuf:"bytes,10,rep,name=statistics,proto3" json:"statistics,omitempty"`
 	Shared     *Shared      `protobuf:"bytes,11,opt,name=shared,proto3" json:"shared,omitempty"`
 	// Absent unless the samples come from a Markov chain.
-	Mixing        *Mixing    `protobuf:"bytes,12,opt,name=mixing,proto3" json:"mixing,omitempty"`
-	Warnings      []*Warning `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Mixing   *Mixing    `protobuf:"bytes,12,opt,name=mixing,proto3" json:"mixing,omitempty"`
+	Warnings []*Warning `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// Whether the model was fitted again on every sample. The samples' values are
+	// then their distances from their own fits, on the observed value's scale.
+	Refit         bool `protobuf:"varint,14,opt,name=refit,proto3" json:"refit,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -228,6 +231,13 @@ func (x *TestResult) GetWarnings() []*Warning {
 	return nil
 }
 
+func (x *TestResult) GetRefit() bool {
+	if x != nil {
+		return x.Refit
+	}
+	return false
+}
+
 // GraphSummary says what was read.
 type GraphSummary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -241,7 +251,9 @@ type GraphSummary struct {
 	Loops     bool   `protobuf:"varint,6,opt,name=loops,proto3" json:"loops,omitempty"`
 	Bipartite bool   `protobuf:"varint,7,opt,name=bipartite,proto3" json:"bipartite,omitempty"`
 	// What was assumed, merged or dropped in reading, a sentence each.
-	Notes         []string `protobuf:"bytes,8,rep,name=notes,proto3" json:"notes,omitempty"`
+	Notes []string `protobuf:"bytes,8,rep,name=notes,proto3" json:"notes,omitempty"`
+	// 0 unless the network is temporal. Edges and pairs are then summed over them.
+	Snapshots     uint32 `protobuf:"varint,9,opt,name=snapshots,proto3" json:"snapshots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -332,11 +344,22 @@ func (x *GraphSummary) GetNotes() []string {
 	return nil
 }
 
+func (x *GraphSummary) GetSnapshots() uint32 {
+	if x != nil {
+		return x.Snapshots
+	}
+	return 0
+}
+
 // ModelSummary names a model and its main parameters.
 type ModelSummary struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Parameters    []*Parameter           `protobuf:"bytes,2,rep,name=parameters,proto3" json:"parameters,omitempty"`
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	Name       string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Parameters []*Parameter           `protobuf:"bytes,2,rep,name=parameters,proto3" json:"parameters,omitempty"`
+	// How many numbers the fit took from the graph, a whole number.
+	FreeParameters float64 `protobuf:"fixed64,3,opt,name=free_parameters,json=freeParameters,proto3" json:"free_parameters,omitempty"`
+	// The choices and rules of the fit, a sentence each.
+	Notes         []string `protobuf:"bytes,4,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -385,11 +408,27 @@ func (x *ModelSummary) GetParameters() []*Parameter {
 	return nil
 }
 
+func (x *ModelSummary) GetFreeParameters() float64 {
+	if x != nil {
+		return x.FreeParameters
+	}
+	return 0
+}
+
+func (x *ModelSummary) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
 // Parameter is one named number of a model.
 type Parameter struct {
-	state         protoimpl.MessageState  `protogen:"open.v1"`
-	Name          string                  `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Value         *wrapperspb.DoubleValue `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	state protoimpl.MessageState  `protogen:"open.v1"`
+	Name  string                  `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Value *wrapperspb.DoubleValue `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	// Absent if it has none.
+	StandardError *wrapperspb.DoubleValue `protobuf:"bytes,3,opt,name=standard_error,json=standardError,proto3" json:"standard_error,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -438,6 +477,13 @@ func (x *Parameter) GetValue() *wrapperspb.DoubleValue {
 	return nil
 }
 
+func (x *Parameter) GetStandardError() *wrapperspb.DoubleValue {
+	if x != nil {
+		return x.StandardError
+	}
+	return nil
+}
+
 // Statistic sets one statistic of the observed graph against the samples'.
 type Statistic struct {
 	state    protoimpl.MessageState  `protogen:"open.v1"`
@@ -465,7 +511,10 @@ type Statistic struct {
 	// are given the mean of the others.
 	Undefined uint32 `protobuf:"varint,12,opt,name=undefined,proto3" json:"undefined,omitempty"`
 	// One for each sample, in order. Empty if all are undefined.
-	Values        []float64 `protobuf:"fixed64,13,rep,packed,name=values,proto3" json:"values,omitempty"`
+	Values []float64 `protobuf:"fixed64,13,rep,packed,name=values,proto3" json:"values,omitempty"`
+	// Unless empty, why else the statistic is left out of the verdict, such as
+	// "matched by the fit".
+	LeftOut       string `protobuf:"bytes,14,opt,name=left_out,json=leftOut,proto3" json:"left_out,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -589,6 +638,13 @@ func (x *Statistic) GetValues() []float64 {
 		return x.Values
 	}
 	return nil
+}
+
+func (x *Statistic) GetLeftOut() string {
+	if x != nil {
+		return x.LeftOut
+	}
+	return ""
 }
 
 // Shared is the share of edges in common with a draw from the model, 1 - EDEV.
@@ -930,7 +986,9 @@ type DescribeResult struct {
 	Graph      *GraphSummary          `protobuf:"bytes,1,opt,name=graph,proto3" json:"graph,omitempty"`
 	Statistics []*Observation         `protobuf:"bytes,2,rep,name=statistics,proto3" json:"statistics,omitempty"`
 	// The leading nodes by each centrality.
-	Central       []*CentralNode `protobuf:"bytes,3,rep,name=central,proto3" json:"central,omitempty"`
+	Central []*CentralNode `protobuf:"bytes,3,rep,name=central,proto3" json:"central,omitempty"`
+	// Empty unless the network is temporal.
+	Snapshots     []*Snapshot `protobuf:"bytes,4,rep,name=snapshots,proto3" json:"snapshots,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -986,6 +1044,93 @@ func (x *DescribeResult) GetCentral() []*CentralNode {
 	return nil
 }
 
+func (x *DescribeResult) GetSnapshots() []*Snapshot {
+	if x != nil {
+		return x.Snapshots
+	}
+	return nil
+}
+
+// Snapshot describes one window of a temporal network.
+type Snapshot struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its first time, as a number or a date.
+	Start string `protobuf:"bytes,1,opt,name=start,proto3" json:"start,omitempty"`
+	// The nodes with an edge in it.
+	Nodes uint32 `protobuf:"varint,2,opt,name=nodes,proto3" json:"nodes,omitempty"`
+	// The total weight, a whole number.
+	Edges         float64        `protobuf:"fixed64,3,opt,name=edges,proto3" json:"edges,omitempty"`
+	Pairs         uint32         `protobuf:"varint,4,opt,name=pairs,proto3" json:"pairs,omitempty"`
+	Statistics    []*Observation `protobuf:"bytes,5,rep,name=statistics,proto3" json:"statistics,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Snapshot) Reset() {
+	*x = Snapshot{}
+	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Snapshot) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Snapshot) ProtoMessage() {}
+
+func (x *Snapshot) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Snapshot.ProtoReflect.Descriptor instead.
+func (*Snapshot) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Snapshot) GetStart() string {
+	if x != nil {
+		return x.Start
+	}
+	return ""
+}
+
+func (x *Snapshot) GetNodes() uint32 {
+	if x != nil {
+		return x.Nodes
+	}
+	return 0
+}
+
+func (x *Snapshot) GetEdges() float64 {
+	if x != nil {
+		return x.Edges
+	}
+	return 0
+}
+
+func (x *Snapshot) GetPairs() uint32 {
+	if x != nil {
+		return x.Pairs
+	}
+	return 0
+}
+
+func (x *Snapshot) GetStatistics() []*Observation {
+	if x != nil {
+		return x.Statistics
+	}
+	return nil
+}
+
 // Observation is one statistic of one graph.
 type Observation struct {
 	state         protoimpl.MessageState  `protogen:"open.v1"`
@@ -997,7 +1142,7 @@ type Observation struct {
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	mi := &file_graphspace_v1_result_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1009,7 +1154,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	mi := &file_graphspace_v1_result_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1022,7 +1167,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{10}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Observation) GetName() string {
@@ -1053,7 +1198,7 @@ type CentralNode struct {
 
 func (x *CentralNode) Reset() {
 	*x = CentralNode{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[11]
+	mi := &file_graphspace_v1_result_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1065,7 +1210,7 @@ func (x *CentralNode) String() string {
 func (*CentralNode) ProtoMessage() {}
 
 func (x *CentralNode) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[11]
+	mi := &file_graphspace_v1_result_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1078,7 +1223,7 @@ func (x *CentralNode) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CentralNode.ProtoReflect.Descriptor instead.
 func (*CentralNode) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{11}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *CentralNode) GetCentrality() string {
@@ -1113,7 +1258,7 @@ type FitResult struct {
 
 func (x *FitResult) Reset() {
 	*x = FitResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[12]
+	mi := &file_graphspace_v1_result_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1125,7 +1270,7 @@ func (x *FitResult) String() string {
 func (*FitResult) ProtoMessage() {}
 
 func (x *FitResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[12]
+	mi := &file_graphspace_v1_result_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1138,7 +1283,7 @@ func (x *FitResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResult.ProtoReflect.Descriptor instead.
 func (*FitResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{12}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *FitResult) GetGraph() *GraphSummary {
@@ -1155,21 +1300,185 @@ func (x *FitResult) GetModel() *ModelSummary {
 	return nil
 }
 
+// BlocksResult is what `graphspace blocks` prints.
+type BlocksResult struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Graph *GraphSummary          `protobuf:"bytes,1,opt,name=graph,proto3" json:"graph,omitempty"`
+	Model string                 `protobuf:"bytes,2,opt,name=model,proto3" json:"model,omitempty"`
+	// How the blocks were found; empty if they were given.
+	Method string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
+	// A whole number.
+	Seed       float64 `protobuf:"fixed64,4,opt,name=seed,proto3" json:"seed,omitempty"`
+	BlockCount uint32  `protobuf:"varint,5,opt,name=block_count,json=blockCount,proto3" json:"block_count,omitempty"`
+	// In nats, under the model. Absent for a temporal network.
+	DescriptionLength *wrapperspb.DoubleValue `protobuf:"bytes,6,opt,name=description_length,json=descriptionLength,proto3" json:"description_length,omitempty"`
+	// The method's own, such as "icl" or "modularity".
+	Scores        []*Parameter  `protobuf:"bytes,7,rep,name=scores,proto3" json:"scores,omitempty"`
+	Assignments   []*Assignment `protobuf:"bytes,8,rep,name=assignments,proto3" json:"assignments,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BlocksResult) Reset() {
+	*x = BlocksResult{}
+	mi := &file_graphspace_v1_result_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BlocksResult) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BlocksResult) ProtoMessage() {}
+
+func (x *BlocksResult) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_result_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BlocksResult.ProtoReflect.Descriptor instead.
+func (*BlocksResult) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *BlocksResult) GetGraph() *GraphSummary {
+	if x != nil {
+		return x.Graph
+	}
+	return nil
+}
+
+func (x *BlocksResult) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *BlocksResult) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *BlocksResult) GetSeed() float64 {
+	if x != nil {
+		return x.Seed
+	}
+	return 0
+}
+
+func (x *BlocksResult) GetBlockCount() uint32 {
+	if x != nil {
+		return x.BlockCount
+	}
+	return 0
+}
+
+func (x *BlocksResult) GetDescriptionLength() *wrapperspb.DoubleValue {
+	if x != nil {
+		return x.DescriptionLength
+	}
+	return nil
+}
+
+func (x *BlocksResult) GetScores() []*Parameter {
+	if x != nil {
+		return x.Scores
+	}
+	return nil
+}
+
+func (x *BlocksResult) GetAssignments() []*Assignment {
+	if x != nil {
+		return x.Assignments
+	}
+	return nil
+}
+
+// Assignment is one node's blocks.
+type Assignment struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The node's id.
+	Node string `protobuf:"bytes,1,opt,name=node,proto3" json:"node,omitempty"`
+	// One for each snapshot, numbered from 0; -1 where the node is absent.
+	Blocks        []int32 `protobuf:"varint,2,rep,packed,name=blocks,proto3" json:"blocks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Assignment) Reset() {
+	*x = Assignment{}
+	mi := &file_graphspace_v1_result_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Assignment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Assignment) ProtoMessage() {}
+
+func (x *Assignment) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_result_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Assignment.ProtoReflect.Descriptor instead.
+func (*Assignment) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Assignment) GetNode() string {
+	if x != nil {
+		return x.Node
+	}
+	return ""
+}
+
+func (x *Assignment) GetBlocks() []int32 {
+	if x != nil {
+		return x.Blocks
+	}
+	return nil
+}
+
 // DistanceResult is what `graphspace distance` prints.
 type DistanceResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The two graphs, in the order given.
-	Graphs        []*GraphSummary         `protobuf:"bytes,1,rep,name=graphs,proto3" json:"graphs,omitempty"`
-	Metric        string                  `protobuf:"bytes,2,opt,name=metric,proto3" json:"metric,omitempty"`
-	Distance      *wrapperspb.DoubleValue `protobuf:"bytes,3,opt,name=distance,proto3" json:"distance,omitempty"`
-	Warnings      []*Warning              `protobuf:"bytes,4,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Graphs   []*GraphSummary         `protobuf:"bytes,1,rep,name=graphs,proto3" json:"graphs,omitempty"`
+	Metric   string                  `protobuf:"bytes,2,opt,name=metric,proto3" json:"metric,omitempty"`
+	Distance *wrapperspb.DoubleValue `protobuf:"bytes,3,opt,name=distance,proto3" json:"distance,omitempty"`
+	Warnings []*Warning              `protobuf:"bytes,4,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// Of distance; 0 if it is exact.
+	StandardError *wrapperspb.DoubleValue `protobuf:"bytes,5,opt,name=standard_error,json=standardError,proto3" json:"standard_error,omitempty"`
+	// How the distance was approximated; empty if it is exact.
+	Method        string `protobuf:"bytes,6,opt,name=method,proto3" json:"method,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DistanceResult) Reset() {
 	*x = DistanceResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[13]
+	mi := &file_graphspace_v1_result_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1181,7 +1490,7 @@ func (x *DistanceResult) String() string {
 func (*DistanceResult) ProtoMessage() {}
 
 func (x *DistanceResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[13]
+	mi := &file_graphspace_v1_result_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1194,7 +1503,7 @@ func (x *DistanceResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DistanceResult.ProtoReflect.Descriptor instead.
 func (*DistanceResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{13}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *DistanceResult) GetGraphs() []*GraphSummary {
@@ -1225,11 +1534,25 @@ func (x *DistanceResult) GetWarnings() []*Warning {
 	return nil
 }
 
+func (x *DistanceResult) GetStandardError() *wrapperspb.DoubleValue {
+	if x != nil {
+		return x.StandardError
+	}
+	return nil
+}
+
+func (x *DistanceResult) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
 var File_graphspace_v1_result_proto protoreflect.FileDescriptor
 
 const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\n" +
-	"\x1agraphspace/v1/result.proto\x12\rgraphspace.v1\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x19graphspace/v1/input.proto\"\xaa\x04\n" +
+	"\x1agraphspace/v1/result.proto\x12\rgraphspace.v1\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x19graphspace/v1/input.proto\"\xc0\x04\n" +
 	"\n" +
 	"TestResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x121\n" +
@@ -1247,7 +1570,8 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"statistics\x12-\n" +
 	"\x06shared\x18\v \x01(\v2\x15.graphspace.v1.SharedR\x06shared\x12-\n" +
 	"\x06mixing\x18\f \x01(\v2\x15.graphspace.v1.MixingR\x06mixing\x122\n" +
-	"\bwarnings\x18\r \x03(\v2\x16.graphspace.v1.WarningR\bwarnings\"\xcc\x01\n" +
+	"\bwarnings\x18\r \x03(\v2\x16.graphspace.v1.WarningR\bwarnings\x12\x14\n" +
+	"\x05refit\x18\x0e \x01(\bR\x05refit\"\xea\x01\n" +
 	"\fGraphSummary\x12\x14\n" +
 	"\x05nodes\x18\x01 \x01(\rR\x05nodes\x12\x14\n" +
 	"\x05edges\x18\x02 \x01(\x01R\x05edges\x12\x14\n" +
@@ -1256,15 +1580,19 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\x05multi\x18\x05 \x01(\bR\x05multi\x12\x14\n" +
 	"\x05loops\x18\x06 \x01(\bR\x05loops\x12\x1c\n" +
 	"\tbipartite\x18\a \x01(\bR\tbipartite\x12\x14\n" +
-	"\x05notes\x18\b \x03(\tR\x05notes\"\\\n" +
+	"\x05notes\x18\b \x03(\tR\x05notes\x12\x1c\n" +
+	"\tsnapshots\x18\t \x01(\rR\tsnapshots\"\x9b\x01\n" +
 	"\fModelSummary\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x128\n" +
 	"\n" +
 	"parameters\x18\x02 \x03(\v2\x18.graphspace.v1.ParameterR\n" +
-	"parameters\"S\n" +
+	"parameters\x12'\n" +
+	"\x0ffree_parameters\x18\x03 \x01(\x01R\x0efreeParameters\x12\x14\n" +
+	"\x05notes\x18\x04 \x03(\tR\x05notes\"\x98\x01\n" +
 	"\tParameter\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
-	"\x05value\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\x05value\"\xa8\x04\n" +
+	"\x05value\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\x05value\x12C\n" +
+	"\x0estandard_error\x18\x03 \x01(\v2\x1c.google.protobuf.DoubleValueR\rstandardError\"\xc3\x04\n" +
 	"\tStatistic\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x128\n" +
 	"\bobserved\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\bobserved\x129\n" +
@@ -1279,7 +1607,8 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	" \x01(\rR\x05above\x12\x1a\n" +
 	"\bconstant\x18\v \x01(\bR\bconstant\x12\x1c\n" +
 	"\tundefined\x18\f \x01(\rR\tundefined\x12\x16\n" +
-	"\x06values\x18\r \x03(\x01R\x06values\"\x91\x02\n" +
+	"\x06values\x18\r \x03(\x01R\x06values\x12\x19\n" +
+	"\bleft_out\x18\x0e \x01(\tR\aleftOut\"\x91\x02\n" +
 	"\x06Shared\x128\n" +
 	"\bobserved\x18\x01 \x01(\v2\x1c.google.protobuf.DoubleValueR\bobserved\x129\n" +
 	"\tnull_mean\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\bnullMean\x12-\n" +
@@ -1310,13 +1639,22 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\aentropy\x18\n" +
 	" \x01(\v2\x1c.google.protobuf.DoubleValueR\aentropy\x12R\n" +
 	"\x16entropy_standard_error\x18\v \x01(\v2\x1c.google.protobuf.DoubleValueR\x14entropyStandardError\x122\n" +
-	"\bwarnings\x18\f \x03(\v2\x16.graphspace.v1.WarningR\bwarnings\"\xb5\x01\n" +
+	"\bwarnings\x18\f \x03(\v2\x16.graphspace.v1.WarningR\bwarnings\"\xec\x01\n" +
 	"\x0eDescribeResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x12:\n" +
 	"\n" +
 	"statistics\x18\x02 \x03(\v2\x1a.graphspace.v1.ObservationR\n" +
 	"statistics\x124\n" +
-	"\acentral\x18\x03 \x03(\v2\x1a.graphspace.v1.CentralNodeR\acentral\"[\n" +
+	"\acentral\x18\x03 \x03(\v2\x1a.graphspace.v1.CentralNodeR\acentral\x125\n" +
+	"\tsnapshots\x18\x04 \x03(\v2\x17.graphspace.v1.SnapshotR\tsnapshots\"\x9e\x01\n" +
+	"\bSnapshot\x12\x14\n" +
+	"\x05start\x18\x01 \x01(\tR\x05start\x12\x14\n" +
+	"\x05nodes\x18\x02 \x01(\rR\x05nodes\x12\x14\n" +
+	"\x05edges\x18\x03 \x01(\x01R\x05edges\x12\x14\n" +
+	"\x05pairs\x18\x04 \x01(\rR\x05pairs\x12:\n" +
+	"\n" +
+	"statistics\x18\x05 \x03(\v2\x1a.graphspace.v1.ObservationR\n" +
+	"statistics\"[\n" +
 	"\vObservation\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x128\n" +
 	"\bobserved\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\bobserved\"u\n" +
@@ -1328,12 +1666,28 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\x05value\x18\x03 \x01(\v2\x1c.google.protobuf.DoubleValueR\x05value\"q\n" +
 	"\tFitResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x121\n" +
-	"\x05model\x18\x02 \x01(\v2\x1b.graphspace.v1.ModelSummaryR\x05model\"\xcb\x01\n" +
+	"\x05model\x18\x02 \x01(\v2\x1b.graphspace.v1.ModelSummaryR\x05model\"\xe0\x02\n" +
+	"\fBlocksResult\x121\n" +
+	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x12\x14\n" +
+	"\x05model\x18\x02 \x01(\tR\x05model\x12\x16\n" +
+	"\x06method\x18\x03 \x01(\tR\x06method\x12\x12\n" +
+	"\x04seed\x18\x04 \x01(\x01R\x04seed\x12\x1f\n" +
+	"\vblock_count\x18\x05 \x01(\rR\n" +
+	"blockCount\x12K\n" +
+	"\x12description_length\x18\x06 \x01(\v2\x1c.google.protobuf.DoubleValueR\x11descriptionLength\x120\n" +
+	"\x06scores\x18\a \x03(\v2\x18.graphspace.v1.ParameterR\x06scores\x12;\n" +
+	"\vassignments\x18\b \x03(\v2\x19.graphspace.v1.AssignmentR\vassignments\"8\n" +
+	"\n" +
+	"Assignment\x12\x12\n" +
+	"\x04node\x18\x01 \x01(\tR\x04node\x12\x16\n" +
+	"\x06blocks\x18\x02 \x03(\x05R\x06blocks\"\xa8\x02\n" +
 	"\x0eDistanceResult\x123\n" +
 	"\x06graphs\x18\x01 \x03(\v2\x1b.graphspace.v1.GraphSummaryR\x06graphs\x12\x16\n" +
 	"\x06metric\x18\x02 \x01(\tR\x06metric\x128\n" +
 	"\bdistance\x18\x03 \x01(\v2\x1c.google.protobuf.DoubleValueR\bdistance\x122\n" +
-	"\bwarnings\x18\x04 \x03(\v2\x16.graphspace.v1.WarningR\bwarnings*m\n" +
+	"\bwarnings\x18\x04 \x03(\v2\x16.graphspace.v1.WarningR\bwarnings\x12C\n" +
+	"\x0estandard_error\x18\x05 \x01(\v2\x1c.google.protobuf.DoubleValueR\rstandardError\x12\x16\n" +
+	"\x06method\x18\x06 \x01(\tR\x06method*m\n" +
 	"\aVerdict\x12\x17\n" +
 	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10VERDICT_REJECTED\x10\x01\x12\x18\n" +
@@ -1353,7 +1707,7 @@ func file_graphspace_v1_result_proto_rawDescGZIP() []byte {
 }
 
 var file_graphspace_v1_result_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_graphspace_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_graphspace_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_graphspace_v1_result_proto_goTypes = []any{
 	(Verdict)(0),                   // 0: graphspace.v1.Verdict
 	(*TestResult)(nil),             // 1: graphspace.v1.TestResult
@@ -1366,64 +1720,75 @@ var file_graphspace_v1_result_proto_goTypes = []any{
 	(*Warning)(nil),                // 8: graphspace.v1.Warning
 	(*EdevResult)(nil),             // 9: graphspace.v1.EdevResult
 	(*DescribeResult)(nil),         // 10: graphspace.v1.DescribeResult
-	(*Observation)(nil),            // 11: graphspace.v1.Observation
-	(*CentralNode)(nil),            // 12: graphspace.v1.CentralNode
-	(*FitResult)(nil),              // 13: graphspace.v1.FitResult
-	(*DistanceResult)(nil),         // 14: graphspace.v1.DistanceResult
-	(*wrapperspb.DoubleValue)(nil), // 15: google.protobuf.DoubleValue
-	(Tail)(0),                      // 16: graphspace.v1.Tail
-	(Method)(0),                    // 17: graphspace.v1.Method
+	(*Snapshot)(nil),               // 11: graphspace.v1.Snapshot
+	(*Observation)(nil),            // 12: graphspace.v1.Observation
+	(*CentralNode)(nil),            // 13: graphspace.v1.CentralNode
+	(*FitResult)(nil),              // 14: graphspace.v1.FitResult
+	(*BlocksResult)(nil),           // 15: graphspace.v1.BlocksResult
+	(*Assignment)(nil),             // 16: graphspace.v1.Assignment
+	(*DistanceResult)(nil),         // 17: graphspace.v1.DistanceResult
+	(*wrapperspb.DoubleValue)(nil), // 18: google.protobuf.DoubleValue
+	(Tail)(0),                      // 19: graphspace.v1.Tail
+	(Method)(0),                    // 20: graphspace.v1.Method
 }
 var file_graphspace_v1_result_proto_depIdxs = []int32{
 	2,  // 0: graphspace.v1.TestResult.graph:type_name -> graphspace.v1.GraphSummary
 	3,  // 1: graphspace.v1.TestResult.model:type_name -> graphspace.v1.ModelSummary
-	15, // 2: graphspace.v1.TestResult.p_value:type_name -> google.protobuf.DoubleValue
+	18, // 2: graphspace.v1.TestResult.p_value:type_name -> google.protobuf.DoubleValue
 	0,  // 3: graphspace.v1.TestResult.verdict:type_name -> graphspace.v1.Verdict
-	16, // 4: graphspace.v1.TestResult.tail:type_name -> graphspace.v1.Tail
+	19, // 4: graphspace.v1.TestResult.tail:type_name -> graphspace.v1.Tail
 	5,  // 5: graphspace.v1.TestResult.statistics:type_name -> graphspace.v1.Statistic
 	6,  // 6: graphspace.v1.TestResult.shared:type_name -> graphspace.v1.Shared
 	7,  // 7: graphspace.v1.TestResult.mixing:type_name -> graphspace.v1.Mixing
 	8,  // 8: graphspace.v1.TestResult.warnings:type_name -> graphspace.v1.Warning
 	4,  // 9: graphspace.v1.ModelSummary.parameters:type_name -> graphspace.v1.Parameter
-	15, // 10: graphspace.v1.Parameter.value:type_name -> google.protobuf.DoubleValue
-	15, // 11: graphspace.v1.Statistic.observed:type_name -> google.protobuf.DoubleValue
-	15, // 12: graphspace.v1.Statistic.null_mean:type_name -> google.protobuf.DoubleValue
-	15, // 13: graphspace.v1.Statistic.null_sd:type_name -> google.protobuf.DoubleValue
-	15, // 14: graphspace.v1.Statistic.theta:type_name -> google.protobuf.DoubleValue
-	15, // 15: graphspace.v1.Statistic.z:type_name -> google.protobuf.DoubleValue
-	15, // 16: graphspace.v1.Statistic.p_value:type_name -> google.protobuf.DoubleValue
-	15, // 17: graphspace.v1.Statistic.adjusted_p_value:type_name -> google.protobuf.DoubleValue
-	15, // 18: graphspace.v1.Shared.observed:type_name -> google.protobuf.DoubleValue
-	15, // 19: graphspace.v1.Shared.null_mean:type_name -> google.protobuf.DoubleValue
-	17, // 20: graphspace.v1.Shared.method:type_name -> graphspace.v1.Method
-	15, // 21: graphspace.v1.Shared.standard_error:type_name -> google.protobuf.DoubleValue
-	15, // 22: graphspace.v1.Mixing.surviving:type_name -> google.protobuf.DoubleValue
-	15, // 23: graphspace.v1.Mixing.expected:type_name -> google.protobuf.DoubleValue
-	2,  // 24: graphspace.v1.EdevResult.graph:type_name -> graphspace.v1.GraphSummary
-	3,  // 25: graphspace.v1.EdevResult.model:type_name -> graphspace.v1.ModelSummary
-	15, // 26: graphspace.v1.EdevResult.edev:type_name -> google.protobuf.DoubleValue
-	15, // 27: graphspace.v1.EdevResult.standard_error:type_name -> google.protobuf.DoubleValue
-	17, // 28: graphspace.v1.EdevResult.method:type_name -> graphspace.v1.Method
-	15, // 29: graphspace.v1.EdevResult.barycenter_distance:type_name -> google.protobuf.DoubleValue
-	15, // 30: graphspace.v1.EdevResult.model_radius:type_name -> google.protobuf.DoubleValue
-	15, // 31: graphspace.v1.EdevResult.entropy:type_name -> google.protobuf.DoubleValue
-	15, // 32: graphspace.v1.EdevResult.entropy_standard_error:type_name -> google.protobuf.DoubleValue
-	8,  // 33: graphspace.v1.EdevResult.warnings:type_name -> graphspace.v1.Warning
-	2,  // 34: graphspace.v1.DescribeResult.graph:type_name -> graphspace.v1.GraphSummary
-	11, // 35: graphspace.v1.DescribeResult.statistics:type_name -> graphspace.v1.Observation
-	12, // 36: graphspace.v1.DescribeResult.central:type_name -> graphspace.v1.CentralNode
-	15, // 37: graphspace.v1.Observation.observed:type_name -> google.protobuf.DoubleValue
-	15, // 38: graphspace.v1.CentralNode.value:type_name -> google.protobuf.DoubleValue
-	2,  // 39: graphspace.v1.FitResult.graph:type_name -> graphspace.v1.GraphSummary
-	3,  // 40: graphspace.v1.FitResult.model:type_name -> graphspace.v1.ModelSummary
-	2,  // 41: graphspace.v1.DistanceResult.graphs:type_name -> graphspace.v1.GraphSummary
-	15, // 42: graphspace.v1.DistanceResult.distance:type_name -> google.protobuf.DoubleValue
-	8,  // 43: graphspace.v1.DistanceResult.warnings:type_name -> graphspace.v1.Warning
-	44, // [44:44] is the sub-list for method output_type
-	44, // [44:44] is the sub-list for method input_type
-	44, // [44:44] is the sub-list for extension type_name
-	44, // [44:44] is the sub-list for extension extendee
-	0,  // [0:44] is the sub-list for field type_name
+	18, // 10: graphspace.v1.Parameter.value:type_name -> google.protobuf.DoubleValue
+	18, // 11: graphspace.v1.Parameter.standard_error:type_name -> google.protobuf.DoubleValue
+	18, // 12: graphspace.v1.Statistic.observed:type_name -> google.protobuf.DoubleValue
+	18, // 13: graphspace.v1.Statistic.null_mean:type_name -> google.protobuf.DoubleValue
+	18, // 14: graphspace.v1.Statistic.null_sd:type_name -> google.protobuf.DoubleValue
+	18, // 15: graphspace.v1.Statistic.theta:type_name -> google.protobuf.DoubleValue
+	18, // 16: graphspace.v1.Statistic.z:type_name -> google.protobuf.DoubleValue
+	18, // 17: graphspace.v1.Statistic.p_value:type_name -> google.protobuf.DoubleValue
+	18, // 18: graphspace.v1.Statistic.adjusted_p_value:type_name -> google.protobuf.DoubleValue
+	18, // 19: graphspace.v1.Shared.observed:type_name -> google.protobuf.DoubleValue
+	18, // 20: graphspace.v1.Shared.null_mean:type_name -> google.protobuf.DoubleValue
+	20, // 21: graphspace.v1.Shared.method:type_name -> graphspace.v1.Method
+	18, // 22: graphspace.v1.Shared.standard_error:type_name -> google.protobuf.DoubleValue
+	18, // 23: graphspace.v1.Mixing.surviving:type_name -> google.protobuf.DoubleValue
+	18, // 24: graphspace.v1.Mixing.expected:type_name -> google.protobuf.DoubleValue
+	2,  // 25: graphspace.v1.EdevResult.graph:type_name -> graphspace.v1.GraphSummary
+	3,  // 26: graphspace.v1.EdevResult.model:type_name -> graphspace.v1.ModelSummary
+	18, // 27: graphspace.v1.EdevResult.edev:type_name -> google.protobuf.DoubleValue
+	18, // 28: graphspace.v1.EdevResult.standard_error:type_name -> google.protobuf.DoubleValue
+	20, // 29: graphspace.v1.EdevResult.method:type_name -> graphspace.v1.Method
+	18, // 30: graphspace.v1.EdevResult.barycenter_distance:type_name -> google.protobuf.DoubleValue
+	18, // 31: graphspace.v1.EdevResult.model_radius:type_name -> google.protobuf.DoubleValue
+	18, // 32: graphspace.v1.EdevResult.entropy:type_name -> google.protobuf.DoubleValue
+	18, // 33: graphspace.v1.EdevResult.entropy_standard_error:type_name -> google.protobuf.DoubleValue
+	8,  // 34: graphspace.v1.EdevResult.warnings:type_name -> graphspace.v1.Warning
+	2,  // 35: graphspace.v1.DescribeResult.graph:type_name -> graphspace.v1.GraphSummary
+	12, // 36: graphspace.v1.DescribeResult.statistics:type_name -> graphspace.v1.Observation
+	13, // 37: graphspace.v1.DescribeResult.central:type_name -> graphspace.v1.CentralNode
+	11, // 38: graphspace.v1.DescribeResult.snapshots:type_name -> graphspace.v1.Snapshot
+	12, // 39: graphspace.v1.Snapshot.statistics:type_name -> graphspace.v1.Observation
+	18, // 40: graphspace.v1.Observation.observed:type_name -> google.protobuf.DoubleValue
+	18, // 41: graphspace.v1.CentralNode.value:type_name -> google.protobuf.DoubleValue
+	2,  // 42: graphspace.v1.FitResult.graph:type_name -> graphspace.v1.GraphSummary
+	3,  // 43: graphspace.v1.FitResult.model:type_name -> graphspace.v1.ModelSummary
+	2,  // 44: graphspace.v1.BlocksResult.graph:type_name -> graphspace.v1.GraphSummary
+	18, // 45: graphspace.v1.BlocksResult.description_length:type_name -> google.protobuf.DoubleValue
+	4,  // 46: graphspace.v1.BlocksResult.scores:type_name -> graphspace.v1.Parameter
+	16, // 47: graphspace.v1.BlocksResult.assignments:type_name -> graphspace.v1.Assignment
+	2,  // 48: graphspace.v1.DistanceResult.graphs:type_name -> graphspace.v1.GraphSummary
+	18, // 49: graphspace.v1.DistanceResult.distance:type_name -> google.protobuf.DoubleValue
+	8,  // 50: graphspace.v1.DistanceResult.warnings:type_name -> graphspace.v1.Warning
+	18, // 51: graphspace.v1.DistanceResult.standard_error:type_name -> google.protobuf.DoubleValue
+	52, // [52:52] is the sub-list for method output_type
+	52, // [52:52] is the sub-list for method input_type
+	52, // [52:52] is the sub-list for extension type_name
+	52, // [52:52] is the sub-list for extension extendee
+	0,  // [0:52] is the sub-list for field type_name
 }
 
 func init() { file_graphspace_v1_result_proto_init() }
@@ -1438,7 +1803,7 @@ func file_graphspace_v1_result_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_result_proto_rawDesc), len(file_graphspace_v1_result_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   14,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

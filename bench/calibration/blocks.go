@@ -1,0 +1,3 @@
+package calibration
+
+func blockCases() []Case { return nil }

@@ -1,0 +1,3 @@
+package calibration
+
+func distanceCases() []Case { return nil }

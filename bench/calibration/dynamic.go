@@ -1,0 +1,3 @@
+package calibration
+
+func dynamicCases() []Case { return nil }

@@ -1,0 +1,3 @@
+package calibration
+
+func ergmCases() []Case { return nil }

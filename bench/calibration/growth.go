@@ -1,0 +1,3 @@
+package calibration
+
+func growthCases() []Case { return nil }

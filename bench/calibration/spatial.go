@@ -1,0 +1,3 @@
+package calibration
+
+func spatialCases() []Case { return nil }

@@ -79,11 +79,16 @@ func (in *input) withModel(files bool) *input {
 		}
 		return nil
 	}
-	in.cmd.Long += "\n\nModels:"
-	for _, family := range model.Families() {
-		in.cmd.Long += fmt.Sprintf("\n  %-14s %s", family.Name, family.Summary)
-	}
+	in.cmd.Long += modelsHelp()
 	return in.withFitting()
+}
+
+func modelsHelp() string {
+	help := "\n\nModels:"
+	for _, family := range model.Families() {
+		help += fmt.Sprintf("\n  %-14s %s", family.Name, family.Summary)
+	}
+	return help
 }
 
 // withInference adds the flags that give blocks or say how to find them.

@@ -31,7 +31,7 @@ func run() int {
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		newTestCommand(), newEDEVCommand(), newDescribeCommand(), newFitCommand(), newSampleCommand(),
+		newTestCommand(), newCompareCommand(), newEDEVCommand(), newDescribeCommand(), newFitCommand(), newSampleCommand(),
 		newBlocksCommand(), newDistanceCommand(),
 		newPlanCommand(), untilSignalled(newShardCommand()), newMergeCommand(),
 		untilSignalled(newCoordinatorCommand()), untilSignalled(newWorkerCommand()), newJobsCommand(), newWorkersCommand(), newSecretCommand(),

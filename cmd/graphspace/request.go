@@ -17,7 +17,11 @@ type testFlags struct {
 }
 
 func addTestFlags(cmd *cobra.Command) *testFlags {
-	t := &testFlags{in: addInputFlags(cmd).withModel(true)}
+	return addVerdictFlags(cmd, addInputFlags(cmd).withModel(true))
+}
+
+func addVerdictFlags(cmd *cobra.Command, in *input) *testFlags {
+	t := &testFlags{in: in}
 	opts, flags := &t.opts, cmd.Flags()
 	addMethodFlags(cmd, opts)
 	flags.StringSliceVar(&opts.Statistics, "stat", gof.DefaultStatistics(), "the `statistics` to compare")

@@ -49,10 +49,8 @@ func expect(ctx context.Context, request *Request, job *shard.Job, local shard.L
 		overlap, _ := meanAndSD(refs.overlaps)
 		e.EDEV, e.BarycenterDistance = distance(overlap), distance(refs.barycenterOverlap(g))
 		e.StandardError = 2 * standardError(refs.overlaps) / (edges + modelEdges)
-		if normalised, ok := job.Model().(model.Normalised); ok {
-			surprise, _ := meanAndSD(refs.surprises)
-			// Under heavy weights the two terms nearly cancel, and their rounding counts.
-			e.Entropy, e.EntropyStandardError = max(normalised.LogNormaliser()+surprise, 0), math.Hypot(standardError(refs.surprises), 1e-15*surprise)
+		if e.Entropy, e.EntropyStandardError, err = refs.entropy(ctx, job); err != nil {
+			return nil, err
 		}
 	}
 	// The method is about EDEV. The rest is exact whenever it can be.
@@ -126,4 +124,21 @@ func (refs *references) barycenterOverlap(g *graph.Graph) (overlap float64) {
 		overlap += min(float64(g.Weight(uint32(i))), float64(refs.weights[i].Load())/float64(len(refs.overlaps)))
 	}
 	return overlap
+}
+
+// entropy is ln Z plus the mean surprise, for a model that fixes counts. Otherwise it is NaN.
+func (refs *references) entropy(ctx context.Context, job *shard.Job) (entropy, itsError float64, err error) {
+	logZ, logZError := math.NaN(), 0.0
+	switch m := job.Model().(type) {
+	case model.Normalised:
+		logZ = m.LogNormaliser()
+	case *model.Chain:
+		logZ, logZError, err = m.EstimateLogNormaliser(ctx, job.Settings().Seed)
+	}
+	if err != nil || math.IsNaN(logZ) {
+		return math.NaN(), 0, err
+	}
+	surprise, _ := meanAndSD(refs.surprises)
+	// Under heavy weights the two terms nearly cancel, and their rounding counts.
+	return max(logZ+surprise, 0), math.Hypot(math.Hypot(standardError(refs.surprises), logZError), 1e-15*surprise), nil
 }

@@ -93,11 +93,7 @@ func Test(ctx context.Context, net *graph.Network, opts Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	tally, err := opts.local().Run(ctx, experiment.Job)
-	if err != nil {
-		return nil, err
-	}
-	return experiment.Conclude(tally)
+	return experiment.Run(ctx, opts)
 }
 
 // Request is a test as plain data, ready to run here or to send to a coordinator.
@@ -184,6 +180,15 @@ func (r *Request) Prepare() (*Experiment, error) {
 		}
 	}
 	return &Experiment{job, full}, nil
+}
+
+// Run computes the experiment on local threads. Of the options it heeds Threads and Progress.
+func (e *Experiment) Run(ctx context.Context, opts Options) (*Result, error) {
+	tally, err := opts.local().Run(ctx, e.Job)
+	if err != nil {
+		return nil, err
+	}
+	return e.Conclude(tally)
 }
 
 // Request returns the test with its fit and its defaults, as it is best stored.

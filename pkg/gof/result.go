@@ -112,8 +112,8 @@ type Expectation struct {
 	// ModelRadius is the mean of that distance over the model's own graphs, or NaN
 	// where the law of a pair is not known.
 	ModelRadius float64
-	// Entropy is the Shannon entropy of the model in nats, or NaN where the model's
-	// normalising constant is not known.
+	// Entropy is the Shannon entropy of the model in nats, or NaN where it can be
+	// neither computed nor estimated.
 	Entropy              float64
 	EntropyStandardError float64 // 0 if exact
 	Warnings             []Warning

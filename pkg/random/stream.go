@@ -16,6 +16,7 @@ const (
 	Hub        Purpose = 5 // the start that a Markov chain's legs share
 	Refitting  Purpose = 6 // the seed of each graph's own fit
 	Diagnosis  Purpose = 7 // the graphs behind a report's figures
+	Counting   Purpose = 8 // estimates of how many graphs a model has
 )
 
 // Stream is Blackman and Vigna's xoroshiro128++ generator. It is two words, so

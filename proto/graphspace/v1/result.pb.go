@@ -837,6 +837,220 @@ func (x *Warning) GetText() string {
 	return ""
 }
 
+// CompareResult is what `graphspace compare` prints.
+type CompareResult struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Graph *GraphSummary          `protobuf:"bytes,1,opt,name=graph,proto3" json:"graph,omitempty"`
+	// The models that stand come first, and within a verdict the fewest parameters.
+	Results []*TestResult `protobuf:"bytes,2,rep,name=results,proto3" json:"results,omitempty"`
+	// One for each of results, in the same order.
+	Table         []*CompareRow   `protobuf:"bytes,3,rep,name=table,proto3" json:"table,omitempty"`
+	Skipped       []*SkippedModel `protobuf:"bytes,4,rep,name=skipped,proto3" json:"skipped,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CompareResult) Reset() {
+	*x = CompareResult{}
+	mi := &file_graphspace_v1_result_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CompareResult) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CompareResult) ProtoMessage() {}
+
+func (x *CompareResult) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_result_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CompareResult.ProtoReflect.Descriptor instead.
+func (*CompareResult) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *CompareResult) GetGraph() *GraphSummary {
+	if x != nil {
+		return x.Graph
+	}
+	return nil
+}
+
+func (x *CompareResult) GetResults() []*TestResult {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+func (x *CompareResult) GetTable() []*CompareRow {
+	if x != nil {
+		return x.Table
+	}
+	return nil
+}
+
+func (x *CompareResult) GetSkipped() []*SkippedModel {
+	if x != nil {
+		return x.Skipped
+	}
+	return nil
+}
+
+// CompareRow is what a comparison says of a model besides its test.
+type CompareRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The model's name, or the path of its file.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// These three are as in an EdevResult.
+	BarycenterDistance   *wrapperspb.DoubleValue `protobuf:"bytes,2,opt,name=barycenter_distance,json=barycenterDistance,proto3" json:"barycenter_distance,omitempty"`
+	Entropy              *wrapperspb.DoubleValue `protobuf:"bytes,3,opt,name=entropy,proto3" json:"entropy,omitempty"`
+	EntropyStandardError *wrapperspb.DoubleValue `protobuf:"bytes,4,opt,name=entropy_standard_error,json=entropyStandardError,proto3" json:"entropy_standard_error,omitempty"`
+	// The statistic that tells most against the model; empty if none counts.
+	WorstStatistic string `protobuf:"bytes,5,opt,name=worst_statistic,json=worstStatistic,proto3" json:"worst_statistic,omitempty"`
+	// The model has so many parameters that it all but copies the graph.
+	Memorises     bool `protobuf:"varint,6,opt,name=memorises,proto3" json:"memorises,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CompareRow) Reset() {
+	*x = CompareRow{}
+	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CompareRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CompareRow) ProtoMessage() {}
+
+func (x *CompareRow) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CompareRow.ProtoReflect.Descriptor instead.
+func (*CompareRow) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *CompareRow) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *CompareRow) GetBarycenterDistance() *wrapperspb.DoubleValue {
+	if x != nil {
+		return x.BarycenterDistance
+	}
+	return nil
+}
+
+func (x *CompareRow) GetEntropy() *wrapperspb.DoubleValue {
+	if x != nil {
+		return x.Entropy
+	}
+	return nil
+}
+
+func (x *CompareRow) GetEntropyStandardError() *wrapperspb.DoubleValue {
+	if x != nil {
+		return x.EntropyStandardError
+	}
+	return nil
+}
+
+func (x *CompareRow) GetWorstStatistic() string {
+	if x != nil {
+		return x.WorstStatistic
+	}
+	return ""
+}
+
+func (x *CompareRow) GetMemorises() bool {
+	if x != nil {
+		return x.Memorises
+	}
+	return false
+}
+
+// SkippedModel is one that could not be tested.
+type SkippedModel struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// What it needs.
+	Reason        string `protobuf:"bytes,2,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SkippedModel) Reset() {
+	*x = SkippedModel{}
+	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SkippedModel) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SkippedModel) ProtoMessage() {}
+
+func (x *SkippedModel) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SkippedModel.ProtoReflect.Descriptor instead.
+func (*SkippedModel) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *SkippedModel) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SkippedModel) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // EdevResult is what `graphspace edev` prints.
 type EdevResult struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -856,8 +1070,8 @@ type EdevResult struct {
 	// The mean of that distance over the model's own graphs. Absent where the
 	// law of a pair is not known.
 	ModelRadius *wrapperspb.DoubleValue `protobuf:"bytes,9,opt,name=model_radius,json=modelRadius,proto3" json:"model_radius,omitempty"`
-	// The Shannon entropy of the model in nats. Absent where the model's
-	// normalising constant is not known.
+	// The Shannon entropy of the model in nats. Absent where it can be neither
+	// computed nor estimated.
 	Entropy *wrapperspb.DoubleValue `protobuf:"bytes,10,opt,name=entropy,proto3" json:"entropy,omitempty"`
 	// 0 if the entropy is exact.
 	EntropyStandardError *wrapperspb.DoubleValue `protobuf:"bytes,11,opt,name=entropy_standard_error,json=entropyStandardError,proto3" json:"entropy_standard_error,omitempty"`
@@ -868,7 +1082,7 @@ type EdevResult struct {
 
 func (x *EdevResult) Reset() {
 	*x = EdevResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[8]
+	mi := &file_graphspace_v1_result_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -880,7 +1094,7 @@ func (x *EdevResult) String() string {
 func (*EdevResult) ProtoMessage() {}
 
 func (x *EdevResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[8]
+	mi := &file_graphspace_v1_result_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -893,7 +1107,7 @@ func (x *EdevResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EdevResult.ProtoReflect.Descriptor instead.
 func (*EdevResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{8}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *EdevResult) GetGraph() *GraphSummary {
@@ -995,7 +1209,7 @@ type DescribeResult struct {
 
 func (x *DescribeResult) Reset() {
 	*x = DescribeResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	mi := &file_graphspace_v1_result_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1007,7 +1221,7 @@ func (x *DescribeResult) String() string {
 func (*DescribeResult) ProtoMessage() {}
 
 func (x *DescribeResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	mi := &file_graphspace_v1_result_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1020,7 +1234,7 @@ func (x *DescribeResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeResult.ProtoReflect.Descriptor instead.
 func (*DescribeResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{9}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *DescribeResult) GetGraph() *GraphSummary {
@@ -1068,7 +1282,7 @@ type Snapshot struct {
 
 func (x *Snapshot) Reset() {
 	*x = Snapshot{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	mi := &file_graphspace_v1_result_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1080,7 +1294,7 @@ func (x *Snapshot) String() string {
 func (*Snapshot) ProtoMessage() {}
 
 func (x *Snapshot) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	mi := &file_graphspace_v1_result_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1093,7 +1307,7 @@ func (x *Snapshot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Snapshot.ProtoReflect.Descriptor instead.
 func (*Snapshot) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{10}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Snapshot) GetStart() string {
@@ -1142,7 +1356,7 @@ type Observation struct {
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[11]
+	mi := &file_graphspace_v1_result_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1154,7 +1368,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[11]
+	mi := &file_graphspace_v1_result_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1167,7 +1381,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{11}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Observation) GetName() string {
@@ -1198,7 +1412,7 @@ type CentralNode struct {
 
 func (x *CentralNode) Reset() {
 	*x = CentralNode{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[12]
+	mi := &file_graphspace_v1_result_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1210,7 +1424,7 @@ func (x *CentralNode) String() string {
 func (*CentralNode) ProtoMessage() {}
 
 func (x *CentralNode) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[12]
+	mi := &file_graphspace_v1_result_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1223,7 +1437,7 @@ func (x *CentralNode) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CentralNode.ProtoReflect.Descriptor instead.
 func (*CentralNode) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{12}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CentralNode) GetCentrality() string {
@@ -1258,7 +1472,7 @@ type FitResult struct {
 
 func (x *FitResult) Reset() {
 	*x = FitResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[13]
+	mi := &file_graphspace_v1_result_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1270,7 +1484,7 @@ func (x *FitResult) String() string {
 func (*FitResult) ProtoMessage() {}
 
 func (x *FitResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[13]
+	mi := &file_graphspace_v1_result_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1283,7 +1497,7 @@ func (x *FitResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResult.ProtoReflect.Descriptor instead.
 func (*FitResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{13}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *FitResult) GetGraph() *GraphSummary {
@@ -1321,7 +1535,7 @@ type BlocksResult struct {
 
 func (x *BlocksResult) Reset() {
 	*x = BlocksResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[14]
+	mi := &file_graphspace_v1_result_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1333,7 +1547,7 @@ func (x *BlocksResult) String() string {
 func (*BlocksResult) ProtoMessage() {}
 
 func (x *BlocksResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[14]
+	mi := &file_graphspace_v1_result_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1346,7 +1560,7 @@ func (x *BlocksResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BlocksResult.ProtoReflect.Descriptor instead.
 func (*BlocksResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{14}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *BlocksResult) GetGraph() *GraphSummary {
@@ -1418,7 +1632,7 @@ type Assignment struct {
 
 func (x *Assignment) Reset() {
 	*x = Assignment{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[15]
+	mi := &file_graphspace_v1_result_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1430,7 +1644,7 @@ func (x *Assignment) String() string {
 func (*Assignment) ProtoMessage() {}
 
 func (x *Assignment) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[15]
+	mi := &file_graphspace_v1_result_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1443,7 +1657,7 @@ func (x *Assignment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Assignment.ProtoReflect.Descriptor instead.
 func (*Assignment) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{15}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Assignment) GetNode() string {
@@ -1478,7 +1692,7 @@ type DistanceResult struct {
 
 func (x *DistanceResult) Reset() {
 	*x = DistanceResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[16]
+	mi := &file_graphspace_v1_result_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1490,7 +1704,7 @@ func (x *DistanceResult) String() string {
 func (*DistanceResult) ProtoMessage() {}
 
 func (x *DistanceResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[16]
+	mi := &file_graphspace_v1_result_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1503,7 +1717,7 @@ func (x *DistanceResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DistanceResult.ProtoReflect.Descriptor instead.
 func (*DistanceResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{16}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *DistanceResult) GetGraphs() []*GraphSummary {
@@ -1622,7 +1836,23 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\bexpected\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\bexpected\"1\n" +
 	"\aWarning\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text\"\x9c\x05\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xdf\x01\n" +
+	"\rCompareResult\x121\n" +
+	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x123\n" +
+	"\aresults\x18\x02 \x03(\v2\x19.graphspace.v1.TestResultR\aresults\x12/\n" +
+	"\x05table\x18\x03 \x03(\v2\x19.graphspace.v1.CompareRowR\x05table\x125\n" +
+	"\askipped\x18\x04 \x03(\v2\x1b.graphspace.v1.SkippedModelR\askipped\"\xc2\x02\n" +
+	"\n" +
+	"CompareRow\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12M\n" +
+	"\x13barycenter_distance\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\x12barycenterDistance\x126\n" +
+	"\aentropy\x18\x03 \x01(\v2\x1c.google.protobuf.DoubleValueR\aentropy\x12R\n" +
+	"\x16entropy_standard_error\x18\x04 \x01(\v2\x1c.google.protobuf.DoubleValueR\x14entropyStandardError\x12'\n" +
+	"\x0fworst_statistic\x18\x05 \x01(\tR\x0eworstStatistic\x12\x1c\n" +
+	"\tmemorises\x18\x06 \x01(\bR\tmemorises\":\n" +
+	"\fSkippedModel\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x9c\x05\n" +
 	"\n" +
 	"EdevResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x121\n" +
@@ -1707,7 +1937,7 @@ func file_graphspace_v1_result_proto_rawDescGZIP() []byte {
 }
 
 var file_graphspace_v1_result_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_graphspace_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_graphspace_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_graphspace_v1_result_proto_goTypes = []any{
 	(Verdict)(0),                   // 0: graphspace.v1.Verdict
 	(*TestResult)(nil),             // 1: graphspace.v1.TestResult
@@ -1718,77 +1948,87 @@ var file_graphspace_v1_result_proto_goTypes = []any{
 	(*Shared)(nil),                 // 6: graphspace.v1.Shared
 	(*Mixing)(nil),                 // 7: graphspace.v1.Mixing
 	(*Warning)(nil),                // 8: graphspace.v1.Warning
-	(*EdevResult)(nil),             // 9: graphspace.v1.EdevResult
-	(*DescribeResult)(nil),         // 10: graphspace.v1.DescribeResult
-	(*Snapshot)(nil),               // 11: graphspace.v1.Snapshot
-	(*Observation)(nil),            // 12: graphspace.v1.Observation
-	(*CentralNode)(nil),            // 13: graphspace.v1.CentralNode
-	(*FitResult)(nil),              // 14: graphspace.v1.FitResult
-	(*BlocksResult)(nil),           // 15: graphspace.v1.BlocksResult
-	(*Assignment)(nil),             // 16: graphspace.v1.Assignment
-	(*DistanceResult)(nil),         // 17: graphspace.v1.DistanceResult
-	(*wrapperspb.DoubleValue)(nil), // 18: google.protobuf.DoubleValue
-	(Tail)(0),                      // 19: graphspace.v1.Tail
-	(Method)(0),                    // 20: graphspace.v1.Method
+	(*CompareResult)(nil),          // 9: graphspace.v1.CompareResult
+	(*CompareRow)(nil),             // 10: graphspace.v1.CompareRow
+	(*SkippedModel)(nil),           // 11: graphspace.v1.SkippedModel
+	(*EdevResult)(nil),             // 12: graphspace.v1.EdevResult
+	(*DescribeResult)(nil),         // 13: graphspace.v1.DescribeResult
+	(*Snapshot)(nil),               // 14: graphspace.v1.Snapshot
+	(*Observation)(nil),            // 15: graphspace.v1.Observation
+	(*CentralNode)(nil),            // 16: graphspace.v1.CentralNode
+	(*FitResult)(nil),              // 17: graphspace.v1.FitResult
+	(*BlocksResult)(nil),           // 18: graphspace.v1.BlocksResult
+	(*Assignment)(nil),             // 19: graphspace.v1.Assignment
+	(*DistanceResult)(nil),         // 20: graphspace.v1.DistanceResult
+	(*wrapperspb.DoubleValue)(nil), // 21: google.protobuf.DoubleValue
+	(Tail)(0),                      // 22: graphspace.v1.Tail
+	(Method)(0),                    // 23: graphspace.v1.Method
 }
 var file_graphspace_v1_result_proto_depIdxs = []int32{
 	2,  // 0: graphspace.v1.TestResult.graph:type_name -> graphspace.v1.GraphSummary
 	3,  // 1: graphspace.v1.TestResult.model:type_name -> graphspace.v1.ModelSummary
-	18, // 2: graphspace.v1.TestResult.p_value:type_name -> google.protobuf.DoubleValue
+	21, // 2: graphspace.v1.TestResult.p_value:type_name -> google.protobuf.DoubleValue
 	0,  // 3: graphspace.v1.TestResult.verdict:type_name -> graphspace.v1.Verdict
-	19, // 4: graphspace.v1.TestResult.tail:type_name -> graphspace.v1.Tail
+	22, // 4: graphspace.v1.TestResult.tail:type_name -> graphspace.v1.Tail
 	5,  // 5: graphspace.v1.TestResult.statistics:type_name -> graphspace.v1.Statistic
 	6,  // 6: graphspace.v1.TestResult.shared:type_name -> graphspace.v1.Shared
 	7,  // 7: graphspace.v1.TestResult.mixing:type_name -> graphspace.v1.Mixing
 	8,  // 8: graphspace.v1.TestResult.warnings:type_name -> graphspace.v1.Warning
 	4,  // 9: graphspace.v1.ModelSummary.parameters:type_name -> graphspace.v1.Parameter
-	18, // 10: graphspace.v1.Parameter.value:type_name -> google.protobuf.DoubleValue
-	18, // 11: graphspace.v1.Parameter.standard_error:type_name -> google.protobuf.DoubleValue
-	18, // 12: graphspace.v1.Statistic.observed:type_name -> google.protobuf.DoubleValue
-	18, // 13: graphspace.v1.Statistic.null_mean:type_name -> google.protobuf.DoubleValue
-	18, // 14: graphspace.v1.Statistic.null_sd:type_name -> google.protobuf.DoubleValue
-	18, // 15: graphspace.v1.Statistic.theta:type_name -> google.protobuf.DoubleValue
-	18, // 16: graphspace.v1.Statistic.z:type_name -> google.protobuf.DoubleValue
-	18, // 17: graphspace.v1.Statistic.p_value:type_name -> google.protobuf.DoubleValue
-	18, // 18: graphspace.v1.Statistic.adjusted_p_value:type_name -> google.protobuf.DoubleValue
-	18, // 19: graphspace.v1.Shared.observed:type_name -> google.protobuf.DoubleValue
-	18, // 20: graphspace.v1.Shared.null_mean:type_name -> google.protobuf.DoubleValue
-	20, // 21: graphspace.v1.Shared.method:type_name -> graphspace.v1.Method
-	18, // 22: graphspace.v1.Shared.standard_error:type_name -> google.protobuf.DoubleValue
-	18, // 23: graphspace.v1.Mixing.surviving:type_name -> google.protobuf.DoubleValue
-	18, // 24: graphspace.v1.Mixing.expected:type_name -> google.protobuf.DoubleValue
-	2,  // 25: graphspace.v1.EdevResult.graph:type_name -> graphspace.v1.GraphSummary
-	3,  // 26: graphspace.v1.EdevResult.model:type_name -> graphspace.v1.ModelSummary
-	18, // 27: graphspace.v1.EdevResult.edev:type_name -> google.protobuf.DoubleValue
-	18, // 28: graphspace.v1.EdevResult.standard_error:type_name -> google.protobuf.DoubleValue
-	20, // 29: graphspace.v1.EdevResult.method:type_name -> graphspace.v1.Method
-	18, // 30: graphspace.v1.EdevResult.barycenter_distance:type_name -> google.protobuf.DoubleValue
-	18, // 31: graphspace.v1.EdevResult.model_radius:type_name -> google.protobuf.DoubleValue
-	18, // 32: graphspace.v1.EdevResult.entropy:type_name -> google.protobuf.DoubleValue
-	18, // 33: graphspace.v1.EdevResult.entropy_standard_error:type_name -> google.protobuf.DoubleValue
-	8,  // 34: graphspace.v1.EdevResult.warnings:type_name -> graphspace.v1.Warning
-	2,  // 35: graphspace.v1.DescribeResult.graph:type_name -> graphspace.v1.GraphSummary
-	12, // 36: graphspace.v1.DescribeResult.statistics:type_name -> graphspace.v1.Observation
-	13, // 37: graphspace.v1.DescribeResult.central:type_name -> graphspace.v1.CentralNode
-	11, // 38: graphspace.v1.DescribeResult.snapshots:type_name -> graphspace.v1.Snapshot
-	12, // 39: graphspace.v1.Snapshot.statistics:type_name -> graphspace.v1.Observation
-	18, // 40: graphspace.v1.Observation.observed:type_name -> google.protobuf.DoubleValue
-	18, // 41: graphspace.v1.CentralNode.value:type_name -> google.protobuf.DoubleValue
-	2,  // 42: graphspace.v1.FitResult.graph:type_name -> graphspace.v1.GraphSummary
-	3,  // 43: graphspace.v1.FitResult.model:type_name -> graphspace.v1.ModelSummary
-	2,  // 44: graphspace.v1.BlocksResult.graph:type_name -> graphspace.v1.GraphSummary
-	18, // 45: graphspace.v1.BlocksResult.description_length:type_name -> google.protobuf.DoubleValue
-	4,  // 46: graphspace.v1.BlocksResult.scores:type_name -> graphspace.v1.Parameter
-	16, // 47: graphspace.v1.BlocksResult.assignments:type_name -> graphspace.v1.Assignment
-	2,  // 48: graphspace.v1.DistanceResult.graphs:type_name -> graphspace.v1.GraphSummary
-	18, // 49: graphspace.v1.DistanceResult.distance:type_name -> google.protobuf.DoubleValue
-	8,  // 50: graphspace.v1.DistanceResult.warnings:type_name -> graphspace.v1.Warning
-	18, // 51: graphspace.v1.DistanceResult.standard_error:type_name -> google.protobuf.DoubleValue
-	52, // [52:52] is the sub-list for method output_type
-	52, // [52:52] is the sub-list for method input_type
-	52, // [52:52] is the sub-list for extension type_name
-	52, // [52:52] is the sub-list for extension extendee
-	0,  // [0:52] is the sub-list for field type_name
+	21, // 10: graphspace.v1.Parameter.value:type_name -> google.protobuf.DoubleValue
+	21, // 11: graphspace.v1.Parameter.standard_error:type_name -> google.protobuf.DoubleValue
+	21, // 12: graphspace.v1.Statistic.observed:type_name -> google.protobuf.DoubleValue
+	21, // 13: graphspace.v1.Statistic.null_mean:type_name -> google.protobuf.DoubleValue
+	21, // 14: graphspace.v1.Statistic.null_sd:type_name -> google.protobuf.DoubleValue
+	21, // 15: graphspace.v1.Statistic.theta:type_name -> google.protobuf.DoubleValue
+	21, // 16: graphspace.v1.Statistic.z:type_name -> google.protobuf.DoubleValue
+	21, // 17: graphspace.v1.Statistic.p_value:type_name -> google.protobuf.DoubleValue
+	21, // 18: graphspace.v1.Statistic.adjusted_p_value:type_name -> google.protobuf.DoubleValue
+	21, // 19: graphspace.v1.Shared.observed:type_name -> google.protobuf.DoubleValue
+	21, // 20: graphspace.v1.Shared.null_mean:type_name -> google.protobuf.DoubleValue
+	23, // 21: graphspace.v1.Shared.method:type_name -> graphspace.v1.Method
+	21, // 22: graphspace.v1.Shared.standard_error:type_name -> google.protobuf.DoubleValue
+	21, // 23: graphspace.v1.Mixing.surviving:type_name -> google.protobuf.DoubleValue
+	21, // 24: graphspace.v1.Mixing.expected:type_name -> google.protobuf.DoubleValue
+	2,  // 25: graphspace.v1.CompareResult.graph:type_name -> graphspace.v1.GraphSummary
+	1,  // 26: graphspace.v1.CompareResult.results:type_name -> graphspace.v1.TestResult
+	10, // 27: graphspace.v1.CompareResult.table:type_name -> graphspace.v1.CompareRow
+	11, // 28: graphspace.v1.CompareResult.skipped:type_name -> graphspace.v1.SkippedModel
+	21, // 29: graphspace.v1.CompareRow.barycenter_distance:type_name -> google.protobuf.DoubleValue
+	21, // 30: graphspace.v1.CompareRow.entropy:type_name -> google.protobuf.DoubleValue
+	21, // 31: graphspace.v1.CompareRow.entropy_standard_error:type_name -> google.protobuf.DoubleValue
+	2,  // 32: graphspace.v1.EdevResult.graph:type_name -> graphspace.v1.GraphSummary
+	3,  // 33: graphspace.v1.EdevResult.model:type_name -> graphspace.v1.ModelSummary
+	21, // 34: graphspace.v1.EdevResult.edev:type_name -> google.protobuf.DoubleValue
+	21, // 35: graphspace.v1.EdevResult.standard_error:type_name -> google.protobuf.DoubleValue
+	23, // 36: graphspace.v1.EdevResult.method:type_name -> graphspace.v1.Method
+	21, // 37: graphspace.v1.EdevResult.barycenter_distance:type_name -> google.protobuf.DoubleValue
+	21, // 38: graphspace.v1.EdevResult.model_radius:type_name -> google.protobuf.DoubleValue
+	21, // 39: graphspace.v1.EdevResult.entropy:type_name -> google.protobuf.DoubleValue
+	21, // 40: graphspace.v1.EdevResult.entropy_standard_error:type_name -> google.protobuf.DoubleValue
+	8,  // 41: graphspace.v1.EdevResult.warnings:type_name -> graphspace.v1.Warning
+	2,  // 42: graphspace.v1.DescribeResult.graph:type_name -> graphspace.v1.GraphSummary
+	15, // 43: graphspace.v1.DescribeResult.statistics:type_name -> graphspace.v1.Observation
+	16, // 44: graphspace.v1.DescribeResult.central:type_name -> graphspace.v1.CentralNode
+	14, // 45: graphspace.v1.DescribeResult.snapshots:type_name -> graphspace.v1.Snapshot
+	15, // 46: graphspace.v1.Snapshot.statistics:type_name -> graphspace.v1.Observation
+	21, // 47: graphspace.v1.Observation.observed:type_name -> google.protobuf.DoubleValue
+	21, // 48: graphspace.v1.CentralNode.value:type_name -> google.protobuf.DoubleValue
+	2,  // 49: graphspace.v1.FitResult.graph:type_name -> graphspace.v1.GraphSummary
+	3,  // 50: graphspace.v1.FitResult.model:type_name -> graphspace.v1.ModelSummary
+	2,  // 51: graphspace.v1.BlocksResult.graph:type_name -> graphspace.v1.GraphSummary
+	21, // 52: graphspace.v1.BlocksResult.description_length:type_name -> google.protobuf.DoubleValue
+	4,  // 53: graphspace.v1.BlocksResult.scores:type_name -> graphspace.v1.Parameter
+	19, // 54: graphspace.v1.BlocksResult.assignments:type_name -> graphspace.v1.Assignment
+	2,  // 55: graphspace.v1.DistanceResult.graphs:type_name -> graphspace.v1.GraphSummary
+	21, // 56: graphspace.v1.DistanceResult.distance:type_name -> google.protobuf.DoubleValue
+	8,  // 57: graphspace.v1.DistanceResult.warnings:type_name -> graphspace.v1.Warning
+	21, // 58: graphspace.v1.DistanceResult.standard_error:type_name -> google.protobuf.DoubleValue
+	59, // [59:59] is the sub-list for method output_type
+	59, // [59:59] is the sub-list for method input_type
+	59, // [59:59] is the sub-list for extension type_name
+	59, // [59:59] is the sub-list for extension extendee
+	0,  // [0:59] is the sub-list for field type_name
 }
 
 func init() { file_graphspace_v1_result_proto_init() }
@@ -1803,7 +2043,7 @@ func file_graphspace_v1_result_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_result_proto_rawDesc), len(file_graphspace_v1_result_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   17,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,0 +1,177 @@
+package gof
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+)
+
+// Candidate is a model to compare: a family to fit, or else a whole model with a name to show.
+type Candidate struct {
+	Name  string
+	Given *model.Spec
+}
+
+// Runner runs a fitted request elsewhere, such as on a cluster.
+type Runner func(context.Context, *Request) (*Result, error)
+
+// Comparison is the outcome of Compare.
+type Comparison struct {
+	Graph GraphSummary
+	// Entries has the models that stand first, and within a verdict the fewest
+	// parameters first. A p-value measures evidence, not merit, so it plays no part.
+	Entries []Entry
+	Skipped []Skipped
+}
+
+// Entry is one model's test, and its line of the table.
+type Entry struct {
+	Name    string
+	Result  *Result
+	Request *Request // with its fit
+	// These are as in an Expectation, and NaN where they are not known.
+	BarycenterDistance, Entropy, EntropyStandardError float64
+	// Worst names the statistic that tells most against the model, if any counts.
+	Worst string
+	// Memorises says that the model all but holds a copy of the graph: it takes a
+	// number for every other pair or more, and its samples repeat half of their edges.
+	Memorises bool
+}
+
+// Skipped is a model that could not be tested, and what it needs.
+type Skipped struct{ Name, Reason string }
+
+// Compare tests the candidates, or with none every family, as Test would one by
+// one. Each takes those of opts.Fitting that it has a use for. The tests run on
+// local threads if run is nil.
+func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, opts Options, run Runner) (*Comparison, error) {
+	if err := cmp.Or(checkNetwork(net, opts.Blocks), CheckLevel(cmp.Or(opts.Samples, DefaultSamples), cmp.Or(opts.Alpha, DefaultAlpha))); err != nil {
+		return nil, err
+	}
+	if len(candidates) == 0 {
+		for _, family := range model.Families() {
+			candidates = append(candidates, Candidate{Name: family.Name})
+		}
+	}
+	each, err := optionsOf(candidates, opts)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Graph: summarise(net)}
+	for i, candidate := range candidates {
+		if entry, err := enter(ctx, net, candidate.Name, each[i], run); errors.Is(err, graph.ErrInvalid) {
+			c.Skipped = append(c.Skipped, Skipped{candidate.Name, err.Error()})
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", candidate.Name, err)
+		} else {
+			c.Entries = append(c.Entries, entry)
+		}
+	}
+	if c.Entries == nil {
+		return nil, noneApplies(c.Skipped)
+	}
+	slices.SortStableFunc(c.Entries, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(a.Result.Model.Free, b.Result.Model.Free))
+	})
+	return c, nil
+}
+
+// Standing returns the models that are not rejected and do not memorise the graph, simplest first.
+func (c *Comparison) Standing() []Entry {
+	return slices.DeleteFunc(slices.Clone(c.Entries), func(e Entry) bool { return e.tier() > 0 })
+}
+
+func (e Entry) tier() int {
+	switch {
+	case e.Result.Verdict == Rejected:
+		return 1
+	case e.Result.Verdict == NotRejected && !e.Memorises:
+		return 0
+	}
+	return 2
+}
+
+// optionsOf gives each candidate the options that concern it, and refuses one that concerns none.
+func optionsOf(candidates []Candidate, opts Options) (each []Options, err error) {
+	var all model.Family
+	for _, candidate := range candidates {
+		var family model.Family
+		own := opts
+		if own.Model, own.Given = candidate.Name, candidate.Given; own.Given != nil {
+			own.Refit = false
+		} else if family, err = model.Lookup(candidate.Name); err != nil {
+			return nil, err
+		}
+		if !family.Blocks && !slices.ContainsFunc(opts.Statistics, func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), "modularity") }) {
+			own.Blocks = nil
+		}
+		own.Fitting, _ = opts.Fitting.For(family)
+		each, all.Takes = append(each, own), append(all.Takes, family.Takes...)
+	}
+	if _, unheeded := opts.Fitting.For(all); unheeded != nil {
+		return nil, graph.Invalidf("none of these models has a use for --%s; leave it out", unheeded[0])
+	}
+	return each, nil
+}
+
+func enter(ctx context.Context, net *graph.Network, name string, opts Options, run Runner) (e Entry, err error) {
+	e = Entry{Name: name, BarycenterDistance: math.NaN(), Entropy: math.NaN()}
+	if e.Request, err = NewRequest(net, opts); err != nil {
+		return e, err
+	}
+	if err := e.Request.Fit(ctx, opts.Threads); err != nil {
+		return e, err
+	}
+	experiment, err := e.Request.Prepare()
+	if err != nil {
+		return e, err
+	}
+	if run != nil {
+		e.Result, err = run(ctx, e.Request)
+	} else {
+		e.Result, err = experiment.Run(ctx, opts)
+	}
+	if err != nil {
+		return e, err
+	}
+	e.Worst = e.Result.worst()
+	e.Memorises = 2*e.Result.Model.Free >= e.Result.Graph.Pairs && e.Result.Shared.Null >= 0.5
+	if experiment.Job.Traits().LabelFree {
+		return e, nil
+	}
+	expected, err := expect(ctx, e.Request, experiment.Job, opts.local())
+	if err != nil {
+		return e, err
+	}
+	e.BarycenterDistance, e.Entropy, e.EntropyStandardError = expected.BarycenterDistance, expected.Entropy, expected.EntropyStandardError
+	return e, nil
+}
+
+// worst returns the statistic with the least adjusted p, and among those the largest z.
+func (r *Result) worst() string {
+	counted := slices.DeleteFunc(slices.Clone(r.Statistics), func(s Statistic) bool { return s.Constant || s.LeftOut != "" })
+	if len(counted) == 0 {
+		return ""
+	}
+	// A z is undefined when the samples all agree, and NaN comes first.
+	return slices.MinFunc(counted, func(a, b Statistic) int {
+		return cmp.Or(cmp.Compare(a.AdjustedPValue, b.AdjustedPValue), cmp.Compare(a.PValue, b.PValue), cmp.Compare(-math.Abs(a.Z), -math.Abs(b.Z)))
+	}).Name
+}
+
+func noneApplies(skipped []Skipped) error {
+	var reasons []string
+	for _, s := range skipped {
+		if !slices.Contains(reasons, s.Reason) {
+			reasons = append(reasons, s.Reason)
+		}
+	}
+	return graph.Invalidf("no model could be tested:\n  %s", strings.Join(reasons, "\n  "))
+}

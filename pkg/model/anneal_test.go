@@ -1,0 +1,58 @@
+package model
+
+import (
+	"math"
+	"testing"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+func checkLogNormaliser(t *testing.T, chain *Chain, want, tolerance float64) {
+	t.Helper()
+	got, standardError, err := chain.EstimateLogNormaliser(t.Context(), 1)
+	if err != nil || !(math.Abs(got-want) <= tolerance) || standardError > tolerance {
+		t.Errorf("ln Z = %.4f ± %.4f (%v), want %.4f", got, standardError, err, want)
+	}
+}
+
+func TestAnnealingMatchesEnumeration(t *testing.T) {
+	if testing.Short() {
+		t.Skip("one thread of arithmetic")
+	}
+	for _, space := range graph.Spaces() {
+		g := parse(t, 5, space, "01 12 20 34 03")
+		blocks := map[string][]uint32{"configuration": make([]uint32, 5), "dcsbm": {0, 0, 0, 0, 1}}
+		for name, of := range blocks {
+			if chain, ok := mustNew(t, mustFit(t, name, g, nil, of)).(*Chain); ok {
+				checkLogNormaliser(t, chain, -Surprise(g)-math.Log(enumerate(g, true, of)[tinyOf(g)]), 0.15)
+			}
+		}
+	}
+}
+
+// Directed graphs in which every node has one arc in and one out, and no loop, are derangements.
+func TestAnnealingCountsDerangements(t *testing.T) {
+	const n = 500
+	var cycle []graph.Edge
+	for u := range uint32(n) {
+		cycle = append(cycle, graph.Edge{From: u, To: (u + 1) % n, Weight: 1})
+	}
+	g := mustGraph(t, n, graph.Space{Directed: true, Multi: true}, cycle)
+	checkLogNormaliser(t, mustNew(t, mustFit(t, "configuration", g, nil, nil)).(*Chain), random.LogFactorial(n)-1, 0.4)
+}
+
+// On 20 nodes, the graphs of degree 18 are the complements of the 19!! perfect matchings.
+func TestAnnealingCountsDenseGraphs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("one thread of arithmetic")
+	}
+	var edges []graph.Edge
+	for u := range uint32(20) {
+		for v := u/2*2 + 2; v < 20; v++ {
+			edges = append(edges, graph.Edge{From: u, To: v, Weight: 1})
+		}
+	}
+	chain := mustNew(t, mustFit(t, "configuration", mustGraph(t, 20, graph.Space{}, edges), nil, nil)).(*Chain)
+	checkLogNormaliser(t, chain, math.Log(654729075), 1.5)
+}

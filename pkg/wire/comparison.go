@@ -1,0 +1,24 @@
+package wire
+
+import (
+	"github.com/graphspace/graphspace/pkg/gof"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
+)
+
+// FromComparison returns the message for the outcome of gof.Compare.
+func FromComparison(c *gof.Comparison) *pb.CompareResult {
+	return &pb.CompareResult{
+		Graph:   fromGraphSummary(c.Graph),
+		Results: each(c.Entries, func(e gof.Entry) *pb.TestResult { return FromResult(e.Result) }),
+		Table: each(c.Entries, func(e gof.Entry) *pb.CompareRow {
+			return &pb.CompareRow{
+				Name: Text(e.Name), BarycenterDistance: fromNumber(e.BarycenterDistance),
+				Entropy: fromNumber(e.Entropy), EntropyStandardError: fromNumber(e.EntropyStandardError),
+				WorstStatistic: Text(e.Worst), Memorises: e.Memorises,
+			}
+		}),
+		Skipped: each(c.Skipped, func(s gof.Skipped) *pb.SkippedModel {
+			return &pb.SkippedModel{Name: Text(s.Name), Reason: Text(s.Reason)}
+		}),
+	}
+}

@@ -48,10 +48,7 @@ func (p PValues) Excess(alpha float64) float64 {
 
 // Run runs the trials, on all cores.
 func (s Study) Run(ctx context.Context) (PValues, error) {
-	blocks := make([]uint32, Nodes)
-	for u := range blocks {
-		blocks[u] = uint32(u % blockCount)
-	}
+	blocks := interleaved()
 	// A clustered trial ignores the graph that it is given.
 	family := s.Source
 	if s.Source == Clustered {
@@ -74,6 +71,14 @@ func (s Study) Run(ctx context.Context) (PValues, error) {
 		}
 		return err
 	})
+}
+
+func interleaved() []uint32 {
+	blocks := make([]uint32, Nodes)
+	for u := range blocks {
+		blocks[u] = uint32(u % blockCount)
+	}
+	return blocks
 }
 
 // archetype is the graph that the sources are fitted to. Its degrees are

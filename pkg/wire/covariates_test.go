@@ -1,0 +1,65 @@
+package wire
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/shard"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
+)
+
+func TestCovariatesArriveWhole(t *testing.T) {
+	for _, nodes := range []int{4, 2*listRun + 6} {
+		g, err := graph.New(2*nodes, graph.Space{}, []graph.Edge{{From: 0, To: 1, Weight: 1}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := shard.Input{
+			Graph: g, Distances: new(graph.Distances), Timeline: &graph.Timeline{Snapshots: 2, Start: -1.5, Window: 60, Dates: true},
+			Attributes: []graph.Attribute{{Name: "x"}, {Name: "note"}},
+		}
+		for u := range uint32(nodes) {
+			want.Attributes[0].Values = append(want.Attributes[0].Values, strings.Repeat("9", int(u%40)))
+			want.Attributes[1].Values = append(want.Attributes[1].Values, "")
+			want.Distances.Pairs, want.Distances.Values = append(want.Distances.Pairs, graph.PairOf(u, 0)), append(want.Distances.Values, float64(u)/3)
+		}
+		parts, err := FromInput(want)
+		if err != nil || (len(parts) == 1) != (nodes == 4) {
+			t.Fatalf("%d nodes took %d parts (error %v)", nodes, len(parts), err)
+		}
+		want.Blocks, want.Fitted = make([]uint32, nodes), true
+		fit, err := FromFit(want)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := join(t, append(parts, fit...)...); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%d nodes: the input changed on the way (error %v)", nodes, err)
+		}
+	}
+}
+
+func TestBadCovariatesAreRefused(t *testing.T) {
+	for name, part := range map[string]*pb.Input{
+		"no snapshots":      {Timeline: new(pb.Timeline)},
+		"uneven snapshots":  {Timeline: &pb.Timeline{Snapshots: 3}},
+		"across snapshots":  {Timeline: &pb.Timeline{Snapshots: 2}},
+		"short attribute":   {Attributes: []*pb.Attribute{{Name: "x", Values: []string{"1"}}}},
+		"ragged distances":  {Distances: &pb.Distances{Sources: []uint32{0}, Targets: []uint32{1}}},
+		"two distances":     {Distances: &pb.Distances{Sources: []uint32{0, 0}, Targets: []uint32{1, 1}, Values: []float64{1, 2}}},
+		"negative distance": {Distances: &pb.Distances{Sources: []uint32{0}, Targets: []uint32{1}, Values: []float64{-1}}},
+		"unknown node":      {Distances: &pb.Distances{Sources: []uint32{0}, Targets: []uint32{9}, Values: []float64{1}}},
+		"fitted to nothing": {Fitted: true},
+	} {
+		part.Graph = &pb.Graph{Nodes: 4, Sources: []uint32{1}, Targets: []uint32{2}}
+		in, err := join(t, part)
+		if err == nil {
+			_, err = shard.NewJob(in, shard.Settings{Model: "sbm"})
+		}
+		if !errors.Is(err, graph.ErrInvalid) {
+			t.Errorf("%s: error %v", name, err)
+		}
+	}
+}

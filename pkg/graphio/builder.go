@@ -17,8 +17,9 @@ type builder struct {
 	ids   idTable
 	notes []string
 
-	rows    rows
-	weights weightLog
+	rows      rows
+	weights   weightLog
+	distances distanceLog
 
 	// What the file declares.
 	directions   []directionRun
@@ -189,7 +190,12 @@ func (b *builder) network() (*graph.Network, error) {
 	if net.Attributes, err = b.numberAttributes(order); err != nil {
 		return nil, err
 	}
+	order.renumber(&b.rows)
+	b.distances.findPairs(&b.rows)
 	if net.Graph, err = b.graph(order); err != nil {
+		return nil, err
+	}
+	if err := b.settleDistances(net); err != nil {
 		return nil, err
 	}
 	b.noteDoubtfulIDs(order)

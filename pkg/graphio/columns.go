@@ -45,9 +45,10 @@ var roleNames = []struct {
 	{targetRole, anyOf(idWords + `(target|tgt|trg|dst|dest|destination|to|receiver|recipient|alter|head|cited|followee)` + idWords + `|end(node|id)+`)},
 	{weightRole, anyOf(`w|wt|n|values?|counts?|flows?|data|freq|frequency|strength|multiplicity|trips|migrants|commuters|passengers|volume|amount`)},
 	{timeRole, anyOf(`t|ts|unixts|(unix|date|start|end)?time(stamp|set)?|date|year|month|day|start|end|onset|terminus`)},
-	{distanceRole, anyOf(`dist(ance)?(km|m|miles)?|dij|length|km`)},
+	{distanceRole, anyOf(`dist(ance)?(km|m|miles)?|dij`)},
+	{distanceRole, anyOf(`km`)},
 	{directionRole, anyOf(`type|direction|directed`)},
-	{ignoredRole, anyOf(`|(edge|row)?(id|index|key|label)|unnamed\d+|.*(lat|lon|lng|latitude|longitude)`)},
+	{ignoredRole, anyOf(`|length|(edge|row)?(id|index|key|label)|unnamed\d+|.*(lat|lon|lng|latitude|longitude)`)},
 }
 
 // roleOf returns the role of a column's name, and a rank that is lower for a surer name.
@@ -114,7 +115,7 @@ func (l *layout) flag(column int, to role) string {
 		if i == column {
 			r = to
 		}
-		if r == unknownRole || r == directionRole {
+		if r == unknownRole || r == directionRole || i != column && l.column(r) < i {
 			r = ignoredRole
 		}
 		words[i] = string(r)
@@ -135,13 +136,14 @@ func (l *layout) describe() string {
 		}
 		return fmt.Sprintf("column %d", column+1)
 	}
-	for _, r := range []role{sourceRole, targetRole, weightRole, directionRole} {
+	read := []role{sourceRole, targetRole, weightRole, distanceRole, directionRole}
+	for _, r := range read {
 		if column := l.column(r); column >= 0 {
 			used = append(used, fmt.Sprintf("%s in %s", r, name(column)))
 		}
 	}
 	for column, r := range l.roles {
-		if r != sourceRole && r != targetRole && r != weightRole && r != directionRole {
+		if !slices.Contains(read, r) || l.column(r) < column {
 			ignored = append(ignored, name(column))
 		}
 	}
@@ -198,7 +200,7 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 		switch {
 		case r == directionRole && !holdsDirections(t, names[i], i):
 			l.roles[i] = ignoredRole
-		case r == weightRole && ranks[i] >= sureRanks && len(t.sample) > 0 && !t.mostlyNumbers(i):
+		case (r == weightRole || r == distanceRole) && ranks[i] >= sureRanks && len(t.sample) > 0 && !t.mostlyNumbers(i):
 			l.roles[i] = ignoredRole
 		case ranks[i]+1 > best[r]:
 			l.roles[i] = ignoredRole
@@ -210,11 +212,6 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 	for _, r := range []role{sourceRole, targetRole, weightRole} {
 		if first := l.column(r); first >= 0 && slices.Contains(l.roles[first+1:], r) {
 			second := first + 1 + slices.Index(l.roles[first+1:], r)
-			for i := range l.roles {
-				if l.column(l.roles[i]) < i {
-					l.roles[i] = ignoredRole
-				}
-			}
 			return nil, t.in.errorAt(t.headerLine, "both %s and %s could be the %s; choose with --columns, as in %s",
 				quote(names[first]), quote(names[second]), r, l.flag(first, r))
 		}

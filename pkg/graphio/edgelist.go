@@ -14,8 +14,8 @@ type edgeList struct {
 	layout *layout
 	own    bool // the file has the header that Write gives it
 	konect *konect
-	// The columns; those of weight and direction may be -1.
-	source, target, weight, direction int
+	// The columns; all but the two ends may be -1.
+	source, target, weight, direction, distance int
 }
 
 func readEdgeList(b *builder) error {
@@ -109,6 +109,7 @@ func (e *edgeList) layOut(names []string) (err error) {
 	}
 	l := e.layout
 	e.source, e.target, e.weight, e.direction = l.column(sourceRole), l.column(targetRole), l.column(weightRole), l.column(directionRole)
+	e.distance = l.column(distanceRole)
 	e.notes = slices.Insert(e.notes, 0, "Read an edge list: "+l.describe()+"; --columns changes that.")
 	return nil
 }
@@ -238,6 +239,9 @@ func (e *edgeList) addRow(cells [][]byte) error {
 			return err
 		}
 	}
+	if e.distance >= 0 {
+		e.addDistance(cellAt(cells, e.distance))
+	}
 	if e.weight < 0 {
 		return e.add(from, to, nil)
 	}
@@ -255,11 +259,16 @@ func (e *edgeList) repeatsHeader(cells [][]byte) bool {
 		names[e.target] == string(cells[e.target]) && names[e.source] == cleanID(string(cells[e.source]))
 }
 
-func (e *edgeList) readDirection(cells [][]byte) error {
-	var word []byte
-	if e.direction < len(cells) {
-		word = cells[e.direction]
+// cellAt returns nil past the end of the row.
+func cellAt(cells [][]byte, column int) []byte {
+	if column < len(cells) {
+		return cells[column]
 	}
+	return nil
+}
+
+func (e *edgeList) readDirection(cells [][]byte) error {
+	word := cellAt(cells, e.direction)
 	direction := directionOf(word)
 	if direction == Auto && e.opts.Directed == Auto {
 		return e.in.errorf("the type %s is neither Directed nor Undirected; correct it, or pass --directed or --undirected", quote(word))

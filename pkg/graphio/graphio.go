@@ -52,6 +52,9 @@ type Options struct {
 	Timeline *graph.Timeline
 	// Window, if not 0, cuts time-stamped edges into snapshots of this length.
 	Window float64
+	// Spatial says that a model may read the distance column. A fault in it is
+	// then an error; otherwise its pair gets no distance, with a note.
+	Spatial bool
 	// Bipartite says whether the nodes have two sides.
 	Bipartite Choice
 	// Nodes is the path of a node table.

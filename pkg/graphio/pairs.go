@@ -21,15 +21,14 @@ type pairs struct {
 
 // sortPairs takes over the rows. If they are known to be arcs, no reversals need
 // finding, and it sorts them by source and target at once.
-func sortPairs(r rows, order *numbering, arcs bool) *pairs {
-	p := &pairs{rows: r, nodes: len(order.nodes)}
+func sortPairs(r rows, nodes int, arcs bool) *pairs {
+	p := &pairs{rows: r, nodes: nodes}
 	shift := uint(bits.Len(uint(p.nodes-1))) + 1
 	var lowestBit uint
 	mayReverse := int64(-1)
 	if arcs {
 		lowestBit, mayReverse = 1, 0
 	}
-	order.renumber(&r)
 	for i, key := range r.keys {
 		u, v := key>>32, int64(uint32(key))
 		reversed := (v - u) >> 63 & mayReverse

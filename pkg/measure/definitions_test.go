@@ -40,7 +40,7 @@ func newPlainGraph(g *graph.Graph) plainGraph {
 // definedValues returns the statistics by name, leaving out counts of 0.
 func definedValues(g *graph.Graph, blocks []uint32) map[string]float64 {
 	p := newPlainGraph(g)
-	values := map[string]float64{"modularity": p.modularity(blocks)}
+	values := map[string]float64{"modularity": p.modularity(blocks), "persistence": math.NaN()}
 	for _, add := range []func(map[string]float64){p.addDegrees, p.addArcs, p.addCycles, p.addPaths, p.addTriads} {
 		add(values)
 	}

@@ -89,6 +89,10 @@ var statistics = append([]Statistic{
 		Name: "four-cycles", Summary: "number of cycles of length 4",
 		More: "more 4-cycles", Less: "fewer 4-cycles", Of: fourCycles,
 	},
+	{
+		Name: "persistence", Summary: "share of a snapshot's pairs that hold an edge in the next one too",
+		More: "more lasting edges", Less: "fewer lasting edges", NeedsTime: true, Of: persistence,
+	},
 }, triadStatistics()...)
 
 // Statistics returns every statistic, in display order.

@@ -1,12 +1,12 @@
 package blocks
 
 import (
-	"math"
-
+	"github.com/graphspace/graphspace/pkg/blocks/mdl"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// DescriptionLength returns the nats that it takes to state g by way of the blocks.
+// DescriptionLength returns the nats that it takes to state g by way of the
+// blocks, which may have any numbers. Weights count as parallel edges.
 func DescriptionLength(g *graph.Graph, blocks []uint32, degreeCorrected bool) float64 {
-	return math.NaN()
+	return mdl.Length(g, blocks, degreeCorrected)
 }

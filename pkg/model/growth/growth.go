@@ -1,7 +1,49 @@
 // Package growth holds the models in which nodes arrive one by one.
 package growth
 
-import "github.com/graphspace/graphspace/pkg/model/ensemble"
+import (
+	"context"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+)
 
 // Families are this package's rows of the table of models.
-var Families []ensemble.Family
+var Families = []ensemble.Family{{
+	Name: "ba", Summary: "Barabási–Albert: nodes arrive one by one, and attach in proportion to degree",
+	Takes: []string{"arrival"}, Needs: needs, Fit: fit,
+	Blank: func() ensemble.Estimate { return new(BarabasiAlbert) },
+}}
+
+func frameOf(net *graph.Network) ensemble.Frame {
+	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides}
+}
+
+func needs(net *graph.Network, opts ensemble.Options) (attributes []string, err error) {
+	// Having no edges is the same fault under every model, and is reported with them.
+	if err := (&BarabasiAlbert{Edges: max(net.Graph.Edges(), 1)}).Check(frameOf(net)); err != nil || opts.Arrival == "" {
+		return nil, err
+	}
+	column, err := net.Complete(opts.Arrival, "time of arrival")
+	if err == nil {
+		_, err = arrivalTimes(net, column)
+	}
+	return []string{column.Name}, err
+}
+
+func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
+	net, f := task.Network, frameOf(task.Network)
+	ba := (&BarabasiAlbert{Edges: net.Graph.Edges()}).withDefaults(f)
+	if task.Options.Arrival != "" {
+		column, err := net.Attribute(task.Options.Arrival)
+		if err != nil {
+			return nil, err
+		}
+		if ba.Arrival, err = arrivalTimes(net, column); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	ba.Attachment, err = chooseAttachment(ctx, ba, f, net.Graph)
+	return &ba, err
+}

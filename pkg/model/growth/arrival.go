@@ -1,0 +1,72 @@
+package growth
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// arrivalTimes reads a column of numbers, or else of dates as seconds since 1970.
+func arrivalTimes(net *graph.Network, column graph.Attribute) ([]float64, error) {
+	times, u := parseAll(column.Values, parseNumber)
+	if times != nil {
+		return times, nil
+	}
+	times, v := parseAll(column.Values, parseDate)
+	if times != nil {
+		return times, nil
+	}
+	u = max(u, v)
+	return nil, graph.Invalidf("node %q has %q in %q; times of arrival must be all numbers, or all dates such as 2021-06-25 or 2021-06-25T12:30:00Z",
+		net.ID(u), column.Values[u], column.Name)
+}
+
+// parseAll returns the values as numbers, or nil and the place of the first that is none.
+func parseAll(values []string, parse func(string) (float64, bool)) ([]float64, int) {
+	times := make([]float64, len(values))
+	for u, value := range values {
+		var ok bool
+		if times[u], ok = parse(strings.TrimSpace(value)); !ok {
+			return nil, u
+		}
+	}
+	return times, 0
+}
+
+func parseNumber(text string) (float64, bool) {
+	x, err := strconv.ParseFloat(text, 64)
+	return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
+}
+
+// parseDate takes only dates that begin with the year: 03/04/2021 could be either of two.
+func parseDate(text string) (float64, bool) {
+	text = strings.Replace(strings.ReplaceAll(text, "/", "-"), " ", "T", 1)
+	for _, layout := range []string{"2006-1-2", "2006-1-2T15:04:05", "2006-1-2T15:04:05Z07:00", "2006-1-2T15:04", "2006-1-2T15:04Z07:00", "2006-1", "2006"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return float64(t.Unix()) + float64(t.Nanosecond())/1e9, true
+		}
+	}
+	return 0, false
+}
+
+// arrivalOrder lists the nodes by time, and the ranges of that list whose times are equal.
+func arrivalOrder(times []float64) (order []uint32, ties [][2]int) {
+	for u := range times {
+		order = append(order, uint32(u))
+	}
+	slices.SortFunc(order, func(u, v uint32) int { return cmp.Or(cmp.Compare(times[u], times[v]), cmp.Compare(u, v)) })
+	for start, end := 0, 1; start < len(order); end++ {
+		if end == len(order) || times[order[end]] != times[order[start]] {
+			if end-start > 1 {
+				ties = append(ties, [2]int{start, end})
+			}
+			start = end
+		}
+	}
+	return order, ties
+}

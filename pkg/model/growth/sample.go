@@ -1,0 +1,167 @@
+package growth
+
+import (
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// process is the law of a BarabasiAlbert model.
+type process struct {
+	schedule
+	total      int64 // edges
+	attachment Attachment
+	order      []uint32 // nil if nodes arrive in their own
+	ties       [][2]int
+}
+
+func newProcess(ba BarabasiAlbert, f ensemble.Frame) *process {
+	p := &process{schedule: newSchedule(ba, f), total: ba.Edges, attachment: ba.Attachment}
+	p.order, p.ties = arrivalOrder(ba.Arrival)
+	return p
+}
+
+func (p *process) MaxPairs() int64 { return min(p.total, p.pairs()) }
+
+func (p *process) Sampler() ensemble.Sampler { return &sampler{process: p, byPair: p.heavy(p.total)} }
+
+// sampler keeps the weights in one of two ways. Usually it has an urn with a
+// ticket for each unit of weight. Under heavy weights it goes by pair.
+type sampler struct {
+	*process
+	byPair bool
+
+	list     graph.EdgeList
+	urn      []uint32
+	weights  []int64 // if byPair
+	weight   int64   // their sum
+	takenBy  []uint32
+	shuffled []uint32
+}
+
+// Sample draws exactly. A newcomer sees the weights as they were when it came.
+// In a multigraph its targets are independent; in a simple graph they are drawn
+// one after another from those not yet taken. It takes time in proportion to the
+// nodes and the edges, or the pairs if they are fewer.
+func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
+	s.reset()
+	s.plantSeed()
+	roomy, extra := s.firstRoomy(s.each), s.extra
+	for t := s.seedNodes; t < s.nodes; t++ {
+		k := s.each
+		if t < roomy {
+			k = s.candidates(t)
+		} else if extra > 0 && int64(rng.Below(uint64(s.nodes-t))) < extra {
+			k, extra = k+1, extra-1
+		}
+		s.arrive(uint32(t), k, rng)
+	}
+	if s.order != nil {
+		s.shuffled = append(s.shuffled[:0], s.order...)
+		for _, tie := range s.ties {
+			rng.Shuffle(s.shuffled[tie[0]:tie[1]])
+		}
+		s.list.Relabel(s.shuffled)
+	}
+	if s.list.Place(dst, int(s.nodes), s.space); s.space.Multi {
+		s.list.Merge(dst)
+	}
+}
+
+func (s *sampler) reset() {
+	s.list.Reset()
+	if s.byPair {
+		s.weights, s.weight = graph.Resize(s.weights, int(s.nodes)), 0
+		clear(s.weights)
+		return
+	}
+	s.list.Singles = graph.Resize(s.list.Singles, int(s.total))[:0]
+	s.urn = graph.Resize(s.urn, int(2*s.total+s.nodes))[:0]
+	if !s.space.Multi {
+		s.takenBy = graph.Resize(s.takenBy, int(s.nodes))
+		clear(s.takenBy)
+	}
+}
+
+func (s *sampler) plantSeed() {
+	for t := range uint32(s.seedNodes) {
+		k := t
+		if s.seed == Star {
+			k = min(t, 1)
+		}
+		for v := range k {
+			s.list.Add(t, v, 1)
+			s.raise(v, 1)
+		}
+		s.raise(t, s.attachment.initial(int64(k)))
+	}
+}
+
+// raise adds to a node's weight.
+func (s *sampler) raise(v uint32, by int64) {
+	if s.byPair {
+		s.weights[v], s.weight = s.weights[v]+by, s.weight+by
+		return
+	}
+	for range by {
+		s.urn = append(s.urn, v)
+	}
+}
+
+// arrive attaches node t by k edges.
+func (s *sampler) arrive(t uint32, k int64, rng *random.Stream) {
+	// With loops the newcomer is a candidate, with the weight of the ends that it brings.
+	if s.space.Loops {
+		s.raise(t, s.attachment.initial(k))
+	}
+	switch tickets := uint64(len(s.urn)); {
+	case k == 0:
+	case tickets == 0 && s.weight == 0: // the first edges have no weight to go by
+		v := uint32(rng.Below(uint64(t)))
+		s.list.Add(t, v, k)
+		s.raise(v, k)
+	case s.byPair:
+		s.deal(t, k, rng)
+	case s.space.Multi:
+		for range k {
+			s.link(t, s.urn[rng.Below(tickets)])
+		}
+	case k == s.candidates(int64(t)):
+		for v := range uint32(k) {
+			s.link(t, v)
+		}
+	default:
+		s.drawDistinct(t, k, rng)
+	}
+	if !s.space.Loops {
+		s.raise(t, s.attachment.initial(k))
+	}
+}
+
+func (s *sampler) link(t, v uint32) {
+	s.list.Singles, s.urn = append(s.list.Singles, graph.PairOf(t, v)), append(s.urn, v)
+}
+
+// deal draws a multinomial, as one binomial for each candidate.
+func (s *sampler) deal(t uint32, k int64, rng *random.Stream) {
+	for v, rest := uint32(0), s.weight; k > 0; v++ {
+		weight := s.weights[v]
+		edges := rng.Binomial(k, float64(weight)/float64(rest))
+		s.list.Add(t, v, edges)
+		s.raise(v, edges)
+		k, rest = k-edges, rest-weight
+	}
+}
+
+// drawDistinct draws again on meeting a node that is taken. That stays cheap in
+// dense graphs, because there every node soon has a large weight: by degree, at
+// least half the mean, so all but one of t nodes take under 2t·ln t tries.
+func (s *sampler) drawDistinct(t uint32, k int64, rng *random.Stream) {
+	for urn := s.urn; k > 0; {
+		if v := urn[rng.Below(uint64(len(urn)))]; s.takenBy[v] != t {
+			s.takenBy[v] = t
+			s.link(t, v)
+			k--
+		}
+	}
+}

@@ -20,6 +20,7 @@ type builder struct {
 	rows      rows
 	weights   weightLog
 	distances distanceLog
+	times     timeLog
 
 	// What the file declares.
 	directions   []directionRun
@@ -27,6 +28,7 @@ type builder struct {
 	matrix       bool // rows are cells, so a symmetric pair of them is one edge
 	halfMatrix   bool // each row stands for its mirror image too
 	nodes        nodeSet
+	timeline     *graph.Timeline // later, the one that is settled
 	sides        *sides
 	attributes   []*attribute
 	attributeAt  map[string]*attribute
@@ -192,8 +194,16 @@ func (b *builder) network() (*graph.Network, error) {
 	}
 	order.renumber(&b.rows)
 	b.distances.findPairs(&b.rows)
+	if b.temporal() {
+		if err := b.stack(len(order.nodes)); err != nil {
+			return nil, err
+		}
+	}
 	if net.Graph, err = b.graph(order); err != nil {
 		return nil, err
+	}
+	if net.Timeline = b.timeline; b.timeline != nil {
+		b.noteAbsences(net.Graph, len(order.nodes))
 	}
 	if err := b.settleDistances(net); err != nil {
 		return nil, err

@@ -104,6 +104,7 @@ type layout struct {
 	open bool
 	// guessedWeight says that nothing but its place marks the weight column.
 	guessedWeight bool
+	guessedTime   bool // likewise
 }
 
 func (l *layout) column(r role) int { return slices.Index(l.roles, r) }
@@ -128,7 +129,7 @@ func (l *layout) flag(column int, to role) string {
 }
 
 // describe says which columns are used and which are not.
-func (l *layout) describe() string {
+func (l *layout) describe(temporal bool) string {
 	var used, ignored []string
 	name := func(column int) string {
 		if column < len(l.names) && l.names[column] != "" {
@@ -137,6 +138,9 @@ func (l *layout) describe() string {
 		return fmt.Sprintf("column %d", column+1)
 	}
 	read := []role{sourceRole, targetRole, weightRole, distanceRole, directionRole}
+	if temporal {
+		read = slices.Insert(read, 3, timeRole)
+	}
 	for _, r := range read {
 		if column := l.column(r); column >= 0 {
 			used = append(used, fmt.Sprintf("%s in %s", r, name(column)))
@@ -216,6 +220,11 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 				quote(names[first]), quote(names[second]), r, l.flag(first, r))
 		}
 	}
+	if t.timed {
+		if err := l.findTime(t); err != nil || l.column(timeRole) < 0 {
+			return l, err
+		}
+	}
 	if l.column(weightRole) >= 0 || opts.Multi == No || opts.AnyWeights {
 		return l, nil
 	}
@@ -232,6 +241,9 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 func (l *layout) findEnds(t *table) bool {
 	var free []int
 	for i, r := range l.roles {
+		if t.timed && r == unknownRole && (timeRank(l.names[i]) > 0 || t.mostlyDates(i)) {
+			continue
+		}
 		if r == sourceRole || r == targetRole || r == unknownRole || r == ignoredRole && len(l.roles) == 2 {
 			free = append(free, i)
 		}

@@ -15,16 +15,19 @@ type edgeList struct {
 	own    bool // the file has the header that Write gives it
 	konect *konect
 	// The columns; all but the two ends may be -1.
-	source, target, weight, direction, distance int
+	source, target, weight, direction, distance, time int
 }
 
 func readEdgeList(b *builder) error {
-	t, err := newTable(b.in)
+	t, err := newTable(b.in, b.temporal())
 	if err != nil {
 		return err
 	}
 	own, err := parseHeader(b, t.comments)
 	if err != nil {
+		return err
+	}
+	if err := own.declareTimeline(b); err != nil {
 		return err
 	}
 	e := &edgeList{builder: b, table: t, own: own != nil, konect: parseKONECT(t.comments)}
@@ -37,6 +40,8 @@ func readEdgeList(b *builder) error {
 	if names == nil && !e.own && e.konect == nil && b.opts.Format == "" && len(b.opts.Columns) == 0 {
 		if is, err := looksLikeMatrix(t, b.opts.Bipartite == Yes); err != nil {
 			return err
+		} else if is && t.timed {
+			return b.in.fileErrorf("%s, and this looks like a matrix; if it is an edge list, name its columns, as in --columns source,target,time", b.opts.timesNeeded())
 		} else if is {
 			return readMatrixTable(b, t)
 		}
@@ -96,11 +101,20 @@ func (e *edgeList) layOut(names []string) (err error) {
 		}
 	case names != nil:
 		e.layout, err = namedLayout(t, names, &e.opts)
+	case e.own && e.temporal() && t.width != 4:
+		e.layout = &layout{roles: []role{sourceRole, targetRole, timeRole}}
+		if e.timeline == nil { // the third column would be weights
+			e.layout.roles = e.layout.roles[:2]
+		}
+	case e.own && e.temporal():
+		e.layout = standardLayout(4)
 	case e.own:
 		e.layout = standardLayout(min(t.width, 3))
 	case e.konect != nil && e.konect.weights != "":
 		e.layout = standardLayout(t.width)
 		e.layout.guessedWeight = t.width == 3 && e.konect.weights == "unweighted"
+	case t.timed:
+		e.layout, err = guessTimedLayout(t)
 	default:
 		e.layout, err = guessLayout(t)
 	}
@@ -109,8 +123,17 @@ func (e *edgeList) layOut(names []string) (err error) {
 	}
 	l := e.layout
 	e.source, e.target, e.weight, e.direction = l.column(sourceRole), l.column(targetRole), l.column(weightRole), l.column(directionRole)
-	e.distance = l.column(distanceRole)
-	e.notes = slices.Insert(e.notes, 0, "Read an edge list: "+l.describe()+"; --columns changes that.")
+	e.distance, e.time = l.column(distanceRole), l.column(timeRole)
+	switch {
+	case e.time < 0 && t.timed && (len(t.sample) > 0 || l.open):
+		return l.lacksTime(t, &e.opts)
+	case e.time < 0 && e.timeline != nil:
+		e.timeline = nil
+		e.notef("The snapshots are pooled, since no column is the time.")
+	case !e.temporal():
+		e.time = -1
+	}
+	e.notes = slices.Insert(e.notes, 0, "Read an edge list: "+l.describe(e.time >= 0)+"; --columns changes that.")
 	return nil
 }
 
@@ -141,7 +164,7 @@ func startsWithHeader(t *table) bool {
 		return false
 	}
 	for column, name := range names {
-		if !isMissing(name) && t.allNumbers(1, column) {
+		if !isMissing(name) && t.allNumbers(1, column) || t.timed && !strings.ContainsAny(name, "0123456789") && name != "" && t.mostlyDates(column) {
 			return true
 		}
 	}
@@ -197,6 +220,11 @@ func (e *edgeList) readRows() error {
 	if e.layout.guessedWeight {
 		e.doubtWeights(first)
 	}
+	if e.layout.guessedTime {
+		if err := e.doubtTimes(first); err != nil {
+			return err
+		}
+	}
 	if e.layout.names == nil && e.konect == nil {
 		if err := e.doubtFirstRow(first, e.layout.open); err != nil {
 			return err
@@ -236,6 +264,11 @@ func (e *edgeList) addRow(cells [][]byte) error {
 	}
 	if e.direction >= 0 {
 		if err := e.readDirection(cells); err != nil {
+			return err
+		}
+	}
+	if e.time >= 0 {
+		if err := e.addTime(cellAt(cells, e.time)); err != nil {
 			return err
 		}
 	}

@@ -20,17 +20,18 @@ type format struct {
 	signature *regexp.Regexp
 	read      func(*builder) error
 	write     func(*bufio.Writer, *graph.Network) error
+	timed     bool // the reader knows the times of edges
 }
 
 var formats = []format{
-	{name: edgeListFormat, extension: ".txt", read: readEdgeList, write: writeEdgeList},
-	{name: "ncol", extension: ".ncol", read: readEdgeList, write: writeNCOL},
+	{name: edgeListFormat, extension: ".txt", read: readEdgeList, write: writeEdgeList, timed: true},
+	{name: "ncol", extension: ".ncol", read: readEdgeList, write: writeNCOL, timed: true},
 	{name: "matrix", extension: ".csv", read: readMatrix},
-	{"mtx", ".mtx", regexp.MustCompile(`(?i)^%+ ?MatrixMarket`), readMatrixMarket, writeMatrixMarket},
-	{"gml", ".gml", regexp.MustCompile(`(?i)^((Creator|Version|comment)\s.*\s*)*graph\s*\[`), readGML, nil},
-	{"graphml", ".graphml", regexp.MustCompile(`(?s)^(<[?!].*)?<(\w+:)?graphml\b`), readGraphML, writeGraphML},
-	{"gexf", ".gexf", regexp.MustCompile(`(?s)^(<[?!].*)?<(\w+:)?gexf\b`), readGEXF, nil},
-	{"pajek", ".paj", regexp.MustCompile(`(?i)^\*(vertices|network)\b`), readPajek, nil},
+	{"mtx", ".mtx", regexp.MustCompile(`(?i)^%+ ?MatrixMarket`), readMatrixMarket, writeMatrixMarket, false},
+	{"gml", ".gml", regexp.MustCompile(`(?i)^((Creator|Version|comment)\s.*\s*)*graph\s*\[`), readGML, nil, true},
+	{"graphml", ".graphml", regexp.MustCompile(`(?s)^(<[?!].*)?<(\w+:)?graphml\b`), readGraphML, writeGraphML, true},
+	{"gexf", ".gexf", regexp.MustCompile(`(?s)^(<[?!].*)?<(\w+:)?gexf\b`), readGEXF, nil, true},
+	{"pajek", ".paj", regexp.MustCompile(`(?i)^\*(vertices|network)\b`), readPajek, nil, false},
 }
 
 // foreign lists text that is not read, and might pass for an edge list.

@@ -27,12 +27,16 @@ func fuzzReader(f *testing.F, format string, seeds []example) {
 		if largeNumber.MatchString(text) && format != "" && format != "matrix" {
 			t.Skip()
 		}
-		choice := func(place uint8) graphio.Choice { return graphio.Choice(flags / place % 3) }
-		net, err := graphio.Read(strings.NewReader(text), "file", graphio.Options{
-			Format: format, Directed: choice(1), Multi: choice(3), Loops: choice(9), Bipartite: choice(27), AnyWeights: choice(81) == graphio.Yes,
-		})
+		net, err := graphio.Read(strings.NewReader(text), "file", fuzzedOptions(format, flags))
 		checkOutcome(t, net, err)
 	})
+}
+
+func fuzzedOptions(format string, flags uint8) graphio.Options {
+	choice := func(place uint8) graphio.Choice { return graphio.Choice(flags / place % 3) }
+	return graphio.Options{
+		Format: format, Directed: choice(1), Multi: choice(3), Loops: choice(9), Bipartite: choice(27), AnyWeights: choice(81) == graphio.Yes,
+	}
 }
 
 func checkOutcome(t *testing.T, net *graph.Network, err error) {
@@ -42,7 +46,7 @@ func checkOutcome(t *testing.T, net *graph.Network, err error) {
 		}
 		return
 	}
-	if err := net.Graph.Check(); err != nil {
+	if err := net.Check(); err != nil {
 		t.Fatal(err)
 	}
 	if net.Attributes = nil; net.Graph.Nodes() < 1000 {
@@ -64,6 +68,24 @@ func FuzzPajek(f *testing.F)        { fuzzReader(f, "pajek", pajekExamples) }
 func FuzzGML(f *testing.F)          { fuzzReader(f, "gml", gmlExamples) }
 func FuzzGraphML(f *testing.F)      { fuzzReader(f, "graphml", graphMLExamples) }
 func FuzzGEXF(f *testing.F)         { fuzzReader(f, "gexf", gexfExamples) }
+
+func FuzzTimes(f *testing.F) {
+	for i, e := range timeExamples {
+		if len(e.text) < 1000 {
+			f.Add(e.text, uint8(0), options(e.flags).Window)
+			f.Add(e.text, uint8(37*i+1), 86400.0)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string, flags uint8, window float64) {
+		if largeNumber.MatchString(text) && strings.ContainsAny(text, "#%*") {
+			t.Skip()
+		}
+		opts := fuzzedOptions("", flags)
+		opts.Window = window
+		net, err := graphio.Read(strings.NewReader(text), "file", opts)
+		checkOutcome(t, net, err)
+	})
+}
 
 func FuzzNodeTable(f *testing.F) {
 	for _, e := range slices.Concat(nodeTableExamples, sideExamples) {

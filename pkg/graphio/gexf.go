@@ -2,7 +2,7 @@ package graphio
 
 import "cmp"
 
-// gexf reads Gephi's format. Drawing positions and times are left out.
+// gexf reads Gephi's format. Drawing positions and spells are left out.
 type gexf struct {
 	*xmlGraph
 	class     string // of the open <attributes>
@@ -20,7 +20,7 @@ func readGEXF(b *builder) error {
 func (g *gexf) start(e element, _ string) error {
 	switch e.Name.Local {
 	case "graph":
-		g.noteIf(e.get("mode") == "dynamic", "The graph is dynamic; its times are ignored, and each edge counts once.")
+		g.noteIf(e.get("mode") == "dynamic" && !g.temporal(), "The graph is dynamic; its times are ignored, and each edge counts once.")
 		return g.startGraph(cmp.Or(e.get("defaultedgetype"), "undirected"))
 	case "attributes":
 		g.class = e.get("class")
@@ -36,6 +36,13 @@ func (g *gexf) start(e element, _ string) error {
 	case "edge":
 		if weight := e.get("weight"); weight != "" {
 			g.setField([]byte(weightRole), []byte(weight))
+		}
+		if g.temporal() {
+			for _, name := range []string{"timestamp", "start", "end"} {
+				if at := e.get(name); at != "" && (name != "end" || at != e.get("start")) {
+					g.setField([]byte(name), []byte(at))
+				}
+			}
 		}
 		return g.startEdge(e, e.get("type"))
 	case "attvalue":

@@ -48,10 +48,14 @@ type Options struct {
 	// Expected, if not nil, is the space of a model that the network is to be
 	// tested against. It settles only what the flags and the file leave in doubt.
 	Expected *graph.Space
-	// Timeline, if not nil, is that of such a model.
+	// Timeline, if not nil, is that of such a model. It cuts the edges into
+	// snapshots unless Window or the file's header says otherwise.
 	Timeline *graph.Timeline
-	// Window, if not 0, cuts time-stamped edges into snapshots of this length.
+	// Window, if not 0, cuts time-stamped edges into snapshots of this length,
+	// in the times' own units or, for dates, in seconds.
 	Window float64
+	// WindowInSeconds says that Window was given with a unit, as in 1h.
+	WindowInSeconds bool
 	// Spatial says that a model may read the distance column. A fault in it is
 	// then an error; otherwise its pair gets no distance, with a note.
 	Spatial bool
@@ -96,6 +100,9 @@ func Read(r io.Reader, name string, opts Options) (*graph.Network, error) {
 		return nil, in.fileErrorf("--columns is for edge lists, and this file's format is %s; leave the flag out", f.name)
 	}
 	b := newBuilder(in, opts)
+	if b.temporal() && !f.timed {
+		return nil, in.fileErrorf("%s, and none is read from the format %s; save the network as an edge list with a time column", opts.timesNeeded(), f.name)
+	}
 	if err := f.read(b); err != nil {
 		return nil, err
 	}
@@ -103,11 +110,14 @@ func Read(r io.Reader, name string, opts Options) (*graph.Network, error) {
 }
 
 // Write writes the network in one of WriteFormats; "" is an edge list. Read
-// gives back its graph, space, ids and sides, and from GraphML its attributes.
+// gives back its graph, space, ids, sides and timeline, and from GraphML its attributes.
 func Write(w io.Writer, net *graph.Network, format string) error {
 	f := formatNamed(cmp.Or(format, edgeListFormat))
 	if f.write == nil {
 		return graph.Invalidf("cannot write the format %q; give --format one of %s", format, strings.Join(WriteFormats(), ", "))
+	}
+	if net.Timeline != nil && f.name != edgeListFormat {
+		return graph.Invalidf("snapshots cannot be written in the format %s; give --format %s", f.name, edgeListFormat)
 	}
 	if err := checkWritable(net); err != nil {
 		return err

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bufio"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,8 +15,12 @@ import (
 //	# graphspace: undirected simple graph without loops
 //	# nodes: 0..49 52 "Lyon"
 //
-// A bipartite network has "side 0:" and "side 1:" lines instead of "nodes:".
+// A bipartite network has "side 0:" and "side 1:" lines instead of "nodes:". A
+// temporal one has a line such as "# snapshots: 33 of 3600 from 31220" in
+// between, which ends in " as dates" if the numbers are seconds since 1970.
 const (
+	timeKey  = "snapshots"
+	asDates  = " as dates"
 	spaceKey = "graphspace"
 	nodesKey = "nodes"
 )
@@ -55,6 +60,25 @@ func (b *builder) parseSpace(line int, words string) (graph.Space, error) {
 		}
 	}
 	return graph.Space{}, b.in.errorAt(line, "%s is not a space; write it like %q, or remove the line", quote(words), graph.Space{})
+}
+
+// declareTimeline reads the line after the space, if it is about snapshots.
+func (h header) declareTimeline(b *builder) error {
+	if len(h) < 2 {
+		return nil
+	}
+	key, value := splitComment(h[1])
+	if key != timeKey {
+		return nil
+	}
+	t := new(graph.Timeline)
+	numbers, dates := strings.CutSuffix(value, asDates)
+	_, err := fmt.Sscanf(numbers+"\n", "%d of %g from %g\n", &t.Snapshots, &t.Window, &t.Start)
+	if t.Dates = dates; err != nil || checkTimeline(t) != nil {
+		return b.in.errorAt(h[1].line, "%s is not a timeline; write it like \"24 of 3600 from 0\", with at most %d snapshots", quote(value), maxSnapshots)
+	}
+	b.timeline = t
+	return nil
 }
 
 // declareNodes returns the nodes in the header's order. It is called after the
@@ -113,13 +137,19 @@ func (b *builder) appendListed(nodes []node, list string) (_ []node, rest string
 func writeHeader(w *bufio.Writer, net *graph.Network, mark string) {
 	const lineLength = 100
 	line := mark + " " + spaceKey + ": " + net.Graph.Space.String()
+	if t := net.Timeline; t != nil {
+		line += fmt.Sprintf("\n%s %s: %d of %s from %s", mark, timeKey, t.Snapshots, showNumber(t.Window), showNumber(t.Start))
+		if t.Dates {
+			line += asDates
+		}
+	}
 	key := func(u int) string {
 		if net.Sides == nil {
 			return nodesKey
 		}
 		return sideKeys[net.Sides[u]]
 	}
-	for u, n := 0, net.Graph.Nodes(); u < n; {
+	for u, n := 0, net.Nodes(); u < n; {
 		if u == 0 || key(u) != key(u-1) || len(line) > lineLength {
 			_, _ = w.WriteString(line + "\n") // the writer keeps its error for Flush
 			line = mark + " " + key(u) + ":"

@@ -32,6 +32,8 @@ func options(flags string) graphio.Options {
 		switch word {
 		case "--any":
 			o.AnyWeights = true
+		case "--window":
+			o.Window, o.WindowInSeconds, _ = graphio.ParseWindow(words[i+1])
 		case "--format":
 			o.Format = words[i+1]
 		case "--columns":
@@ -43,6 +45,7 @@ func options(flags string) graphio.Options {
 
 // sketch writes a network on one line: the letters of its space (directed or
 // undirected, multi, loops), its nodes with ' on the second side, and its edges.
+// A slash ends each snapshot.
 func sketch(net *graph.Network) string {
 	g := net.Graph
 	words, link := []string{"u"}, "-"
@@ -56,15 +59,20 @@ func sketch(net *graph.Network) string {
 		words[0] += "l"
 	}
 	words = append(words, "|")
-	for u := range g.Nodes() {
+	for u := range net.Nodes() {
 		if words = append(words, net.ID(u)); net.Sides != nil && net.Sides[u] == 1 {
 			words[len(words)-1] += "'"
 		}
 	}
 	words = append(words, "|")
-	for e := range g.All() {
-		if words = append(words, net.ID(int(e.From))+link+net.ID(int(e.To))); e.Weight > 1 {
-			words[len(words)-1] += fmt.Sprintf(":%d", e.Weight)
+	for t := range net.Timeline.Len() {
+		for e := range g.Snapshot(t, net.Timeline.Len()).All() {
+			if words = append(words, net.ID(int(e.From))+link+net.ID(int(e.To))); e.Weight > 1 {
+				words[len(words)-1] += fmt.Sprintf(":%d", e.Weight)
+			}
+		}
+		if net.Timeline != nil {
+			words = append(words, "/")
 		}
 	}
 	for _, a := range net.Attributes {
@@ -116,7 +124,7 @@ func (e example) run(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := net.Graph.Check(); err != nil {
+	if err := net.Check(); err != nil {
 		t.Error(err)
 	}
 	got := sketch(net)
@@ -163,7 +171,8 @@ func mustRead(t fataler, text, flags string) *graph.Network {
 // wantSame compares all but the notes.
 func wantSame(t fataler, got, want *graph.Network) {
 	t.Helper()
-	if sketch(got) != sketch(want) || !reflect.DeepEqual(got.Graph.Offsets, want.Graph.Offsets) || len(got.Graph.Weights) != len(want.Graph.Weights) {
+	if sketch(got) != sketch(want) || !reflect.DeepEqual(got.Graph.Offsets, want.Graph.Offsets) || len(got.Graph.Weights) != len(want.Graph.Weights) ||
+		!reflect.DeepEqual(got.Timeline, want.Timeline) {
 		t.Fatalf("got  %.2000s\nwant %.2000s", sketch(got), sketch(want))
 	}
 }

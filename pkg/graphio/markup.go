@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -17,15 +18,19 @@ type markup struct {
 	from, to    node
 	weightField *edgeField
 	weight      []byte
-	rival       *edgeField // another field with as good a claim to be the weight
+	rival       *edgeField   // another field with as good a claim to be the weight
+	timeFields  []*edgeField // those with the best claim to be the time
+	time        []byte
 
 	usedWeight *edgeField
+	usedTime   *edgeField
 	unweighted int
 }
 
 type edgeField struct {
-	name string
-	rank int // lower for a surer name of a weight; 0 for a name of something else
+	name     string
+	rank     int // lower for a surer name of a weight; 0 for a name of something else
+	timeRank int // likewise for a time, if times are needed
 }
 
 func newMarkup(b *builder, title string) *markup {
@@ -69,7 +74,17 @@ func (m *markup) setField(name, value []byte) {
 		if r, rank := roleOf(f.name); r == weightRole {
 			f.rank = rank
 		}
+		if m.temporal() {
+			f.timeRank = timeRank(f.name)
+		}
 		m.fields[f.name] = f
+	}
+	switch best := m.timeFields; {
+	case f.timeRank == 0:
+	case len(best) == 0 || f.timeRank < best[0].timeRank:
+		m.timeFields, m.time = append(best[:0], f), append(m.time[:0], value...)
+	case f.timeRank == best[0].timeRank:
+		m.timeFields = append(best, f)
 	}
 	if f.rank == 0 || f.rank >= sureRanks && !isNumber(string(value)) {
 		return
@@ -84,6 +99,11 @@ func (m *markup) setField(name, value []byte) {
 
 // endEdge records the current edge.
 func (m *markup) endEdge() error {
+	if m.temporal() {
+		if err := m.endTime(); err != nil {
+			return err
+		}
+	}
 	f, rival := m.weightField, m.rival
 	m.weightField, m.rival = nil, nil
 	if f == nil {
@@ -101,6 +121,19 @@ func (m *markup) endEdge() error {
 	return m.add(m.from, m.to, append([]byte{}, m.weight...))
 }
 
+func (m *markup) endTime() error {
+	found := m.timeFields
+	m.timeFields = found[:0]
+	switch {
+	case len(found) == 0:
+		return m.in.errorf("%s, and this one has none; give it an attribute named time", m.opts.timesNeeded())
+	case len(found) > 1 || m.usedTime != nil && m.usedTime != found[0]:
+		return m.in.errorf("both %s and %s could be the time; give each edge one moment, under the same name", quote(cmp.Or(m.usedTime, found[len(found)-1]).name), quote(found[0].name))
+	}
+	m.usedTime = found[0]
+	return m.addTime(m.time)
+}
+
 // finish refuses ends that are no node, unless the file lists no nodes at all.
 func (m *markup) finish() error {
 	missing, line := node(0), 0
@@ -115,6 +148,10 @@ func (m *markup) finish() error {
 	if f := m.usedWeight; f != nil {
 		m.notef("The weight is the edge attribute %s.", quote(f.name))
 		m.noteIf(m.unweighted > 0, "Edges without it count 1.")
+		delete(m.fields, f.name)
+	}
+	if f := m.usedTime; f != nil {
+		m.notef("The time is the edge attribute %s.", quote(f.name))
 		delete(m.fields, f.name)
 	}
 	if names := slices.Collect(maps.Keys(m.fields)); len(names) > 0 {

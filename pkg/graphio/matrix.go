@@ -127,7 +127,7 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 }
 
 func readMatrix(b *builder) error {
-	t, err := newTable(b.in)
+	t, err := newTable(b.in, false)
 	if err != nil {
 		return err
 	}

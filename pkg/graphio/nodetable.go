@@ -88,7 +88,7 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 	if err := refuseForeign(in, in.head(), "a table with a row for each node"); err != nil {
 		return err
 	}
-	t, err := newTable(in)
+	t, err := newTable(in, false)
 	if err != nil {
 		return err
 	}
@@ -136,6 +136,17 @@ func (nt *nodeTable) idColumn() int {
 	return 0
 }
 
+// unguarded drops the apostrophe that keeps a spreadsheet from running an id as
+// a formula, if the network has the id only without it.
+func unguarded[T string | []byte](b *builder, id T) T {
+	if len(id) > 1 && id[0] == '\'' && strings.IndexByte("=+-@", id[1]) >= 0 && !b.isNode(string(id)) && b.isNode(string(id[1:])) {
+		return id[1:]
+	}
+	return id
+}
+
+func (nt *nodeTable) isNode(id string) bool { return nt.builder.isNode(unguarded(nt.builder, id)) }
+
 func isIDName(name string) bool { return normalName(name) == "id" }
 
 // startsWithHeader tells a header in words of its own from an isolated node.
@@ -167,7 +178,7 @@ func (nt *nodeTable) read(attributes []string) error {
 		if nt.id < len(cells) {
 			id = cells[nt.id]
 		}
-		n, err := find(id)
+		n, err := find(unguarded(nt.builder, id))
 		if err != nil {
 			return t.in.errorf("%v", err)
 		}

@@ -33,7 +33,7 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 	if err := b.settleWeights(); err != nil {
 		return nil, err
 	}
-	sorted := sortPairs(b.rows, len(order.nodes), cmp.Or(b.opts.Directed, declared) == Yes)
+	sorted := sortPairs(b.rows, len(order.nodes)*b.timeline.Len(), cmp.Or(b.opts.Directed, declared) == Yes)
 	b.rows = rows{}
 	s := inference{b, sorted.census(), sorted, order}
 	if b.check != nil {
@@ -89,7 +89,12 @@ func (b *builder) settleDeclaredDirection() Choice {
 // show names the pair of a key.
 func (s *inference) show(key int64) string {
 	from, to := arcOf(key, s.sorted.shift)
-	return quote(s.ids.text(s.order.nodes[from])) + " " + quote(s.ids.text(s.order.nodes[to]))
+	n := uint32(len(s.order.nodes))
+	pair := quote(s.ids.text(s.order.nodes[from%n])) + " " + quote(s.ids.text(s.order.nodes[to%n]))
+	if s.sorted.nodes > int(n) {
+		pair += " in the snapshot from " + s.timeline.Label(int(from/n))
+	}
+	return pair
 }
 
 // strayRepeats reports whether a few rows of an unweighted list are there twice.
@@ -114,6 +119,8 @@ func (s *inference) direction(declared Choice) (directed bool, err error) {
 		return true, nil
 	case declared == No:
 		s.notef("Undirected, as the file says; --directed changes that.")
+	case s.timeline != nil && s.opts.Expected == nil && stray(s.bothWays, s.pairs):
+		return s.directionOverTime()
 	default:
 		return s.directionOfData()
 	}
@@ -188,12 +195,17 @@ func (s *inference) multiplicity(directed bool) (multi, once bool, err error) {
 		s.notef("A multigraph, since weights count parallel edges; --simple ignores them.")
 	case s.opts.Expected != nil && s.opts.Expected.Multi && !once:
 		s.notef("A multigraph, as the model is.")
+	case repeats == 0 && s.timeline != nil:
+		s.notef("Binary snapshots, since no pair has more than one edge within a window; --multi changes that.")
+		return false, once, nil
 	case repeats == 0:
 		s.notef("A simple graph, since no pair has more than one edge; --multi changes that.")
 		return false, once, nil
 	case stray(repeats, rows):
 		s.notef("A simple graph: merged %s as stray duplicates; --multi keeps them.", repeated)
 		return false, once, nil
+	case s.times.recur:
+		s.notef("Counted snapshots, since pairs recur within a window, up to %d times; --simple makes them binary.", most)
 	case most <= 2 || !once && s.strayRepeats():
 		return false, false, s.in.fileErrorf("%d of %d rows repeat a pair (such as %s), and may be duplicates or parallel edges; pass --simple to merge them or --multi to count them",
 			repeats, rows, s.show(aRepeat))
@@ -220,6 +232,8 @@ func (s *inference) hasLoops() bool {
 		s.notef("Loops are allowed, as --loops asks.")
 	case s.builder.loops:
 		s.notef("Loops are allowed, as the file says; --no-loops drops them.")
+	case s.loopRows > 0 && s.timeline != nil:
+		s.notef("Loops are allowed, since there are loops in %s; --no-loops drops them.", count(s.loopRows, "row"))
 	case s.loopRows > 0:
 		s.notef("Loops are allowed, since there are loops on %s; --no-loops drops them.", count(s.census.loops, "node"))
 	default:

@@ -55,6 +55,7 @@ var sideExamples = []example{
 }
 
 var nodeTableExamples = []example{
+	{name: "ids guarded from spreadsheets", text: "=a @b\n@b '-c\n-c +d", blocks: "'=a,x\n'@b,y\n'-c,z\n-c,w\n'+d,v", want: "u | '-c +d -c =a @b | '-c-@b +d--c =a-@b | blocks=z,v,w,x,y"},
 	{name: "isolated node", text: "a b", nodes: "age,ID\n3,c\n1,a\n2,b", want: "u | a b c | a-b | age=1,2,3", note: "Added 1 isolated node"},
 	{name: "ids alone", text: "a b", nodes: "c\na\nb", want: "u | a b c | a-b"},
 	{name: "no edges", text: "source,target\n", nodes: "id\na\nb", want: "u | a b |"},

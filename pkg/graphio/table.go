@@ -43,10 +43,11 @@ type table struct {
 	headerLine  int // 0 without a header
 	// rowLike holds the first comments among the rows that could be rows themselves.
 	rowLike []record
+	timed   bool // a column must hold times
 }
 
-func newTable(in *input) (*table, error) {
-	t := &table{splitter: splitter{in: in}}
+func newTable(in *input, timed bool) (*table, error) {
+	t := &table{splitter: splitter{in: in}, timed: timed}
 	if err := t.readComments(); err != nil {
 		return nil, err
 	}
@@ -124,6 +125,9 @@ func (t *table) read() ([][]byte, error) {
 				t.rowLike = append(t.rowLike, r)
 			}
 		} else if cells, err := t.split(line); err != nil || len(cells) > 0 {
+			if t.timed && t.separator == blanks {
+				cells = joinClocks(cells)
+			}
 			return cells, err
 		}
 	}

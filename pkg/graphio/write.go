@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,7 +15,12 @@ import (
 
 // checkWritable refuses a network that would not read back as it is.
 func checkWritable(net *graph.Network) error {
-	n := net.Graph.Nodes()
+	if t := net.Timeline; t != nil {
+		if err := cmp.Or(checkTimeline(t), net.Graph.CheckStack(t.Snapshots)); err != nil {
+			return err
+		}
+	}
+	n := net.Nodes()
 	if net.IDs != nil && len(net.IDs) != n || net.Sides != nil && len(net.Sides) != n ||
 		slices.ContainsFunc(net.Attributes, func(a graph.Attribute) bool { return len(a.Values) != n }) {
 		return graph.Invalidf("the ids, sides and attributes must have one value for each of the %d nodes", n)
@@ -46,7 +52,7 @@ func idAppender(net *graph.Network, escape func(string) string) func([]byte, uin
 }
 
 // writeRows writes a line for each pair, with its weight if the graph has any.
-func writeRows(w *bufio.Writer, g *graph.Graph, separator byte, appendID func([]byte, uint32) []byte, swap bool) {
+func writeRows(w *bufio.Writer, g *graph.Graph, separator byte, appendID func([]byte, uint32) []byte, swap bool, end string) {
 	for e := range g.All() {
 		if swap {
 			e.From, e.To = e.To, e.From
@@ -55,18 +61,31 @@ func writeRows(w *bufio.Writer, g *graph.Graph, separator byte, appendID func([]
 		if len(g.Weights) > 0 {
 			line = strconv.AppendInt(append(line, separator), e.Weight, 10)
 		}
-		_, _ = w.Write(append(line, '\n'))
+		_, _ = w.Write(append(line, end...))
 	}
 }
 
 func writeEdgeList(w *bufio.Writer, net *graph.Network) error {
-	writeHeader(w, net, "#")
-	writeRows(w, net.Graph, '\t', idAppender(net, func(id string) string {
+	var times []string
+	if net.Timeline != nil {
+		var err error
+		if times, err = writtenTimes(net.Timeline); err != nil {
+			return err
+		}
+	}
+	appendID := idAppender(net, func(id string) string {
 		if isComment([]byte(id)) || strings.Contains(id, `"`) || spacedNumbers([]byte(id)) {
 			return `"` + strings.ReplaceAll(id, `"`, `""`) + `"`
 		}
 		return id
-	}), false)
+	})
+	writeHeader(w, net, "#")
+	if times == nil {
+		writeRows(w, net.Graph, '\t', appendID, false, "\n")
+	}
+	for t, at := range times {
+		writeRows(w, net.Graph.Snapshot(t, len(times)), '\t', appendID, false, "\t"+at+"\n")
+	}
 	return nil
 }
 
@@ -77,7 +96,7 @@ func writeNCOL(w *bufio.Writer, net *graph.Network) error {
 			return graph.Invalidf("the format ncol cannot hold the id %s; pass --format graphml", quote(id))
 		}
 	}
-	writeRows(w, net.Graph, ' ', idAppender(net, func(id string) string { return id }), false)
+	writeRows(w, net.Graph, ' ', idAppender(net, func(id string) string { return id }), false, "\n")
 	return nil
 }
 
@@ -94,6 +113,6 @@ func writeMatrixMarket(w *bufio.Writer, net *graph.Network) error {
 	writeHeader(w, net, "%")
 	fmt.Fprintf(w, "%d %d %d\n", g.Nodes(), g.Nodes(), g.Pairs())
 	// A symmetric matrix is stored by its lower triangle.
-	writeRows(w, g, ' ', func(line []byte, u uint32) []byte { return strconv.AppendUint(line, uint64(u)+1, 10) }, !g.Space.Directed)
+	writeRows(w, g, ' ', func(line []byte, u uint32) []byte { return strconv.AppendUint(line, uint64(u)+1, 10) }, !g.Space.Directed, "\n")
 	return nil
 }

@@ -1,0 +1,231 @@
+package spatial
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+)
+
+// ring is the pairs at one distance, as a share of the largest, and the edges on them.
+type ring struct{ x, pairs, edges float64 }
+
+func frameOf(net *graph.Network) ensemble.Frame {
+	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides}
+}
+
+// locate reads where the nodes are, and checks that the edges are on possible pairs.
+func locate(net *graph.Network) (Places, *geometry, error) {
+	places, _, err := readPlaces(net)
+	if err != nil {
+		return places, nil, err
+	}
+	g := newGeometry(&places, frameOf(net))
+	for e := range net.Graph.All() {
+		if !g.possible(e.From, e.To) {
+			return places, nil, graph.Invalidf("the edge from %q to %q does not join the two sides", net.ID(int(e.From)), net.ID(int(e.To)))
+		}
+	}
+	if g.farthest() == 0 {
+		return places, nil, graph.Invalidf("all %d nodes are at one place, so distance can explain nothing; check the positions", net.Nodes())
+	}
+	return places, g, nil
+}
+
+// rings sorts the pairs by distance. Among many nodes, keys that agree to a
+// thousandth are taken at their mean, which moves an estimate by about 10^-7 of itself.
+func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int) ([]ring, error) {
+	const shift, octaves = 52 - 10, 48
+	var all []ring // x is the sum of the keys, until the end
+	var index func(key float64) int
+	ways, top := 1.0, g.farthest()
+	if g.mirrored() {
+		ways = 2
+	}
+	var err error
+	if g.pairs() < 1<<15 {
+		var keys []float64
+		err = g.sweep(ctx, 1, nil, func(int) visitor { return func(_, _ uint32, strip []float64) { keys = append(keys, strip...) } })
+		slices.Sort(keys)
+		all = make([]ring, len(keys))
+		index = func(key float64) int { at, _ := slices.BinarySearch(keys, key); return at }
+		for i, at := 0, 0; i < len(keys); i++ {
+			if keys[i] != keys[at] {
+				at = i
+			}
+			all[at].x, all[at].pairs = all[at].x+keys[i], all[at].pairs+1
+		}
+	} else {
+		all = make([]ring, octaves<<(52-shift))
+		last, topBits := uint64(len(all)-1), math.Float64bits(top)
+		index = func(key float64) int { return int(min((topBits-math.Float64bits(key))>>shift, last)) }
+		lanes := make([][][2]float64, g.lanes())
+		err = g.sweep(ctx, threads, nil, func(lane int) visitor {
+			sums := make([][2]float64, len(all))
+			lanes[lane] = sums
+			return func(_, _ uint32, keys []float64) {
+				for _, key := range keys {
+					s := &sums[min((topBits-math.Float64bits(key))>>shift, last)]
+					s[0], s[1] = s[0]+key, s[1]+1
+				}
+			}
+		})
+		for _, sums := range lanes {
+			for i, s := range sums {
+				all[i].x, all[i].pairs = all[i].x+s[0], all[i].pairs+s[1]
+			}
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for e := range observed.All() {
+		all[index(g.key(g.slot[e.From], g.slot[e.To]))].edges += float64(e.Weight)
+	}
+	all = slices.DeleteFunc(all, func(r ring) bool { return r.pairs == 0 })
+	for i, r := range all {
+		all[i].x, all[i].pairs = g.distance(r.x/r.pairs)/g.distance(top), r.pairs*ways
+	}
+	if all[0].x > all[len(all)-1].x {
+		slices.Reverse(all)
+	}
+	return all, nil
+}
+
+func fitWaxman(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
+	observed := task.Network.Graph
+	places, g, err := locate(task.Network)
+	if err != nil {
+		return nil, err
+	}
+	d := decay{multi: observed.Space.Multi}
+	if d.rings, err = rings(ctx, g, observed, task.Threads); err != nil {
+		return nil, err
+	}
+	w := &Waxman{Length: g.distance(g.farthest()), Places: places}
+	if d.multi {
+		w.Edges = observed.Edges()
+	}
+	if !d.estimate(w) {
+		return nil, graph.Invalidf("waxman has no finite estimate: the edges are on the nearest pairs and on hardly any others, " +
+			"so the likelihood keeps growing as α falls to 0; state α and β in a model file")
+	}
+	return w, nil
+}
+
+// decay is the likelihood of the rate exp(level − slope·x), which is concave.
+type decay struct {
+	rings []ring // by rising x
+	multi bool
+}
+
+// estimate sets α, β and their errors, unless the maximum is at infinity.
+func (d decay) estimate(w *Waxman) bool {
+	var pairs, edges, pairsX, edgesX float64
+	longest, shortestGap := 0, len(d.rings)
+	for i, r := range d.rings {
+		pairs, edges, pairsX, edgesX = pairs+r.pairs, edges+r.edges, pairsX+r.pairs*r.x, edgesX+r.edges*r.x
+		if r.edges > 0 {
+			longest = i
+		}
+		if d.multi || r.edges < r.pairs {
+			shortestGap = min(shortestGap, i)
+		}
+	}
+	// Where the slope is 0, the likelihood grows with it only if edges are shorter than pairs.
+	if density := edges / pairs; edgesX/edges >= pairsX/pairs*(1-1e-9) {
+		if w.Alpha, w.Beta, w.BetaError = NoDecay, density, math.Sqrt(density/pairs); !d.multi {
+			w.BetaError *= math.Sqrt(1 - density)
+		}
+		return true
+	}
+	if longest <= shortestGap {
+		return false
+	}
+	level, slope := math.Log(edges/pairs), 0.0
+	// The cap at 1 puts a corner in the likelihood of each edge. They are rounded off, less and less.
+	for corner := 0.1; corner > 1e-8; corner /= 10 {
+		if level, slope = d.climb(level, slope, corner); d.multi || level < -corner {
+			break
+		}
+	}
+	levelVariance, slopeVariance := d.variances(level, slope)
+	w.Alpha, w.Beta = min(1/slope, NoDecay), math.Exp(level)
+	w.AlphaError, w.BetaError = math.Sqrt(slopeVariance)*w.Alpha*w.Alpha, math.Sqrt(levelVariance)*w.Beta
+	return w.Alpha > 0 && w.Beta < 1e100 && w.AlphaError+w.BetaError < math.Inf(1)
+}
+
+// moments are the sums of a weight times 1, x and x².
+type moments [3]float64
+
+func (m *moments) add(weight, x float64) {
+	m[0], m[1], m[2] = m[0]+weight, m[1]+weight*x, m[2]+weight*x*x
+}
+
+func (m *moments) determinant() float64 { return m[0]*m[2] - m[1]*m[1] }
+
+// derivatives returns the first and minus the second, by the logarithm of the rate.
+// It returns false if a pair without an edge would be certain of one.
+func (d decay) derivatives(level, slope, corner float64) (first, second moments, ok bool) {
+	for _, r := range d.rings {
+		eta := level - slope*r.x
+		rate := math.Exp(eta)
+		gain, bend := r.edges-r.pairs*rate, r.pairs*rate
+		if !d.multi {
+			if gain, bend = r.edges*min(max((corner-eta)/(2*corner), 0), 1), 0; math.Abs(eta) < corner {
+				bend = r.edges / (2 * corner)
+			}
+			if gaps := r.pairs - r.edges; gaps > 0 && rate >= 1 {
+				return first, second, false
+			} else if gaps > 0 {
+				odds := rate / (1 - rate)
+				gain, bend = gain-gaps*odds, bend+gaps*odds*(1+odds)
+			}
+		}
+		first.add(gain, r.x)
+		second.add(bend, r.x)
+	}
+	return first, second, second[0] < math.Inf(1)
+}
+
+// climb is Newton's method. It halves a step that goes well past the top.
+func (d decay) climb(level, slope, corner float64) (_, _ float64) {
+	g, h, _ := d.derivatives(level, slope, corner)
+	for range 300 {
+		det := max(h.determinant(), 1e-12*h[0]*h[2])
+		up, flatter := (h[2]*g[0]-h[1]*g[1])/det, (h[0]*g[1]-h[1]*g[0])/det
+		promise := up*g[0] + flatter*g[1]
+		if !(promise > 1e-12+1e-24*h[0]) {
+			break
+		}
+		step := 1.0
+		for ; step > 1e-12; step /= 2 {
+			next, bend, ok := d.derivatives(level+step*up, slope-step*flatter, corner)
+			if ok && up*next[0]+flatter*next[1] >= -promise/4 {
+				level, slope, g, h = level+step*up, slope-step*flatter, next, bend
+				break
+			}
+		}
+		if step <= 1e-12 {
+			break
+		}
+	}
+	return level, slope
+}
+
+// variances inverts Fisher's information. That of a pair grows without bound as its
+// chance nears 1, where the normal approximation fails, and is held to that at 0.95.
+func (d decay) variances(level, slope float64) (ofLevel, ofSlope float64) {
+	var information moments
+	for _, r := range d.rings {
+		switch rate := math.Exp(level - slope*r.x); {
+		case d.multi:
+			information.add(r.pairs*rate, r.x)
+		case rate < 1:
+			information.add(r.pairs*rate/max(1-rate, 0.05), r.x)
+		}
+	}
+	return information[2] / information.determinant(), information[0] / information.determinant()
+}

@@ -44,6 +44,8 @@ var timeExamples = []example{
 	{name: "numbers and dates", text: "from,to,time\na,b,1\nb,c,2020-01-01", flags: "--window 1d", refusal: "file:3: the times mix"},
 	{name: "seconds for days", text: "a b 2020-01-01\nb c 2020-01-02", flags: "--window 1", refusal: "whole days", advice: "--window 1d", want: abThenBC},
 	{name: "milliseconds", text: "a b 1700000000000\nb c 1700003600000", flags: "--window 1h", refusal: "too large", advice: "--window 3600000", want: abThenBC},
+	{name: "a spreadsheet's days", text: "a b 43839\nb c 43840", flags: "--window 1d", refusal: "all fall in one window"},
+	{name: "spoilt times first", text: "1.000.000 1 2\n2.000.000 2 3", flags: "--window 1", refusal: "first or the third"},
 	{name: "too many", text: "a b 0\nb c 1e9", flags: "--window 1", refusal: "over the limit ... --window 20000 or longer"},
 	{name: "endless", text: "a b -1e308\nb c 1e308", flags: "--window 1", refusal: "over the limit"},
 

@@ -109,7 +109,7 @@ func guessTimedLayout(t *table) (*layout, error) {
 // doubtTimes makes sure, from all the rows, that a guess has not taken nodes for
 // times. Steps 0, 1, 2 look like ids, but the two ends have more values in common.
 func (e *edgeList) doubtTimes(first record) error {
-	if e.time != 0 && e.time != 2 || e.times.dates || len(e.ids.texts) > 0 {
+	if e.time != 0 && e.time != 2 || e.times.dates {
 		return nil
 	}
 	var times, outer, middle nodeSet

@@ -123,9 +123,13 @@ func (b *builder) settleTimeline(nodes int) error {
 	case b.opts.WindowInSeconds && !l.dates && first >= 1000*firstEpoch:
 		return b.in.fileErrorf("times such as %s are too large to be seconds; give --window in their own units, as in --window %s for milliseconds",
 			showNumber(first), showNumber(1000*t.Window))
+	case b.opts.WindowInSeconds && !l.dates && first < last && last < firstEpoch && last-first < t.Window:
+		return b.in.fileErrorf("as seconds, the times %s to %s all fall in one window; if they count days or steps, give --window as a number of those",
+			showNumber(first), showNumber(last))
 	case l.dates && !l.clocks && t.Window < day:
 		return b.in.fileErrorf("the times are whole days, and the window is only %s; give it a unit of days or weeks, as in --window 1d", count(int(math.Ceil(t.Window)), "second"))
 	}
+	b.noteIf(b.opts.WindowInSeconds && !l.dates, "The times are taken as seconds.")
 	t.Start, b.timeline = first, t
 	snapshots := snapshotOf(t, last) + 1
 	if asGiven && snapshots != float64(given.Snapshots) {

@@ -2,7 +2,14 @@ package blocks
 
 import (
 	"context"
-	"errors"
+
+	"github.com/graphspace/graphspace/pkg/blocks/vem"
 )
 
-func inferEM(context.Context, Problem) (Partition, error) { return Partition{}, errors.ErrUnsupported }
+func inferEM(ctx context.Context, p Problem) (Partition, error) {
+	fit, err := vem.Fit(ctx, vem.Problem{Graph: p.Graph, Snapshots: 1, Sides: p.Sides, DegreeCorrected: p.DegreeCorrected, Count: p.Count, Seed: p.Seed})
+	if err != nil {
+		return Partition{}, err
+	}
+	return Partition{fit.Blocks, []Score{{"icl", fit.ICL}}}, nil
+}

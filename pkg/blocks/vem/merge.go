@@ -1,0 +1,108 @@
+package vem
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// merger is two blocks, and what the score would gain if they were one.
+type merger struct {
+	r, s int
+	gain float64
+}
+
+// mergers lists, best first, the pairs of blocks that are each other's best partner.
+// The paths' part of the gain, which favours large blocks, has the given weight.
+func (f *fit) mergers(pathWeight float64) (best []merger) {
+	f.countPairs()
+	cells := make([]float64, len(f.edges))
+	for i := range cells {
+		cells[i] = f.cell(f.edges[i], f.pairs[i])
+	}
+	partners := slices.Repeat([]merger{{gain: math.Inf(-1)}}, f.q)
+	for r, side := range f.side {
+		fewer := f.blocksBySide()
+		fewer[side]--
+		saved := f.penalty(f.blocksBySide()) - f.penalty(fewer)
+		for s := r + 1; s < f.q; s++ {
+			if f.side[s] != side {
+				continue
+			}
+			m := merger{r, s, saved + f.edgeGain(cells, r, s) + pathWeight*f.pathGain(r, s)}
+			for _, end := range [2]int{r, s} {
+				if m.gain > partners[end].gain {
+					partners[end] = m
+				}
+			}
+		}
+	}
+	for r, m := range partners {
+		if m.r == r && m.s != r && partners[m.s] == m {
+			best = append(best, m)
+		}
+	}
+	slices.SortStableFunc(best, func(a, b merger) int { return cmp.Compare(b.gain, a.gain) })
+	return best
+}
+
+func (f *fit) edgeGain(cells []float64, r, s int) (gain float64) {
+	q := f.q
+	joined := func(i, j int) float64 {
+		return f.cell(f.edges[i]+f.edges[j], f.pairs[i]+f.pairs[j]) - cells[i] - cells[j]
+	}
+	for at := 0; at < len(cells); at += q * q {
+		for l := range q {
+			if l == r || l == s {
+				continue
+			}
+			if gain += joined(at+r*q+l, at+s*q+l); len(f.ways) == 2 {
+				gain += joined(at+l*q+r, at+l*q+s)
+			}
+		}
+		gain -= f.half * (cells[at+r*q+s] + cells[at+s*q+r])
+	}
+	var edges, pairs float64
+	for _, a := range [2]int{r, s} {
+		e, p := f.overTime(f.edges, a, a), f.overTime(f.pairs, a, a)
+		gain -= f.half * f.cell(e, p)
+		edges, pairs = edges+e+f.overTime(f.edges, a, r+s-a), pairs+p+f.overTime(f.pairs, a, r+s-a)
+	}
+	return gain + f.half*f.cell(edges, pairs)
+}
+
+func (f *fit) pathGain(r, s int) float64 {
+	joined := func(a, b float64) float64 { return xlogy(a+b, a+b) - xlogy(a, a) - xlogy(b, b) }
+	gain := joined(f.first[r], f.first[s])
+	if f.Snapshots == 1 {
+		return gain
+	}
+	fromR, fromS := f.vector(f.moves, r), f.vector(f.moves, s)
+	for l := range f.q {
+		if gain += joined(fromR[l], fromS[l]); l != r && l != s {
+			gain += joined(f.moves[l*f.q+r], f.moves[l*f.q+s])
+		}
+	}
+	return gain + joined(fromR[r]+fromS[r], fromR[s]+fromS[s]) - joined(total(fromR), total(fromS))
+}
+
+// merged returns the labels after the mergers, which share no block.
+func merged(labels []uint32, q int, mergers []merger) []uint32 {
+	to := identity(q)
+	for _, m := range mergers {
+		to[m.s] = m.r
+	}
+	out := make([]uint32, len(labels))
+	for v, r := range labels {
+		out[v] = uint32(to[r])
+	}
+	return out
+}
+
+func identity(n int) []int {
+	to := make([]int, n)
+	for i := range to {
+		to[i] = i
+	}
+	return to
+}

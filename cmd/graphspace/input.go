@@ -136,8 +136,8 @@ func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
 	options.Stdin = in.cmd.InOrStdin()
 	options.Directed, options.Multi = in.directed.value(), in.multi.value()
 	options.Loops, options.Bipartite = in.loops.value(), in.bipartite.value()
-	if _, err := model.Lookup(in.model); err == nil || in.model == "" {
-		opts.Model = in.model
+	if family, err := model.Lookup(in.model); err == nil || in.model == "" {
+		opts.Model, options.Spatial = in.model, family.Spatial
 	} else if opts.Given, err = modelio.ReadFile(in.model); err != nil {
 		return nil, err
 	} else {

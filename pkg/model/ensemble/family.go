@@ -15,6 +15,7 @@ type Family struct {
 	Blocks  bool // it fixes the edges between each pair of blocks
 	Degrees bool // it fixes every node's degree
 
+	Spatial  bool // it reads positions or distances
 	Temporal bool // it describes snapshots, and no single graph
 	// DropsLoops says that the family is silent on loops. They are taken out of the
 	// network before it is fitted or tested, and the result says so.

@@ -82,9 +82,9 @@ func (m *markup) setField(name, value []byte) {
 	switch best := m.timeFields; {
 	case f.timeRank == 0:
 	case len(best) == 0 || f.timeRank < best[0].timeRank:
-		m.timeFields, m.time = append(best[:0], f), append(m.time[:0], value...)
+		m.timeFields, m.time = append(m.timeFields[:0], f), append(m.time[:0], value...)
 	case f.timeRank == best[0].timeRank:
-		m.timeFields = append(best, f)
+		m.timeFields = append(m.timeFields, f)
 	}
 	if f.rank == 0 || f.rank >= sureRanks && !isNumber(string(value)) {
 		return

@@ -1,7 +1,69 @@
-// Package ergm holds the exponential random graph models.
+// Package ergm holds the exponential random graph models, under which a graph has
+// probability proportional to exp(θ·statistics), and their separable temporal form.
 package ergm
 
-import "github.com/graphspace/graphspace/pkg/model/ensemble"
+import (
+	"context"
+	"strings"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+)
 
 // Families are this package's rows of the table of models.
-var Families []ensemble.Family
+var Families = []ensemble.Family{
+	{
+		Name: "ergm", Summary: "exponential random graph model, with the statistics in --terms", Takes: []string{"terms"},
+		Needs: func(net *graph.Network, opts ensemble.Options) ([]string, error) { return needs(net, opts.Terms) },
+		Fit:   fit, Blank: func() ensemble.Estimate { return new(estimate) },
+	},
+}
+
+func frameOf(net *graph.Network) ensemble.Frame {
+	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
+}
+
+func classify(net *graph.Network, formula string) (*classes, error) {
+	if strings.TrimSpace(formula) == "" {
+		return nil, graph.Invalidf("ergm needs its terms; give them as in --terms 'edges + gwesp(0.25)'")
+	}
+	d, err := newDesign(formula, frameOf(net), net)
+	if err != nil {
+		return nil, err
+	}
+	nodes := newClasses(d)
+	return nodes, nodes.check()
+}
+
+func needs(net *graph.Network, formula string) (attributes []string, err error) {
+	nodes, err := classify(net, formula)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range nodes.attributes {
+		attributes = append(attributes, a.Name)
+	}
+	return attributes, nil
+}
+
+func newProblem(nodes *classes, task ensemble.Task, panels []panel) *problem {
+	return &problem{classes: nodes, panels: panels, seed: task.Seed, threads: task.Threads, rough: task.Parent != nil}
+}
+
+func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
+	nodes, err := classify(task.Network, task.Options.Terms)
+	if err != nil {
+		return nil, err
+	}
+	p := newProblem(nodes, task, []panel{{ties: tiesOf(task.Network.Graph)}})
+	found, err := p.solve(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e := &estimate{formula: newFormula(p.design), coefficients: coefficients{found.theta, found.errors}}
+	e.Tuning = &tuning{Edges: p.ties, Sweeps: min(found.sweeps, maxSweeps), For: e.checksum(frameOf(task.Network))}
+	if p.reach == dyadic && p.index("edges") < 0 {
+		e.Tuning.Edges = newIndependent(nodes, found.theta, 0).meanEdges()
+	}
+	return e, nil
+}

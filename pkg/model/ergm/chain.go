@@ -1,0 +1,104 @@
+package ergm
+
+import (
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// chain is a tie/no-tie Metropolis–Hastings chain: a coin decides between removing
+// a random tie and adding a proposed one, and a refused move is a step. It is reversible.
+//
+// A sweep is two steps for each tie, in which time a tie is offered for removal about once.
+type chain struct {
+	site
+	proposal *proposal
+	theta    []float64
+	// tilt is added to the log-odds of every tie.
+	tilt float64
+	// The first so many ties stay, as when ties form.
+	fixed int
+	// within is nil, or the only ties that there can be, as when ties persist.
+	within []graph.Pair
+	// drift is nil, or follows the changes in the statistics. Only then may theta
+	// differ from that of the proposal.
+	drift []float64
+}
+
+func newChain(p *proposal, theta []float64) *chain {
+	return &chain{site: site{net: newNetwork(p.design)}, proposal: p, theta: theta}
+}
+
+// free counts the ties that can be removed.
+func (c *chain) free() int { return len(c.net.ties) - c.fixed }
+
+// propose moves the site to a tie that the graph lacks, unless the proposal is none.
+func (c *chain) propose(rng *random.Stream) bool {
+	var u, v uint32
+	if c.within == nil {
+		u, v = c.proposal.draw(c.net, rng)
+	} else {
+		p := c.within[rng.Below(uint64(len(c.within)))]
+		u, v = p.From(), p.To()
+	}
+	if u == v {
+		return false
+	}
+	c.visit(u, v)
+	return c.held == 0
+}
+
+func (c *chain) run(steps int, rng *random.Stream) {
+	p, n := c.proposal, c.net
+	tabled := p.pure() && c.drift == nil
+	for range steps {
+		var i int
+		if rng.Coin() {
+			if !c.propose(rng) {
+				continue
+			}
+		} else if c.free() > 0 {
+			i = c.fixed + int(rng.Below(uint64(c.free())))
+			c.visit(n.ends(n.ties[i]))
+		} else {
+			continue
+		}
+		cells := &p.pairs[p.cellPair(c.u, c.v)]
+		odds, rest := cells.odds, c.tilt+logOdds(c.theta, p.dependent, &c.site)
+		if !tabled {
+			odds, rest = 1, rest+logOdds(c.theta, p.plain, &c.site)
+		}
+		if rest != 0 {
+			odds *= bounded(rest)
+		}
+		// How much more often the tie is offered for adding than for removal.
+		offers := float64(c.free() + 1 - int(c.held))
+		if c.within == nil {
+			offers *= p.chance(&c.site, cells.chance)
+		} else {
+			offers /= float64(len(c.within))
+		}
+		switch x := rng.Float64(); {
+		case c.held == 0 && x*offers < odds:
+			c.follow(1)
+			c.add()
+		case c.held != 0 && x*odds < offers:
+			c.follow(-1)
+			c.remove(i)
+		}
+	}
+}
+
+func (c *chain) follow(sign float64) {
+	if c.drift != nil {
+		c.proposal.addChanges(c.drift, &c.site, sign)
+	}
+}
+
+func (d *design) addChanges(sums []float64, s *site, times float64) {
+	for _, parts := range [2][]part{d.plain, d.dependent} {
+		for _, p := range parts {
+			e := p(s)
+			sums[e.k] += times * e.x
+		}
+	}
+}

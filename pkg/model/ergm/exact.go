@@ -1,0 +1,194 @@
+package ergm
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// dyadLaw is the law of the ties between u and v, where dyads are independent.
+// An undirected tie counts as forth.
+type dyadLaw struct {
+	forth, back, both float64 // the probabilities of u→v alone, v→u alone, and the two
+	logZ              float64 // minus the log-probability of none
+}
+
+// laws evaluates a model whose terms are all dyadic, for one goroutine.
+type laws struct {
+	*design
+	theta  []float64
+	mutual float64
+	site   site
+}
+
+func newLaws(d *design, theta []float64) *laws {
+	l := &laws{design: d, theta: theta}
+	if k := d.index("mutual"); k >= 0 {
+		l.mutual = theta[k]
+	}
+	return l
+}
+
+// logOdds are those of u→v, given whether v→u is there.
+func (l *laws) logOdds(u, v uint32, returned bool) float64 {
+	l.site.u, l.site.v = u, v
+	return logOdds(l.theta, l.plain, &l.site) + l.mutual*indicator(returned)
+}
+
+func (l *laws) dyad(u, v uint32) (law dyadLaw) {
+	a := l.logOdds(u, v, false)
+	if !l.directed {
+		law.forth, _, law.logZ = logistic(a)
+		return law
+	}
+	b := l.logOdds(v, u, false)
+	top := max(0, a, b, a+b+l.mutual)
+	forth, back, both := math.Exp(a-top), math.Exp(b-top), math.Exp(a+b+l.mutual-top)
+	excess := math.Expm1(-top) + forth + back + both
+	return dyadLaw{forth / (1 + excess), back / (1 + excess), both / (1 + excess), top + math.Log1p(excess)}
+}
+
+// census counts the dyads in which the panels differ from a graph with all its ties free.
+// Its keys are pairs of nodes that stand for their classes.
+type census struct {
+	whole   float64                // the panels in which any dyad is free unless it is taken
+	taken   map[graph.Pair]float64 // dyads with a fixed tie, the lower class first
+	free    map[graph.Pair]float64 // further free dyads
+	singles [2]map[graph.Pair]float64
+}
+
+func (p *problem) census() census {
+	c := census{taken: map[graph.Pair]float64{}, free: map[graph.Pair]float64{}, singles: [2]map[graph.Pair]float64{{}, {}}}
+	for _, panel := range p.panels {
+		given := panel.within
+		if given == nil {
+			given, c.whole = panel.fixed, c.whole+1
+		}
+		for _, tie := range given {
+			r, s := p.class[tie.From()], p.class[tie.To()]
+			_, returned := slices.BinarySearch(given, graph.PairOf(tie.To(), tie.From()))
+			share, dyad := 1-indicator(returned)/2, graph.PairOf(min(r, s), max(r, s))
+			switch single := p.directed && !returned; {
+			case panel.within == nil:
+				if c.taken[dyad] += share; single {
+					c.singles[1][graph.PairOf(s, r)]++
+				}
+			case single:
+				c.singles[0][graph.PairOf(r, s)]++
+			default:
+				c.free[dyad] += share
+			}
+		}
+	}
+	return c
+}
+
+// exact maximises the likelihood of independent dyads, in a time that goes by pairs of classes.
+func (p *problem) exact(ctx context.Context) (solution, error) {
+	start := p.bernoulli()
+	if p.count() > 500 { // each step is costly, so begin near the end
+		guess, err := p.pseudo(ctx)
+		if err == nil && !guess.separated {
+			start = guess.theta
+		}
+	}
+	census := p.census()
+	o, err := maximise(func(theta []float64, c *curve) error {
+		c.value = dot(theta, p.observed)
+		copy(c.gradient, p.observed)
+		return census.subtract(ctx, p.classes, &likelihood{laws: newLaws(p.design, theta), curve: c})
+	}, start)
+	switch {
+	case err != nil:
+		return solution{}, err
+	case o.flat != nil:
+		return solution{}, p.collinear(o.flat)
+	case o.endless != nil:
+		return solution{}, p.infinite(o.endless)
+	}
+	return solution{theta: o.theta, errors: o.information.standardErrors()}, nil
+}
+
+// subtract takes every dyad's normaliser from the likelihood.
+func (c census) subtract(ctx context.Context, nodes *classes, l *likelihood) error {
+	if k := l.index("mutual"); k >= 0 {
+		l.both = []entry{{k, 1}}
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.free)) {
+		l.double(nodes.first(key.From()), nodes.first(key.To()), c.free[key])
+	}
+	for returned, singles := range c.singles {
+		for _, key := range slices.Sorted(maps.Keys(singles)) {
+			l.single(nodes.first(key.From()), nodes.first(key.To()), returned == 1, singles[key])
+		}
+	}
+	if c.whole == 0 {
+		return nil
+	}
+	var seen uint16
+	for dyad, alike := range nodes.dyads() {
+		if seen++; seen == 0 && ctx.Err() != nil {
+			break
+		}
+		u, v := dyad.From(), dyad.To()
+		l.double(u, v, c.whole*alike-c.taken[graph.PairOf(nodes.class[u], nodes.class[v])])
+	}
+	return ctx.Err()
+}
+
+// likelihood gathers dyads' normalisers into a curve.
+type likelihood struct {
+	*laws
+	*curve
+	forth, back, both []entry // what each tie adds to the statistics, and what more the two do
+}
+
+func (l *likelihood) changesOf(dst []entry, u, v uint32) []entry {
+	l.site.u, l.site.v = u, v
+	return changes(dst[:0], l.plain, &l.site)
+}
+
+// single is so many dyads in which only u→v is free.
+func (l *likelihood) single(u, v uint32, returned bool, alike float64) {
+	if l.forth = l.changesOf(l.forth, u, v); returned {
+		l.forth = append(l.forth, l.both...)
+	}
+	l.binomial(l.theta, l.forth, 0, alike)
+}
+
+// double is so many dyads that are wholly free.
+func (l *likelihood) double(u, v uint32, alike float64) {
+	if !l.directed {
+		l.single(u, v, false, alike)
+		return
+	}
+	law := l.dyad(u, v)
+	l.value -= alike * law.logZ
+	l.forth, l.back = l.changesOf(l.forth, u, v), l.changesOf(l.back, v, u)
+	vectors, means := [3][]entry{l.forth, l.back, l.both}, [3]float64{law.forth + law.both, law.back + law.both, law.both}
+	for i, a := range vectors {
+		l.slope(-alike*means[i], a)
+		for j, b := range vectors {
+			joint := law.both
+			if i == j {
+				joint = means[i]
+			}
+			l.bend(alike*(joint-means[i]*means[j]), a, b)
+		}
+	}
+}
+
+// binomial adds the log-likelihood of so many ties in so many places, each with the changes x.
+func (c *curve) binomial(theta []float64, x []entry, ties, places float64) {
+	var logOdds float64
+	for _, e := range x {
+		logOdds += theta[e.k] * e.x
+	}
+	p, q, logZ := logistic(logOdds)
+	c.value += ties*logOdds - places*logZ
+	c.slope(ties-places*p, x)
+	c.bend(places*p*q, x, x)
+}

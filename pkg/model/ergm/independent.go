@@ -1,0 +1,176 @@
+package ergm
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"sync"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// independent is an ERGM whose dyads are independent. It is drawn exactly, in a
+// time that goes by its ties and its pairs of cells.
+type independent struct {
+	*classes
+	theta []float64
+	edges float64
+	// table has, for each pair of cells, the law of its dyad that is likeliest to have a tie.
+	table func() []dyadLaw
+}
+
+func newIndependent(c *classes, theta []float64, edges float64) *independent {
+	m := &independent{classes: c, theta: theta, edges: edges}
+	m.table = sync.OnceValue(func() []dyadLaw {
+		table := make([]dyadLaw, c.cells()*c.cells())
+		m.each(func(u, v uint32, law dyadLaw, _ float64) bool {
+			if i := c.cellPair(u, v); law.logZ > table[i].logZ {
+				if table[c.cellPair(v, u)] = law; c.directed {
+					table[c.cellPair(v, u)] = dyadLaw{law.back, law.forth, law.both, law.logZ}
+				}
+				table[i] = law
+			}
+			return true
+		})
+		return table
+	})
+	return m
+}
+
+func (m *independent) each(f func(u, v uint32, law dyadLaw, alike float64) bool) {
+	l := newLaws(m.design, m.theta)
+	for dyad, alike := range m.dyads() {
+		if !f(dyad.From(), dyad.To(), l.dyad(dyad.From(), dyad.To()), alike) {
+			return
+		}
+	}
+}
+
+// generous is a number of ties that a sample with this mean seldom exceeds.
+func generous(mean float64) int64 { return int64(1.1*mean + 6*math.Sqrt(mean) + 1) }
+
+func (m *independent) MaxPairs() int64           { return generous(m.edges) }
+func (m *independent) Sampler() ensemble.Sampler { return m.newDealer() }
+func (m *independent) Scorer() ensemble.Scorer   { return m.newDealer() }
+
+func (m *independent) PairLaw(u, v uint32) random.Law {
+	var law dyadLaw
+	if m.joinable(u, v) {
+		law = newLaws(m.design, m.theta).dyad(u, v)
+	}
+	return bernoulli(law.forth + law.both)
+}
+
+func bernoulli(p float64) random.Law { return random.BinomialLaw(1, min(p, 1)) }
+
+func (m *independent) Classes() iter.Seq[ensemble.PairClass] {
+	return func(yield func(ensemble.PairClass) bool) {
+		m.each(func(_, _ uint32, law dyadLaw, alike float64) bool {
+			return yield(ensemble.PairClass{Law: bernoulli(law.forth + law.both), Pairs: alike}) &&
+				(!m.directed || yield(ensemble.PairClass{Law: bernoulli(law.back + law.both), Pairs: alike}))
+		})
+	}
+}
+
+func (m *independent) meanEdges() (mean float64) {
+	m.each(func(_, _ uint32, law dyadLaw, alike float64) bool {
+		mean += alike * (law.forth + law.back + 2*law.both)
+		return true
+	})
+	return mean
+}
+
+func (m *independent) Entropy() (entropy float64) {
+	m.each(func(_, _ uint32, law dyadLaw, alike float64) bool {
+		entropy += alike * law.logZ * math.Exp(-law.logZ)
+		for _, p := range [3]float64{law.forth, law.back, law.both} {
+			if p > 0 {
+				entropy -= alike * p * math.Log(p)
+			}
+		}
+		return true
+	})
+	return entropy
+}
+
+// dealer draws and scores graphs on one goroutine.
+type dealer struct {
+	model *independent
+	laws  *laws
+	list  graph.EdgeList
+	spare graph.Graph
+}
+
+func (m *independent) newDealer() *dealer { return &dealer{model: m, laws: newLaws(m.design, m.theta)} }
+
+func (d *dealer) law(table []dyadLaw, u, v uint32) dyadLaw {
+	if d.model.pure() {
+		return table[d.model.cellPair(u, v)]
+	}
+	return d.laws.dyad(u, v)
+}
+
+// deal appends the ties of one graph. In each pair of cells it skips from dyad to
+// dyad at the rate of the likeliest, and thins those that it lands on.
+func (d *dealer) deal(ties []graph.Pair, rng *random.Stream) []graph.Pair {
+	m, table := d.model, d.model.table()
+	clock := -math.Log(rng.Float64())
+	for r := range m.cells() {
+		from := m.cell(r)
+		for s := r; s < m.cells(); s++ {
+			to, top := m.cell(s), &table[r*m.cells()+s]
+			for at, end := 0, len(from)*len(to); at < end; at++ {
+				if left := float64(end-at) * top.logZ; clock >= left {
+					clock -= left
+					break
+				}
+				at = min(at+int(clock/top.logZ), end-1)
+				clock = -math.Log(rng.Float64())
+				if i, j := at/len(to), at%len(to); r < s || i < j {
+					ties = d.law(table, from[i], to[j]).append(ties, from[i], to[j], rng.Float64()*(top.forth+top.back+top.both))
+				}
+			}
+		}
+	}
+	return ties
+}
+
+// append appends the ties that a dyad has, if x is uniform on (0, 1).
+func (law dyadLaw) append(ties []graph.Pair, u, v uint32, x float64) []graph.Pair {
+	if x < law.forth+law.both {
+		ties = append(ties, graph.PairOf(u, v))
+	}
+	if x >= law.forth && x < law.forth+law.both+law.back {
+		ties = append(ties, graph.PairOf(v, u))
+	}
+	return ties
+}
+
+func (d *dealer) Sample(dst *graph.Graph, rng *random.Stream) {
+	d.list.Singles = d.deal(d.list.Singles[:0], rng)
+	d.list.Place(dst, d.model.nodes, d.model.space())
+}
+
+// Overlap adds in fixed point, so that the order of the rows cannot matter.
+func (d *dealer) Overlap(g *graph.Graph) float64 {
+	var high, low, carry uint64
+	table := d.model.table()
+	for e := range g.All() {
+		if d.model.joinable(e.From, e.To) {
+			law := d.law(table, e.From, e.To)
+			low, carry = bits.Add64(low, uint64(int64((law.forth+law.both)*0x1p62)), 0)
+			high += carry
+		}
+	}
+	return 4*float64(high) + float64(low)*0x1p-62
+}
+
+func (d *dealer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
+	if dst == nil {
+		dst = &d.spare
+	}
+	d.Sample(dst, rng)
+	return d.Overlap(dst)
+}

@@ -1,0 +1,213 @@
+package ergm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// replicas is fixed, so that threads cannot change the estimate.
+const replicas = 4
+
+// search is Monte-Carlo maximum likelihood. It draws at one set of coefficients until
+// it knows enough either to move on, or to finish by reweighting the draws.
+type search struct {
+	*problem
+	guess    guess
+	replicas []*replica
+	anchor   *replica // holds graphs like the observed ones, to come back to
+	theta    []float64
+	safe     []float64 // the last coefficients that drew such graphs
+	proposal *proposal
+	trace    trace
+	length   float64 // the sweeps that each replica's trace is to have
+	spent    float64 // sweeps so far
+
+	runaways, edgings int
+}
+
+// simulate fits a model in which dyads depend on each other.
+func (p *problem) simulate(ctx context.Context) (found solution, err error) {
+	s := &search{problem: p, anchor: p.newReplica(replicas), length: 64}
+	if s.guess, err = p.pseudo(ctx); err != nil {
+		return found, err
+	}
+	theta, err := s.anchor.steer(ctx, p.classes, s.guess)
+	if err != nil {
+		return found, s.explain(err)
+	}
+	for i := range replicas {
+		s.replicas = append(s.replicas, p.newReplica(i))
+	}
+	s.restart(theta)
+	for rounds := 0; found.theta == nil; rounds++ {
+		if rounds > 100 || s.spent+s.owed() > s.budget() {
+			return found, p.degenerate("the estimate does not converge, because the simulated networks swing slowly between very different states")
+		}
+		switch err = s.draw(ctx); {
+		case errors.Is(err, errRunaway) && s.runaways < 3:
+			s.retreat()
+		case err != nil:
+			return found, s.explain(err)
+		default:
+			if found, err = s.judge(s.trace.summarise()); err != nil {
+				return found, err
+			}
+		}
+	}
+	return found, nil
+}
+
+func (s *search) explain(err error) error {
+	if errors.Is(err, errRunaway) {
+		return s.degenerate(fmt.Sprintf("at the coefficients that match its statistics, simulated networks run away from its %.0f ties to more than %d",
+			s.ties, s.anchor.limit))
+	}
+	return err
+}
+
+// sweepCost is the time of a sweep, in steps on a sparse graph.
+func (s *search) sweepCost() float64 {
+	return s.anchor.sweepSteps() * (1 + s.ties/float64(s.nodes*len(s.panels))/8)
+}
+
+// budget is the sweeps after which the search gives up.
+func (s *search) budget() float64 {
+	if s.rough {
+		return max(2e7/s.sweepCost(), 10_000)
+	}
+	return max(1e8/s.sweepCost(), 10_000) * max(float64(len(s.theta))/10, 1)
+}
+
+// owed is the sweeps that the next draw takes.
+func (s *search) owed() float64 {
+	return replicas * (s.length - float64(len(s.trace.series[0]))*s.trace.interval)
+}
+
+// wanted is the effective draws behind an estimate. Its error from simulation is
+// one over their root, in standard errors: from 0.08 where draws are dear to 0.02.
+func (s *search) wanted(sweeps float64) float64 {
+	least := max(150, 10*float64(len(s.theta)))
+	if s.rough {
+		return least
+	}
+	return max(min(6e6/(sweeps*s.sweepCost()), 3000), least)
+}
+
+func (s *search) restart(theta []float64) {
+	for _, r := range s.replicas {
+		r.imitate(s.anchor)
+	}
+	s.move(theta)
+}
+
+func (s *search) move(theta []float64) {
+	s.theta, s.proposal = theta, newProposal(s.classes, theta)
+	s.trace = trace{series: make([][][]float64, replicas), interval: max(1, s.length/256)}
+}
+
+// retreat goes back from coefficients under which a chain ran away.
+func (s *search) retreat() {
+	if s.runaways++; s.safe != nil {
+		s.restart(along(s.safe, 0.5, along(s.theta, -1, s.safe)))
+		return
+	}
+	// Aim for a little less of every statistic.
+	down := s.guess.stiffness.solve(s.observed)
+	s.restart(along(s.theta, -0.5/math.Sqrt(dot(down, s.observed)), down))
+}
+
+// draw extends the trace to its length.
+func (s *search) draw(ctx context.Context) error {
+	s.spent += s.owed()
+	for s.length > 1024*s.trace.interval && len(s.trace.series[0]) > 1 {
+		s.trace.thin(len(s.trace.series[0]) - 1)
+	}
+	var group errgroup.Group
+	group.SetLimit(max(s.threads, 1))
+	failures := make([]error, replicas)
+	for i, r := range s.replicas {
+		group.Go(func() error {
+			r.use(s.proposal, s.theta)
+			for failures[i] == nil && float64(len(s.trace.series[i]))*s.trace.interval < s.length {
+				failures[i] = r.run(ctx, s.trace.interval)
+				s.trace.series[i] = append(s.trace.series[i], slices.Clone(r.drift))
+			}
+			return nil
+		})
+	}
+	_ = group.Wait()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return errors.Join(failures...)
+}
+
+// judge moves the search on. It returns a solution when there is no more to do.
+func (s *search) judge(sum summary) (solution, error) {
+	p := len(s.theta)
+	for k, x := range s.observed {
+		if sum.covariance[k*p+k] < 1e-18*x*x {
+			sum.covariance[k*p+k] = 0 // it is rounding
+		}
+	}
+	spread, enough := newSpectrum(sum.covariance), 16+4*float64(p)
+	lengthFor := func(draws float64) float64 { return draws * sum.sweeps / replicas / (1 - burnIn) }
+	if direction := spread.null(1e-11); direction != nil {
+		return solution{}, s.edge(direction)
+	}
+	step := spread.solve(sum.mean)
+	gap := dot(step, sum.mean) // the squared distance from the estimate, in standard errors
+	// Reweighting cannot see a runaway that lies beyond the draws.
+	near := 0.4/math.Pow(3, float64(s.runaways)) + 1.5*float64(p)/sum.effective
+	switch wanted := s.wanted(sum.sweeps); {
+	case sum.effective < enough && (gap < 4*near || sum.effective < enough/2):
+		s.length *= 2
+	case gap > near:
+		s.safe, s.length = s.theta, max(lengthFor(1.25*enough), 64)
+		s.move(along(s.theta, -min(1, 4/math.Sqrt(gap)), step))
+	case sum.effective < 0.8*wanted && gap > 0.1+2*float64(p)/sum.effective && sum.effective < wanted/8:
+		s.safe = s.theta
+		s.move(along(s.theta, -1, step))
+	case sum.effective < 0.8*wanted:
+		s.length = min(lengthFor(wanted), 8*s.length)
+	default:
+		return s.finish(sum)
+	}
+	return solution{}, nil
+}
+
+// edge is for draws that all lie to one side of the observed statistics, or level
+// with them. If that goes on as the draws multiply, the network is an extreme one.
+func (s *search) edge(direction []float64) error {
+	switch s.edgings++; {
+	case s.edgings < 4:
+		s.length *= 2
+		return nil
+	case s.guess.separated:
+		return s.infinite(direction)
+	}
+	return s.degenerate("the simulated networks never surround it in " + s.culprits(direction))
+}
+
+func (s *search) finish(sum summary) (solution, error) {
+	o, _ := maximise(sum.likelihood, make([]float64, len(s.theta)))
+	if direction := slices.Concat(o.flat, o.endless); direction != nil {
+		return solution{}, s.edge(direction)
+	}
+	// A mean can also be matched by two kinds of graph, neither of them like the observed one.
+	for k, scale := range o.information.scales {
+		alike := 0.0
+		for _, row := range sum.rows {
+			alike += indicator(math.Abs(row[k]) <= scale/2)
+		}
+		if alike < 0.05*float64(len(sum.rows)) && !s.statistics[k].census && s.ties > 20 {
+			return solution{}, s.degenerate("simulated networks have either far more or far less " + s.statistics[k].name + " than it has")
+		}
+	}
+	return solution{along(s.theta, 1, o.theta), o.information.standardErrors(), sum.sweeps}, nil
+}

@@ -1,0 +1,113 @@
+package ergm
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// replica is a chain for each panel of a problem. Together they draw its statistics.
+type replica struct {
+	chains []*chain
+	sizes  []float64 // the ties that make a sweep of each
+	drift  []float64 // the statistics, less the observed ones
+	limit  int       // more ties than this are taken for a runaway
+	rng    random.Stream
+}
+
+var errRunaway = errors.New("the chain runs away")
+
+// newReplica starts at the observed panels.
+func (p *problem) newReplica(index int) *replica {
+	m := p.ties
+	r := &replica{
+		drift: make([]float64, len(p.statistics)), rng: random.For(p.seed, random.Fitting, 1+index),
+		limit: int(max(m+10*math.Sqrt(m)+20, min(3*m, (m+p.places)/2))),
+	}
+	for _, panel := range p.panels {
+		c := &chain{site: site{net: newNetwork(p.design)}, drift: r.drift}
+		size := (float64(len(panel.ties)) + m/float64(len(p.panels))) / 2
+		if panel.within != nil {
+			size = float64(len(panel.within))
+		}
+		c.enter(panel)
+		r.chains, r.sizes = append(r.chains, c), append(r.sizes, max(size, smallestSweep))
+	}
+	return r
+}
+
+// smallestSweep is in ties.
+const smallestSweep = 8
+
+// imitate copies the other replica's graphs.
+func (r *replica) imitate(other *replica) {
+	for i, c := range r.chains {
+		c.net.copy(other.chains[i].net)
+	}
+	copy(r.drift, other.drift)
+}
+
+func (r *replica) use(p *proposal, theta []float64) {
+	for _, c := range r.chains {
+		c.proposal, c.theta = p, theta
+	}
+}
+
+// sweepSteps is the steps in one sweep.
+func (r *replica) sweepSteps() (steps float64) {
+	for _, size := range r.sizes {
+		steps += 2 * size
+	}
+	return steps
+}
+
+func (r *replica) run(ctx context.Context, sweeps float64) error {
+	for ; sweeps > 0; sweeps-- {
+		ties := 0
+		for i, c := range r.chains {
+			for steps := int(math.Ceil(2 * r.sizes[i] * min(sweeps, 1))); steps > 0; steps -= 1 << 14 {
+				if c.run(min(steps, 1<<14), &r.rng); steps >= 1<<14 && ctx.Err() != nil {
+					return ctx.Err()
+				}
+			}
+			ties += c.free()
+		}
+		if ties > r.limit {
+			return errRunaway
+		}
+	}
+	return ctx.Err()
+}
+
+// steer returns coefficients under which the chain stays near the observed statistics.
+// It runs the chain while feedback on the coefficients holds it there, and averages them.
+// Unlike a free chain, it cannot then be lost because the first guess was poor.
+func (r *replica) steer(ctx context.Context, nodes *classes, g guess) ([]float64, error) {
+	const (
+		pause  = 0.25 // sweeps between corrections
+		memory = 0.03 // the share of a correction that stays
+	)
+	centre, mean := slices.Clone(g.theta), g.theta
+	for _, sweeps := range []float64{16, 24, 32, 64, 128, 256} {
+		proposal, last := newProposal(nodes, mean), mean
+		mean = make([]float64, len(centre))
+		for range int(sweeps / pause) {
+			correction := g.stiffness.solve(r.drift)
+			// On average, a correction moves a tie's log-odds by 1 at most.
+			gain := min(1, math.Sqrt(r.sweepSteps()/2/dot(correction, r.drift)))
+			theta := along(centre, -gain, correction)
+			centre, mean = along(centre, -gain*memory, correction), along(mean, pause/sweeps, theta)
+			r.use(proposal, theta)
+			if err := r.run(ctx, pause); err != nil {
+				return nil, err
+			}
+		}
+		if sweeps > 24 && g.stiffness.length(along(mean, -1, last)) < float64(len(mean))/2 {
+			break
+		}
+	}
+	return mean, nil
+}

@@ -1,0 +1,70 @@
+package ergm
+
+import (
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// tuning is what a fit has learnt about sampling from its model.
+type tuning struct {
+	// Edges is the mean number of ties of a sample.
+	Edges float64 `json:"edges"`
+	// Sweeps is the chain's autocorrelation time, if there is a chain.
+	Sweeps float64 `json:"sweeps,omitempty"`
+	// For is a checksum of the model. If that is edited, the tuning is ignored.
+	For string `json:"for"`
+}
+
+const maxSweeps = 1e5
+
+// steps is the length of a leg on a graph with so many ties. Correlations fall by e²
+// in one autocorrelation time, and a larger graph shows fainter ones.
+func (t tuning) steps(ties float64) int {
+	ties = max(ties, smallestSweep)
+	return int(max(2*ties*max(t.Sweeps, 4)*(1+math.Log(ties)/4), 1000))
+}
+
+// tooDense refuses a model whose graphs would take too long to draw by a chain.
+func (d *design) tooDense(ties float64) error {
+	if ties > 1e7 || 4*ties*ties/float64(d.nodes) > maxTwoPaths/10 {
+		return graph.Invalidf("this model's graphs grow past %.0f ties on %d nodes, which is too dense to simulate; "+
+			"it may be degenerate, so lower its coefficients", ties, d.nodes)
+	}
+	return nil
+}
+
+// pilot tunes a model that no fit has tuned, by a run that depends on the model alone.
+func pilot(nodes *classes, theta []float64) (tuning, error) {
+	rng := random.For(0, random.Fitting, 0)
+	c := newChain(newProposal(nodes, theta), theta)
+	c.drift = make([]float64, len(theta))
+	var t tuning
+	for interval, spent := 1.0, 0.0; ; {
+		size := max(float64(c.free()), smallestSweep)
+		draws := int(min(max(2e5/size, 64), 512))
+		run := trace{series: make([][][]float64, 1), interval: interval}
+		for len(run.series[0]) < draws && float64(c.free()) < 3*size+50 {
+			for steps := int(2 * size * interval); steps > 0; steps -= 1 << 16 {
+				c.run(min(steps, 1<<16), &rng)
+				if err := nodes.tooDense(float64(c.free())); err != nil {
+					return t, err
+				}
+			}
+			run.series[0] = append(run.series[0], append(slices.Clone(c.drift), float64(c.free())))
+			spent += 2 * size * interval * (1 + size/float64(nodes.nodes)/8)
+		}
+		if len(run.series[0]) < draws {
+			continue // it is still growing
+		}
+		s := run.summarise()
+		t.Edges = s.mean[len(theta)]
+		t.Sweeps = min(s.sweeps*size/max(t.Edges, smallestSweep), maxSweeps)
+		if s.effective >= float64(draws)/6 || s.effective >= 12 && spent > 1e7 || spent > 1e8 {
+			return t, nil
+		}
+		interval *= 2
+	}
+}

@@ -4,8 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // attendance is a model of who is present. A node that has an edge is. One that has
@@ -167,17 +165,4 @@ func (f *fit) tuneDispersion() {
 		}
 	}
 	f.nuisance = best
-}
-
-// drawAbsent says whether node v, in block r, is absent: by a draw or, without a
-// stream, if that is likelier than not.
-func (f *fit) drawAbsent(v int, r uint32, rng *random.Stream) bool {
-	if !f.idle[v] {
-		return false
-	}
-	threshold := 0.5
-	if rng != nil {
-		threshold = rng.Float64()
-	}
-	return f.attending[v/f.n*f.q+int(r)] < threshold
 }

@@ -24,6 +24,9 @@ const (
 	maxCells = 4_000_000
 )
 
+// Absent is the block of a node that is not in a snapshot.
+const Absent = ^uint32(0)
+
 // Problem is a sorted graph to fit. Pairs are Bernoulli, or Poisson if the graph
 // is a multigraph or the degrees are corrected for.
 type Problem struct {
@@ -42,7 +45,7 @@ type Problem struct {
 
 // Result is a fitted model. Blocks are numbered from 0, and none is empty.
 type Result struct {
-	Blocks []uint32 // the likeliest block of each node of the stacked graph
+	Blocks []uint32 // the likeliest block of each node of the stacked graph, or Absent
 	Sides  []uint8  // of each block
 	ICL    float64
 	// Dispersion is κ, where a count of mean μ has variance μ + κμ².
@@ -63,7 +66,7 @@ func Fit(ctx context.Context, p Problem) (*Result, error) {
 		return nil, err
 	}
 	s.restore(best)
-	return &Result{Blocks: best.labels, Sides: s.side, ICL: best.icl, Dispersion: max(best.dispersion, 0), fit: s.fit}, nil
+	return &Result{Blocks: s.withAbsences(best.labels, nil), Sides: s.side, ICL: best.icl, Dispersion: max(best.dispersion, 0), fit: s.fit}, nil
 }
 
 // data is what a fit reads and never changes. Tables count ordered pairs, so an

@@ -1,7 +1,148 @@
-// Package dynamic holds the dynamic stochastic block model.
+// Package dynamic holds the dynamic stochastic block model of Matias and Miele
+// (arXiv:1506.07464). Each node's block follows a Markov chain, and given the
+// blocks the pairs are independent: Bernoulli, or Poisson in a multigraph.
 package dynamic
 
-import "github.com/graphspace/graphspace/pkg/model/ensemble"
+import (
+	"context"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/blocks/vem"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+)
 
 // Families are this package's rows of the table of models.
-var Families []ensemble.Family
+var Families = []ensemble.Family{{
+	Name:     "dynamic-sbm",
+	Summary:  "dynamic stochastic block model: nodes move between blocks from snapshot to snapshot",
+	Temporal: true,
+	Takes:    []string{"block-count"},
+	Needs:    needs,
+	Fit:      fit,
+	Blank:    func() ensemble.Estimate { return new(Estimate) },
+}}
+
+// maxFitted bounds the nodes times the snapshots of a fit.
+const maxFitted = 20_000_000
+
+func needs(net *graph.Network, opts ensemble.Options) ([]string, error) {
+	switch n, snapshots := net.Nodes(), net.Timeline.Len(); {
+	case opts.BlockCount < 0 || opts.BlockCount > n:
+		return nil, graph.Invalidf("--block-count must be from 1 to the number of nodes, %d, not %d", n, opts.BlockCount)
+	case opts.BlockCount == 1 && net.Sides != nil:
+		return nil, graph.Invalidf("a bipartite network has a block or more on each side; --block-count counts both, so give 2 or more")
+	case n*snapshots > maxFitted || snapshots > maxCells/4:
+		return nil, graph.Invalidf("dynamic-sbm fits up to %d nodes × snapshots and %d snapshots, and there are %d × %d; use a longer --window",
+			maxFitted, maxCells/4, n, snapshots)
+	}
+	return nil, nil
+}
+
+func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
+	net := task.Network
+	f := ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
+	busy, kept := withoutEmptyWindows(net.Graph, f.Nodes)
+	result, err := vem.Fit(ctx, vem.Problem{
+		Graph: busy, Snapshots: len(kept), Sides: net.Sides, Absences: true, Bursts: true, Count: task.Options.BlockCount, Seed: task.Seed,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if q := len(result.Sides); q*q*f.Timeline.Len() > maxCells {
+		return nil, graph.Invalidf("%d blocks in %d snapshots are too many to keep; use a longer --window, or a lower --block-count", q, f.Timeline.Len())
+	}
+	draw, err := result.Draw(ctx)
+	if err != nil {
+		return nil, err
+	}
+	e := &Estimate{
+		Initial: draw.Initial, Transitions: draw.Transitions, Presence: make([]float64, f.Timeline.Len()),
+		Paths: pathsOf(draw.Blocks, kept, f), FixedEdges: true, ICL: result.ICL, Dispersion: result.Dispersion,
+	}
+	if !slices.Equal(draw.Blocks, result.Blocks) {
+		e.Likeliest = pathsOf(result.Blocks, kept, f)
+	}
+	for i, t := range kept {
+		e.Presence[t] = draw.Presence[i]
+	}
+	if slices.Min(e.Presence) == 1 {
+		e.Presence = nil
+	}
+	if net.Sides != nil {
+		for _, side := range result.Sides {
+			e.BlockSides = append(e.BlockSides, int(side))
+		}
+	}
+	e.Connectivity = measure(net.Graph, f, len(e.Initial), stacked(e.Paths))
+	return e, nil
+}
+
+// withoutEmptyWindows returns the stack of the snapshots that have an edge, and lists them.
+func withoutEmptyWindows(g *graph.Graph, n int) (busy *graph.Graph, kept []int) {
+	to := make([]uint32, g.Nodes())
+	for t := range g.Nodes() / n {
+		if g.Offsets[t*n] == g.Offsets[(t+1)*n] {
+			continue
+		}
+		for u := range n {
+			to[t*n+u] = uint32(len(kept)*n + u)
+		}
+		kept = append(kept, t)
+	}
+	if len(kept)*n == g.Nodes() {
+		return g, kept
+	}
+	return g.Relabel(to, len(kept)*n), kept
+}
+
+// pathsOf turns the blocks of the kept snapshots into a path for each node.
+func pathsOf(blocks []uint32, kept []int, f ensemble.Frame) [][]int32 {
+	paths := slices.Collect(slices.Chunk(slices.Repeat([]int32{absent}, f.Nodes*f.Timeline.Len()), f.Timeline.Len()))
+	for v, r := range blocks {
+		paths[v%f.Nodes][kept[v/f.Nodes]] = int32(r)
+	}
+	return paths
+}
+
+// stacked returns the block of each node of the stacked graph.
+func stacked(paths [][]int32) []uint32 {
+	blocks := make([]uint32, len(paths)*len(paths[0]))
+	for u, path := range paths {
+		for t, r := range path {
+			blocks[t*len(paths)+u] = uint32(r)
+		}
+	}
+	return blocks
+}
+
+// measure returns the connectivity of highest likelihood, given the blocks. Where a
+// snapshot has no pairs to tell it by, it is that of all time.
+func measure(g *graph.Graph, f ensemble.Frame, q int, blocks []uint32) Connectivity {
+	l := layout{Frame: f, q: q}
+	l.arrange(blocks)
+	c := make(Connectivity, f.Timeline.Len())
+	for t := range c {
+		c[t] = slices.Collect(slices.Chunk(make([]float64, q*q), q))
+	}
+	for e := range g.All() {
+		t, r, s := l.cellOf(e.From, e.To)
+		c[t][r][s] += float64(e.Weight)
+	}
+	for r, s := range l.blockPairs() {
+		var edges, room float64
+		for t := range c {
+			edges, room = edges+c[t][r][s], room+l.room(t, r, s)
+		}
+		for t := range c {
+			mean := edges / max(room, 0.5)
+			if own := l.room(t, r, s); r != s && own > 0 {
+				mean = c[t][r][s] / own
+			}
+			if c[t][r][s] = mean; !f.Space.Directed {
+				c[t][s][r] = mean
+			}
+		}
+	}
+	return c
+}

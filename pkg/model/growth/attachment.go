@@ -10,50 +10,56 @@ import (
 )
 
 // chooseAttachment returns Barabási and Albert's rule, unless g has the counts of
-// a graph from igraph's generator and its degrees suit igraph's rule better. Both
-// go by the model's name, and a large graph from one is rejected under the other.
+// a graph from igraph's generator and its degrees suit a rule of igraph's better. All
+// go by the model's name, and a large graph from one is rejected under another.
 func chooseAttachment(ctx context.Context, ba BarabasiAlbert, f ensemble.Frame, g *graph.Graph) (Attachment, error) {
-	s := newSchedule(ba, f)
-	if !s.likeIgraph() {
-		return Degree, nil
+	var rivals []Attachment
+	if s := newSchedule(ba, f); s.likeIgraph() && f.Space.Directed {
+		rivals = []Attachment{InDegreePlusOne, DegreePlusOne}
+	} else if s.likeIgraph() {
+		rivals = []Attachment{DegreePlusOne}
 	}
-	rival := DegreePlusOne
-	if f.Space.Directed {
-		rival = InDegreePlusOne
+	ba.Arrival, ba.Attachment = nil, Degree
+	for _, rival := range rivals {
+		other := ba
+		other.Attachment = rival
+		if suitsBetter(ctx, g, newProcess(other, f), newProcess(ba, f)) {
+			ba = other
+		}
 	}
-	lean := func(g *graph.Graph) (sum float64) {
+	return ba.Attachment, ctx.Err()
+}
+
+// suitsBetter compares the likelihoods of g's degrees under two rules. The laws are
+// those of infinite graphs, so the line is drawn midway between samples of the two,
+// which are the same whatever the test's seed.
+func suitsBetter(ctx context.Context, g *graph.Graph, rival, held *process) bool {
+	k := held.each
+	logRatio := func(g *graph.Graph) (sum float64) {
 		out, in := g.Degrees()
 		for u, degree := range in {
 			if g.Space.Directed {
 				degree += out[u]
 			}
-			received := max(degree-s.each, 0)
-			sum += logLimit(received, s.each, rival) - logLimit(received, s.each, Degree)
+			received := max(degree-k, 0)
+			sum += logLimit(received, k, rival.attachment) - logLimit(received, k, held.attachment)
 		}
 		return sum
 	}
-	// The limiting laws are off for few nodes, so the line is drawn midway between
-	// samples of the two rules. They are the same samples whatever the test's seed.
-	draws := int(min(1+200_000/ba.Edges, 16))
+	draws := int(min(1+200_000/held.MaxPairs(), 16))
 	var line float64
 	var sample graph.Graph
-	ba.Arrival = nil
-	for _, ba.Attachment = range []Attachment{Degree, rival} {
-		sampler := newProcess(ba, f).Sampler()
-		for i := range draws {
-			if err := ctx.Err(); err != nil {
-				return "", err
-			}
+	for _, p := range []*process{rival, held} {
+		sampler := p.Sampler()
+		for i := 0; i < draws && ctx.Err() == nil; i++ {
 			rng := random.For(0, random.Fitting, i)
 			sampler.Sample(&sample, &rng)
-			line += lean(&sample) / float64(2*draws)
+			line += logRatio(&sample) / float64(2*draws)
 		}
 	}
-	// In a directed tree the rules differ at the root alone, and lean is 0. igraph makes those.
-	if lean(g) >= line {
-		return rival, nil
-	}
-	return Degree, nil
+	// In a directed tree, degree and in-degree + 1 differ at the root alone, and
+	// every ratio is 0. It is igraph that makes directed trees.
+	return logRatio(g) >= line
 }
 
 // logLimit is the log of the share of nodes that have received so many edges, in an

@@ -46,13 +46,13 @@ func suitsBetter(ctx context.Context, g *graph.Graph, rival, held *process) bool
 		}
 		return sum
 	}
-	draws := int(min(1+200_000/held.MaxPairs(), 16))
+	draws := int(min(1+100_000/held.MaxPairs(), 32))
 	var line float64
 	var sample graph.Graph
-	for _, p := range []*process{rival, held} {
+	for j, p := range []*process{rival, held} {
 		sampler := p.Sampler()
 		for i := 0; i < draws && ctx.Err() == nil; i++ {
-			rng := random.For(0, random.Fitting, i)
+			rng := random.For(0, random.Fitting, 2*i+j)
 			sampler.Sample(&sample, &rng)
 			line += logRatio(&sample) / float64(2*draws)
 		}

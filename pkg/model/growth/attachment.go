@@ -13,11 +13,15 @@ import (
 // a graph from igraph's generator and its degrees suit a rule of igraph's better. All
 // go by the model's name, and a large graph from one is rejected under another.
 func chooseAttachment(ctx context.Context, ba BarabasiAlbert, f ensemble.Frame, g *graph.Graph) (Attachment, error) {
-	var rivals []Attachment
-	if s := newSchedule(ba, f); s.likeIgraph() && f.Space.Directed {
-		rivals = []Attachment{InDegreePlusOne, DegreePlusOne}
-	} else if s.likeIgraph() {
-		rivals = []Attachment{DegreePlusOne}
+	s := newSchedule(ba, f)
+	if !s.likeIgraph() {
+		return Degree, nil
+	}
+	// A directed graph has no pair both ways, so its edge list is read as undirected.
+	// In a tree, degree and in-degree + 1 differ at the root alone, and direction decides.
+	rivals := []Attachment{InDegreePlusOne, DegreePlusOne}
+	if s.each == 1 && !f.Space.Directed {
+		rivals = rivals[1:]
 	}
 	ba.Arrival, ba.Attachment = nil, Degree
 	for _, rival := range rivals {
@@ -32,7 +36,7 @@ func chooseAttachment(ctx context.Context, ba BarabasiAlbert, f ensemble.Frame, 
 
 // suitsBetter compares the likelihoods of g's degrees under two rules. The laws are
 // those of infinite graphs, so the line is drawn midway between samples of the two,
-// which are the same whatever the test's seed.
+// which are the same whatever the test's seed. A tie goes to the rival.
 func suitsBetter(ctx context.Context, g *graph.Graph, rival, held *process) bool {
 	k := held.each
 	logRatio := func(g *graph.Graph) (sum float64) {
@@ -57,8 +61,6 @@ func suitsBetter(ctx context.Context, g *graph.Graph, rival, held *process) bool
 			line += logRatio(&sample) / float64(2*draws)
 		}
 	}
-	// In a directed tree, degree and in-degree + 1 differ at the root alone, and
-	// every ratio is 0. It is igraph that makes directed trees.
 	return logRatio(g) >= line
 }
 

@@ -152,6 +152,8 @@ func describeAttachment(a Attachment, s schedule) string {
 	if s.space.Loops {
 		targets += " or to the newcomer itself"
 	}
-	weight := map[Attachment]string{Degree: "degree", DegreePlusOne: "degree + 1, as in igraph", InDegreePlusOne: "in-degree + 1, as in igraph"}[a]
+	weight := map[Attachment]string{
+		Degree: "degree", DegreePlusOne: "degree + 1, as in igraph", InDegreePlusOne: "1 + the edges from later nodes, as in igraph's directed graphs",
+	}[a]
 	return fmt.Sprintf("A newcomer's edges lead to %s, chosen in proportion to %s.", targets, weight)
 }

@@ -33,9 +33,10 @@ type sampler struct {
 
 	list     graph.EdgeList
 	urn      []uint32
-	weights  []int64 // if byPair
-	weight   int64   // their sum
-	takenBy  []uint32
+	weights  []int64  // if byPair
+	weight   int64    // their sum
+	takenBy  []uint32 // the last newcomer to attach to each node
+	batch    [32]uint32
 	shuffled []uint32
 }
 
@@ -158,10 +159,17 @@ func (s *sampler) deal(t uint32, k int64, rng *random.Stream) {
 // least half the mean, so all but one of t nodes take under 2t·ln t tries.
 func (s *sampler) drawDistinct(t uint32, k int64, rng *random.Stream) {
 	for urn := s.urn; k > 0; {
-		if v := urn[rng.Below(uint64(len(urn)))]; s.takenBy[v] != t {
-			s.takenBy[v] = t
-			s.link(t, v)
-			k--
+		// Reading a batch of tickets before looking at any lets their cache misses overlap.
+		batch := s.batch[:min(k, int64(len(s.batch)))]
+		for i := range batch {
+			batch[i] = urn[rng.Below(uint64(len(urn)))]
+		}
+		for _, v := range batch {
+			if s.takenBy[v] != t {
+				s.takenBy[v] = t
+				s.link(t, v)
+				k--
+			}
 		}
 	}
 }

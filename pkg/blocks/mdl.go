@@ -2,7 +2,13 @@ package blocks
 
 import (
 	"context"
-	"errors"
+
+	"github.com/graphspace/graphspace/pkg/blocks/mdl"
 )
 
-func inferMDL(context.Context, Problem) (Partition, error) { return Partition{}, errors.ErrUnsupported }
+func inferMDL(ctx context.Context, p Problem) (Partition, error) {
+	found, err := mdl.Search(ctx, mdl.Problem{
+		Graph: p.Graph, Sides: p.Sides, DegreeCorrected: p.DegreeCorrected, Count: p.Count, Seed: p.Seed, Threads: p.Threads,
+	})
+	return Partition{Blocks: found}, err
+}

@@ -1,3 +1,125 @@
 package calibration
 
-func spatialCases() []Case { return nil }
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/spatial"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// region is towns scattered over the unit square, whose sizes are log-normal.
+type region struct {
+	spatial.Places
+	sizes []float64
+}
+
+func newRegion(nodes, trial int) (r region) {
+	rng := random.For(3, random.Fitting, trial)
+	for range nodes {
+		normal := math.Sqrt2 * math.Erfinv(2*rng.Float64()-1)
+		r.X, r.Y, r.sizes = append(r.X, rng.Float64()), append(r.Y, rng.Float64()), append(r.sizes, math.Exp(0.8*normal))
+	}
+	return r
+}
+
+// drawn gives each trial a region of its own, and a graph from the model stated on it.
+func drawn(nodes int, state func(r region) *model.Spec) func(trial int) (*graph.Network, error) {
+	return func(trial int) (*graph.Network, error) {
+		r := newRegion(nodes, trial)
+		attributes := []graph.Attribute{{Name: "x"}, {Name: "y"}, {Name: "size"}}
+		for i, values := range [][]float64{r.X, r.Y, r.sizes} {
+			for _, x := range values {
+				attributes[i].Values = append(attributes[i].Values, strconv.FormatFloat(x, 'g', -1, 64))
+			}
+		}
+		spec := state(r)
+		spec.Nodes = nodes
+		return Draw(spec, trial, attributes...)
+	}
+}
+
+func waxmanOn(space graph.Space, alpha, beta float64) func(region) *model.Spec {
+	return func(r region) *model.Spec {
+		return &model.Spec{Name: "waxman", Space: space, Estimate: &spatial.Waxman{Alpha: alpha, Beta: beta, Places: r.Places}}
+	}
+}
+
+// gravityOn states a model with so many edges or, among simple graphs, a little fewer.
+func gravityOn(space graph.Space, deterrence string, beta float64, edges int64) func(region) *model.Spec {
+	return func(r region) *model.Spec {
+		m := &spatial.Gravity{Deterrence: deterrence, Beta: beta, Masses: r.sizes, Edges: edges, Places: r.Places}
+		spec := &model.Spec{Name: "gravity", Space: space, Nodes: len(r.sizes), Estimate: m}
+		if !space.Multi {
+			m.Edges, m.Intercept = 0, -30
+			m.Intercept += math.Log(float64(edges) / spec.Traits().Edges)
+		}
+		return spec
+	}
+}
+
+func radiationOn(perSize float64) func(region) *model.Spec {
+	return func(r region) *model.Spec {
+		m := &spatial.Radiation{Masses: r.sizes, Places: r.Places}
+		for _, size := range r.sizes {
+			m.Outflows = append(m.Outflows, int64(math.Ceil(perSize*size)))
+		}
+		return &model.Spec{Name: "radiation", Space: graph.Space{Directed: true, Multi: true}, Estimate: m}
+	}
+}
+
+// fourBlocks has the density of the Waxman graphs here, and five sixths of its edges within blocks.
+func fourBlocks(r region) *model.Spec {
+	spec := &model.Spec{Name: "sbm"}
+	for u := range r.sizes {
+		spec.Blocks = append(spec.Blocks, uint32(u%4))
+	}
+	for a := range uint32(4) {
+		spec.BlockEdges = append(spec.BlockEdges, graph.Edge{From: a, To: a, Weight: 75})
+		for b := a + 1; b < 4; b++ {
+			spec.BlockEdges = append(spec.BlockEdges, graph.Edge{From: a, To: b, Weight: 10})
+		}
+	}
+	return spec
+}
+
+func spatialCases() (cases []Case) {
+	simple, arcs, multi, flows := graph.Space{}, graph.Space{Directed: true}, graph.Space{Multi: true}, graph.Space{Directed: true, Multi: true}
+	waxman, gravity := gof.Options{Model: "waxman"}, gof.Options{Model: "gravity"}
+	exponential := gof.Options{Model: "gravity", Fitting: model.Options{Deterrence: spatial.Exponential}}
+	byMass := gof.Options{Model: "gravity", Fitting: model.Options{Mass: "size"}}
+	radiation := gof.Options{Model: "radiation", Fitting: model.Options{Mass: "size"}}
+	add := func(name string, nodes int, source func(region) *model.Spec, opts gof.Options) {
+		c := Case{Name: fmt.Sprintf("%s, %d nodes", name, nodes), Trials: 200, Options: opts, Draw: drawn(nodes, source)}
+		if c.True = source(newRegion(nodes, 0)).Name == opts.Model; c.True && nodes <= 100 {
+			c.Trials = 1000
+		}
+		cases = append(cases, c)
+	}
+	add("waxman/simple", 100, waxmanOn(simple, 0.1, 1), waxman)
+	add("waxman/simple, capped", 100, waxmanOn(simple, 0.04, 8.5), waxman)
+	add("waxman/directed", 60, waxmanOn(arcs, 0.2, 0.4), waxman)
+	add("waxman/multigraph, light", 60, waxmanOn(multi, 0.15, 1), waxman)
+	add("waxman/flows, heavy", 30, waxmanOn(flows, 0.1, 1e4), waxman)
+	add("gravity/power, light", 50, gravityOn(flows, spatial.Power, 1.5, 300), gravity)
+	add("gravity/power, medium", 40, gravityOn(flows, spatial.Power, 2, 5000), gravity)
+	add("gravity/power, heavy", 30, gravityOn(flows, spatial.Power, 2, 1e6), gravity)
+	add("gravity/power, light", 1000, gravityOn(flows, spatial.Power, 2, 5000), gravity)
+	add("gravity/exponential, light", 50, gravityOn(flows, spatial.Exponential, 8, 300), exponential)
+	add("gravity/exponential, heavy", 30, gravityOn(flows, spatial.Exponential, 15, 1e6), exponential)
+	add("gravity/undirected, light", 50, gravityOn(multi, spatial.Power, 1.5, 300), gravity)
+	add("gravity/simple", 60, gravityOn(simple, spatial.Power, 2, 500), gravity)
+	add("gravity/masses, light", 50, gravityOn(flows, spatial.Power, 1.5, 300), byMass)
+	add("gravity/masses, heavy", 30, gravityOn(flows, spatial.Power, 2, 1e6), byMass)
+	add("radiation/light", 50, radiationOn(4), radiation)
+	add("radiation/heavy", 30, radiationOn(3e4), radiation)
+	add("waxman → sbm", 100, waxmanOn(simple, 0.04, 8.5), gof.Options{Model: "sbm"})
+	add("sbm → waxman", 100, fourBlocks, waxman)
+	add("radiation → gravity", 40, radiationOn(100), gravity)
+	add("gravity → radiation", 40, gravityOn(flows, spatial.Power, 2, 5000), radiation)
+	return cases
+}

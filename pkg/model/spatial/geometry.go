@@ -147,6 +147,9 @@ func boxSpan(low, high *point, b *cell) (near, far float64) {
 	return gap.square(&point{}), reach.square(&point{})
 }
 
+// spanFrom bounds the keys from a point to the cell.
+func (c *cell) spanFrom(p *point) (near, far float64) { return boxSpan(p, p, c) }
+
 // halve returns two blocks that hold the pairs between two cells, which are not both single.
 func (g *geometry) halve(a, b uint32) (a0, b0, a1, b1 uint32) {
 	p, q := &g.cells[a], &g.cells[b]

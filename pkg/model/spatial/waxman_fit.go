@@ -3,96 +3,10 @@ package spatial
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
-
-// ring is the pairs at one distance, as a share of the largest, and the edges on them.
-type ring struct{ x, pairs, edges float64 }
-
-func frameOf(net *graph.Network) ensemble.Frame {
-	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides}
-}
-
-// locate reads where the nodes are, and checks that the edges are on possible pairs.
-func locate(net *graph.Network) (Places, *geometry, error) {
-	places, _, err := readPlaces(net)
-	if err != nil {
-		return places, nil, err
-	}
-	g := newGeometry(&places, frameOf(net))
-	for e := range net.Graph.All() {
-		if !g.possible(e.From, e.To) {
-			return places, nil, graph.Invalidf("the edge from %q to %q does not join the two sides", net.ID(int(e.From)), net.ID(int(e.To)))
-		}
-	}
-	if g.farthest() == 0 {
-		return places, nil, graph.Invalidf("all %d nodes are at one place, so distance can explain nothing; check the positions", net.Nodes())
-	}
-	return places, g, nil
-}
-
-// rings sorts the pairs by distance. Among many nodes, keys that agree to a
-// thousandth are taken at their mean, which moves an estimate by about 10^-7 of itself.
-func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int) ([]ring, error) {
-	const shift, octaves = 52 - 10, 48
-	var all []ring // x is the sum of the keys, until the end
-	var index func(key float64) int
-	ways, top := 1.0, g.farthest()
-	if g.mirrored() {
-		ways = 2
-	}
-	var err error
-	if g.pairs() < 1<<15 {
-		var keys []float64
-		err = g.sweep(ctx, 1, nil, func(int) visitor { return func(_, _ uint32, strip []float64) { keys = append(keys, strip...) } })
-		slices.Sort(keys)
-		all = make([]ring, len(keys))
-		index = func(key float64) int { at, _ := slices.BinarySearch(keys, key); return at }
-		for i, at := 0, 0; i < len(keys); i++ {
-			if keys[i] != keys[at] {
-				at = i
-			}
-			all[at].x, all[at].pairs = all[at].x+keys[i], all[at].pairs+1
-		}
-	} else {
-		all = make([]ring, octaves<<(52-shift))
-		last, topBits := uint64(len(all)-1), math.Float64bits(top)
-		index = func(key float64) int { return int(min((topBits-math.Float64bits(key))>>shift, last)) }
-		lanes := make([][][2]float64, g.lanes())
-		err = g.sweep(ctx, threads, nil, func(lane int) visitor {
-			sums := make([][2]float64, len(all))
-			lanes[lane] = sums
-			return func(_, _ uint32, keys []float64) {
-				for _, key := range keys {
-					s := &sums[min((topBits-math.Float64bits(key))>>shift, last)]
-					s[0], s[1] = s[0]+key, s[1]+1
-				}
-			}
-		})
-		for _, sums := range lanes {
-			for i, s := range sums {
-				all[i].x, all[i].pairs = all[i].x+s[0], all[i].pairs+s[1]
-			}
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	for e := range observed.All() {
-		all[index(g.key(g.slot[e.From], g.slot[e.To]))].edges += float64(e.Weight)
-	}
-	all = slices.DeleteFunc(all, func(r ring) bool { return r.pairs == 0 })
-	for i, r := range all {
-		all[i].x, all[i].pairs = g.distance(r.x/r.pairs)/g.distance(top), r.pairs*ways
-	}
-	if all[0].x > all[len(all)-1].x {
-		slices.Reverse(all)
-	}
-	return all, nil
-}
 
 func fitWaxman(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	observed := task.Network.Graph

@@ -1,0 +1,255 @@
+package spatial
+
+import (
+	"iter"
+	"math"
+	"sync"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// flux is the radiation model. It is ensemble.Solved. Each origin lists its nearest
+// destinations, which take nearly all its flow, and searches the tree for the rest.
+type flux struct {
+	*geometry
+	origins []origin  // by slot
+	masses  []float64 // by slot
+	weights []weight  // by cell
+	lists   func() []list
+	census  func() *census
+}
+
+type origin struct {
+	slot, root uint32  // the root is the cell of its destinations
+	own, rest  float64 // its mass, and theirs
+	outflow    int64
+}
+
+// beyond is the chance that an edge gets past nodes of so much mass.
+func (o *origin) beyond(passed float64) float64 {
+	if passed == 0 {
+		return 1
+	}
+	return o.own / (o.own + passed) * max(o.rest-passed, 0) / o.rest
+}
+
+// passing is the inverse of beyond.
+func (o *origin) passing(chance float64) float64 {
+	return o.own * o.rest * (1 - chance) / (o.own + chance*o.rest)
+}
+
+// chance is that of stopping at a node of some mass, in a shell of nodes at one distance.
+func (o *origin) chance(mass float64, s shell) float64 {
+	reaching := 1.0
+	if mass == 0 {
+		return 0
+	} else if s.inside > 0 {
+		reaching = o.own / (o.own + s.inside)
+	}
+	return min(reaching*mass/(o.own+s.inside+s.mass)*(o.own+o.rest)/o.rest, 1)
+}
+
+// list is an origin's nearest destinations, in order. Edges get past the first i
+// of them with the chance beyond[i].
+type list struct {
+	nodes  []uint32
+	beyond []float64
+}
+
+func newFlux(g *geometry, m *Radiation) *flux {
+	f := &flux{geometry: g, masses: g.bySlot(m.Masses), origins: make([]origin, len(m.Masses))}
+	f.weights = g.weigh(f.masses)
+	// Sums from both ends, since the total less one large mass could be all rounding.
+	after := make([]float64, len(f.masses)+1)
+	for u := len(f.masses) - 1; u >= 0; u-- {
+		after[u] = after[u+1] + f.masses[u]
+	}
+	before := 0.0
+	for u, node := range g.node {
+		o := origin{slot: uint32(u), own: f.masses[u], rest: before + after[u+1], outflow: m.Outflows[node]}
+		if before += o.own; g.frame.Sides != nil {
+			o.root = g.cells[0].left + 1 - uint32(g.frame.Sides[node])
+			o.rest = f.weights[o.root].total
+		}
+		f.origins[u] = o
+	}
+	f.lists, f.census = sync.OnceValue(f.makeLists), sync.OnceValue(f.count)
+	return f
+}
+
+// spread is about how many destinations expect an edge from the origin, if their masses are even.
+func (f *flux) spread(o *origin) float64 {
+	if o.outflow == 0 {
+		return 0
+	}
+	destinations := float64(f.cells[o.root].size())
+	return min(math.Sqrt(float64(o.outflow)*o.own/o.rest*destinations), destinations)
+}
+
+func (f *flux) MaxPairs() int64 {
+	var pairs float64
+	for _, o := range f.origins {
+		pairs += min(2*f.spread(&o)+2, float64(o.outflow), float64(f.cells[o.root].size()))
+	}
+	return int64(min(pairs, f.pairs()))
+}
+
+// listRoom is about how many destinations the lists hold in all, unless heavy flows need more.
+const listRoom = 16 << 20
+
+// makeLists weighs an entry of a list against the searches that it saves.
+func (f *flux) makeLists() []list {
+	var spread float64
+	for _, o := range f.origins {
+		spread += f.spread(&o)
+	}
+	length := min(max(listRoom/spread, 4), 100) // of a list, over its origin's spread
+	lists, s := make([]list, len(f.origins)), search{flux: f}
+	for u := range lists {
+		o := &f.origins[u]
+		if o.outflow == 0 {
+			continue
+		}
+		reach := math.Inf(1)
+		for left := min(1.1*f.spread(o)/length/float64(o.outflow), 0.5); f.pairs() > 1<<16; left /= 2 {
+			at := s.shellAfter(o, o.passing(left))
+			if reach = at.key; o.beyond(at.inside+at.mass)*float64(o.outflow)*length*length <= 2*float64(at.within) || left < 1e-30 {
+				break
+			}
+		}
+		lists[u] = s.list(o, reach)
+	}
+	return lists
+}
+
+func (f *flux) Sampler() ensemble.Sampler { return &fluxSampler{search: search{flux: f}} }
+func (f *flux) Scorer() ensemble.Scorer   { return &fluxSampler{search: search{flux: f}} }
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+func (f *flux) PairLaw(u, v uint32) random.Law {
+	o := &f.origins[f.slot[u]]
+	if !f.possible(u, v) || o.outflow == 0 {
+		return random.BinomialLaw(0, 0)
+	}
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	s.flux = f
+	chance := s.chanceOf(o, f.slot[v])
+	s.flux = nil
+	return random.BinomialLaw(o.outflow, chance)
+}
+
+func (f *flux) count() *census {
+	var most int64
+	for _, o := range f.origins {
+		most = max(most, o.outflow)
+	}
+	c, s := newCensus(f.pairs(), most), search{flux: f}
+	for u := range f.origins {
+		if o := &f.origins[u]; o.outflow > 0 {
+			s.eachNearest(o, math.Inf(1), func(v uint32, at shell) { c.add(o.outflow, o.chance(f.masses[v], at)) })
+		}
+	}
+	return c
+}
+
+func (f *flux) Classes() iter.Seq[ensemble.PairClass] { return f.census().all() }
+
+func (f *flux) Entropy() float64 {
+	entropy := f.census().poissonEntropy()
+	for _, o := range f.origins {
+		entropy -= random.LogFactorialRemainder(float64(o.outflow))
+	}
+	return max(entropy, 0)
+}
+
+type fluxSampler struct {
+	search
+	scratch graph.Graph
+	at      []uint32  // by node: one past its position among the sample's targets
+	chances []float64 // of the current row's pairs
+}
+
+func (s *fluxSampler) Overlap(g *graph.Graph) (overlap float64) {
+	for u := range uint32(g.Nodes()) {
+		outflow := s.origins[s.slot[u]].outflow
+		s.eachChance(g, u, func(weight int64, chance float64) { overlap += expectedMin(outflow, chance, weight) })
+	}
+	return overlap
+}
+
+// Sample draws one multinomial for each origin, exactly, at a cost that follows the pairs that get an edge.
+func (s *fluxSampler) Sample(dst *graph.Graph, rng *random.Stream) { s.draw(dst, rng, false) }
+
+func (s *fluxSampler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
+	if dst == nil {
+		dst = &s.scratch
+	}
+	return s.draw(dst, rng, true)
+}
+
+func (s *fluxSampler) draw(dst *graph.Graph, rng *random.Stream, score bool) (overlap float64) {
+	lists, n := s.lists(), s.frame.Nodes
+	s.at = graph.Resize(s.at, n)
+	clear(s.at)
+	*dst = graph.Graph{Space: s.frame.Space, Offsets: graph.Resize(dst.Offsets, n+1), Targets: dst.Targets[:0], Weights: dst.Weights[:0]}
+	dst.Offsets[0] = 0
+	for node, u := range s.slot {
+		o, start := &s.origins[u], dst.Offsets[node]
+		s.chances = s.chances[:0]
+		s.drawRow(dst, start, o, &lists[u], rng)
+		dst.Offsets[node+1] = uint32(len(dst.Targets))
+		for i := 0; score && i < len(s.chances); i++ {
+			overlap += expectedMin(o.outflow, s.chances[i], dst.Weights[int(start)+i])
+		}
+	}
+	return overlap
+}
+
+func (s *fluxSampler) drawRow(dst *graph.Graph, start uint32, o *origin, l *list, rng *random.Stream) {
+	add := func(node uint32, edges int64, chance float64) {
+		if at := s.at[node]; at > start {
+			dst.Weights[at-1] += edges
+			return
+		}
+		dst.Targets, dst.Weights, s.chances = append(dst.Targets, node), append(dst.Weights, edges), append(s.chances, chance)
+		s.at[node] = uint32(len(dst.Targets))
+	}
+	left, next := o.outflow, 0
+	// The edges that pass i destinations spread over about as many again, so
+	// binomials pay while they are several times more than that.
+	for ; left > 3*int64(next)+12 && next < len(l.nodes); next++ {
+		chance := l.beyond[next] - l.beyond[next+1]
+		if edges := rng.Binomial(left, chance/l.beyond[next]); edges > 0 {
+			add(l.nodes[next], edges, chance)
+			left -= edges
+		}
+	}
+	for ; left > 0; left-- {
+		level := rng.Float64() * l.beyond[next]
+		if level < l.beyond[len(l.nodes)] {
+			at := s.shellAfter(o, o.passing(level))
+			v := s.member(at, rng)
+			add(s.node[v], 1, o.chance(s.masses[v], at))
+			continue
+		}
+		i := l.find(next, level)
+		add(l.nodes[i], 1, l.beyond[i]-l.beyond[i+1])
+	}
+}
+
+// find returns the destination, from the given one on, at which the chance of getting further falls to the level.
+func (l *list) find(from int, level float64) int {
+	beyond, width := l.beyond, 8
+	for from+width < len(l.nodes) && beyond[from+width] > level {
+		from, width = from+width, 4*width
+	}
+	for width = min(width, len(l.nodes)-from); width > 1; {
+		half := width / 2
+		from, width = from+half&-below(level, beyond[from+half]), width-half
+	}
+	return from
+}

@@ -1,0 +1,261 @@
+package spatial
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+)
+
+func needsGravity(net *graph.Network, opts ensemble.Options) ([]string, error) {
+	_, unknown := deterrenceNamed(opts.Deterrence)
+	attributes, err := needsInput(net, opts)
+	return attributes, cmp.Or(unknown, err)
+}
+
+func fitGravity(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
+	net, m := task.Network, new(Gravity)
+	places, g, err := locate(net)
+	if m.Places = places; err == nil {
+		m.Deterrence, err = deterrenceNamed(task.Options.Deterrence)
+	}
+	if err == nil && task.Options.Mass != "" {
+		m.Masses, err = readMasses(net, task.Options.Mass)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if net.Graph.Space.Multi {
+		m.Edges = net.Graph.Edges()
+	}
+	switch m.Deterrence {
+	case Power:
+		m.MinDistance = minDistance(g)
+	case Binned:
+		m.BinEdges = binEdges(g)
+	}
+	r, err := newRegression(g, m, net.Graph, task.Threads)
+	if err != nil {
+		return nil, err
+	}
+	at, err := r.maximise(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return m, r.report(ctx, m, at)
+}
+
+// binEdges falls from the largest distance by factors of about √2. The bins must
+// not depend on the edges, or a sample would be fitted with other bins than it was
+// drawn from. The factor is a little off, so that no edge meets a distance of a grid.
+func binEdges(g *geometry) (edges []float64) {
+	const ratio, most = 1.41, 39
+	least := g.distance(g.closest())
+	for d := g.distance(g.farthest()) / ratio; d > least && len(edges) < most; d /= ratio {
+		edges = append(edges, d)
+	}
+	slices.Reverse(edges)
+	return edges
+}
+
+// regression is the likelihood of a gravity model, as a generalised linear model.
+// Its vectors have a number for each end (a slot as origin, then if directed as
+// destination), followed by one for each term of the deterrence. The logarithm of
+// a pair's rate is the sum of its two ends and its term.
+type regression struct {
+	*geometry
+	graph   *graph.Graph
+	threads int
+	link    link
+	inAt    int // where the destinations start
+	ends    int
+
+	// covariate is the number of a distance's bin, or else what the one term multiplies.
+	covariate    func(distance float64) float64
+	covariates   *curve
+	bins         []float64 // nil unless binned
+	binned       bool
+	centre, unit float64 // the covariate is (centre − ln d) or (centre − d), over the unit
+
+	observed []float64 // the sufficient statistics
+	edges    float64   // that the model can hold
+	live     []bool    // false for an end or a bin whose rates are 0
+	// columns span the ends' values if masses drive them: a constant, then the
+	// logarithms of the masses less their offsets. They are orthogonal.
+	columns [][]float64
+	offsets []float64
+}
+
+func newRegression(g *geometry, m *Gravity, observed *graph.Graph, threads int) (*regression, error) {
+	n := g.frame.Nodes
+	r := &regression{geometry: g, graph: observed, threads: threads, link: linkFor(g.frame.Space, 0, logistic), ends: n, bins: m.BinEdges, unit: 1}
+	if g.frame.Space.Directed {
+		r.inAt, r.ends = n, 2*n
+	}
+	r.observed, r.live = make([]float64, r.ends+len(r.bins)+1), slices.Repeat([]bool{true}, r.ends+len(r.bins)+1)
+	for end := 0; end < r.ends && m.Masses != nil; end++ {
+		r.live[end] = m.Masses[g.node[end%n]] > 0
+	}
+	switch floor := m.MinDistance; m.Deterrence {
+	case Power:
+		r.covariate = func(d float64) float64 { return r.centre - math.Log(max(d, floor)) }
+	case Exponential:
+		r.unit = g.distance(g.farthest())
+		r.covariate = func(d float64) float64 { return (r.centre - d) / r.unit }
+	default:
+		r.covariate, r.binned = func(d float64) float64 { return float64(binOf(r.bins, d)) }, true
+	}
+	r.eachEdge(func(from, to int, x, weight float64) {
+		term, factor := r.term(x)
+		r.observed[from] += weight
+		r.observed[to] += weight
+		r.observed[term] += weight * factor
+		r.edges += weight
+	})
+	if r.edges == 0 {
+		return nil, graph.Invalidf("every edge has an end whose mass is 0, so there is nothing to fit; name another --mass")
+	}
+	if !r.binned { // centring on the edges keeps the term apart from the ends
+		r.centre, r.observed[r.ends] = -r.observed[r.ends]/r.edges*r.unit, 0
+	}
+	for i, total := range r.observed {
+		if i < r.ends && m.Masses == nil || i >= r.ends && r.binned {
+			r.live[i] = total > 0
+		}
+	}
+	if r.covariates = newCurve(g, r.covariate); m.Masses != nil {
+		r.addColumns(m.Masses)
+	}
+	return r, nil
+}
+
+// term returns the position of the term that a covariate belongs to, and its factor.
+func (r *regression) term(x float64) (at int, factor float64) {
+	if r.binned {
+		return r.ends + int(x), 1
+	}
+	return r.ends, x
+}
+
+// eachEdge passes on the ends and covariate of each pair that has edges and can have them.
+func (r *regression) eachEdge(use func(from, to int, x, weight float64)) {
+	for e := range r.graph.All() {
+		u, v := r.slot[e.From], r.slot[e.To]
+		if from, to := int(u), r.inAt+int(v); r.live[from] && r.live[to] {
+			use(from, to, r.covariate(r.distance(r.key(u, v))), float64(e.Weight))
+		}
+	}
+}
+
+func (r *regression) addColumns(masses []float64) {
+	n := r.frame.Nodes
+	r.columns = [][]float64{make([]float64, len(r.observed))}
+	for k := range exponentsIn(r.frame) {
+		var members []int
+		var logs []float64
+		for end := range r.ends {
+			if node := r.node[end%n]; r.live[end] && exponentOf(r.frame, node, end/n) == k {
+				members, logs = append(members, end), append(logs, math.Log(masses[node]))
+			}
+		}
+		column, offset := make([]float64, len(r.observed)), sum(logs)/float64(len(logs))
+		if slices.Min(logs) == slices.Max(logs) {
+			offset = logs[0]
+		}
+		for i, end := range members {
+			r.columns[0][end], column[end] = 0.5, logs[i]-offset
+		}
+		r.columns, r.offsets = append(r.columns, column), append(r.offsets, offset)
+	}
+}
+
+// report writes the maximum into the model.
+func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
+	m.Fit = &GravityFit{Deviance: max(at.deviance, 0)}
+	terms, constant := at.values[r.ends:], make([]float64, len(at.values))
+	variance := func(of []float64) float64 { return dot(of, r.solve(ctx, at.pass, of, nil, 1e-10)) }
+	if r.binned {
+		levels := r.factors(at.values)[r.ends:]
+		top := slices.Max(levels)
+		for _, level := range levels {
+			if m.BinLevels = append(m.BinLevels, level/top); level > 0 {
+				m.Fit.Free++
+			}
+		}
+		m.Intercept, m.Fit.Free = math.Log(top), m.Fit.Free-1
+	} else {
+		constant[r.ends] = 1
+		spread := variance(constant)
+		// The first holds if the ends explain the covariate, the second if no pair is left in doubt.
+		reach := (r.covariate(0) - r.covariate(r.distance(r.farthest())))
+		if !(spread > 0 && spread*at.pass.diagonal[r.ends] < 1e9 && spread*reach*reach < 1e7) {
+			return cmp.Or(ctx.Err(), errNoEstimate)
+		}
+		m.Beta, m.Fit.BetaError, m.Intercept, m.Fit.Free = terms[0]/r.unit, math.Sqrt(spread)/r.unit, terms[0]*r.centre/r.unit, 1
+		constant[r.ends] = r.centre / r.unit
+	}
+	if r.columns == nil {
+		r.reportFactors(m, at.values)
+	} else {
+		r.reportExponents(m, at.values, constant, variance)
+	}
+	scale, factors := float64(r.graph.Edges())/r.edges, r.factors(at.values)
+	if r.link.simple() {
+		scale = 1
+	}
+	fading := r.fading(at.values)
+	for e := range r.graph.All() {
+		u, v := r.slot[e.From], r.slot[e.To]
+		mean := r.link.mean(factors[u] * fading.at(r.distance(r.key(u, v))) * factors[r.inAt+int(v)])
+		m.Fit.SharedFlow += min(float64(e.Weight), scale*mean)
+	}
+	m.Fit.SharedFlow /= float64(r.graph.Edges())
+	return ctx.Err()
+}
+
+var errNoEstimate = graph.Invalidf("gravity has no finite estimate here: the nodes' strengths leave the distances nothing to explain, " +
+	"or the edges are on the nearest or farthest pairs alone; try --mass or another --deterrence, or state the model in a file")
+
+func (r *regression) reportFactors(m *Gravity, values []float64) {
+	factors := r.factors(values)[:r.ends]
+	for end := range factors {
+		if factors[end] *= math.Exp(m.Intercept / 2); r.live[end] {
+			m.Fit.Free++
+		}
+	}
+	if m.Intercept, m.Factors = 0, gather(factors, r.slot); r.frame.Space.Directed {
+		m.Factors, m.OutFactors, m.InFactors = nil, m.Factors, gather(factors[r.inAt:], r.slot)
+	}
+	// A factor can pass from the origins to the destinations, and from one side to the other.
+	if exponentsIn(r.frame) == 2 {
+		m.Fit.Free--
+	}
+}
+
+// reportExponents reads each coefficient off the ends. The intercept is a linear
+// function of all values, whose part in the terms is given.
+func (r *regression) reportExponents(m *Gravity, values, intercept []float64, variance func(of []float64) float64) {
+	shift := 2.0 / float64(len(r.offsets)) // one exponent serves both ends
+	for k, column := range r.columns {
+		reading := make([]float64, len(column))
+		if norm := dot(column, column); norm > 0 {
+			addScaled(reading, 1/norm, column)
+			m.Fit.Free++
+		}
+		if k == 0 {
+			m.Intercept += dot(reading, values)
+			addScaled(intercept, 1, reading)
+			continue
+		}
+		exponent := dot(reading, values)
+		m.Exponents, m.Fit.ExponentErrors = append(m.Exponents, exponent), append(m.Fit.ExponentErrors, math.Sqrt(variance(reading)))
+		m.Intercept -= shift * r.offsets[k-1] * exponent
+		addScaled(intercept, -shift*r.offsets[k-1], reading)
+	}
+	if !r.binned {
+		m.Fit.InterceptError = math.Sqrt(variance(intercept))
+	}
+}

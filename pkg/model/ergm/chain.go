@@ -1,6 +1,9 @@
 package ergm
 
 import (
+	"math"
+	"slices"
+
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
@@ -19,13 +22,24 @@ type chain struct {
 	fixed int
 	// within is nil, or the only ties that there can be, as when ties persist.
 	within []graph.Pair
-	// drift is nil, or follows the changes in the statistics. Only then may theta
-	// differ from that of the proposal.
+	// drift is nil, or follows the changes in the statistics.
 	drift []float64
+	memo  *memo
+}
+
+// memo keeps recent exponentials, since the same few log-odds come up again and again.
+type memo [256]struct{ logOdds, odds float64 }
+
+func (m *memo) bounded(logOdds float64) float64 {
+	slot := &m[math.Float64bits(logOdds)*0x9e3779b97f4a7c15>>56]
+	if slot.logOdds != logOdds || slot.odds == 0 {
+		slot.logOdds, slot.odds = logOdds, bounded(logOdds)
+	}
+	return slot.odds
 }
 
 func newChain(p *proposal, theta []float64) *chain {
-	return &chain{site: site{net: newNetwork(p.design)}, proposal: p, theta: theta}
+	return &chain{site: site{net: newNetwork(p.design)}, proposal: p, theta: theta, memo: new(memo)}
 }
 
 // free counts the ties that can be removed.
@@ -49,7 +63,7 @@ func (c *chain) propose(rng *random.Stream) bool {
 
 func (c *chain) run(steps int, rng *random.Stream) {
 	p, n := c.proposal, c.net
-	tabled := p.pure() && c.drift == nil
+	tabled := p.pure() && slices.Equal(c.theta, p.theta)
 	for range steps {
 		var i int
 		if rng.Coin() {
@@ -67,9 +81,7 @@ func (c *chain) run(steps int, rng *random.Stream) {
 		if !tabled {
 			odds, rest = 1, rest+logOdds(c.theta, p.plain, &c.site)
 		}
-		if rest != 0 {
-			odds *= bounded(rest)
-		}
+		odds *= c.memo.bounded(rest)
 		// How much more often the tie is offered for adding than for removal.
 		offers := float64(c.free() + 1 - int(c.held))
 		if c.within == nil {

@@ -36,10 +36,11 @@ type design struct {
 }
 
 type statistic struct {
-	name    string
-	rising  bool    // no tie lowers it
-	census  bool    // it counts nodes
-	perNode float64 // its value on a graph without ties, for each node
+	name      string
+	rising    bool    // no tie lowers it
+	explosive bool    // what a tie adds to it grows with the graph
+	census    bool    // it counts nodes
+	perNode   float64 // its value on a graph without ties, for each node
 }
 
 // entry is an amount of statistic k.

@@ -17,6 +17,13 @@ var Families = []ensemble.Family{
 		Needs: func(net *graph.Network, opts ensemble.Options) ([]string, error) { return needs(net, opts.Terms) },
 		Fit:   fit, Blank: func() ensemble.Estimate { return new(estimate) },
 	},
+	{
+		Name: "stergm", Summary: "separable temporal ERGM: ties form and persist by --terms", Temporal: true, Takes: []string{"terms"},
+		Needs: func(net *graph.Network, opts ensemble.Options) ([]string, error) {
+			return needs(net, temporalTerms(net, opts))
+		},
+		Fit: fitSeparable, Blank: func() ensemble.Estimate { return new(separable) },
+	},
 }
 
 func frameOf(net *graph.Network) ensemble.Frame {

@@ -1,9 +1,8 @@
 package ergm
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
-	"hash/fnv"
 	"maps"
 	"math"
 	"slices"
@@ -112,23 +111,6 @@ func (c *coefficients) parameters(prefix string, names []string) (list []ensembl
 	return list
 }
 
-// checksum ties a tuning to all that it depends on.
-func checksum(f *formula, frame ensemble.Frame, rest ...any) string {
-	h := fnv.New64a()
-	_ = json.NewEncoder(h).Encode([]any{f.Terms, f.Attributes, frame.Space.Directed, frame.Nodes, frame.Sides, frame.Timeline.Len(), rest})
-	return fmt.Sprintf("%016x", h.Sum64())
-}
-
-func (t *tuning) check(d *design, snapshots int) error {
-	switch {
-	case t == nil:
-		return nil
-	case !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots) && t.Sweeps >= 0 && t.Sweeps <= maxSweeps):
-		return graph.Invalidf(`the "tuning" is not one that a fit could give; leave it out`)
-	}
-	return nil
-}
-
 // estimate is the parameters of an ERGM.
 type estimate struct {
 	formula
@@ -138,22 +120,23 @@ type estimate struct {
 
 func (e *estimate) checksum(f ensemble.Frame) string { return checksum(&e.formula, f, e.Coefficients) }
 
-func (e *estimate) tuned(f ensemble.Frame) bool {
-	return e.Tuning != nil && e.Tuning.For == e.checksum(f)
-}
-
 func (e *estimate) Check(f ensemble.Frame) error {
 	d, err := e.design(f)
-	if err == nil {
-		err = e.check(d, "the model")
+	if err != nil {
+		return err
 	}
-	if err == nil && e.tuned(f) {
-		err = e.Tuning.check(d, 1)
+	return cmp.Or(e.check(d, "the model"), e.Tuning.of(e.checksum(f)).check(d, 1), newClasses(d).check())
+}
+
+// tune returns the fit's tuning if it still holds, and otherwise works one out.
+func (e *estimate) tune(f ensemble.Frame, nodes *classes) (tuning, error) {
+	switch t := e.Tuning.of(e.checksum(f)); {
+	case t != nil:
+		return *t, nil
+	case nodes.reach == dyadic:
+		return tuning{Edges: newIndependent(nodes, e.Coefficients, 0).meanEdges()}, nil
 	}
-	if err == nil {
-		err = newClasses(d).check()
-	}
-	return err
+	return pilot(nodes, e.Coefficients)
 }
 
 func (e *estimate) Build(f ensemble.Frame) (ensemble.Model, error) {
@@ -162,21 +145,11 @@ func (e *estimate) Build(f ensemble.Frame) (ensemble.Model, error) {
 		return nil, err
 	}
 	nodes := newClasses(d)
-	var t tuning
-	switch {
-	case e.tuned(f):
-		t = *e.Tuning
-	case d.reach == dyadic:
-		t.Edges = newIndependent(nodes, e.Coefficients, 0).meanEdges()
-	default:
-		if t, err = pilot(nodes, e.Coefficients); err != nil {
-			return nil, err
-		}
-	}
+	t, err := e.tune(f, nodes)
 	if d.reach == dyadic {
-		return newIndependent(nodes, e.Coefficients, t.Edges), nil
+		return newIndependent(nodes, e.Coefficients, t.Edges), err
 	}
-	return newMarkov(nodes, e.Coefficients, t), nil
+	return newMarkov(nodes, e.Coefficients, t), err
 }
 
 func (e *estimate) Parameters() []ensemble.Parameter { return e.parameters("", e.names()) }
@@ -184,12 +157,9 @@ func (e *estimate) Parameters() []ensemble.Parameter { return e.parameters("", e
 func (e *estimate) Traits(f ensemble.Frame) ensemble.Traits {
 	d, _ := e.design(f) // Check has seen it made
 	t := ensemble.Traits{EdgesVary: true, Free: len(e.Coefficients), Matched: d.matched()}
-	switch {
-	case d.reach != dyadic:
-	case e.tuned(f):
-		t.Edges = e.Tuning.Edges
-	default:
-		t.Edges = newIndependent(newClasses(d), e.Coefficients, 0).meanEdges()
+	if d.reach == dyadic {
+		tuning, _ := e.tune(f, newClasses(d)) // only a chain's can fail
+		t.Edges = tuning.Edges
 	}
 	return t
 }

@@ -91,7 +91,7 @@ func (p *problem) exact(ctx context.Context) (solution, error) {
 	start := p.bernoulli()
 	if p.count() > 500 { // each step is costly, so begin near the end
 		guess, err := p.pseudo(ctx)
-		if err == nil && !guess.separated {
+		if err == nil && guess.separation == nil {
 			start = guess.theta
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/graphspace/graphspace/pkg/graph"
 )
 
 // replicas is fixed, so that threads cannot change the estimate.
@@ -46,7 +48,7 @@ func (p *problem) simulate(ctx context.Context) (found solution, err error) {
 	s.restart(theta)
 	for rounds := 0; found.theta == nil; rounds++ {
 		if rounds > 100 || s.spent+s.owed() > s.budget() {
-			return found, p.degenerate("the estimate does not converge, because the simulated networks swing slowly between very different states")
+			return found, s.degenerate("the estimate does not converge, because the simulated networks swing slowly between very different states")
 		}
 		switch err = s.draw(ctx); {
 		case errors.Is(err, errRunaway) && s.runaways < 3:
@@ -68,6 +70,17 @@ func (s *search) explain(err error) error {
 			s.ties, s.anchor.limit))
 	}
 	return err
+}
+
+func (s *search) degenerate(symptom string) error {
+	if s.guess.separation != nil {
+		symptom += ". No single tie makes the network more extreme in " + s.culprits(s.guess.separation) + ", so there may be no finite estimate"
+	}
+	advice := "try a smaller decay, fewer dependent terms, or attributes that explain the clusters"
+	if slices.ContainsFunc(s.statistics, func(stat statistic) bool { return stat.explosive }) {
+		advice = "in place of triangles and stars, try gwesp and gwdegree, whose effects level off"
+	}
+	return graph.Invalidf("the model is degenerate%s on this network: %s. No fit can be trusted; %s", s.of(), symptom, advice)
 }
 
 // sweepCost is the time of a sweep, in steps on a sparse graph.
@@ -95,7 +108,7 @@ func (s *search) wanted(sweeps float64) float64 {
 	if s.rough {
 		return least
 	}
-	return max(min(6e6/(sweeps*s.sweepCost()), 3000), least)
+	return max(min(5e6/(sweeps*s.sweepCost()), 3000), least)
 }
 
 func (s *search) restart(theta []float64) {
@@ -124,7 +137,7 @@ func (s *search) retreat() {
 // draw extends the trace to its length.
 func (s *search) draw(ctx context.Context) error {
 	s.spent += s.owed()
-	for s.length > 1024*s.trace.interval && len(s.trace.series[0]) > 1 {
+	for s.length > 4096*s.trace.interval && len(s.trace.series[0]) > 1 {
 		s.trace.thin(len(s.trace.series[0]) - 1)
 	}
 	var group errgroup.Group
@@ -170,6 +183,8 @@ func (s *search) judge(sum summary) (solution, error) {
 	case gap > near:
 		s.safe, s.length = s.theta, max(lengthFor(1.25*enough), 64)
 		s.move(along(s.theta, -min(1, 4/math.Sqrt(gap)), step))
+	case s.guess.separation != nil && sum.beyond() != nil:
+		return solution{}, s.edge(sum.beyond())
 	case sum.effective < 0.8*wanted && gap > 0.1+2*float64(p)/sum.effective && sum.effective < wanted/8:
 		s.safe = s.theta
 		s.move(along(s.theta, -1, step))
@@ -185,13 +200,19 @@ func (s *search) judge(sum summary) (solution, error) {
 // with them. If that goes on as the draws multiply, the network is an extreme one.
 func (s *search) edge(direction []float64) error {
 	switch s.edgings++; {
-	case s.edgings < 4:
+	case s.edgings < 5:
 		s.length *= 2
 		return nil
-	case s.guess.separated:
+	case s.guess.separation != nil:
 		return s.infinite(direction)
 	}
 	return s.degenerate("the simulated networks never surround it in " + s.culprits(direction))
+}
+
+// beyond returns a direction in which no draw exceeds the observed statistics, or nil.
+func (s *summary) beyond() []float64 {
+	o, _ := maximise(s.likelihood, make([]float64, len(s.mean)))
+	return o.endless
 }
 
 func (s *search) finish(sum summary) (solution, error) {

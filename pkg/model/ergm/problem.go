@@ -141,11 +141,3 @@ func (p *problem) infinite(direction []float64) error {
 	return graph.Invalidf("there is no finite estimate of %s: the network is as extreme in these statistics together as any can be, "+
 		"so the likelihood rises for ever as the coefficients grow; leave one of these out", p.culprits(direction))
 }
-
-func (p *problem) degenerate(symptom string) error {
-	advice := "try a smaller decay, fewer dependent terms, or attributes that explain the clusters"
-	if slices.ContainsFunc(p.names(), func(name string) bool { return strings.Contains(name, "tri") || strings.Contains(name, "star") }) {
-		advice = "in place of triangles and stars, try gwesp(0.25) and gwdegree(0.25), whose effects level off"
-	}
-	return graph.Invalidf("the model is degenerate%s on this network: %s. No estimate can be trusted; %s", p.of(), symptom, advice)
-}

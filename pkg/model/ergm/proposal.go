@@ -11,6 +11,7 @@ import (
 // the two nodes, by closing a two-path, and by returning a tie.
 type proposal struct {
 	*classes
+	theta              []float64
 	closing, returning float64 // the shares of the last two
 	pairs              []cellPair
 	aliases            []alias
@@ -29,7 +30,7 @@ type alias struct {
 }
 
 func newProposal(c *classes, theta []float64) *proposal {
-	p := &proposal{classes: c, pairs: make([]cellPair, c.cells()*c.cells())}
+	p := &proposal{classes: c, theta: theta, pairs: make([]cellPair, c.cells()*c.cells())}
 	if c.reach == triads {
 		p.closing = 0.5
 	}

@@ -26,9 +26,9 @@ type guess struct {
 	theta []float64
 	// stiffness is how far the statistics move in a sweep, for a change in theta.
 	stiffness *spectrum
-	// separated says that there was no finite maximum without a prior. That must
-	// be so if the likelihood itself has none.
-	separated bool
+	// separation is nil, or a direction in which there was no finite maximum without
+	// a prior. There must be one if the likelihood itself has no maximum.
+	separation []float64
 }
 
 // pseudo maximises the pseudo-likelihood. In a large graph, a weighted sample stands
@@ -45,7 +45,7 @@ func (p *problem) pseudo(ctx context.Context) (g guess, err error) {
 	}
 	o, err := maximise(f, p.bernoulli())
 	share := float64(len(p.statistics)) / float64(len(r.rows))
-	if g.separated = o.endless != nil; g.separated {
+	if g.separation = o.endless; g.separation != nil {
 		prior = share / 4
 		o, err = maximise(f, p.bernoulli())
 	}

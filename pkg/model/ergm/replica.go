@@ -27,8 +27,9 @@ func (p *problem) newReplica(index int) *replica {
 		drift: make([]float64, len(p.statistics)), rng: random.For(p.seed, random.Fitting, 1+index),
 		limit: int(max(m+10*math.Sqrt(m)+20, min(3*m, (m+p.places)/2))),
 	}
+	shared := new(memo)
 	for _, panel := range p.panels {
-		c := &chain{site: site{net: newNetwork(p.design)}, drift: r.drift}
+		c := &chain{site: site{net: newNetwork(p.design)}, drift: r.drift, memo: shared}
 		size := (float64(len(panel.ties)) + m/float64(len(p.panels))) / 2
 		if panel.within != nil {
 			size = float64(len(panel.within))

@@ -89,7 +89,7 @@ func mutual(d *design, c *call) {
 
 // triangle counts, in a directed graph, the transitive and the cyclic triples.
 func triangle(d *design, c *call) {
-	k := d.statistic(statistic{name: "triangle", rising: true})
+	k := d.statistic(statistic{name: "triangle", rising: true, explosive: true})
 	d.part(c, func(s *site) entry {
 		if !d.directed {
 			return entry{k, float64(len(s.wedges))}
@@ -104,7 +104,7 @@ func triangle(d *design, c *call) {
 
 func triple(transitive bool) func(*design, *call) {
 	return func(d *design, c *call) {
-		k := d.statistic(statistic{name: c.term.name, rising: true})
+		k := d.statistic(statistic{name: c.term.name, rising: true, explosive: true})
 		d.part(c, func(s *site) entry {
 			var closed int32
 			for _, w := range s.wedges {
@@ -177,7 +177,7 @@ func byDegree(d *design, c *call, at ends, stat statistic, gain *table) {
 func stars(at ends) func(*design, *call) {
 	return func(d *design, c *call) {
 		for _, k := range c.integers("k", 1, 10) {
-			byDegree(d, c, at, statistic{name: c.term.name + strconv.Itoa(k), rising: true}, tabulate(func(degree float64) float64 {
+			byDegree(d, c, at, statistic{name: c.term.name + strconv.Itoa(k), rising: true, explosive: k > 1}, tabulate(func(degree float64) float64 {
 				if degree < float64(k-1) {
 					return 0
 				}

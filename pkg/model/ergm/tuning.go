@@ -1,10 +1,14 @@
 package ergm
 
 import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
 	"math"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -20,16 +24,38 @@ type tuning struct {
 
 const maxSweeps = 1e5
 
+// checksum ties a tuning to all that it depends on.
+func checksum(f *formula, frame ensemble.Frame, rest ...any) string {
+	h := fnv.New64a()
+	_ = json.NewEncoder(h).Encode([]any{f.Terms, f.Attributes, frame.Space.Directed, frame.Nodes, frame.Sides, frame.Timeline.Len(), rest})
+	return fmt.Sprintf("%016x", h.Sum64())
+}
+
+func (t *tuning) check(d *design, snapshots int) error {
+	if t != nil && !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots) && t.Sweeps >= 0 && t.Sweeps <= maxSweeps) {
+		return graph.Invalidf(`the "tuning" is not one that a fit could give; leave it out`)
+	}
+	return nil
+}
+
+// of returns the tuning if it is for the model with this checksum, or else nil.
+func (t *tuning) of(checksum string) *tuning {
+	if t == nil || t.For != checksum {
+		return nil
+	}
+	return t
+}
+
 // steps is the length of a leg on a graph with so many ties. Correlations fall by e²
 // in one autocorrelation time, and a larger graph shows fainter ones.
 func (t tuning) steps(ties float64) int {
 	ties = max(ties, smallestSweep)
-	return int(max(2*ties*max(t.Sweeps, 4)*(1+math.Log(ties)/4), 1000))
+	return int(max(2*ties*max(t.Sweeps, 5)*max(2, math.Log(ties)/4), 1000))
 }
 
-// tooDense refuses a model whose graphs would take too long to draw by a chain.
+// tooDense refuses a model whose graphs would take too long to draw.
 func (d *design) tooDense(ties float64) error {
-	if ties > 1e7 || 4*ties*ties/float64(d.nodes) > maxTwoPaths/10 {
+	if ties > 1e7 || d.reach != dyadic && 4*ties*ties/float64(d.nodes) > maxTwoPaths/10 {
 		return graph.Invalidf("this model's graphs grow past %.0f ties on %d nodes, which is too dense to simulate; "+
 			"it may be degenerate, so lower its coefficients", ties, d.nodes)
 	}

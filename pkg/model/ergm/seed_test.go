@@ -1,0 +1,3 @@
+package ergm
+
+import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

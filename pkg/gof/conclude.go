@@ -47,6 +47,9 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 		}
 		known := !math.IsNaN(values[0])
 		rankings[i] = newRanking(values, rounding, r.Tail.of(name))
+		if name != shard.EDEV && !settings.Refit && !rankings[i].constant {
+			rankings[i].allow(traits.Pull)
+		}
 		s := rankings[i].statistic(name, origin, known)
 		if s.LeftOut = leftOut; leftOut != "" {
 			s.PValue, rankings[i] = 1, ranking{constant: true}

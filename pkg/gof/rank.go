@@ -65,6 +65,13 @@ func newRanking(values []float64, rounding float64, tail Tail) ranking {
 	return r
 }
 
+// allow moves the observed graph towards the samples by so many of their standard deviations.
+func (r ranking) allow(pull float64) {
+	_, all := meanAndSD(r.levels)
+	_, samples := meanAndSD(r.levels[1:])
+	r.scores[0] -= pull * samples / all
+}
+
 // rank returns the share of all graphs, the observed one included, that score
 // at least the threshold. It is never 0.
 func rank(scores []float64, threshold float64) float64 {

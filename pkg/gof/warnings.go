@@ -41,8 +41,12 @@ func (e *Experiment) approximation() string {
 	if e.request.Input.Model == nil {
 		what = "blocks were inferred"
 	}
-	return "p is approximate, because the " + what + " from the same graph, which pulls the model towards it. " +
+	text := "p is approximate, because the " + what + " from the same graph, which pulls the model towards it. " +
 		"--refit allows for that, by fitting again on every sample."
+	if pull := e.Job.Traits().Pull; pull >= 0.1 {
+		text += fmt.Sprintf(" Without it, a statistic other than EDEV counts only as far as its z is beyond ±%.1f, which the fit alone could cause.", pull)
+	}
+	return text
 }
 
 func (r *Request) warnings(job *shard.Job) (warnings []Warning) {

@@ -125,7 +125,7 @@ func (in Input) traits(spec *model.Spec, opts model.Options) ensemble.Traits {
 	t := spec.Traits()
 	switch {
 	case in.Model != nil && !in.Fitted:
-		t.Exact, t.Matched, t.NoVerdict, t.Free = true, nil, "", 0
+		t.Exact, t.Matched, t.NoVerdict, t.Free, t.Pull = true, nil, "", 0, 0
 	case in.Model == nil && in.Fitted && spec.Blocks != nil:
 		t.Exact = opts.BlockCount == 1
 		// Unless the blocks are just the sides, each node's was chosen too.

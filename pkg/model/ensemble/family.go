@@ -93,6 +93,9 @@ type Traits struct {
 	Exact bool
 	// Matched names the statistics that the fit has matched, which are no evidence.
 	Matched []string
+	// Pull bounds how many standard deviations the fit itself can put between the graph
+	// and the samples, in any statistic but EDEV. Without refits, only the excess counts.
+	Pull float64
 	// NoVerdict, unless empty, says why the fit allows no verdict, and the way out.
 	NoVerdict string
 }

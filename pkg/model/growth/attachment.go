@@ -5,74 +5,76 @@ import (
 	"math"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // chooseAttachment returns Barabási and Albert's rule, unless g has the counts of
-// a graph from igraph's generator and its degrees suit a rule of igraph's better. All
-// go by the model's name, and a large graph from one is rejected under another.
+// a graph from igraph's generator, is unusual under that rule, and is less so under
+// one of igraph's. All go by the model's name, and a large graph from one is rejected
+// under another. Direction does not tell which: a list of arcs with no pair both
+// ways is read as undirected.
+//
+// The choice goes by what the test looks at. The likeliest rule for the degrees is
+// sometimes the wrong one, and the test would then reject too often.
 func chooseAttachment(ctx context.Context, ba BarabasiAlbert, f ensemble.Frame, g *graph.Graph) (Attachment, error) {
-	s := newSchedule(ba, f)
-	if !s.likeIgraph() {
+	const usual = 2 // standard deviations
+	if s := newSchedule(ba, f); !s.likeIgraph() {
 		return Degree, nil
 	}
-	// A directed graph has no pair both ways, so its edge list is read as undirected.
-	// In a tree, degree and in-degree + 1 differ at the root alone, and direction decides.
-	rivals := []Attachment{InDegreePlusOne, DegreePlusOne}
-	if s.each == 1 && !f.Space.Directed {
-		rivals = rivals[1:]
-	}
-	ba.Arrival, ba.Attachment = nil, Degree
-	for _, rival := range rivals {
-		other := ba
-		other.Attachment = rival
-		if suitsBetter(ctx, g, newProcess(other, f), newProcess(ba, f)) {
-			ba = other
+	view := measure.NewView(nil)
+	observed := features(view, g)
+	best, least := Degree, math.Inf(1)
+	ba.Arrival = nil
+	for _, ba.Attachment = range []Attachment{Degree, DegreePlusOne, InDegreePlusOne} {
+		if z := largestZ(ctx, newProcess(ba, f), view, observed); z < least {
+			best, least = ba.Attachment, z
+		}
+		if ba.Attachment == Degree && least < usual {
+			break
 		}
 	}
-	return ba.Attachment, ctx.Err()
+	return best, ctx.Err()
 }
 
-// suitsBetter compares the likelihoods of g's degrees under two rules. The laws are
-// those of infinite graphs, so the line is drawn midway between samples of the two,
-// which are the same whatever the test's seed. A tie goes to the rival.
-func suitsBetter(ctx context.Context, g *graph.Graph, rival, held *process) bool {
-	k := held.each
-	logRatio := func(g *graph.Graph) (sum float64) {
-		out, in := g.Degrees()
-		for u, degree := range in {
-			if g.Space.Directed {
-				degree += out[u]
-			}
-			received := max(degree-k, 0)
-			sum += logLimit(received, k, rival.attachment) - logLimit(received, k, held.attachment)
-		}
-		return sum
+// features are the default statistics that vary, and the sum of 1/degree. The
+// hubs keep the former from settling as graphs grow, while the last tells the rules
+// apart ever more surely.
+func features(view *measure.View, g *graph.Graph) (x [4]float64) {
+	view.Reset(g)
+	for i, name := range []string{"degree-variance", "transitivity", "assortativity"} {
+		statistic, _ := measure.Lookup(name)
+		x[i] = statistic.Of(view)
 	}
-	draws := int(min(1+100_000/held.MaxPairs(), 32))
-	var line float64
-	var sample graph.Graph
-	for j, p := range []*process{rival, held} {
-		sampler := p.Sampler()
-		for i := 0; i < draws && ctx.Err() == nil; i++ {
-			rng := random.For(0, random.Fitting, 2*i+j)
-			sampler.Sample(&sample, &rng)
-			line += logRatio(&sample) / float64(2*draws)
+	out, in := g.Degrees()
+	for u, degree := range in {
+		if g.Space.Directed {
+			degree += out[u]
 		}
+		x[3] += 1 / float64(max(degree, 1))
 	}
-	return logRatio(g) >= line
+	return x
 }
 
-// logLimit is the log of the share of nodes that have received so many edges, in an
-// infinite graph whose nodes each bring k. It is Waring's law, which solves
-// P(q)·(q + c + ρ) = P(q − 1)·(q − 1 + c) for the initial weight c and ρ = 1 + c/k.
-func logLimit(received, k int64, a Attachment) float64 {
-	q, c := float64(received), float64(a.initial(k))
-	rho := 1 + c/float64(k)
-	lgamma := func(x float64) float64 {
-		y, _ := math.Lgamma(x)
-		return y
+// largestZ sets the features against those of samples, which are the same whatever the test's seed.
+func largestZ(ctx context.Context, p *process, view *measure.View, observed [4]float64) (largest float64) {
+	draws := float64(min(max(2_000_000/p.MaxPairs(), 12), 64))
+	var sums, squares [len(observed)]float64
+	sampler, sample := p.Sampler(), new(graph.Graph)
+	for i := 0; i < int(draws) && ctx.Err() == nil; i++ {
+		rng := random.For(0, random.Fitting, i)
+		sampler.Sample(sample, &rng)
+		for j, x := range features(view, sample) {
+			sums[j], squares[j] = sums[j]+(x-observed[j]), squares[j]+(x-observed[j])*(x-observed[j])
+		}
 	}
-	return math.Log(rho) + lgamma(q+c) - lgamma(c) + lgamma(c+rho) - lgamma(q+c+rho+1)
+	for j, sum := range sums {
+		mean := sum / draws
+		// A feature that is undefined, or the same on all samples, says nothing about the rule.
+		if z := math.Abs(mean) / math.Sqrt(squares[j]/draws-mean*mean); z > largest && !math.IsInf(z, 1) {
+			largest = z
+		}
+	}
+	return largest
 }

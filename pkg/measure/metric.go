@@ -1,19 +1,25 @@
 package measure
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/sparse"
 )
 
 // Metric is a distance between graphs on the same nodes, by way of a summary of each.
+// It counts an arc as an edge.
 type Metric struct {
 	Name, Summary string
 	// Noun completes "the graph has a larger ___ to the model".
 	Noun      string
 	LabelFree bool // renaming one graph's nodes changes nothing
-	// New returns a gauge for one goroutine, or refuses graphs past the metric's limits.
-	New func(Scale) (Gauge, error)
+	HasNorm   bool // it takes a Comparison's Norm and Bounded
+
+	gauge   func(Scale) gauge
+	compare func(context.Context, [2]*sparse.Matrix, Comparison) (Gap, error)
 }
 
 // Scale is what gauges must have in common for their summaries to be compared.
@@ -33,13 +39,91 @@ type Gauge interface {
 	// scale and on g's edges alone, whose rows may be in any order.
 	Summarise(dst []float64, g *graph.Graph) []float64
 	Size() int
-	// Between returns the distance, which is finite, and its error: 0 if it is exact.
+	// Between returns the distance between two summaries, which is finite. A test
+	// ranks that very number, so its error is 0.
 	Between(a, b []float64) (distance, standardError float64)
 	// Method says in a sentence how the distance is approximated, and is empty if it is exact.
 	Method() string
 }
 
-var metrics []Metric
+// Comparison says how to measure the distance between two graphs.
+type Comparison struct {
+	Seed    uint64
+	Threads int     // the result does not depend on it
+	Norm    float64 // the p of a p-norm; 0 means 2
+	Bounded bool    // use R/(R+1) for a resistance R, even if both graphs are connected
+
+	estimate bool // tests set it, to reach the estimates on graphs small enough to check
+}
+
+// Gap is the distance between two graphs.
+type Gap struct {
+	Distance, StandardError float64
+	Method                  string // how it was estimated; empty if it is exact
+	Disconnected            bool   // a graph is, so resistances were bounded
+}
+
+var metrics = []Metric{
+	{
+		Name: "spectral", Summary: "distance between the adjacency eigenvalues", Noun: "spectral distance",
+		LabelFree: true, gauge: adjacencySpectrum.gauge, compare: adjacencySpectrum.compare,
+	},
+	{
+		Name: "spectral-laplacian", Summary: "distance between the Laplacian eigenvalues", Noun: "Laplacian spectral distance",
+		LabelFree: true, gauge: laplacianSpectrum.gauge, compare: laplacianSpectrum.compare,
+	},
+	{
+		Name: "deltacon", Summary: "DeltaCon distance between the nodes' affinities", Noun: "DeltaCon distance",
+		gauge: deltaConGauge, compare: compareDeltaCon,
+	},
+	{
+		Name: "resistance", Summary: "change in the effective resistances", Noun: "resistance distance",
+		HasNorm: true, gauge: resistanceGauge, compare: compareResistances,
+	},
+}
+
+// Limits of the metrics. Their estimates hold about 1.5 kB a node and 0.5 kB a pair.
+const (
+	maxMetricNodes = 5_000_000
+	maxMetricPairs = 20_000_000
+	maxNorm        = 16 // so that no power of a resistance overflows
+)
+
+func (m Metric) checkSize(nodes int, pairs int64) error {
+	if nodes > maxMetricNodes || pairs > maxMetricPairs {
+		return graph.Invalidf("%s takes at most %d nodes and %d pairs, not %d and %d; use the edit distance or EDEV",
+			m.Name, maxMetricNodes, maxMetricPairs, nodes, pairs)
+	}
+	return nil
+}
+
+// New returns a gauge for one goroutine, or refuses graphs past the metric's limits.
+func (m Metric) New(s Scale) (Gauge, error) {
+	if err := m.checkSize(s.Nodes, s.Pairs); err != nil {
+		return nil, err
+	}
+	return m.gauge(s), nil
+}
+
+// Compare returns the distance between two graphs with as many nodes as each other.
+// It is exact where that takes a few seconds at most. Otherwise it estimates the
+// same number, which a gauge need not do.
+func (m Metric) Compare(ctx context.Context, a, b *graph.Graph, c Comparison) (Gap, error) {
+	if c.Norm = cmp.Or(c.Norm, 2); !(c.Norm >= 1 && c.Norm <= maxNorm) {
+		return Gap{}, graph.Invalidf("--norm must be from 1 to %d, not %g", maxNorm, c.Norm)
+	}
+	if a.Nodes() != b.Nodes() {
+		return Gap{}, graph.Invalidf("the graphs have %d and %d nodes; give them the same", a.Nodes(), b.Nodes())
+	}
+	if err := m.checkSize(a.Nodes(), int64(max(a.Pairs(), b.Pairs()))); err != nil {
+		return Gap{}, err
+	}
+	both := [2]*sparse.Matrix{sparse.Undirected(a), sparse.Undirected(b)}
+	if both[0].Equal(both[1]) {
+		return Gap{}, nil
+	}
+	return m.compare(ctx, both, c)
+}
 
 // Metrics returns every metric but the edit distance, in display order.
 func Metrics() []Metric { return slices.Clone(metrics) }

@@ -112,6 +112,7 @@ type field struct {
 	edges    int64 // of a multinomial
 	maxPairs int64
 	least    float64 // a lower bound on total
+	scale    float64 // roughly what turns a pair's mean into its expected edges
 	total    func() float64
 	plan     func() *plan
 	census   func() *census
@@ -119,18 +120,17 @@ type field struct {
 
 func newField(r *rates, edges int64) (*field, error) {
 	f := &field{rates: r, edges: edges}
-	blocks, err := f.survey()
-	if err != nil {
+	if err := f.survey(); err != nil {
 		return nil, err
 	}
-	f.plan = sync.OnceValue(func() *plan { return f.newPlan(blocks) })
+	f.plan = sync.OnceValue(f.newPlan)
 	f.total = sync.OnceValue(func() (total float64) {
 		f.eachMean(1e-16*f.least, func(means []float64) { total += sum(means) })
 		return total
 	})
 	f.census = sync.OnceValue(func() *census {
 		trials, unit := f.trials()
-		c := newCensus(f.pairs(), trials)
+		c := newCensus(f.pairs, trials)
 		f.eachMean(1e-16*f.least, func(means []float64) {
 			for _, mean := range means {
 				c.add(trials, min(mean*unit, 1))

@@ -36,15 +36,23 @@ func (s *fieldSampler) Sample(dst *graph.Graph, rng *random.Stream) {
 	}
 }
 
-// placeEdges tries every edge on the busy pairs or the patches, and again if it is
-// refused. That needs no sum over all pairs.
+// placeEdges tries edges on the busy pairs and the patches, a few more than should
+// be enough, and drops those left over at random. That needs no sum over all pairs.
 func (s *fieldSampler) placeEdges(p *plan, rng *random.Stream) {
 	var busy int64
-	for left := s.edges; left > 0; {
-		proposals := rng.Binomial(left, p.proposal/(p.proposal+p.busyRate))
-		busy += left - proposals
-		left = proposals - s.propose(p, proposals, rng)
+	left := s.edges
+	for left > 0 {
+		refused := float64(left) * (1 - p.accepted) * p.proposal / (p.accepted*p.proposal + p.busyRate)
+		tries := left + int64(1.01*refused+2*math.Sqrt(refused))
+		proposals := rng.Binomial(tries, p.proposal/(p.proposal+p.busyRate))
+		busy += tries - proposals
+		left -= tries - proposals + s.propose(p, proposals, rng)
 	}
+	singles := rng.Hypergeometric(s.edges-left, int64(len(s.list.Singles)), -left)
+	for range singles {
+		_, s.list.Singles = random.Take(rng, s.list.Singles)
+	}
+	busy -= -left - singles
 	for _, b := range p.busy {
 		edges := rng.Binomial(busy, b.share)
 		s.list.Add(b.pair.From(), b.pair.To(), edges)
@@ -73,37 +81,48 @@ func below(x, y float64) int { return int(math.Float64bits(x-y) >> 63) }
 
 // propose makes so many proposals, and returns how many of them became edges.
 func (s *fieldSampler) propose(p *plan, proposals int64, rng *random.Stream) int64 {
-	before := len(s.list.Singles)
-	for ; proposals > 0; proposals -= batch {
-		n := int(min(proposals, batch))
-		s.pickPairs(p, n, rng)
-		from, to, levels, fadings := s.from[:n], s.to[:n], s.levels[:n], s.fadings[:n]
-		for i := range fadings {
-			fadings[i] = s.key(from[i], to[i])
-		}
-		s.curve.fill(fadings, fadings)
-		for i := 0; i < n && s.link.simple(); i++ {
-			if rate := s.out[from[i]] * fadings[i] * s.in[to[i]]; math.Abs(levels[i]-fadings[i]) < rate*fadings[i] {
-				fadings[i] *= s.link.boost(rate)
+	before, filled := len(s.list.Singles), 0
+	for i, share := range p.shares {
+		first, left := uint32(i*run), rng.Binomial(proposals, share)
+		patches := min(run, uint32(len(p.patches))-first)
+		for proposals -= left; left > 0; {
+			chosen, stream := s.from[filled:min(int64(filled)+left, batch)], *rng
+			for j := range chosen {
+				chosen[j] = choose(p.which, first, patches, stream.Uint64())
+			}
+			if *rng, filled, left = stream, filled+len(chosen), left-int64(len(chosen)); filled == batch {
+				s.judge(p, batch, rng)
+				filled = 0
 			}
 		}
-		kept, node := len(s.list.Singles), s.node
-		singles := slices.Grow(s.list.Singles, n)[:kept+n]
-		for i, level := range levels {
-			singles[kept] = graph.PairOf(node[from[i]], node[to[i]])
-			kept += below(level, fadings[i])
-		}
-		s.list.Singles = singles[:kept]
 	}
+	s.judge(p, filled, rng)
 	return int64(len(s.list.Singles) - before)
+}
+
+// judge turns n chosen patches into pairs, and keeps those that it accepts.
+func (s *fieldSampler) judge(p *plan, n int, rng *random.Stream) {
+	s.pickPairs(p, n, rng)
+	from, to, levels, fadings := s.from[:n], s.to[:n], s.levels[:n], s.fadings[:n]
+	s.keysOf(fadings, from, to)
+	s.curve.fill(fadings, fadings)
+	for i := 0; i < n && s.link.simple(); i++ {
+		if rate := s.out[from[i]] * fadings[i] * s.in[to[i]]; math.Abs(levels[i]-fadings[i]) < rate*fadings[i] {
+			fadings[i] *= s.link.boost(rate)
+		}
+	}
+	kept, node := len(s.list.Singles), s.node
+	singles := slices.Grow(s.list.Singles, n)[:kept+n]
+	for i, level := range levels {
+		singles[kept] = graph.PairOf(node[from[i]], node[to[i]])
+		kept += below(level, fadings[i])
+	}
+	s.list.Singles = singles[:kept]
 }
 
 // pickPairs sets the slots of n proposals, and the fading that each needs to be accepted.
 func (s *fieldSampler) pickPairs(p *plan, n int, rng *random.Stream) {
 	from, to, levels, stream := s.from[:n], s.to[:n], s.levels[:n], *rng
-	for i := range from {
-		from[i] = choose(p.which, 0, uint32(len(p.which)), stream.Uint64())
-	}
 	for i, at := range from {
 		levels[i] = p.patches[at].ceiling * stream.Float64()
 	}
@@ -129,45 +148,50 @@ func (s *fieldSampler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float
 		dst = &s.scratch
 	}
 	s.Sample(dst, rng)
-	return s.Overlap(dst)
+	return s.overlap(dst)
 }
 
-func (s *fieldSampler) Overlap(g *graph.Graph) (overlap float64) {
-	trials, unit := s.trials()
-	row := uint32(0)
-	for first := uint32(0); int(first) < g.Pairs(); first += batch {
-		targets := g.Targets[first:min(int(first)+batch, g.Pairs())]
-		factors, fadings := s.levels[:len(targets)], s.fadings[:len(targets)]
-		for i := 0; i < len(targets); {
-			for g.Offsets[row+1] <= first+uint32(i) {
-				row++
-			}
-			end := min(int(g.Offsets[row+1]-first), len(targets))
-			s.measureRow(row, targets[i:end], factors[i:end], fadings[i:end])
-			i = end
+func (s *fieldSampler) Overlap(g *graph.Graph) float64 {
+	var possible graph.EdgeList // a model file may have other sides than the graph
+	for e := range g.All() {
+		if s.possible(e.From, e.To) {
+			possible.Add(e.From, e.To, e.Weight)
 		}
-		s.curve.fill(fadings, fadings)
+	}
+	possible.Place(&s.scratch, g.Nodes(), g.Space)
+	return s.overlap(&s.scratch)
+}
+
+func (s *fieldSampler) overlap(g *graph.Graph) (overlap float64) {
+	trials, unit := s.trials()
+	row, slot, out, in := 0, s.slot, s.out, s.in
+	for first := 0; first < g.Pairs(); first += batch {
+		targets := g.Targets[first:min(first+batch, g.Pairs())]
+		from, to, means := s.from[:len(targets)], s.to[:len(targets)], s.fadings[:len(targets)]
+		// Marking where rows start spares a loop for each row, whose end could not be predicted.
+		clear(from)
+		for from[0] = uint32(row); int(g.Offsets[row+1]) < first+len(targets); row++ {
+			from[int(g.Offsets[row+1])-first] = uint32(row + 1)
+		}
+		node := uint32(0)
+		for i, target := range targets {
+			node = max(node, from[i])
+			from[i], to[i] = slot[node], slot[target]
+		}
+		s.keysOf(means, from, to)
+		s.curve.fill(means, means)
+		for i := range means {
+			means[i] = out[from[i]] * means[i] * in[to[i]]
+		}
 		var part float64
-		for i, factor := range factors {
-			if mean := s.link.mean(factor * fadings[i]); s.link.simple() {
-				part += mean
+		for i, rate := range means {
+			if s.link.simple() {
+				part += s.link.mean(rate)
 			} else {
-				part += expectedMin(trials, min(mean*unit, 1), g.Weight(first+uint32(i)))
+				part += expectedMin(trials, rate*unit, g.Weight(uint32(first+i)))
 			}
 		}
 		overlap += part
 	}
 	return overlap
-}
-
-// measureRow sets the keys of a node's pairs, and the rest of their rates.
-func (s *fieldSampler) measureRow(node uint32, targets []uint32, factors, keys []float64) {
-	u, slot, in := s.slot[node], s.slot, s.in
-	out := s.out[u]
-	for i, target := range targets {
-		if factors[i], keys[i] = 0, 1; s.possible(node, target) {
-			v := slot[target]
-			factors[i], keys[i] = out*in[v], s.key(u, v)
-		}
-	}
 }

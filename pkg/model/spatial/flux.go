@@ -14,7 +14,7 @@ import (
 // destinations, which take nearly all its flow, and searches the tree for the rest.
 type flux struct {
 	*geometry
-	origins []origin  // by slot
+	origins []origin  // by node
 	masses  []float64 // by slot
 	weights []weight  // by cell
 	lists   func() []list
@@ -56,6 +56,7 @@ func (o *origin) chance(mass float64, s shell) float64 {
 type list struct {
 	nodes  []uint32
 	beyond []float64
+	slope  float64 // their mass over the last one's key
 }
 
 func newFlux(g *geometry, m *Radiation) *flux {
@@ -73,7 +74,7 @@ func newFlux(g *geometry, m *Radiation) *flux {
 			o.root = g.cells[0].left + 1 - uint32(g.frame.Sides[node])
 			o.rest = f.weights[o.root].total
 		}
-		f.origins[u] = o
+		f.origins[node] = o
 	}
 	f.lists, f.census = sync.OnceValue(f.makeLists), sync.OnceValue(f.count)
 	return f
@@ -93,11 +94,11 @@ func (f *flux) MaxPairs() int64 {
 	for _, o := range f.origins {
 		pairs += min(2*f.spread(&o)+2, float64(o.outflow), float64(f.cells[o.root].size()))
 	}
-	return int64(min(pairs, f.pairs()))
+	return int64(min(pairs, f.pairs))
 }
 
 // listRoom is about how many destinations the lists hold in all, unless heavy flows need more.
-const listRoom = 16 << 20
+const listRoom = 32 << 20
 
 // makeLists weighs an entry of a list against the searches that it saves.
 func (f *flux) makeLists() []list {
@@ -105,17 +106,17 @@ func (f *flux) makeLists() []list {
 	for _, o := range f.origins {
 		spread += f.spread(&o)
 	}
-	length := min(max(listRoom/spread, 4), 100) // of a list, over its origin's spread
+	length := min(max(listRoom/spread, 4), 200) // of a list, over its origin's spread
 	lists, s := make([]list, len(f.origins)), search{flux: f}
 	for u := range lists {
 		o := &f.origins[u]
 		if o.outflow == 0 {
 			continue
 		}
-		reach := math.Inf(1)
-		for left := min(1.1*f.spread(o)/length/float64(o.outflow), 0.5); f.pairs() > 1<<16; left /= 2 {
-			at := s.shellAfter(o, o.passing(left))
-			if reach = at.key; o.beyond(at.inside+at.mass)*float64(o.outflow)*length*length <= 2*float64(at.within) || left < 1e-30 {
+		reach, slope := math.Inf(1), 0.0
+		for left := min(1.1*f.spread(o)/length/float64(o.outflow), 0.5); f.pairs > 1<<16; left /= 2 {
+			at := s.shellAfter(o, o.passing(left), slope)
+			if reach, slope = at.key, at.inside/at.key; o.beyond(at.inside+at.mass)*float64(o.outflow)*length*length <= 2*float64(at.within) || left < 1e-30 {
 				break
 			}
 		}
@@ -130,7 +131,7 @@ func (f *flux) Scorer() ensemble.Scorer   { return &fluxSampler{search: search{f
 var searches = sync.Pool{New: func() any { return new(search) }}
 
 func (f *flux) PairLaw(u, v uint32) random.Law {
-	o := &f.origins[f.slot[u]]
+	o := &f.origins[u]
 	if !f.possible(u, v) || o.outflow == 0 {
 		return random.BinomialLaw(0, 0)
 	}
@@ -147,7 +148,7 @@ func (f *flux) count() *census {
 	for _, o := range f.origins {
 		most = max(most, o.outflow)
 	}
-	c, s := newCensus(f.pairs(), most), search{flux: f}
+	c, s := newCensus(f.pairs, most), search{flux: f}
 	for u := range f.origins {
 		if o := &f.origins[u]; o.outflow > 0 {
 			s.eachNearest(o, math.Inf(1), func(v uint32, at shell) { c.add(o.outflow, o.chance(f.masses[v], at)) })
@@ -175,7 +176,7 @@ type fluxSampler struct {
 
 func (s *fluxSampler) Overlap(g *graph.Graph) (overlap float64) {
 	for u := range uint32(g.Nodes()) {
-		outflow := s.origins[s.slot[u]].outflow
+		outflow := s.origins[u].outflow
 		s.eachChance(g, u, func(weight int64, chance float64) { overlap += expectedMin(outflow, chance, weight) })
 	}
 	return overlap
@@ -197,10 +198,10 @@ func (s *fluxSampler) draw(dst *graph.Graph, rng *random.Stream, score bool) (ov
 	clear(s.at)
 	*dst = graph.Graph{Space: s.frame.Space, Offsets: graph.Resize(dst.Offsets, n+1), Targets: dst.Targets[:0], Weights: dst.Weights[:0]}
 	dst.Offsets[0] = 0
-	for node, u := range s.slot {
-		o, start := &s.origins[u], dst.Offsets[node]
+	for node := range n {
+		o, start := &s.origins[node], dst.Offsets[node]
 		s.chances = s.chances[:0]
-		s.drawRow(dst, start, o, &lists[u], rng)
+		s.drawRow(dst, start, o, &lists[node], rng)
 		dst.Offsets[node+1] = uint32(len(dst.Targets))
 		for i := 0; score && i < len(s.chances); i++ {
 			overlap += expectedMin(o.outflow, s.chances[i], dst.Weights[int(start)+i])
@@ -231,7 +232,7 @@ func (s *fluxSampler) drawRow(dst *graph.Graph, start uint32, o *origin, l *list
 	for ; left > 0; left-- {
 		level := rng.Float64() * l.beyond[next]
 		if level < l.beyond[len(l.nodes)] {
-			at := s.shellAfter(o, o.passing(level))
+			at := s.shellAfter(o, o.passing(level), l.slope)
 			v := s.member(at, rng)
 			add(s.node[v], 1, o.chance(s.masses[v], at))
 			continue

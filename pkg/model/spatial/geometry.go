@@ -37,6 +37,7 @@ type geometry struct {
 	node, slot []uint32 // each is the other's inverse
 	points     []point  // by slot
 	cells      []cell   // the root first; a bipartite root's halves are the sides
+	pairs      float64  // that can hold an edge
 	round      bool
 	table      [][]float64 // by slot, then column; nil if there are points
 	column     []uint32    // by slot
@@ -63,7 +64,12 @@ func newGeometry(p *Places, f ensemble.Frame) *geometry {
 			g.table, g.column = append(g.table, p.Distances[s.node]), append(g.column, column[s.node])
 		}
 	}
+	g.blocks(func(a, b uint32) { g.pairs += g.pairsBetween(a, b) })
 	return g
+}
+
+func (g *geometry) pairsBetween(a, b uint32) float64 {
+	return float64(g.cells[a].size()) * float64(g.cells[b].size())
 }
 
 type site struct {
@@ -118,6 +124,20 @@ func (g *geometry) keys(dst []float64, u, lo uint32) {
 	}
 }
 
+// keysOf fills dst with the keys of pairs of slots.
+func (g *geometry) keysOf(dst []float64, from, to []uint32) {
+	from, to = from[:len(dst)], to[:len(dst)]
+	if points := g.points; g.table == nil {
+		for i := range dst {
+			dst[i] = points[from[i]].square(&points[to[i]])
+		}
+		return
+	}
+	for i := range dst {
+		dst[i] = g.key(from[i], to[i])
+	}
+}
+
 // distance turns a key into one.
 func (g *geometry) distance(key float64) float64 {
 	switch {
@@ -142,9 +162,17 @@ func (g *geometry) span(a, b *cell) (near, far float64) {
 }
 
 func boxSpan(low, high *point, b *cell) (near, far float64) {
-	gap := point{max(low.x-b.high.x, b.low.x-high.x, 0), max(low.y-b.high.y, b.low.y-high.y, 0), max(low.z-b.high.z, b.low.z-high.z, 0)}
-	reach := point{max(high.x-b.low.x, b.high.x-low.x), max(high.y-b.low.y, b.high.y-low.y), max(high.z-b.low.z, b.high.z-low.z)}
+	gap := point{positive(low.x-b.high.x) + positive(b.low.x-high.x), positive(low.y-b.high.y) + positive(b.low.y-high.y), positive(low.z-b.high.z) + positive(b.low.z-high.z)}
+	reach := point{longer(high.x-b.low.x, b.high.x-low.x), longer(high.y-b.low.y, b.high.y-low.y), longer(high.z-b.low.z, b.high.z-low.z)}
 	return gap.square(&point{}), reach.square(&point{})
+}
+
+// positive and longer, which needs one of its numbers to be 0 or more, are max
+// without its care for NaN, which costs several times as much.
+func positive(x float64) float64 { return (x + math.Abs(x)) / 2 }
+
+func longer(x, y float64) float64 {
+	return math.Float64frombits(uint64(max(int64(math.Float64bits(x)), int64(math.Float64bits(y)))))
 }
 
 // spanFrom bounds the keys from a point to the cell.
@@ -213,12 +241,6 @@ func (g *geometry) closest() float64 {
 // possible reports whether the pair of nodes can hold an edge.
 func (g *geometry) possible(u, v uint32) bool {
 	return u != v && (g.frame.Sides == nil || g.frame.Sides[u] != g.frame.Sides[v])
-}
-
-// pairs counts the possible pairs.
-func (g *geometry) pairs() (pairs float64) {
-	g.blocks(func(a, b uint32) { pairs += float64(g.cells[a].size()) * float64(g.cells[b].size()) })
-	return pairs
 }
 
 // bySlot reorders a list of the nodes.

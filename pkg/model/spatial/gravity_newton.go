@@ -25,10 +25,10 @@ func (r *regression) maximise(ctx context.Context) (*summit, error) {
 	p, err := r.evaluate(ctx, values, keen)
 	// A step promises the square of its length in standard errors, and the last is taken too.
 	enough, accuracy := 1e-10+1e-17*r.edges, 1e-6
-	if r.pairs() > exactPairs {
+	if r.pairs > exactPairs {
 		enough, accuracy = max(enough, 1e-8), 1e-3
 	}
-	if r.pairs() > 4*fewPairs {
+	if r.pairs > 4*fewPairs {
 		enough = max(enough, 0.05)
 	}
 	for steps := 0; err == nil && steps < 300; steps++ {
@@ -175,7 +175,7 @@ func (r *regression) deviance(values []float64, p *pass) float64 {
 func (r *regression) solve(ctx context.Context, p *pass, amounts, damping []float64, accuracy float64) []float64 {
 	// A ridge settles the directions that change no rate, or none of those that were kept.
 	ridge := 1e-12
-	if r.pairs() > exactPairs {
+	if r.pairs > exactPairs {
 		ridge = 1e-6
 	}
 	n := len(amounts)

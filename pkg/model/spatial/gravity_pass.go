@@ -51,7 +51,7 @@ func (r *regression) fading(values []float64) fading {
 
 // keenness returns, for each end, what turns a pair's curvature into its share in the chance to be kept.
 func (r *regression) keenness() []float64 {
-	if r.pairs() <= exactPairs {
+	if r.pairs <= exactPairs {
 		return slices.Repeat([]float64{1e200}, r.ends)
 	}
 	keen, kept := make([]float64, r.ends), float64(max(keptPerEnd, exactPairs/r.ends))

@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -75,16 +74,19 @@ func readMasses(net *graph.Network, attribute string) ([]float64, error) {
 	return masses, nil
 }
 
-// readPlaces takes the network's distances if it has any, and else its positions.
-// It also returns the attributes that it read.
+// readPlaces takes the network's distances if it has them for all pairs, and else
+// its positions. It also returns the attributes that it read.
 func readPlaces(net *graph.Network) (p Places, attributes []string, err error) {
-	if net.Distances != nil {
-		p.Distances, err = readDistances(net)
-		return p, nil, cmp.Or(checkSize(net.Nodes()), err)
-	}
-	axes, columns, err := positionColumns(net)
-	if err = cmp.Or(err, checkSize(net.Nodes())); err != nil {
+	if err := checkSize(net.Nodes()); err != nil {
 		return p, nil, err
+	}
+	axes, columns, unplaced := positionColumns(net)
+	if net.Distances != nil {
+		if p.Distances, err = readDistances(net); err == nil || unplaced != nil {
+			return p, nil, err
+		}
+	} else if unplaced != nil {
+		return p, nil, unplaced
 	}
 	var missing []string
 	for u := range net.Nodes() {
@@ -128,7 +130,7 @@ func readDistances(net *graph.Network) ([][]float64, error) {
 				d = 0
 			case !known:
 				return nil, graph.Invalidf("there is no distance between %q and %q, and every pair needs one; list the zero flows too, "+
-					"or leave the distance column out and give positions with --nodes", net.ID(int(u)), net.ID(int(v)))
+					"or give positions with --nodes", net.ID(int(u)), net.ID(int(v)))
 			case d > largest:
 				return nil, graph.Invalidf("the distance from %q to %q is %g, over the limit of %g; use a larger unit", net.ID(int(u)), net.ID(int(v)), d, largest)
 			}

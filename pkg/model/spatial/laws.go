@@ -18,7 +18,7 @@ func drawPoisson(rng *random.Stream, mean float64) int64 { return rng.Binomial(e
 func expectedMin(n int64, p float64, w int64) float64 {
 	trials := float64(n)
 	if p > 0.5 || trials*p*(1-p) >= 128 {
-		return random.BinomialLaw(n, p).ExpectedMin(w)
+		return random.BinomialLaw(n, min(p, 1)).ExpectedMin(w)
 	}
 	var rate, none, beyond float64 // −ln P(X = 0), P(X = 0) and P(X > 0)
 	if p < 0x1p-14 {

@@ -1,130 +1,13 @@
 package spatial
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
 )
-
-// block is the pairs between two cells, with bounds on the sum of their means.
-type block struct {
-	a, b         uint32
-	lower, upper float64
-}
-
-func (f *field) blockPairs(a, b uint32) float64 {
-	return float64(f.cells[a].size()) * float64(f.cells[b].size())
-}
-
-// appendBlock leaves out a block that can hold no edge, and cuts a table's into single pairs.
-func (f *field) appendBlock(blocks []block, a, b uint32) []block {
-	out, in, pairs := f.outCells[a], f.inCells[b], f.blockPairs(a, b)
-	if out.total == 0 || in.total == 0 {
-		return blocks
-	}
-	if f.table != nil && pairs > 1 {
-		return f.appendHalves(blocks, a, b)
-	}
-	least, most := f.fadingBetween(a, b)
-	lower, upper := out.total*least*in.total, out.total*most*in.total
-	if f.link.simple() {
-		// A mean is concave in the rate, which bounds it by a chord and a tangent.
-		if top := out.most * least * in.most; top > 0 {
-			lower *= f.link.mean(top) / top
-		}
-		upper = pairs * f.link.mean(upper/pairs)
-	}
-	if upper == 0 {
-		return blocks
-	}
-	return append(blocks, block{a, b, lower, upper})
-}
-
-func (f *field) appendHalves(blocks []block, a, b uint32) []block {
-	a0, b0, a1, b1 := f.halve(a, b)
-	return f.appendBlock(f.appendBlock(blocks, a0, b0), a1, b1)
-}
-
-func bounds(blocks []block) (lower, upper float64) {
-	for _, b := range blocks {
-		lower, upper = lower+b.lower, upper+b.upper
-	}
-	return lower, upper
-}
-
-// refine halves the loosest blocks, until the bounds on their sum are tight enough.
-// It returns false if rounding has made that impossible.
-func (f *field) refine(blocks []block, enough func(lower, upper float64, blocks int) bool) (_ []block, ok bool) {
-	var spare []block
-	for {
-		lower, upper := bounds(blocks)
-		if math.IsNaN(upper + lower) {
-			return nil, false
-		} else if upper < math.Inf(1) && enough(lower, upper, len(blocks)) {
-			return blocks, true
-		}
-		var loose, count float64
-		for _, b := range blocks {
-			if f.divisible(b) {
-				loose, count = loose+(b.upper-b.lower), count+1
-			}
-		}
-		if count == 0 || loose == 0 {
-			return blocks, upper < math.Inf(1)
-		}
-		if math.IsNaN(loose) {
-			return nil, false
-		}
-		spare = spare[:0]
-		for _, b := range blocks {
-			if f.divisible(b) && b.upper-b.lower >= 0.9*loose/count {
-				spare = f.appendHalves(spare, b.a, b.b)
-			} else {
-				spare = append(spare, b)
-			}
-		}
-		blocks, spare = spare, blocks
-	}
-}
-
-func (f *field) divisible(b block) bool { return f.cells[b.a].left != 0 || f.cells[b.b].left != 0 }
-
-// survey bounds the sum of the means within a small factor, without visiting
-// every pair, and from that the size of a sample.
-func (f *field) survey() ([]block, error) {
-	var blocks []block
-	f.blocks(func(a, b uint32) { blocks = f.appendBlock(blocks, a, b) })
-	blocks, ok := f.refine(blocks, func(lower, upper float64, _ int) bool { return upper <= 8*lower })
-	lower, upper := bounds(blocks)
-	switch {
-	case !ok || upper > 1e300:
-		return nil, graph.Invalidf("the parameters make the rate of some pair too large for a number; make them milder, or change the unit of distance")
-	case lower < 1e-290:
-		return nil, graph.Invalidf("the parameters give no pair any chance of an edge; make them milder, or change the unit of distance")
-	}
-	f.least = lower
-	if f.link == poisson && upper > graph.MaxEdges/2 {
-		return nil, graph.Invalidf("a sample would have about %.1g edges, too near the limit of %d; scale the rates down", upper, int64(graph.MaxEdges))
-	}
-	scale, pairs := f.scale(lower, upper), 0.0
-	for _, b := range blocks {
-		pairs += min(f.blockPairs(b.a, b.b), scale*(b.lower+b.upper)/2)
-	}
-	if pairs = min(pairs+4*math.Sqrt(pairs)+4, f.pairs()); f.link == multinomial {
-		pairs = min(pairs, float64(f.edges))
-	}
-	f.maxPairs = int64(pairs)
-	return blocks, nil
-}
-
-// scale is roughly what turns a pair's mean into its expected edges, given bounds on their sum.
-func (f *field) scale(lower, upper float64) float64 {
-	if f.link == multinomial {
-		return 2 * float64(f.edges) / (lower + upper)
-	}
-	return 1
-}
 
 // plan is how to draw a field. Busy pairs are drawn one by one. The edges of the
 // others are proposed within patches, as if all pairs there had the highest
@@ -133,10 +16,16 @@ type plan struct {
 	busy     []busyPair
 	busyRate float64 // the sum of their means
 	patches  []patch
-	proposal float64  // the sum of the patches' rates
-	which    []choice // of a patch
-	members  []choice // of a node within a cell; nil if all weigh the same
+	proposal float64   // the sum of the patches' rates
+	shares   []float64 // each run's, of the proposals of the runs from it on
+	which    []choice  // of a patch within its run
+	accepted float64   // about what share of the proposals
+	members  []choice  // of a node within a cell; nil if all weigh the same
 }
+
+// run is how many neighbouring patches get their proposals together, which keeps
+// their tables and their nodes in the cache.
+const run = 512
 
 // busyPair has, if the edges are fixed, its share of the pairs from it on; and otherwise its mean.
 type busyPair struct {
@@ -156,13 +45,13 @@ const (
 	busyMulti  = 3
 )
 
-func (f *field) newPlan(surveyed []block) *plan {
-	p, scale, limit := new(plan), f.scale(bounds(surveyed)), float64(busyMulti)
+func (f *field) newPlan() *plan {
+	p, scale, limit := new(plan), f.scale, float64(busyMulti)
 	if f.link.simple() {
 		limit = busySimple
 	}
 	var quiet []block
-	for todo := surveyed; len(todo) > 0; {
+	for todo := f.coarsest(); len(todo) > 0; {
 		b := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
 		switch _, most := f.fadingBetween(b.a, b.b); {
@@ -181,9 +70,17 @@ func (f *field) newPlan(surveyed []block) *plan {
 	}
 	// Finer patches waste fewer proposals, but miss the cache once they are many.
 	quiet, _ = f.refine(quiet, func(lower, upper float64, blocks int) bool {
-		return (upper-lower)*scale <= max(16, float64(blocks)/8) || upper <= 1.3*lower || upper <= 4*lower && blocks > 1<<15
+		waste := (upper - lower) * scale / float64(blocks)
+		return waste <= 0.125 || upper <= 1.3*lower || waste <= 1 && blocks > 1<<14
 	})
-	f.addPatches(p, quiet)
+	slices.SortFunc(quiet, func(x, y block) int {
+		return cmp.Compare(graph.PairOf(f.cells[x.a].lo, f.cells[x.b].lo), graph.PairOf(f.cells[y.a].lo, f.cells[y.b].lo))
+	})
+	if f.addPatches(p, quiet); f.link == multinomial && p.proposal > 0 {
+		// The trial changes how soon a sample is complete, and not its law.
+		trial, proposals, rng := fieldSampler{field: f}, int64(min(64*len(quiet), 1<<16)), random.For(0, random.Fitting, 0)
+		p.accepted = max(float64(trial.propose(p, proposals, &rng))/float64(proposals), 0.1)
+	}
 	return p
 }
 
@@ -215,8 +112,12 @@ func (f *field) addPatches(p *plan, quiet []block) {
 		patch.to, patch.tos = members(1, b.b, f.in)
 		weights[i] = out.total * patch.ceiling * in.total
 	}
-	if p.proposal = sum(weights); p.proposal > 0 {
-		p.which = appendChoices(nil, weights, 0)
+	for weights := range slices.Chunk(weights, run) {
+		p.shares, p.which = append(p.shares, sum(weights)), appendChoices(p.which, weights, uint32(len(p.which)))
+	}
+	for i, share := range slices.Backward(p.shares) {
+		p.proposal += share
+		p.shares[i] /= p.proposal
 	}
 }
 

@@ -22,7 +22,7 @@ func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int)
 		ways = 2
 	}
 	var err error
-	if g.pairs() < 1<<15 {
+	if g.pairs < 1<<15 {
 		var keys []float64
 		err = g.sweep(ctx, 1, nil, func(int) visitor { return func(_, _ uint32, strip []float64) { keys = append(keys, strip...) } })
 		slices.Sort(keys)

@@ -38,12 +38,13 @@ type search struct {
 }
 
 // scanned is the size of the cells whose nodes are measured one by one.
-const scanned = 24
+const scanned = 40
 
 // ring sets the neighbours to the origin's destinations with mass whose keys are
 // from lo to hi, and returns the mass and rough number of those nearer.
 func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
 	p, found, stack := &s.points[o.slot], s.neighbours[:0], append(s.stack[:0], o.root)
+	first, last := int64(math.Float64bits(lo)), int64(math.Float64bits(hi))
 	var keys [scanned]float64
 	for len(stack) > 0 {
 		at := stack[len(stack)-1]
@@ -59,16 +60,20 @@ func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
 			stack = append(stack, c.left+1, c.left)
 		default:
 			s.keys(keys[:c.size()], o.slot, c.lo)
-			for i, mass := range s.masses[c.lo:c.hi] {
-				key, v := tied(keys[i]), c.lo+uint32(i)
-				if v == o.slot || key > hi || mass == 0 {
-					continue
-				} else if key < lo {
-					inside, nearer = inside+mass, nearer+1
-				} else {
-					found = append(found, neighbour(math.Float64bits(key))|neighbour(v))
-				}
+			if own := o.slot - c.lo; own < c.size() {
+				keys[own] = math.NaN() // whose bits are above those of any key
 			}
+			kept := len(found)
+			found = slices.Grow(found, scanned)[:kept+scanned]
+			// Arithmetic on the bits, since a ring cuts these cells where no branch could predict.
+			for i, mass := range s.masses[c.lo:c.hi] {
+				key, massBits := int64(math.Float64bits(tied(keys[i]))), int64(math.Float64bits(mass))
+				under, over := (key-first)>>63, (last-key)>>63|(massBits-1)>>63
+				inside, nearer = inside+math.Float64frombits(uint64(massBits&under)), nearer-int(under)
+				found[kept] = neighbour(key) | neighbour(c.lo+uint32(i))
+				kept += int(1 + (under | over))
+			}
+			found = found[:kept]
 		}
 	}
 	s.neighbours, s.stack = found, stack
@@ -136,7 +141,7 @@ func (s *search) list(o *origin, reach float64) (l list) {
 		l.beyond[len(l.nodes)], l.nodes, last = o.chance(s.masses[v], at), append(l.nodes, s.node[v]), at
 	})
 	// Summing from the far end keeps small chances accurate.
-	if last.inside+last.mass < o.rest*(1-1e-13) {
+	if l.slope = last.inside / last.key; last.inside+last.mass < o.rest*(1-1e-13) {
 		l.beyond[len(l.nodes)] = o.beyond(last.inside + last.mass)
 	}
 	for i := len(l.nodes) - 1; i >= 0; i-- {
@@ -145,80 +150,48 @@ func (s *search) list(o *origin, reach float64) (l list) {
 	return l
 }
 
-// shellAfter returns the shell at which the mass around the origin first exceeds
-// the given one, or the last. It narrows a ring until that lies inside.
-func (s *search) shellAfter(o *origin, passed float64) shell {
-	lo, hi := 0.0, math.Inf(1)
-	if s.table == nil {
-		lo, hi = s.bracket(o, passed)
+// shellAfter returns the shell at which the mass around the origin first exceeds the
+// given one, or the last. Mass grows about evenly with the key, so the secant method
+// soon finds a narrow ring that holds it. The slope is a guess at that growth, or 0.
+func (s *search) shellAfter(o *origin, passed, slope float64) shell {
+	_, top := s.cells[o.root].spanFrom(&s.points[o.slot])
+	top = tied(top)
+	each := o.rest / float64(s.cells[o.root].size())
+	margin := each * (24 + 1.5*math.Sqrt(passed/each))
+	lo, hi, key, mass := 0.0, top, 0.0, 0.0
+	if !(slope > 0) {
+		slope = 2 * o.rest / top
 	}
-	for {
-		inside, nearer := s.ring(o, lo, hi)
-		if inside > passed {
-			lo, hi = lo/2-1e-300, lo
-			continue
+	for round := 0; round < 24 && top > 0; round++ { // a table has no top
+		guess, width := key+(passed-mass)/slope, margin/slope
+		if !(guess > lo && guess < hi && slope > 0) || round > 3 && round%2 == 0 {
+			guess, width = (lo+hi)/2, (hi-lo)/64
 		}
-		s.sort()
-		at := shell{inside: inside, within: nearer}
-		for at.end < len(s.neighbours) {
-			if at = s.next(at); at.inside+at.mass > passed {
-				return at
-			}
+		from, to := tied(max(guess-width, lo)), tied(min(guess+width, hi))
+		inside, nearer := s.ring(o, from, to)
+		upTo := inside
+		for _, n := range s.neighbours {
+			upTo += s.masses[n.slot()]
 		}
 		switch {
-		case hi < math.Inf(1):
-			lo, hi = hi, math.Inf(1)
-		case at.end > 0:
-			return at
-		default: // rounding has put the mass past the last
-			lo = 0
+		case inside > passed:
+			hi, key, mass, slope = from, from, inside, (inside-mass)/(from-key)
+		case upTo <= passed:
+			lo, key, mass, slope = to, to, upTo, (upTo-mass)/(to-key)
+		default:
+			return s.shellAmong(shell{inside: inside, within: nearer}, passed)
 		}
 	}
+	s.ring(o, 0, math.Inf(1))
+	return s.shellAmong(shell{}, passed)
 }
 
-// bracket returns keys between which the mass around the origin passes the given
-// one. It halves the cells that may lie there, and narrows the keys by their masses.
-func (s *search) bracket(o *origin, passed float64) (lo, hi float64) {
-	const bins = 32
-	p, cells := &s.points[o.slot], append(s.stack[:0], o.root)
-	if _, hi = s.cells[o.root].spanFrom(p); o.root == 0 {
-		passed += o.own // the cells count the origin too
+func (s *search) shellAmong(at shell, passed float64) shell {
+	s.sort()
+	for at = s.next(at); at.inside+at.mass <= passed && at.end < len(s.neighbours); {
+		at = s.next(at)
 	}
-	for done, split := 0, true; split && hi > lo; {
-		var begun, ended [bins + 1]float64
-		scale, end := bins/(hi-lo), len(cells)
-		if scale > 1e290 {
-			break
-		}
-		split = false
-		for _, at := range cells[done:end] {
-			c, mass := &s.cells[at], s.weights[at].total
-			near, far := c.spanFrom(p)
-			switch {
-			case near > hi || mass == 0:
-			case far < lo:
-				passed -= mass
-			default:
-				begun[int(max(near-lo, 0)*scale)] += mass
-				ended[int(min((far-lo)*scale, bins))] += mass
-				if c.size() > scanned/4 {
-					cells, split = append(cells, c.left, c.left+1), true
-				} else {
-					cells = append(cells, at)
-				}
-			}
-		}
-		first, last := 0, 0
-		for total := begun[0]; total <= passed && first < bins; total += begun[first] {
-			first++
-		}
-		for total := ended[0]; total <= passed && last < bins; total += ended[last] {
-			last++
-		}
-		lo, hi, done = lo+float64(max(first-1, 0))/scale, min(lo+float64(last+1)/scale, hi), end
-	}
-	s.stack = cells
-	return tied(lo), tied(hi)
+	return at
 }
 
 // member draws one of a shell that was just found, by mass.
@@ -244,7 +217,7 @@ func (s *search) chanceOf(o *origin, v uint32) float64 {
 
 // eachChance passes on the weight and the chance of each pair in a node's row.
 func (s *search) eachChance(g *graph.Graph, node uint32, use func(weight int64, chance float64)) {
-	o := &s.origins[s.slot[node]]
+	o := &s.origins[node]
 	for i, target := range g.Row(int(node)) {
 		if o.outflow > 0 && s.possible(node, target) {
 			use(g.Weight(g.Offsets[node]+uint32(i)), s.chanceOf(o, s.slot[target]))

@@ -9,17 +9,18 @@ import "github.com/graphspace/graphspace/pkg/model/ensemble"
 // Families are this package's rows of the table of models.
 var Families = []ensemble.Family{
 	{
-		Name: "gravity", Summary: "flows grow with the sizes of both ends, and fade with distance", DropsLoops: true,
-		Takes: []string{"deterrence", "mass"},
+		Name: "gravity", Summary: "flows grow with the sizes of both ends, and fade with distance",
+		Spatial: true, DropsLoops: true, Takes: []string{"deterrence", "mass"},
 		Needs: needsGravity, Fit: fitGravity, Blank: func() ensemble.Estimate { return new(Gravity) },
 	},
 	{
-		Name: "radiation", Summary: "flows are absorbed by the mass that lies nearer than their destination", DropsLoops: true,
-		Takes: []string{"mass"},
+		Name: "radiation", Summary: "flows are absorbed by the mass that lies nearer than their destination",
+		Spatial: true, DropsLoops: true, Takes: []string{"mass"},
 		Needs: needsRadiation, Fit: fitRadiation, Blank: func() ensemble.Estimate { return new(Radiation) },
 	},
 	{
-		Name: "waxman", Summary: "edges fade exponentially with distance", DropsLoops: true,
+		Name: "waxman", Summary: "edges fade exponentially with distance",
+		Spatial: true, DropsLoops: true,
 		Needs: needsInput, Fit: fitWaxman, Blank: func() ensemble.Estimate { return new(Waxman) },
 	},
 }

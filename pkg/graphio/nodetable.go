@@ -139,7 +139,7 @@ func (nt *nodeTable) idColumn() int {
 // unguarded drops the apostrophe that keeps a spreadsheet from running an id as
 // a formula, if the network has the id only without it.
 func unguarded[T string | []byte](b *builder, id T) T {
-	if len(id) > 1 && id[0] == '\'' && strings.IndexByte("=+-@", id[1]) >= 0 && !b.isNode(string(id)) && b.isNode(string(id[1:])) {
+	if len(id) > 1 && id[0] == '\'' && !b.isNode(string(id)) && b.isNode(string(id[1:])) {
 		return id[1:]
 	}
 	return id

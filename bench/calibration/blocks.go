@@ -8,34 +8,65 @@ import (
 )
 
 func blockCases() (cases []Case) {
-	spaces := []graph.Space{{}, {Directed: true, Multi: true, Loops: true}}
-	for i, kind := range []string{"simple", "multigraph"} {
-		for _, name := range []string{"sbm", "dcsbm"} {
-			c := Case{Name: name + ", inferred blocks, " + kind, True: true, Trials: 1000, Options: gof.Options{Model: name}, Draw: detectable(name, spaces[i])}
-			cases = append(cases, c)
-			c.Name, c.Trials, c.Options.Refit, c.Options.Samples = c.Name+", refit", 400, true, 99
+	simple, multi := graph.Space{}, graph.Space{Directed: true, Multi: true, Loops: true}
+	for _, c := range []Case{
+		{Name: "sbm, inferred blocks, simple", Options: gof.Options{Model: "sbm"}, Draw: communities("sbm", simple)},
+		{Name: "sbm, inferred blocks, multigraph", Options: gof.Options{Model: "sbm"}, Draw: communities("sbm", multi)},
+		{Name: "dcsbm, inferred blocks, simple", Options: gof.Options{Model: "dcsbm"}, Draw: communities("dcsbm", simple)},
+		{Name: "dcsbm, inferred blocks, multigraph", Options: gof.Options{Model: "dcsbm"}, Draw: communities("dcsbm", multi)},
+	} {
+		c.True, c.Trials = true, 1000
+		cases = append(cases, c)
+		c.Name, c.Trials, c.Options.Refit, c.Options.Samples = c.Name+", refit", 400, true, 39
+		if c.Options.Alpha = 0.05; c.Options.Model == "sbm" {
 			cases = append(cases, c)
 		}
 	}
+	sbm := gof.Options{Model: "sbm"}
 	return append(cases,
-		Case{Name: "dcsbm → sbm, inferred blocks, simple", Trials: 200, Options: gof.Options{Model: "sbm"}, Draw: detectable("dcsbm", spaces[0])},
-		Case{Name: "clustered → sbm, inferred blocks, simple", Trials: 200, Options: gof.Options{Model: "sbm"}, Draw: func(i int) (*graph.Network, error) {
-			return &graph.Network{Graph: ring(spaces[0], i)}, nil
+		Case{Name: "sbm, inferred core and periphery, 2,000 nodes, simple", True: true, Trials: 200, Options: sbm, Draw: core(simple)},
+		Case{Name: "sbm, inferred core and periphery, 2,000 nodes, multigraph", True: true, Trials: 200, Options: sbm, Draw: core(multi)},
+		Case{Name: "dcsbm → sbm, inferred blocks, simple", Trials: 200, Options: sbm, Draw: communities("dcsbm", simple)},
+		Case{Name: "clustered → sbm, inferred blocks, simple", Trials: 200, Options: sbm, Draw: func(i int) (*graph.Network, error) {
+			return &graph.Network{Graph: ring(simple, i)}, nil
 		}})
 }
 
-// detectable draws from a block model whose three blocks hold about 87% of the
-// edges. Inference finds them, but often puts a node or two astray.
-func detectable(family string, space graph.Space) func(int) (*graph.Network, error) {
+// communities has 90 nodes in three blocks, which hold about 77% of 450 edges.
+// Inference finds them, but puts a few nodes astray.
+func communities(family string, space graph.Space) func(int) (*graph.Network, error) {
+	const nodes = 90
 	rng := random.For(3, random.Fitting, 0)
-	node := func() uint32 { return uint32(min(rng.Below(Nodes), rng.Below(3*Nodes/2))) }
-	g := collect(space, func(int) (u, v uint32) {
-		if u, v = node(), node(); rng.Float64() < 0.8 {
+	node := func() uint32 { return uint32(min(rng.Below(nodes), rng.Below(3*nodes/2))) }
+	return drawing(family, interleaved(nodes, blockCount), collectOn(nodes, 5*nodes, space, func(int) (u, v uint32) {
+		if u, v = node(), node(); rng.Float64() < 0.65 {
 			v += u%blockCount - v%blockCount
 		}
 		return u, v
-	})
-	spec, err := model.Fit(family, g, nil, interleaved())
+	}))
+}
+
+// core has a quarter of its nodes at over three times the others' degree. The best
+// blocks cut the degrees too cleanly in two, which a test of this size would notice.
+func core(space graph.Space) func(int) (*graph.Network, error) {
+	const nodes = 2000
+	rng, blocks := random.For(4, random.Fitting, 0), interleaved(nodes, 4)
+	for u, r := range blocks {
+		blocks[u] = min(r, 1)
+	}
+	return drawing("sbm", blocks, collectOn(nodes, 5*nodes, space, func(int) (u, v uint32) {
+		if u, v = uint32(rng.Below(nodes)), uint32(rng.Below(nodes)); rng.Coin() {
+			if v -= v % 4; rng.Coin() {
+				u -= u % 4
+			}
+		}
+		return u, v
+	}))
+}
+
+// drawing draws from the family's fit to g.
+func drawing(family string, blocks []uint32, g *graph.Graph) func(int) (*graph.Network, error) {
+	spec, err := model.Fit(family, g, nil, blocks)
 	return func(i int) (*graph.Network, error) {
 		if err != nil {
 			return nil, err

@@ -48,7 +48,7 @@ func (p PValues) Excess(alpha float64) float64 {
 
 // Run runs the trials, on all cores.
 func (s Study) Run(ctx context.Context) (PValues, error) {
-	blocks := interleaved()
+	blocks := interleaved(Nodes, blockCount)
 	// A clustered trial ignores the graph that it is given.
 	family := s.Source
 	if s.Source == Clustered {
@@ -73,10 +73,10 @@ func (s Study) Run(ctx context.Context) (PValues, error) {
 	})
 }
 
-func interleaved() []uint32 {
-	blocks := make([]uint32, Nodes)
+func interleaved(nodes, count int) []uint32 {
+	blocks := make([]uint32, nodes)
 	for u := range blocks {
-		blocks[u] = uint32(u % blockCount)
+		blocks[u] = uint32(u % count)
 	}
 	return blocks
 }
@@ -104,20 +104,26 @@ func ring(space graph.Space, trial int) *graph.Graph {
 	})
 }
 
-// collect asks for edge i until it gets one that the space allows.
 func collect(space graph.Space, edge func(i int) (u, v uint32)) *graph.Graph {
+	return collectOn(Nodes, Edges, space, edge)
+}
+
+// collectOn asks for edge i until it gets one that the space allows.
+func collectOn(nodes, edges int, space graph.Space, edge func(i int) (u, v uint32)) *graph.Graph {
 	var list graph.EdgeList
-	for len(list.Singles) < Edges {
+	taken := make(map[graph.Pair]bool)
+	for len(list.Singles) < edges {
 		u, v := edge(len(list.Singles))
 		if !space.Directed {
 			u, v = min(u, v), max(u, v)
 		}
-		if (space.Loops || u != v) && (space.Multi || !slices.Contains(list.Singles, graph.PairOf(u, v))) {
+		if (space.Loops || u != v) && (space.Multi || !taken[graph.PairOf(u, v)]) {
 			list.Add(u, v, 1)
+			taken[graph.PairOf(u, v)] = true
 		}
 	}
 	g := new(graph.Graph)
-	list.Build(g, Nodes, space)
+	list.Build(g, nodes, space)
 	g.Sort()
 	return g
 }

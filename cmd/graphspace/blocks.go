@@ -15,8 +15,8 @@ func newBlocksCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "blocks GRAPH [--model M] [-o blocks.csv]",
 		Short: "Find the graph's blocks, or score given ones",
-		Long: `Find the blocks that a test with the same flags would use, and give their
-description length. With --blocks, score those instead.`,
+		Long: `Find the blocks that describe the graph best, and give their description
+length. With --blocks, score those instead.`,
 		Example: "  graphspace blocks network.csv --model dcsbm -o blocks.csv",
 		Args:    cobra.ExactArgs(1),
 	}

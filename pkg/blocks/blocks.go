@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/pkg/blocks/mdl"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -36,15 +37,18 @@ type Score struct {
 // Method is one way to find blocks.
 type Method struct {
 	Name, Summary string
-	infer         func(context.Context, Problem) (Partition, error)
+	// Likelihood says that the method fits the block model itself, so that a
+	// node's block has a probability.
+	Likelihood bool
+	infer      func(context.Context, Problem) (Partition, error)
 }
 
 // The first is the default.
 var methods = []Method{
-	{"mdl", "minimum description length", inferMDL},
-	{"em", "variational EM, with the number of blocks by ICL", inferEM},
-	{"spectral", "spectral clustering", inferSpectral},
-	{"modularity", "modularity, by the Leiden algorithm", inferLeiden},
+	{"mdl", "minimum description length", true, inferMDL},
+	{"em", "variational EM, with the number of blocks by ICL", true, inferEM},
+	{"spectral", "spectral clustering", false, inferSpectral},
+	{"modularity", "modularity (Leiden)", false, inferLeiden},
 }
 
 // Methods lists the ways to find blocks.
@@ -76,4 +80,13 @@ func (m Method) Infer(ctx context.Context, p Problem) (Partition, error) {
 	found, err := m.infer(ctx, p)
 	found.Blocks = graph.Classes(found.Blocks)
 	return found, err
+}
+
+// Draw returns blocks near the best ones, in which each node whose block is in
+// doubt has drawn one by its probability. The best blocks fit a graph better than
+// its true ones do, by a margin that a test of a large graph would notice. Drawn
+// blocks fit it just as well as the true ones.
+func Draw(ctx context.Context, p Problem, best []uint32) ([]uint32, error) {
+	drawn, err := mdl.Draw(ctx, mdl.Problem{Graph: p.Graph, Sides: p.Sides, DegreeCorrected: p.DegreeCorrected, Seed: p.Seed}, best)
+	return graph.Classes(drawn), err
 }

@@ -33,7 +33,7 @@ type Assignment struct {
 	Blocks []int
 }
 
-// Blocks finds the blocks that a test of opts.Model would use, or scores those
+// Blocks finds the best blocks under opts.Model, or scores those
 // in opts.Blocks. The model is sbm by default, or dynamic-sbm for snapshots.
 func Blocks(ctx context.Context, net *graph.Network, opts Options) (*Partition, error) {
 	if opts.Given = nil; opts.Model == "" {
@@ -87,11 +87,11 @@ func (p *Partition) find(ctx context.Context, family model.Family, r *Request, o
 		return found, nil
 	}
 	// The one-block model checks the input, and has nothing to search for.
-	if r.Input, err = r.Input.Fit(ctx, shard.Settings{Model: "er"}, 1); err != nil {
+	if r.Input, err = r.Input.Fit(ctx, shard.Settings{Model: "er"}, shard.Describing, 1); err != nil {
 		return nil, err
 	}
 	threads := min(cmp.Or(max(opts.Threads, 0), math.MaxInt), runtime.GOMAXPROCS(0))
-	partition, err := shard.Infer(ctx, family, ensemble.Task{Network: r.Input.Network(), Options: opts.Fitting, Seed: opts.Seed, Threads: threads})
+	partition, err := shard.Infer(ctx, family, ensemble.Task{Network: r.Input.Network(), Options: opts.Fitting, Seed: opts.Seed, Threads: threads}, shard.Describing)
 	method, _ := blocks.Lookup(opts.Fitting.Infer)
 	p.Method = method.Name
 	for _, score := range partition.Scores {

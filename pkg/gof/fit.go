@@ -40,7 +40,7 @@ func fitOnly(ctx context.Context, net *graph.Network, opts Options) (*Request, *
 	opts.Statistics, opts.Samples, opts.Refit = nil, 0, false
 	request, err := NewRequest(net, opts)
 	if err == nil {
-		err = request.Fit(ctx, opts.Threads)
+		err = request.fit(ctx, shard.Describing, opts.Threads)
 	}
 	if err != nil {
 		return nil, nil, err

@@ -47,6 +47,9 @@ func summariseModel(job *shard.Job) ModelSummary {
 	if in.Fitted && in.Model == nil && spec.Blocks != nil {
 		method, _ := blocks.Lookup(job.Settings().Fitting.Infer)
 		m.Notes = append(m.Notes, fmt.Sprintf("Blocks were inferred by %s; --blocks, --block-count or --infer changes that.", method.Summary))
+		if method.Likelihood && job.Settings().Samples > 0 && slices.Max(spec.Blocks) > 0 {
+			m.Notes = append(m.Notes, "For the test, each node whose block is in doubt drew one by its probability.")
+		}
 	}
 	if job.Graph() != in.Graph && job.Graph().Pairs() < in.Graph.Pairs() {
 		kept := job.Graph().Edges()

@@ -134,6 +134,10 @@ func NewRequest(net *graph.Network, opts Options) (*Request, error) {
 // Fit does the search that the model may need, for blocks or estimates, and keeps
 // what it finds in the input. Otherwise Prepare does it, on one thread.
 func (r *Request) Fit(ctx context.Context, threads int) error {
+	return r.fit(ctx, shard.Testing, threads)
+}
+
+func (r *Request) fit(ctx context.Context, aim shard.Aim, threads int) error {
 	// A search can take long, so refuse first what can be refused without it.
 	if _, err := shard.Resolve(r.Settings.Statistics, true, r.Input.Timeline != nil); err != nil {
 		return err
@@ -141,7 +145,7 @@ func (r *Request) Fit(ctx context.Context, threads int) error {
 	if err := checkSeed(r.Settings.Seed); err != nil {
 		return err
 	}
-	fitted, err := r.Input.Fit(ctx, r.Settings, threads)
+	fitted, err := r.Input.Fit(ctx, r.Settings, aim, threads)
 	if err == nil {
 		r.Input = fitted
 	}

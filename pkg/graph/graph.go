@@ -187,3 +187,15 @@ func (g *Graph) WithoutLoops() *Graph {
 	h.Sort()
 	return h
 }
+
+// Contract returns the sorted multigraph of the edges between so many blocks.
+func (g *Graph) Contract(blockOf []uint32, blocks int) *Graph {
+	var list EdgeList
+	for e := range g.All() {
+		list.Add(blockOf[e.From], blockOf[e.To], e.Weight)
+	}
+	h := new(Graph)
+	list.Build(h, blocks, Space{Directed: g.Space.Directed, Multi: true, Loops: true})
+	h.Sort()
+	return h
+}

@@ -17,6 +17,7 @@ const (
 	Refitting  Purpose = 6 // the seed of each graph's own fit
 	Diagnosis  Purpose = 7 // the graphs behind a report's figures
 	Counting   Purpose = 8 // estimates of how many graphs a model has
+	Posterior  Purpose = 9 // the blocks of nodes that inference leaves in doubt
 )
 
 // Stream is Blackman and Vigna's xoroshiro128++ generator. It is two words, so

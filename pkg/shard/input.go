@@ -33,18 +33,27 @@ func (in Input) Network() *graph.Network {
 	return &graph.Network{Graph: in.Graph, IDs: in.IDs, Sides: in.Sides, Attributes: in.Attributes, Distances: in.Distances, Timeline: in.Timeline}
 }
 
+// Aim is what a fit is for.
+type Aim int
+
+// Describing takes the best blocks. Testing draws them: see blocks.Draw.
+const (
+	Testing Aim = iota
+	Describing
+)
+
 // Fit checks the input, and returns it Fitted if the named model needs a search:
 // for blocks, or for estimates. It replaces an unsorted graph by a sorted copy,
 // since a chain's draws depend on the order.
-func (in Input) Fit(ctx context.Context, s Settings, threads int) (Input, error) {
+func (in Input) Fit(ctx context.Context, s Settings, aim Aim, threads int) (Input, error) {
 	if err := in.check(); err != nil {
 		return in, err
 	}
 	in.Graph = in.Graph.Sorted()
-	return in.fit(ctx, s.Model, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Threads: Local{Threads: threads}.threads()})
+	return in.fit(ctx, s.Model, aim, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Threads: Local{Threads: threads}.threads()})
 }
 
-func (in Input) fit(ctx context.Context, name string, task ensemble.Task) (Input, error) {
+func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Task) (Input, error) {
 	switch {
 	case in.Model != nil && !in.Fitted && task.Options != model.Options{}:
 		_, unheeded := task.Options.For(model.Family{})
@@ -70,7 +79,7 @@ func (in Input) fit(ctx context.Context, name string, task ensemble.Task) (Input
 		in.Fitted = true
 	case family.Blocks && in.Blocks == nil:
 		var found blocks.Partition
-		found, err = Infer(ctx, family, task)
+		found, err = Infer(ctx, family, task, aim)
 		in.Blocks, in.Fitted = found.Blocks, true
 	case family.Blocks && task.Options != model.Options{}:
 		err = graph.Invalidf("--blocks gives the blocks, while --block-count and --infer are for finding them; leave one or the other out")
@@ -79,15 +88,20 @@ func (in Input) fit(ctx context.Context, name string, task ensemble.Task) (Input
 }
 
 // Infer finds the blocks of a family that fixes the edges between them.
-func Infer(ctx context.Context, family model.Family, task ensemble.Task) (blocks.Partition, error) {
+func Infer(ctx context.Context, family model.Family, task ensemble.Task, aim Aim) (blocks.Partition, error) {
 	method, err := blocks.Lookup(task.Options.Infer)
 	if err != nil {
 		return blocks.Partition{}, err
 	}
-	return method.Infer(ctx, blocks.Problem{
+	problem := blocks.Problem{
 		Graph: task.Network.Graph, Sides: task.Network.Sides, DegreeCorrected: family.Degrees,
 		Count: task.Options.BlockCount, Seed: task.Seed, Threads: task.Threads,
-	})
+	}
+	found, err := method.Infer(ctx, problem)
+	if err == nil && aim == Testing && method.Likelihood {
+		found.Blocks, err = blocks.Draw(ctx, problem, found.Blocks)
+	}
+	return found, err
 }
 
 // tested returns the part of the graph that the family describes.

@@ -77,7 +77,7 @@ type Job struct {
 // done the searching. Costly tables are left to the first Compute, so a process
 // that only plans and merges never builds them.
 func NewJob(in Input, s Settings) (*Job, error) {
-	in, err := in.Fit(context.Background(), s, 1)
+	in, err := in.Fit(context.Background(), s, Testing, 1)
 	if err != nil {
 		return nil, err
 	}

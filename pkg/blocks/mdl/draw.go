@@ -1,0 +1,89 @@
+package mdl
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+const (
+	drawSweeps = 10
+	// sure is the lead, in nats, of a block that its node would all but never leave.
+	sure = 12
+)
+
+// Draw returns a partition into as many blocks, drawn from the posterior law near
+// the given one by Gibbs sampling. Nodes whose block is clear keep it.
+func Draw(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
+	count := int(slices.Max(blocks)) + 1
+	if count == 1 || count > maxBlocks {
+		return blocks, nil
+	}
+	s := newState(newNetwork(p))
+	s.reserve(count)
+	doubtful := make([]uint32, len(blocks))
+	for u, r := range blocks {
+		s.liftNode(uint32(u))
+		s.deposit(r, 1)
+		s.relabel(uint32(u), r)
+		doubtful[u] = uint32(u)
+	}
+	rng, sharpness, costs := random.For(p.Seed, random.Posterior, 0), sharpness(p.Graph, blocks), make([]float64, count)
+	for range drawSweeps {
+		doubtful = slices.DeleteFunc(doubtful, func(u uint32) bool {
+			if s.blocks[s.blockOf[u]].size == 1 || u%256 == 0 && ctx.Err() != nil {
+				return false
+			}
+			s.liftNode(u)
+			for r := range costs {
+				if costs[r] = math.Inf(1); s.blocks[r].side == s.lifted.side {
+					costs[r] = sharpness * s.cost(uint32(r), math.Inf(1))
+				}
+			}
+			r, rivals := choose(costs, &rng)
+			s.deposit(r, 1)
+			s.relabel(u, r)
+			return rivals == 0
+		})
+	}
+	return s.blockOf, ctx.Err()
+}
+
+// choose draws i with weight exp(−costs[i]), and counts the other choices that had a chance.
+func choose(costs []float64, rng *random.Stream) (chosen uint32, rivals int) {
+	least, total := slices.Min(costs), 0.0
+	for i, cost := range costs {
+		if cost-least < sure {
+			weight := math.Exp(least - cost)
+			if total, rivals = total+weight, rivals+1; rng.Float64()*total <= weight {
+				chosen = uint32(i)
+			}
+		}
+	}
+	return chosen, rivals - 1
+}
+
+// sharpness allows for a simple graph. The length takes counts of edges for
+// Poisson's, but at density d their variance is 1 − d times that, so they tell more.
+func sharpness(g *graph.Graph, blocks []uint32) float64 {
+	if g.Space.Multi {
+		return 1
+	}
+	sizes := make([]float64, slices.Max(blocks)+1)
+	for _, r := range blocks {
+		sizes[r]++
+	}
+	var density float64 // as the mean edge finds it
+	between := g.Contract(blocks, len(sizes))
+	for e := range between.All() {
+		pairs := sizes[e.From] * sizes[e.To]
+		if e.From == e.To && !g.Space.Directed {
+			pairs /= 2
+		}
+		density += float64(e.Weight) * min(float64(e.Weight)/pairs, 1) / float64(g.Pairs())
+	}
+	return 1 / (1 - min(density, 0.9))
+}

@@ -58,8 +58,7 @@ func (h Histogram) Far(x float64) bool {
 // value marked unless it is NaN. The axis is broken where that value lies far away.
 func Null(title, x string, samples []float64, observed float64) *plot.Plot {
 	p := New(title, x, "samples")
-	bins := min(max(int(math.Sqrt(float64(len(samples)))), 8), 30)
-	n := null{Histogram: NewHistogram(samples, bins), observed: observed}
+	n := null{Histogram: barsOf(samples), observed: observed}
 	if len(n.Counts) == 0 {
 		return p
 	}
@@ -87,6 +86,13 @@ func Null(title, x string, samples []float64, observed float64) *plot.Plot {
 	}
 	p.Add(n)
 	return p
+}
+
+// Broken says whether Null would break its axis.
+func Broken(samples []float64, observed float64) bool { return barsOf(samples).Far(observed) }
+
+func barsOf(samples []float64) Histogram {
+	return NewHistogram(samples, min(max(int(math.Sqrt(float64(len(samples)))), 8), 30))
 }
 
 // beyond is the share of a broken axis that the bars leave free.

@@ -954,6 +954,133 @@ func (x *SampleValues) GetValues() []float64 {
 	return nil
 }
 
+// DiagnoseJobRequest names a job.
+type DiagnoseJobRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DiagnoseJobRequest) Reset() {
+	*x = DiagnoseJobRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DiagnoseJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DiagnoseJobRequest) ProtoMessage() {}
+
+func (x *DiagnoseJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DiagnoseJobRequest.ProtoReflect.Descriptor instead.
+func (*DiagnoseJobRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *DiagnoseJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+// DiagnoseJobResponse says how a job was stated, and where its model fails.
+type DiagnoseJobResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// With the defaults filled in.
+	Settings *Settings `protobuf:"bytes,1,opt,name=settings,proto3" json:"settings,omitempty"`
+	// The SHA-256 of the stored input, with any fit, in hexadecimal.
+	InputDigest string `protobuf:"bytes,2,opt,name=input_digest,json=inputDigest,proto3" json:"input_digest,omitempty"`
+	// These two are absent if the coordinator can no longer work from the input,
+	// which it keeps after the job's end only while it has room to spare.
+	Diagnosis *Diagnosis `protobuf:"bytes,3,opt,name=diagnosis,proto3" json:"diagnosis,omitempty"`
+	Given     *Given     `protobuf:"bytes,4,opt,name=given,proto3" json:"given,omitempty"`
+	// Why they are absent, if they are.
+	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DiagnoseJobResponse) Reset() {
+	*x = DiagnoseJobResponse{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DiagnoseJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DiagnoseJobResponse) ProtoMessage() {}
+
+func (x *DiagnoseJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DiagnoseJobResponse.ProtoReflect.Descriptor instead.
+func (*DiagnoseJobResponse) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *DiagnoseJobResponse) GetSettings() *Settings {
+	if x != nil {
+		return x.Settings
+	}
+	return nil
+}
+
+func (x *DiagnoseJobResponse) GetInputDigest() string {
+	if x != nil {
+		return x.InputDigest
+	}
+	return ""
+}
+
+func (x *DiagnoseJobResponse) GetDiagnosis() *Diagnosis {
+	if x != nil {
+		return x.Diagnosis
+	}
+	return nil
+}
+
+func (x *DiagnoseJobResponse) GetGiven() *Given {
+	if x != nil {
+		return x.Given
+	}
+	return nil
+}
+
+func (x *DiagnoseJobResponse) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
+}
+
 // CancelJobRequest names a job.
 type CancelJobRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -964,7 +1091,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -976,7 +1103,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -989,7 +1116,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{12}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -1009,7 +1136,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1021,7 +1148,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1034,7 +1161,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{13}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -1054,7 +1181,7 @@ type DeleteJobRequest struct {
 
 func (x *DeleteJobRequest) Reset() {
 	*x = DeleteJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1066,7 +1193,7 @@ func (x *DeleteJobRequest) String() string {
 func (*DeleteJobRequest) ProtoMessage() {}
 
 func (x *DeleteJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1079,7 +1206,7 @@ func (x *DeleteJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteJobRequest.ProtoReflect.Descriptor instead.
 func (*DeleteJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{14}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *DeleteJobRequest) GetId() string {
@@ -1098,7 +1225,7 @@ type DeleteJobResponse struct {
 
 func (x *DeleteJobResponse) Reset() {
 	*x = DeleteJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1110,7 +1237,7 @@ func (x *DeleteJobResponse) String() string {
 func (*DeleteJobResponse) ProtoMessage() {}
 
 func (x *DeleteJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1123,7 +1250,7 @@ func (x *DeleteJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteJobResponse.ProtoReflect.Descriptor instead.
 func (*DeleteJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{15}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{17}
 }
 
 // ListWorkersRequest is empty.
@@ -1135,7 +1262,7 @@ type ListWorkersRequest struct {
 
 func (x *ListWorkersRequest) Reset() {
 	*x = ListWorkersRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1147,7 +1274,7 @@ func (x *ListWorkersRequest) String() string {
 func (*ListWorkersRequest) ProtoMessage() {}
 
 func (x *ListWorkersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1160,7 +1287,7 @@ func (x *ListWorkersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWorkersRequest.ProtoReflect.Descriptor instead.
 func (*ListWorkersRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{16}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{18}
 }
 
 // ListWorkersResponse has the workers, in order of name.
@@ -1173,7 +1300,7 @@ type ListWorkersResponse struct {
 
 func (x *ListWorkersResponse) Reset() {
 	*x = ListWorkersResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1185,7 +1312,7 @@ func (x *ListWorkersResponse) String() string {
 func (*ListWorkersResponse) ProtoMessage() {}
 
 func (x *ListWorkersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1198,7 +1325,7 @@ func (x *ListWorkersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWorkersResponse.ProtoReflect.Descriptor instead.
 func (*ListWorkersResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{17}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListWorkersResponse) GetWorkers() []*Worker {
@@ -1229,7 +1356,7 @@ type Worker struct {
 
 func (x *Worker) Reset() {
 	*x = Worker{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1241,7 +1368,7 @@ func (x *Worker) String() string {
 func (*Worker) ProtoMessage() {}
 
 func (x *Worker) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1254,7 +1381,7 @@ func (x *Worker) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Worker.ProtoReflect.Descriptor instead.
 func (*Worker) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{18}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Worker) GetName() string {
@@ -1310,7 +1437,7 @@ var File_graphspace_v1_coordinator_proto protoreflect.FileDescriptor
 
 const file_graphspace_v1_coordinator_proto_rawDesc = "" +
 	"\n" +
-	"\x1fgraphspace/v1/coordinator.proto\x12\rgraphspace.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x19graphspace/v1/input.proto\x1a\x1agraphspace/v1/result.proto\"9\n" +
+	"\x1fgraphspace/v1/coordinator.proto\x12\rgraphspace.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x1dgraphspace/v1/diagnosis.proto\x1a\x19graphspace/v1/input.proto\x1a\x1agraphspace/v1/result.proto\"9\n" +
 	"\rUploadRequest\x12(\n" +
 	"\x04part\x18\x01 \x01(\v2\x14.graphspace.v1.InputR\x04part\"3\n" +
 	"\x0eUploadResponse\x12!\n" +
@@ -1361,7 +1488,15 @@ const file_graphspace_v1_coordinator_proto_rawDesc = "" +
 	"\x05event\"D\n" +
 	"\fSampleValues\x12\x1c\n" +
 	"\tstatistic\x18\x01 \x01(\rR\tstatistic\x12\x16\n" +
-	"\x06values\x18\x02 \x03(\x01R\x06values\"\"\n" +
+	"\x06values\x18\x02 \x03(\x01R\x06values\"$\n" +
+	"\x12DiagnoseJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\xe9\x01\n" +
+	"\x13DiagnoseJobResponse\x123\n" +
+	"\bsettings\x18\x01 \x01(\v2\x17.graphspace.v1.SettingsR\bsettings\x12!\n" +
+	"\finput_digest\x18\x02 \x01(\tR\vinputDigest\x126\n" +
+	"\tdiagnosis\x18\x03 \x01(\v2\x18.graphspace.v1.DiagnosisR\tdiagnosis\x12*\n" +
+	"\x05given\x18\x04 \x01(\v2\x14.graphspace.v1.GivenR\x05given\x12\x16\n" +
+	"\x06reason\x18\x05 \x01(\tR\x06reason\"\"\n" +
 	"\x10CancelJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"9\n" +
 	"\x11CancelJobResponse\x12$\n" +
@@ -1391,13 +1526,14 @@ const file_graphspace_v1_coordinator_proto_rawDesc = "" +
 	"\x18WORKER_STATE_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12WORKER_STATE_READY\x10\x01\x12\x1c\n" +
 	"\x18WORKER_STATE_UNAVAILABLE\x10\x02\x12\x18\n" +
-	"\x14WORKER_STATE_REFUSED\x10\x032\x86\x05\n" +
+	"\x14WORKER_STATE_REFUSED\x10\x032\xdc\x05\n" +
 	"\x12CoordinatorService\x12G\n" +
 	"\x06Upload\x12\x1c.graphspace.v1.UploadRequest\x1a\x1d.graphspace.v1.UploadResponse(\x01\x12N\n" +
 	"\tSubmitJob\x12\x1f.graphspace.v1.SubmitJobRequest\x1a .graphspace.v1.SubmitJobResponse\x12E\n" +
 	"\x06GetJob\x12\x1c.graphspace.v1.GetJobRequest\x1a\x1d.graphspace.v1.GetJobResponse\x12K\n" +
 	"\bListJobs\x12\x1e.graphspace.v1.ListJobsRequest\x1a\x1f.graphspace.v1.ListJobsResponse\x12M\n" +
-	"\bWatchJob\x12\x1e.graphspace.v1.WatchJobRequest\x1a\x1f.graphspace.v1.WatchJobResponse0\x01\x12N\n" +
+	"\bWatchJob\x12\x1e.graphspace.v1.WatchJobRequest\x1a\x1f.graphspace.v1.WatchJobResponse0\x01\x12T\n" +
+	"\vDiagnoseJob\x12!.graphspace.v1.DiagnoseJobRequest\x1a\".graphspace.v1.DiagnoseJobResponse\x12N\n" +
 	"\tCancelJob\x12\x1f.graphspace.v1.CancelJobRequest\x1a .graphspace.v1.CancelJobResponse\x12N\n" +
 	"\tDeleteJob\x12\x1f.graphspace.v1.DeleteJobRequest\x1a .graphspace.v1.DeleteJobResponse\x12T\n" +
 	"\vListWorkers\x12!.graphspace.v1.ListWorkersRequest\x1a\".graphspace.v1.ListWorkersResponseBFZDgithub.com/graphspace/graphspace/proto/graphspace/v1;graphspacev1b\x06proto3"
@@ -1415,7 +1551,7 @@ func file_graphspace_v1_coordinator_proto_rawDescGZIP() []byte {
 }
 
 var file_graphspace_v1_coordinator_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_graphspace_v1_coordinator_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_graphspace_v1_coordinator_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_graphspace_v1_coordinator_proto_goTypes = []any{
 	(JobState)(0),                  // 0: graphspace.v1.JobState
 	(WorkerState)(0),               // 1: graphspace.v1.WorkerState
@@ -1431,61 +1567,70 @@ var file_graphspace_v1_coordinator_proto_goTypes = []any{
 	(*WatchJobRequest)(nil),        // 11: graphspace.v1.WatchJobRequest
 	(*WatchJobResponse)(nil),       // 12: graphspace.v1.WatchJobResponse
 	(*SampleValues)(nil),           // 13: graphspace.v1.SampleValues
-	(*CancelJobRequest)(nil),       // 14: graphspace.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),      // 15: graphspace.v1.CancelJobResponse
-	(*DeleteJobRequest)(nil),       // 16: graphspace.v1.DeleteJobRequest
-	(*DeleteJobResponse)(nil),      // 17: graphspace.v1.DeleteJobResponse
-	(*ListWorkersRequest)(nil),     // 18: graphspace.v1.ListWorkersRequest
-	(*ListWorkersResponse)(nil),    // 19: graphspace.v1.ListWorkersResponse
-	(*Worker)(nil),                 // 20: graphspace.v1.Worker
-	(*Input)(nil),                  // 21: graphspace.v1.Input
-	(*Settings)(nil),               // 22: graphspace.v1.Settings
-	(Tail)(0),                      // 23: graphspace.v1.Tail
-	(*timestamppb.Timestamp)(nil),  // 24: google.protobuf.Timestamp
-	(Verdict)(0),                   // 25: graphspace.v1.Verdict
-	(*wrapperspb.DoubleValue)(nil), // 26: google.protobuf.DoubleValue
-	(*TestResult)(nil),             // 27: graphspace.v1.TestResult
+	(*DiagnoseJobRequest)(nil),     // 14: graphspace.v1.DiagnoseJobRequest
+	(*DiagnoseJobResponse)(nil),    // 15: graphspace.v1.DiagnoseJobResponse
+	(*CancelJobRequest)(nil),       // 16: graphspace.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 17: graphspace.v1.CancelJobResponse
+	(*DeleteJobRequest)(nil),       // 18: graphspace.v1.DeleteJobRequest
+	(*DeleteJobResponse)(nil),      // 19: graphspace.v1.DeleteJobResponse
+	(*ListWorkersRequest)(nil),     // 20: graphspace.v1.ListWorkersRequest
+	(*ListWorkersResponse)(nil),    // 21: graphspace.v1.ListWorkersResponse
+	(*Worker)(nil),                 // 22: graphspace.v1.Worker
+	(*Input)(nil),                  // 23: graphspace.v1.Input
+	(*Settings)(nil),               // 24: graphspace.v1.Settings
+	(Tail)(0),                      // 25: graphspace.v1.Tail
+	(*timestamppb.Timestamp)(nil),  // 26: google.protobuf.Timestamp
+	(Verdict)(0),                   // 27: graphspace.v1.Verdict
+	(*wrapperspb.DoubleValue)(nil), // 28: google.protobuf.DoubleValue
+	(*TestResult)(nil),             // 29: graphspace.v1.TestResult
+	(*Diagnosis)(nil),              // 30: graphspace.v1.Diagnosis
+	(*Given)(nil),                  // 31: graphspace.v1.Given
 }
 var file_graphspace_v1_coordinator_proto_depIdxs = []int32{
-	21, // 0: graphspace.v1.UploadRequest.part:type_name -> graphspace.v1.Input
-	21, // 1: graphspace.v1.SubmitJobRequest.input:type_name -> graphspace.v1.Input
-	22, // 2: graphspace.v1.SubmitJobRequest.settings:type_name -> graphspace.v1.Settings
-	23, // 3: graphspace.v1.SubmitJobRequest.tail:type_name -> graphspace.v1.Tail
+	23, // 0: graphspace.v1.UploadRequest.part:type_name -> graphspace.v1.Input
+	23, // 1: graphspace.v1.SubmitJobRequest.input:type_name -> graphspace.v1.Input
+	24, // 2: graphspace.v1.SubmitJobRequest.settings:type_name -> graphspace.v1.Settings
+	25, // 3: graphspace.v1.SubmitJobRequest.tail:type_name -> graphspace.v1.Tail
 	6,  // 4: graphspace.v1.SubmitJobResponse.job:type_name -> graphspace.v1.Job
 	0,  // 5: graphspace.v1.Job.state:type_name -> graphspace.v1.JobState
-	24, // 6: graphspace.v1.Job.create_time:type_name -> google.protobuf.Timestamp
-	24, // 7: graphspace.v1.Job.end_time:type_name -> google.protobuf.Timestamp
-	25, // 8: graphspace.v1.Job.verdict:type_name -> graphspace.v1.Verdict
-	26, // 9: graphspace.v1.Job.p_value:type_name -> google.protobuf.DoubleValue
+	26, // 6: graphspace.v1.Job.create_time:type_name -> google.protobuf.Timestamp
+	26, // 7: graphspace.v1.Job.end_time:type_name -> google.protobuf.Timestamp
+	27, // 8: graphspace.v1.Job.verdict:type_name -> graphspace.v1.Verdict
+	28, // 9: graphspace.v1.Job.p_value:type_name -> google.protobuf.DoubleValue
 	6,  // 10: graphspace.v1.GetJobResponse.job:type_name -> graphspace.v1.Job
 	6,  // 11: graphspace.v1.ListJobsResponse.jobs:type_name -> graphspace.v1.Job
 	6,  // 12: graphspace.v1.WatchJobResponse.job:type_name -> graphspace.v1.Job
 	13, // 13: graphspace.v1.WatchJobResponse.values:type_name -> graphspace.v1.SampleValues
-	27, // 14: graphspace.v1.WatchJobResponse.result:type_name -> graphspace.v1.TestResult
-	6,  // 15: graphspace.v1.CancelJobResponse.job:type_name -> graphspace.v1.Job
-	20, // 16: graphspace.v1.ListWorkersResponse.workers:type_name -> graphspace.v1.Worker
-	1,  // 17: graphspace.v1.Worker.state:type_name -> graphspace.v1.WorkerState
-	2,  // 18: graphspace.v1.CoordinatorService.Upload:input_type -> graphspace.v1.UploadRequest
-	4,  // 19: graphspace.v1.CoordinatorService.SubmitJob:input_type -> graphspace.v1.SubmitJobRequest
-	7,  // 20: graphspace.v1.CoordinatorService.GetJob:input_type -> graphspace.v1.GetJobRequest
-	9,  // 21: graphspace.v1.CoordinatorService.ListJobs:input_type -> graphspace.v1.ListJobsRequest
-	11, // 22: graphspace.v1.CoordinatorService.WatchJob:input_type -> graphspace.v1.WatchJobRequest
-	14, // 23: graphspace.v1.CoordinatorService.CancelJob:input_type -> graphspace.v1.CancelJobRequest
-	16, // 24: graphspace.v1.CoordinatorService.DeleteJob:input_type -> graphspace.v1.DeleteJobRequest
-	18, // 25: graphspace.v1.CoordinatorService.ListWorkers:input_type -> graphspace.v1.ListWorkersRequest
-	3,  // 26: graphspace.v1.CoordinatorService.Upload:output_type -> graphspace.v1.UploadResponse
-	5,  // 27: graphspace.v1.CoordinatorService.SubmitJob:output_type -> graphspace.v1.SubmitJobResponse
-	8,  // 28: graphspace.v1.CoordinatorService.GetJob:output_type -> graphspace.v1.GetJobResponse
-	10, // 29: graphspace.v1.CoordinatorService.ListJobs:output_type -> graphspace.v1.ListJobsResponse
-	12, // 30: graphspace.v1.CoordinatorService.WatchJob:output_type -> graphspace.v1.WatchJobResponse
-	15, // 31: graphspace.v1.CoordinatorService.CancelJob:output_type -> graphspace.v1.CancelJobResponse
-	17, // 32: graphspace.v1.CoordinatorService.DeleteJob:output_type -> graphspace.v1.DeleteJobResponse
-	19, // 33: graphspace.v1.CoordinatorService.ListWorkers:output_type -> graphspace.v1.ListWorkersResponse
-	26, // [26:34] is the sub-list for method output_type
-	18, // [18:26] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	29, // 14: graphspace.v1.WatchJobResponse.result:type_name -> graphspace.v1.TestResult
+	24, // 15: graphspace.v1.DiagnoseJobResponse.settings:type_name -> graphspace.v1.Settings
+	30, // 16: graphspace.v1.DiagnoseJobResponse.diagnosis:type_name -> graphspace.v1.Diagnosis
+	31, // 17: graphspace.v1.DiagnoseJobResponse.given:type_name -> graphspace.v1.Given
+	6,  // 18: graphspace.v1.CancelJobResponse.job:type_name -> graphspace.v1.Job
+	22, // 19: graphspace.v1.ListWorkersResponse.workers:type_name -> graphspace.v1.Worker
+	1,  // 20: graphspace.v1.Worker.state:type_name -> graphspace.v1.WorkerState
+	2,  // 21: graphspace.v1.CoordinatorService.Upload:input_type -> graphspace.v1.UploadRequest
+	4,  // 22: graphspace.v1.CoordinatorService.SubmitJob:input_type -> graphspace.v1.SubmitJobRequest
+	7,  // 23: graphspace.v1.CoordinatorService.GetJob:input_type -> graphspace.v1.GetJobRequest
+	9,  // 24: graphspace.v1.CoordinatorService.ListJobs:input_type -> graphspace.v1.ListJobsRequest
+	11, // 25: graphspace.v1.CoordinatorService.WatchJob:input_type -> graphspace.v1.WatchJobRequest
+	14, // 26: graphspace.v1.CoordinatorService.DiagnoseJob:input_type -> graphspace.v1.DiagnoseJobRequest
+	16, // 27: graphspace.v1.CoordinatorService.CancelJob:input_type -> graphspace.v1.CancelJobRequest
+	18, // 28: graphspace.v1.CoordinatorService.DeleteJob:input_type -> graphspace.v1.DeleteJobRequest
+	20, // 29: graphspace.v1.CoordinatorService.ListWorkers:input_type -> graphspace.v1.ListWorkersRequest
+	3,  // 30: graphspace.v1.CoordinatorService.Upload:output_type -> graphspace.v1.UploadResponse
+	5,  // 31: graphspace.v1.CoordinatorService.SubmitJob:output_type -> graphspace.v1.SubmitJobResponse
+	8,  // 32: graphspace.v1.CoordinatorService.GetJob:output_type -> graphspace.v1.GetJobResponse
+	10, // 33: graphspace.v1.CoordinatorService.ListJobs:output_type -> graphspace.v1.ListJobsResponse
+	12, // 34: graphspace.v1.CoordinatorService.WatchJob:output_type -> graphspace.v1.WatchJobResponse
+	15, // 35: graphspace.v1.CoordinatorService.DiagnoseJob:output_type -> graphspace.v1.DiagnoseJobResponse
+	17, // 36: graphspace.v1.CoordinatorService.CancelJob:output_type -> graphspace.v1.CancelJobResponse
+	19, // 37: graphspace.v1.CoordinatorService.DeleteJob:output_type -> graphspace.v1.DeleteJobResponse
+	21, // 38: graphspace.v1.CoordinatorService.ListWorkers:output_type -> graphspace.v1.ListWorkersResponse
+	30, // [30:39] is the sub-list for method output_type
+	21, // [21:30] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_graphspace_v1_coordinator_proto_init() }
@@ -1493,6 +1638,7 @@ func file_graphspace_v1_coordinator_proto_init() {
 	if File_graphspace_v1_coordinator_proto != nil {
 		return
 	}
+	file_graphspace_v1_diagnosis_proto_init()
 	file_graphspace_v1_input_proto_init()
 	file_graphspace_v1_result_proto_init()
 	file_graphspace_v1_coordinator_proto_msgTypes[2].OneofWrappers = []any{
@@ -1510,7 +1656,7 @@ func file_graphspace_v1_coordinator_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_coordinator_proto_rawDesc), len(file_graphspace_v1_coordinator_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   19,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -24,6 +24,7 @@ const (
 	CoordinatorService_GetJob_FullMethodName      = "/graphspace.v1.CoordinatorService/GetJob"
 	CoordinatorService_ListJobs_FullMethodName    = "/graphspace.v1.CoordinatorService/ListJobs"
 	CoordinatorService_WatchJob_FullMethodName    = "/graphspace.v1.CoordinatorService/WatchJob"
+	CoordinatorService_DiagnoseJob_FullMethodName = "/graphspace.v1.CoordinatorService/DiagnoseJob"
 	CoordinatorService_CancelJob_FullMethodName   = "/graphspace.v1.CoordinatorService/CancelJob"
 	CoordinatorService_DeleteJob_FullMethodName   = "/graphspace.v1.CoordinatorService/DeleteJob"
 	CoordinatorService_ListWorkers_FullMethodName = "/graphspace.v1.CoordinatorService/ListWorkers"
@@ -82,6 +83,13 @@ type CoordinatorServiceClient interface {
 	//	FAILED_PRECONDITION  the job was cancelled.
 	//	DATA_LOSS            the stored result is damaged: delete the job and submit it again.
 	WatchJob(ctx context.Context, in *WatchJobRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchJobResponse], error)
+	// DiagnoseJob returns what a report shows besides the result. The coordinator
+	// draws a few more graphs for it, which takes longer the larger they are.
+	//
+	// Errors:
+	//
+	//	FAILED_PRECONDITION  the job has not succeeded.
+	DiagnoseJob(ctx context.Context, in *DiagnoseJobRequest, opts ...grpc.CallOption) (*DiagnoseJobResponse, error)
 	// CancelJob stops a job, and returns its final state. A job that has ended
 	// is left as it is.
 	CancelJob(ctx context.Context, in *CancelJobRequest, opts ...grpc.CallOption) (*CancelJobResponse, error)
@@ -164,6 +172,16 @@ func (c *coordinatorServiceClient) WatchJob(ctx context.Context, in *WatchJobReq
 
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CoordinatorService_WatchJobClient = grpc.ServerStreamingClient[WatchJobResponse]
+
+func (c *coordinatorServiceClient) DiagnoseJob(ctx context.Context, in *DiagnoseJobRequest, opts ...grpc.CallOption) (*DiagnoseJobResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DiagnoseJobResponse)
+	err := c.cc.Invoke(ctx, CoordinatorService_DiagnoseJob_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
 
 func (c *coordinatorServiceClient) CancelJob(ctx context.Context, in *CancelJobRequest, opts ...grpc.CallOption) (*CancelJobResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
@@ -248,6 +266,13 @@ type CoordinatorServiceServer interface {
 	//	FAILED_PRECONDITION  the job was cancelled.
 	//	DATA_LOSS            the stored result is damaged: delete the job and submit it again.
 	WatchJob(*WatchJobRequest, grpc.ServerStreamingServer[WatchJobResponse]) error
+	// DiagnoseJob returns what a report shows besides the result. The coordinator
+	// draws a few more graphs for it, which takes longer the larger they are.
+	//
+	// Errors:
+	//
+	//	FAILED_PRECONDITION  the job has not succeeded.
+	DiagnoseJob(context.Context, *DiagnoseJobRequest) (*DiagnoseJobResponse, error)
 	// CancelJob stops a job, and returns its final state. A job that has ended
 	// is left as it is.
 	CancelJob(context.Context, *CancelJobRequest) (*CancelJobResponse, error)
@@ -283,6 +308,9 @@ func (UnimplementedCoordinatorServiceServer) ListJobs(context.Context, *ListJobs
 }
 func (UnimplementedCoordinatorServiceServer) WatchJob(*WatchJobRequest, grpc.ServerStreamingServer[WatchJobResponse]) error {
 	return status.Error(codes.Unimplemented, "method WatchJob not implemented")
+}
+func (UnimplementedCoordinatorServiceServer) DiagnoseJob(context.Context, *DiagnoseJobRequest) (*DiagnoseJobResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method DiagnoseJob not implemented")
 }
 func (UnimplementedCoordinatorServiceServer) CancelJob(context.Context, *CancelJobRequest) (*CancelJobResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method CancelJob not implemented")
@@ -386,6 +414,24 @@ func _CoordinatorService_WatchJob_Handler(srv interface{}, stream grpc.ServerStr
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type CoordinatorService_WatchJobServer = grpc.ServerStreamingServer[WatchJobResponse]
 
+func _CoordinatorService_DiagnoseJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DiagnoseJobRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(CoordinatorServiceServer).DiagnoseJob(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: CoordinatorService_DiagnoseJob_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(CoordinatorServiceServer).DiagnoseJob(ctx, req.(*DiagnoseJobRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _CoordinatorService_CancelJob_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(CancelJobRequest)
 	if err := dec(in); err != nil {
@@ -458,6 +504,10 @@ var CoordinatorService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ListJobs",
 			Handler:    _CoordinatorService_ListJobs_Handler,
+		},
+		{
+			MethodName: "DiagnoseJob",
+			Handler:    _CoordinatorService_DiagnoseJob_Handler,
 		},
 		{
 			MethodName: "CancelJob",

@@ -1,0 +1,147 @@
+package measure
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// profileSteps is the work after which a distribution takes in no more nodes.
+const profileSteps = 4_000_000
+
+// Profile is a graph's distributions of shared partners and of distances, without
+// regard to direction, weights or loops. Each is counted from every node of a
+// small graph, and from evenly spread nodes of a large one. Its zero value is
+// ready for Reset, and it is not safe for concurrent use.
+type Profile struct {
+	view   View
+	links  adjacency // without repeats
+	search search
+	reach  distances
+	marks  []uint32
+	found  []uint32
+}
+
+// Counts is a distribution over ordered pairs of nodes.
+type Counts struct {
+	Pairs   []int64 // by value
+	Sources int     // the nodes from which they were counted
+}
+
+func (c *Counts) add(value int, pairs int64) {
+	for len(c.Pairs) <= value {
+		c.Pairs = append(c.Pairs, 0)
+	}
+	c.Pairs[value] += pairs
+}
+
+// Reset points the profile at g.
+func (p *Profile) Reset(g *graph.Graph) {
+	p.view.Reset(g)
+	p.links.mirror(g, p.view.simple())
+	if p.marks = zeroed(p.marks, g.Nodes()); !g.Space.Directed {
+		return
+	}
+	offsets, targets, kept := p.links.offsets, p.links.targets, uint32(0)
+	for u := range uint32(g.Nodes()) {
+		row := p.links.row(u)
+		offsets[u] = kept
+		for _, w := range row {
+			if p.marks[w] != u+1 {
+				p.marks[w], targets[kept] = u+1, w
+				kept++
+			}
+		}
+	}
+	offsets[g.Nodes()] = kept
+	clear(p.marks)
+}
+
+// scattered yields all nodes, in strides of the golden ratio, so that those up to
+// any point are evenly spread.
+func scattered(nodes int) iter.Seq[uint32] {
+	coprime := func(a, b int) bool {
+		for b != 0 {
+			a, b = b, a%b
+		}
+		return a == 1
+	}
+	stride := int(float64(nodes)/math.Phi) + 1
+	for nodes > 0 && !coprime(stride, nodes) {
+		stride++
+	}
+	return func(yield func(uint32) bool) {
+		for i, u := 0, nodes/2; i < nodes && yield(uint32(u)); i++ {
+			u = (u + stride) % nodes
+		}
+	}
+}
+
+// SharedPartners counts pairs by their common neighbours: the linked pairs, or
+// else all that have one.
+func (p *Profile) SharedPartners(linked bool) (c Counts) {
+	steps := 0
+	for u := range scattered(len(p.marks)) {
+		found := p.found[:0]
+		for _, v := range p.links.row(u) {
+			for _, w := range p.links.row(v) {
+				if p.marks[w]++; p.marks[w] == 1 {
+					found = append(found, w)
+				}
+			}
+			steps += len(p.links.row(v))
+		}
+		others := found
+		if linked {
+			others = p.links.row(u)
+		}
+		for _, w := range others {
+			if w != u {
+				c.add(int(p.marks[w]), 1)
+			}
+		}
+		for _, w := range found {
+			p.marks[w] = 0
+		}
+		if p.found, c.Sources = found, c.Sources+1; steps > profileSteps {
+			break
+		}
+	}
+	return c
+}
+
+// Distances counts the connected pairs by the length of their shortest path.
+func (p *Profile) Distances() (c Counts) {
+	nodes, s, steps := len(p.marks), &p.search, 0
+	// Where paths are long, every source costs a pass over the edges.
+	width := min(max(8*profileSteps/max(len(p.links.targets), 1), 8), 64)
+	p.reach = zeroed(p.reach, nodes)
+	s.start(nodes)
+	frontier := s.frontier[:0]
+	for u := range scattered(nodes) {
+		frontier, c.Sources = append(frontier, wave{u, 1 << len(frontier)}), c.Sources+1
+		if len(frontier) < width && c.Sources < nodes {
+			continue
+		}
+		s.seen, steps = zeroed(s.seen, nodes), steps+nodes
+		for _, f := range frontier {
+			s.seen[f.node] = f.sources
+		}
+		for distance := 0; len(frontier) > 0; distance++ {
+			var pairs int
+			for _, f := range frontier {
+				pairs, steps = pairs+bits.OnesCount64(f.sources), steps+len(p.links.row(f.node))
+			}
+			if distance > 0 {
+				c.add(distance, int64(pairs))
+			}
+			frontier = s.settle(p.reach, s.spread(p.links, frontier), uint64(distance+1))
+		}
+		if steps > profileSteps {
+			break
+		}
+	}
+	return c
+}

@@ -1,0 +1,161 @@
+package report
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/plot"
+
+	"github.com/graphspace/graphspace/pkg/figure"
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+)
+
+const (
+	shades       = 32 // of a matrix's cells
+	keyedBlocks  = 32 // as many as figure.Colour has
+	listedLength = 60 // of a node's id
+)
+
+func matrixSection(d *gof.Diagnosis, g gof.GraphSummary) section {
+	m, order := d.Matrix, "falling degree"
+	if m.Blocked {
+		order = "block, then by " + order
+	}
+	if g.Bipartite {
+		order = "side, then by " + order
+	}
+	text := "Nodes go by " + order + ", alike in all three."
+	if g.Snapshots > 0 {
+		text += " Edges are summed over the snapshots, and a node is in its usual block."
+	}
+	if g.Space.Directed {
+		text += " Edges run from a row to a column."
+	}
+	if m.Span > 1 {
+		text += fmt.Sprintf(" A cell joins %s by %[1]s nodes.", grouped(int64(m.Span)))
+	}
+	most := float64(max(slices.Max(m.Observed), slices.Max(m.Sample), slices.Max(m.Mean)))
+	if text += " White is no edge, and the darkest is " + count(int64(math.Round(most)), "edge"); most > 1 {
+		text += ", on a logarithmic scale"
+	}
+	s := section{Title: "The adjacency matrix", Text: []string{text + "."}}
+	// Where every cell is well filled, the scale starts from the emptiest.
+	unit := max(float64(min(slices.Min(m.Observed), slices.Min(m.Mean))), 1)
+	for _, view := range []struct {
+		title  string
+		colour color.RGBA
+		edges  []float32
+	}{{"The graph", figure.Observed, m.Observed}, {"One sample", figure.Model, m.Sample}, {"Mean of " + count(int64(d.Samples), "sample"), figure.Model, m.Mean}} {
+		raster := figure.Raster{Columns: m.Cells(), Palette: figure.Ramp(view.colour, shades)}
+		for _, edges := range view.edges {
+			strength := math.Log1p(float64(edges)/unit) / math.Log1p(most/unit)
+			raster.Cells = append(raster.Cells, uint8(math.Ceil((shades-1)*min(strength, 1))))
+		}
+		for _, place := range m.Borders {
+			raster.Borders = append(raster.Borders, float64(place)/float64(m.Span*m.Cells()))
+		}
+		s.Pictures = append(s.Pictures, drawn(figure.Figure{Height: figure.PanelWidth + 15}, raster.Panel(view.title, "", ""), "Adjacency matrix: "+view.title))
+	}
+	return s
+}
+
+func historySection(h *gof.History, g gof.GraphSummary) section {
+	columns := len(h.Starts)
+	raster := figure.Raster{Columns: columns, Palette: color.Palette{figure.White}}
+	s := section{Title: "Blocks over time", Text: []string{"A row is a node, and a column a snapshot. Nodes go by the block in which they are most often."}}
+	if rows := len(h.Blocks) / columns; rows < g.Nodes || columns < g.Snapshots {
+		s.Text[0] += fmt.Sprintf(" The figure has %d of the %s and %d of the %s, evenly spaced.",
+			rows, count(int64(g.Nodes), "node"), columns, count(int64(g.Snapshots), "snapshot"))
+	}
+	var blocks uint32
+	for _, block := range h.Blocks {
+		if block == ensemble.Absent {
+			raster.Cells = append(raster.Cells, 0)
+		} else {
+			raster.Cells, blocks = append(raster.Cells, uint8(1+block%keyedBlocks)), max(blocks, block+1)
+		}
+	}
+	for block := range int(min(blocks, keyedBlocks)) {
+		c := figure.Colour(block)
+		raster.Palette = append(raster.Palette, c)
+		s.Key = append(s.Key, swatch{"block", fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B), "block " + strconv.Itoa(block)})
+	}
+	if blocks > keyedBlocks {
+		s.Text[0] += " Further blocks take the same colours again."
+	}
+	if slices.Contains(h.Blocks, ensemble.Absent) {
+		s.Key = append(s.Key, swatch{"block", "#ffffff", "absent"})
+	}
+	panel := raster.Panel("", "start of the snapshot", "nodes")
+	// The first label is as long as any, or nearly.
+	var marks plot.ConstantTicks
+	stride := columns/max(44/(len(h.Starts[0])+4), 1) + 1
+	for t := stride / 3; t < columns; t += stride {
+		marks = append(marks, plot.Tick{Value: float64(t) + 0.5, Label: shortened(h.Starts[t], 30)})
+	}
+	panel.X.Tick.Marker = marks
+	p := drawn(figure.Figure{Width: 300, Height: 220}, panel, "Each node's block in each snapshot")
+	p.Wide = true
+	s.Pictures = []picture{p}
+	return s
+}
+
+type (
+	pairTable struct {
+		Title, Note string
+		Ends        [2]string
+		Timed       bool
+		Rows        []pairRow
+	}
+	pairRow struct{ From, To, Snapshot, Observed, Expected string }
+)
+
+func (detail Detail) pairSection(g gof.GraphSummary) section {
+	d := detail.Diagnosis
+	s := section{Title: "The pairs that fit worst", Tables: []pairTable{
+		detail.pairTable("More edges than the model expects", d.Surplus, "lowest", g),
+		detail.pairTable("Fewer edges than the model expects", d.Deficit, "highest", g),
+	}, Text: []string{"Pairs go by deviance, the worst first. Some pairs fit worst under a true model too, so these are leads and not findings."}}
+	if !d.Surplus.Exact {
+		s.Text[0] += " The model's means are taken from " + count(int64(d.Samples), "sample") + "."
+	}
+	if detail.Numbered {
+		s.Text = append(s.Text, "The job was stored without its nodes' ids, so nodes go by their numbers in its input, from 0. "+
+			"The report of the test command has their ids.")
+	}
+	return s
+}
+
+func (detail Detail) pairTable(title string, m *gof.Misfits, degrees string, g gof.GraphSummary) pairTable {
+	t := pairTable{Title: title, Ends: [2]string{"node", "node"}, Timed: g.Snapshots > 0}
+	if g.Space.Directed {
+		t.Ends = [2]string{"from", "to"}
+	}
+	switch {
+	case len(m.Pairs) == 0:
+		t.Note = "No pair is off by half an edge or more."
+	case m.Tied > 0:
+		t.Note = fmt.Sprintf("The last is tied with %s. The tie is broken for the %s degrees.", count(int64(m.Tied), "more pair"), degrees)
+	}
+	nodes := max(g.Nodes, 1)
+	name := func(u uint32) string {
+		net := graph.Network{}
+		if len(detail.IDs) == nodes {
+			net.IDs = detail.IDs
+		}
+		return shortened(net.ID(int(u)%nodes), listedLength)
+	}
+	for _, pair := range m.Pairs {
+		expected := number(pair.Expected, 3)
+		if pair.Expected >= 1000 {
+			expected = grouped(int64(math.Round(pair.Expected)))
+		}
+		t.Rows = append(t.Rows, pairRow{name(pair.From), name(pair.To), strconv.Itoa(int(pair.From) / nodes), grouped(pair.Observed), expected})
+	}
+	return t
+}

@@ -41,6 +41,7 @@ type job struct {
 
 	// These are guarded by the registry's lock.
 	size      int64 // its share of the quota
+	spare     int64 // the part of that which is an input kept after its end
 	delivered bool
 
 	mu      sync.Mutex

@@ -57,7 +57,7 @@ func openRegistry(cfg Config, dispatcher *dispatcher, metrics prometheus.Registe
 	}
 	r := &registry{cfg: cfg, state: state, runner: newRunner(dispatcher), jobs: make(map[string]*job), settled: make(chan struct{}, 1)}
 	r.life, r.end = context.WithCancel(context.Background())
-	r.quota = &quota{limit: cfg.StateLimit, free: func() bool { return r.uploads.spools.Shrink() || r.evict() }}
+	r.quota = &quota{limit: cfg.StateLimit, free: func() bool { return r.shed(0) || r.uploads.spools.Shrink() || r.evict() }}
 	r.uploads = newUploads(string(state), cfg.MaxInput, r.quota)
 	// A full disk is no reason not to start: it may be freed.
 	if trial, err := r.uploads.newSpool(); err == nil {
@@ -72,6 +72,7 @@ func openRegistry(cfg Config, dispatcher *dispatcher, metrics prometheus.Registe
 		}
 	}
 	r.expire()
+	r.keepWithinRoom()
 	return r, nil
 }
 
@@ -108,11 +109,7 @@ func (r *registry) load(id string) error {
 	defer r.mu.Unlock()
 	r.jobs[id] = j
 	if !ended {
-		var inputSize int64 // a missing input fails the job as it runs
-		if info, err := os.Stat(dir.InputPath()); err == nil {
-			inputSize = info.Size()
-		}
-		j.size = diskNeed(inputSize, dir.Job.Settings)
+		j.size = diskNeed(inputSize(dir), dir.Job.Settings) // a missing input fails the job as it runs
 		r.quota.used.Add(j.size)
 		r.unfinished++
 		r.start(j, nil)
@@ -167,18 +164,7 @@ func (r *registry) finish(j *job, result *gof.Result, err error) {
 		r.cfg.Log.Info("job "+name, "job", j.id)
 	}
 	r.trim(j)
-}
-
-// trim frees all of an ended job but its outcome.
-func (r *registry) trim(j *job) {
-	if err := j.dir.Trim(); err != nil {
-		r.cfg.Log.Warn("cannot free a job's input and shards", "job", j.id, "error", err)
-	}
-	size := r.state.size(j.id)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.quota.used.Add(size - j.size)
-	j.size = size
+	r.keepWithinRoom()
 }
 
 func (r *registry) find(id string) (*job, error) {
@@ -230,9 +216,7 @@ func (r *registry) evict() bool {
 	r.mu.Lock()
 	candidates = slices.DeleteFunc(candidates, func(j *job) bool { return !j.delivered })
 	r.mu.Unlock()
-	return len(candidates) > 0 && r.delete(slices.MinFunc(candidates, func(a, b *job) int {
-		return a.current().GetEndTime().AsTime().Compare(b.current().GetEndTime().AsTime())
-	})) == nil
+	return len(candidates) > 0 && r.delete(slices.MinFunc(candidates, byEnd)) == nil
 }
 
 // deliver records that a client was told how the job ended.

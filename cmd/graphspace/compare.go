@@ -2,17 +2,19 @@ package main
 
 import (
 	"context"
+	"errors"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/graphspace/graphspace/pkg/client"
+	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/modelio"
 	"github.com/graphspace/graphspace/pkg/report"
+	"github.com/graphspace/graphspace/pkg/shard"
 	"github.com/graphspace/graphspace/pkg/wire"
-	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
 func newCompareCommand() *cobra.Command {
@@ -27,11 +29,21 @@ test is the one that 'graphspace test' would run with the same flags.` + statist
 	}
 	stated := addVerdictFlags(cmd, addInputFlags(cmd).withFitting())
 	out, remote := addOutputFlag(cmd, report.Comparison, wire.FromComparison), addRemoteFlags(cmd)
+	files := addReportFlags(cmd)
 	names := cmd.Flags().StringSlice("model", nil, "the `models` to test, by name or as model files (default all)")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		candidates, err := readCandidates(*names)
 		if err != nil {
+			return err
+		}
+		sources := stated.in.files(args[0])
+		for _, candidate := range candidates {
+			if candidate.Given != nil {
+				sources = append(sources, candidate.Name)
+			}
+		}
+		if err := files.check(append(remote.files(), sources...), ""); err != nil {
 			return err
 		}
 		net, err := stated.read(args[0])
@@ -44,15 +56,28 @@ test is the one that 'graphspace test' would run with the same flags.` + statist
 		var run gof.Runner
 		if remote.wanted() {
 			run = func(ctx context.Context, request *gof.Request) (*gof.Result, error) {
-				defer bar.clear()
-				return remote.follow(ctx, opts.Progress, bar.notice, func(ctx context.Context, c *client.Client, observe func(*pb.Job)) (*gof.Result, error) {
-					return c.Test(ctx, request, observe)
-				})
+				return remote.test(ctx, request, &bar)
 			}
 		}
 		comparison, err := gof.Compare(cmd.Context(), net, candidates, opts, run)
-		bar.clear()
-		return out.write(comparison, err)
+		if bar.clear(); err != nil {
+			return err
+		}
+		return errors.Join(out.write(comparison, nil), files.write(
+			func(w io.Writer) error { return report.ComparisonValues(w, comparison) },
+			func() figure.Figure { return report.ComparisonFigure(comparison) },
+			func(w io.Writer) error {
+				from, err := typedProvenance(cmd, sources, shard.Input{Graph: net.Graph, Sides: net.Sides, Timeline: net.Timeline})
+				details := make([]report.Detail, len(comparison.Entries))
+				for i := 0; i < len(details) && err == nil; i++ {
+					details[i], err = diagnose(cmd.Context(), comparison.Entries[i].Request.Prepare, opts.Threads)
+					details[i].Label = labelsOf(net)
+				}
+				if err != nil {
+					return err
+				}
+				return report.ComparisonPage(w, comparison, details, from)
+			}))
 	}
 	return cmd
 }

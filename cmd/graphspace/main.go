@@ -27,6 +27,7 @@ func run() int {
 		Use:           "graphspace",
 		Short:         "Test whether a random-graph model explains a network",
 		Example:       "  graphspace test network.csv --model configuration",
+		Version:       releaseName(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	cobra.EnableCommandSorting = false

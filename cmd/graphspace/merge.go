@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -23,26 +24,43 @@ If any is missing, damaged or another job's, say which and exit with status 2.`,
 		Example: "  graphspace merge job --json",
 		Args:    cobra.ExactArgs(1),
 	}
-	out := addOutputFlag(cmd, report.Test, wire.FromResult)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		return out.write(merge(args[0], new(progress).notice))
+	out, files := addOutputFlag(cmd, report.Test, wire.FromResult), addReportFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		dir, err := jobdir.Open(args[0])
+		if err = cmp.Or(err, files.check(nil, args[0])); err != nil {
+			return err
+		}
+		result, experiment, err := merge(dir, printNotice)
+		if err != nil {
+			return err
+		}
+		return files.writeTest(out, result, func() (report.Detail, report.Provenance, error) {
+			stored := storedJob{name: args[0], settings: dir.Job.Settings, digest: dir.Job.InputDigest}
+			if experiment == nil {
+				return report.Detail{Missing: "the job was run by a release whose algorithms differ"}, stored.provenance(result), nil
+			}
+			stored.given = wire.FromGiven(experiment.Job.Input())
+			detail, err := diagnose(cmd.Context(), func() (*gof.Experiment, error) { return experiment, nil }, 0)
+			ids, unknown := dir.IDs()
+			detail.IDs, detail.Numbered = ids, unknown != nil
+			return detail, stored.provenance(result), err
+		})
 	}
 	return cmd
 }
 
-func merge(path string, notice func(string)) (*gof.Result, error) {
-	dir, err := jobdir.Open(path)
-	if err != nil {
-		return nil, err
-	}
+// merge returns no experiment if the result is an earlier release's.
+func merge(dir *jobdir.Dir, notice func(string)) (*gof.Result, *gof.Experiment, error) {
 	if err := dir.CheckVersion(); err != nil {
-		return earlierResult(dir, err, notice)
+		result, err := earlierResult(dir, err, notice)
+		return result, nil, err
 	}
 	experiment, plan, err := loadPlan(dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return conclude(dir, experiment, plan, notice)
+	result, err := conclude(dir, experiment, plan, notice)
+	return result, experiment, err
 }
 
 // conclude also stores the result, which unlike the shards any later release can use.

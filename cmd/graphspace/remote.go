@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -46,6 +47,11 @@ func addClientFlags(cmd *cobra.Command, address, usage string) *remote {
 // wanted reports whether the user named a coordinator.
 func (r *remote) wanted() bool { return r.cfg.Address != "" }
 
+// files lists what is read to reach the coordinator.
+func (r *remote) files() []string {
+	return []string{r.secret.path, strings.TrimPrefix(r.cfg.Address, "@")}
+}
+
 // ask makes calls to the coordinator.
 func ask[T any](r *remote, notice func(string), calls func(*client.Client) (T, error)) (answer T, err error) {
 	if r.cfg.Secret, err = r.secret.load(); err != nil {
@@ -63,12 +69,9 @@ func ask[T any](r *remote, notice func(string), calls func(*client.Client) (T, e
 	return answer, err
 }
 
-func (r *remote) test(ctx context.Context, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {
-	request, err := fittedRequest(ctx, net, opts)
-	if err != nil {
-		return nil, err
-	}
-	return r.follow(ctx, opts.Progress, notice, func(ctx context.Context, c *client.Client, observe func(*pb.Job)) (*gof.Result, error) {
+func (r *remote) test(ctx context.Context, request *gof.Request, bar *progress) (*gof.Result, error) {
+	defer bar.clear()
+	return r.follow(ctx, bar.callback(), bar.notice, func(ctx context.Context, c *client.Client, observe func(*pb.Job)) (*gof.Result, error) {
 		return c.Test(ctx, request, observe)
 	})
 }

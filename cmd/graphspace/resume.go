@@ -5,14 +5,13 @@ import (
 	"fmt"
 
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/jobdir"
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // testResumably is gof.Test with its shards kept in a job directory.
-func testResumably(ctx context.Context, path string, net *graph.Network, opts gof.Options, notice func(string)) (*gof.Result, error) {
-	dir, experiment, err := storeJob(ctx, path, net, opts)
+func testResumably(ctx context.Context, path string, request *gof.Request, opts gof.Options, notice func(string)) (*gof.Result, error) {
+	dir, experiment, err := jobdir.Ensure(path, request)
 	if err != nil {
 		return nil, err
 	}

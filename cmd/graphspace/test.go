@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"sync"
+
 	"github.com/spf13/cobra"
 
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -16,14 +19,19 @@ func newTestCommand() *cobra.Command {
 each statistic. The verdict covers all the statistics at once. The exit status
 is 0 whatever the verdict.` + statisticsHelp(),
 		Example: `  graphspace test network.csv --model configuration
-  graphspace test network.csv --model sbm --nodes nodes.csv --blocks group --json`,
+  graphspace test network.csv --model sbm --nodes nodes.csv --blocks group --json
+  graphspace test network.csv --model dcsbm --report report.html --plot null.pdf`,
 		Args: cobra.ExactArgs(1),
 	}
 	stated, out, remote := addTestFlags(cmd), addOutputFlag(cmd, report.Test, wire.FromResult), addRemoteFlags(cmd)
+	files := addReportFlags(cmd)
 	state := cmd.Flags().String("state", "", "keep finished shards in this `directory`, so that an interrupted run can resume")
 	cmd.MarkFlagsMutuallyExclusive("state", "coordinator")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := files.check(append(stated.in.files(args[0]), remote.files()...), *state); err != nil {
+			return err
+		}
 		net, err := stated.read(args[0])
 		if err != nil {
 			return err
@@ -31,17 +39,32 @@ is 0 whatever the verdict.` + statisticsHelp(),
 		var bar progress
 		opts := stated.opts
 		opts.Progress = bar.callback()
+		request, err := fittedRequest(cmd.Context(), net, opts)
+		if err != nil {
+			return err
+		}
 		var result *gof.Result
+		prepare := sync.OnceValues(request.Prepare)
 		switch {
 		case remote.wanted():
-			result, err = remote.test(cmd.Context(), net, opts, bar.notice)
+			result, err = remote.test(cmd.Context(), request, &bar)
 		case *state != "":
-			result, err = testResumably(cmd.Context(), *state, net, opts, bar.notice)
+			result, err = testResumably(cmd.Context(), *state, request, opts, bar.notice)
 		default:
-			result, err = gof.Test(cmd.Context(), net, opts)
+			var experiment *gof.Experiment
+			if experiment, err = prepare(); err == nil {
+				result, err = experiment.Run(cmd.Context(), opts)
+			}
 		}
-		bar.clear()
-		return out.write(result, err)
+		if bar.clear(); err != nil {
+			return err
+		}
+		return files.writeTest(out, result, func() (report.Detail, report.Provenance, error) {
+			detail, err := diagnose(cmd.Context(), prepare, opts.Threads)
+			detail.Label = labelsOf(net)
+			from, unread := typedProvenance(cmd, stated.in.files(args[0]), request.Input)
+			return detail, from, errors.Join(err, unread)
+		})
 	}
 	return cmd
 }

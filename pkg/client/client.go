@@ -146,6 +146,11 @@ func (c *Client) Cancel(ctx context.Context, id string) (*pb.Job, error) {
 	return reply.GetJob(), err
 }
 
+// Diagnose returns what a report shows of a succeeded job besides its result.
+func (c *Client) Diagnose(ctx context.Context, id string) (*pb.DiagnoseJobResponse, error) {
+	return unary(ctx, c, c.api.DiagnoseJob, &pb.DiagnoseJobRequest{Id: id})
+}
+
 // Delete removes a job that has ended, with its result.
 func (c *Client) Delete(ctx context.Context, id string) error {
 	_, err := unary(ctx, c, c.api.DeleteJob, &pb.DeleteJobRequest{Id: id})

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"html"
 	"io"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -96,7 +97,9 @@ func (f Figure) Inline(description string) string {
 type svgCanvas struct{ *vgsvg.Canvas }
 
 func (c svgCanvas) FillString(face fontFace, at vg.Point, text string) {
-	c.Canvas.FillString(face, at, Printable(text))
+	if strings.TrimSpace(text) != "" {
+		c.Canvas.FillString(face, at, Printable(text))
+	}
 }
 
 func (f Figure) grid() (rows, columns int) {
@@ -132,7 +135,9 @@ func (f Figure) draw(canvas vg.CanvasSizer) {
 	panels := make([][]*plot.Plot, rows)
 	for row := range panels {
 		panels[row] = make([]*plot.Plot, columns)
-		copy(panels[row], f.Panels[row*columns:])
+	}
+	for i, panel := range f.Panels {
+		panels[i/columns][i%columns] = unlabelled(panel)
 	}
 	tiles := draw.Tiles{
 		Rows: rows, Cols: columns, PadX: 2 * margin, PadY: 2 * margin,
@@ -142,7 +147,31 @@ func (f Figure) draw(canvas vg.CanvasSizer) {
 		for column, area := range areas {
 			if panel := panels[row][column]; panel != nil {
 				panel.Draw(area)
+				labelAxes(f.Panels[row*columns+column], area, panel.DataCanvas(area).Center())
 			}
 		}
 	}
+}
+
+// unlabelled returns a copy with blanks for the labels of its axes. The library makes
+// room for a label at the mean of its axis's ends, which crushes a logarithmic plot.
+func unlabelled(panel *plot.Plot) *plot.Plot {
+	if panel == nil {
+		return nil
+	}
+	blank := *panel
+	for _, text := range []*string{&blank.X.Label.Text, &blank.Y.Label.Text} {
+		if *text != "" {
+			*text = strings.Repeat(" \n", strings.Count(*text, "\n")) + " "
+		}
+	}
+	return &blank
+}
+
+func labelAxes(panel *plot.Plot, area draw.Canvas, centre vg.Point) {
+	x, y := panel.X.Label, panel.Y.Label
+	area.FillText(x.TextStyle, vg.Point{X: centre.X, Y: area.Min.Y + x.TextStyle.FontExtents().Descent}, x.Text)
+	left := area.Min.X + y.TextStyle.Height(y.Text) - y.TextStyle.FontExtents().Descent
+	y.TextStyle.Rotation += math.Pi / 2
+	area.FillText(y.TextStyle, vg.Point{X: left, Y: centre.Y}, y.Text)
 }

@@ -141,7 +141,7 @@ func enter(ctx context.Context, net *graph.Network, name string, opts Options, r
 	if err != nil {
 		return e, err
 	}
-	e.Worst = e.Result.worst()
+	e.Worst = e.Result.Worst()
 	e.Memorises = 2*e.Result.Model.Free >= e.Result.Graph.Pairs && e.Result.Shared.Null >= 0.5
 	if experiment.Job.Traits().LabelFree {
 		return e, nil
@@ -154,8 +154,8 @@ func enter(ctx context.Context, net *graph.Network, name string, opts Options, r
 	return e, nil
 }
 
-// worst returns the statistic with the least adjusted p, and among those the largest z.
-func (r *Result) worst() string {
+// Worst names the statistic with the least adjusted p, and among those the largest z.
+func (r *Result) Worst() string {
 	counted := slices.DeleteFunc(slices.Clone(r.Statistics), func(s Statistic) bool { return s.Constant || s.LeftOut != "" })
 	if len(counted) == 0 {
 		return ""

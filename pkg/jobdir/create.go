@@ -114,6 +114,9 @@ func Ensure(path string, request *gof.Request) (*Dir, *gof.Experiment, error) {
 	if errors.Is(err, fs.ErrExist) {
 		d, err = reopen(path, job, input)
 	}
+	if err == nil && d.CheckVersion() == nil {
+		_ = d.saveIDs(request.Input.IDs) // only a report reads them, and it can do without
+	}
 	return d, experiment, err
 }
 

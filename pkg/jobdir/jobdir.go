@@ -3,6 +3,7 @@
 //
 //	job           the settings, the notes, and the input's digest
 //	input-DIGEST  the graph, as wire.WritePart encodes it
+//	ids           the nodes' ids, if they are known, for reports
 //	plan          the shards, and the shard.Version that they are for
 //	shards/I      the values of shard I
 //	result        the outcome, or else
@@ -39,6 +40,7 @@ import (
 const (
 	jobFile     = "job"
 	inputPrefix = "input-"
+	idsFile     = "ids"
 	planFile    = "plan"
 	shardsDir   = "shards"
 	resultFile  = "result"
@@ -149,7 +151,7 @@ func Remove(path string) error {
 		return nil
 	}
 	for _, entry := range entries {
-		if name := entry.Name(); precedesJob(name) || slices.Contains([]string{jobFile, planFile, shardsDir, resultFile, failureFile}, name) {
+		if name := entry.Name(); precedesJob(name) || slices.Contains([]string{jobFile, idsFile, planFile, shardsDir, resultFile, failureFile}, name) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(path, entry.Name())))
 		}
 	}

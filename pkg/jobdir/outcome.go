@@ -69,5 +69,8 @@ func (d *Dir) readOutcome(name string) ([]byte, error) {
 
 // Trim frees the input and the shards of a job whose outcome is stored.
 func (d *Dir) Trim() error {
-	return errors.Join(os.RemoveAll(d.InputPath()), os.RemoveAll(d.file(shardsDir)))
+	return errors.Join(os.RemoveAll(d.InputPath()), os.RemoveAll(d.file(idsFile)), d.TrimShards())
 }
+
+// TrimShards is Trim, but keeps the input.
+func (d *Dir) TrimShards() error { return os.RemoveAll(d.file(shardsDir)) }

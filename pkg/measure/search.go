@@ -101,14 +101,20 @@ type wave struct {
 	sources uint64
 }
 
-func (s *search) run(dst distances, a adjacency) distances {
-	n := max(len(a.offsets)-1, 0)
-	dst, s.arrived = zeroed(dst, n), zeroed(s.arrived, n)
+// start makes room for a graph with n nodes.
+func (s *search) start(n int) {
+	s.arrived = zeroed(s.arrived, n)
 	// Lists are written without a branch, one place past their ends.
 	s.frontier, s.touched = graph.Resize(s.frontier, n+1), graph.Resize(s.touched, n+1)
 	for u := len(s.everyone); u < n; u++ {
 		s.everyone = append(s.everyone, uint32(u))
 	}
+}
+
+func (s *search) run(dst distances, a adjacency) distances {
+	n := max(len(a.offsets)-1, 0)
+	dst = zeroed(dst, n)
+	s.start(n)
 	for first, count := 0, sourceCount(n); first < count; first += 64 {
 		s.seen = zeroed(s.seen, n)
 		frontier := s.frontier[:min(64, count-first)]

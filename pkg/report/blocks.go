@@ -85,8 +85,8 @@ func (p *page) sizesOverTime(found *gof.Partition) {
 }
 
 // Assignments writes each node's block as CSV, with a column for each snapshot
-// that is empty where the node is absent. Ids are written as they were read, so
-// that the file can be read back.
+// that is empty where the node is absent. The file can be read back as a table
+// of blocks.
 func Assignments(w io.Writer, found *gof.Partition) error {
 	rows := [][]string{{"id", "block"}}
 	if found.Graph.Snapshots > 0 {
@@ -96,7 +96,7 @@ func Assignments(w io.Writer, found *gof.Partition) error {
 		rows[0] = append(rows[0], "block_"+strconv.Itoa(t))
 	}
 	for _, a := range found.Assignments {
-		row := slices.Grow([]string{a.Node}, len(a.Blocks))
+		row := slices.Grow([]string{Cell(a.Node)}, len(a.Blocks))
 		for _, block := range a.Blocks {
 			row = append(row, strings.TrimPrefix(strconv.Itoa(block), "-1"))
 		}

@@ -12,12 +12,11 @@ import (
 )
 
 var (
-	formula     = regexp.MustCompile(`^'*([\t\r\n]|\s*[-+=@＝＋－＠])`)
+	formula     = regexp.MustCompile(`^([\t\r\n]|\s*[-+=@＝＋－＠])`)
 	plainNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 )
 
 // Cell puts an apostrophe before text that a spreadsheet would run as a formula.
-// Such text gets one more if it has some already, so that the change can be undone.
 func Cell(text string) string {
 	if formula.MatchString(text) && !plainNumber.MatchString(text) {
 		return "'" + text

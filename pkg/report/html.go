@@ -33,6 +33,8 @@ type Detail struct {
 	Missing   string   // why there is no Diagnosis
 	IDs       []string // nil if a node's id is its number
 	Numbered  bool     // the ids are not known
+	// Label, if not nil, returns a name to show beside an id, or "".
+	Label func(id string) string
 }
 
 // Provenance is what it takes to get the same result again.
@@ -131,7 +133,7 @@ func sentences(write func(*page)) (lines []string) {
 	write(&p)
 	for line := range strings.Lines(p.String()) {
 		if line = strings.TrimSpace(line); line != "" {
-			lines = append(lines, strings.TrimPrefix(line, "- "))
+			lines = append(lines, strings.ReplaceAll(strings.TrimPrefix(line, "- "), " = ", "\u00a0=\u00a0"))
 		}
 	}
 	return lines

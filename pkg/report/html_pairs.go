@@ -11,7 +11,6 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
@@ -112,7 +111,11 @@ type (
 		Timed       bool
 		Rows        []pairRow
 	}
-	pairRow struct{ From, To, Snapshot, Observed, Expected string }
+	pairRow struct {
+		Ends                         [2]node
+		Snapshot, Observed, Expected string
+	}
+	node struct{ ID, Label string }
 )
 
 func (detail Detail) pairSection(g gof.GraphSummary) section {
@@ -143,19 +146,21 @@ func (detail Detail) pairTable(title string, m *gof.Misfits, degrees string, g g
 		t.Note = fmt.Sprintf("The last is tied with %s. The tie is broken for the %s degrees.", count(int64(m.Tied), "more pair"), degrees)
 	}
 	nodes := max(g.Nodes, 1)
-	name := func(u uint32) string {
-		net := graph.Network{}
-		if len(detail.IDs) == nodes {
-			net.IDs = detail.IDs
+	name := func(u uint32) (n node) {
+		if n.ID = strconv.Itoa(int(u) % nodes); len(detail.IDs) == nodes {
+			n.ID = detail.IDs[int(u)%nodes]
 		}
-		return shortened(net.ID(int(u)%nodes), listedLength)
+		if detail.Label != nil {
+			n.Label = detail.Label(n.ID)
+		}
+		return node{shortened(n.ID, listedLength), shortened(n.Label, listedLength)}
 	}
 	for _, pair := range m.Pairs {
 		expected := number(pair.Expected, 3)
 		if pair.Expected >= 1000 {
 			expected = grouped(int64(math.Round(pair.Expected)))
 		}
-		t.Rows = append(t.Rows, pairRow{name(pair.From), name(pair.To), strconv.Itoa(int(pair.From) / nodes), grouped(pair.Observed), expected})
+		t.Rows = append(t.Rows, pairRow{[2]node{name(pair.From), name(pair.To)}, strconv.Itoa(int(pair.From) / nodes), grouped(pair.Observed), expected})
 	}
 	return t
 }

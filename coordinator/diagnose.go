@@ -1,0 +1,64 @@
+package coordinator
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/jobdir"
+	"github.com/graphspace/graphspace/pkg/wire"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
+)
+
+func (s *service) DiagnoseJob(ctx context.Context, req *pb.DiagnoseJobRequest) (*pb.DiagnoseJobResponse, error) {
+	j, err := s.jobs.find(req.GetId())
+	if err != nil {
+		return nil, err
+	}
+	if j.current().GetState() != pb.JobState_JOB_STATE_SUCCEEDED {
+		return nil, status.Errorf(codes.FailedPrecondition, "job %s has no result", j.id)
+	}
+	reply := &pb.DiagnoseJobResponse{Settings: wire.FromSettings(j.dir.Job.Settings), InputDigest: j.dir.Job.InputDigest}
+	switch err := s.jobs.diagnose(ctx, j, reply); {
+	case errors.Is(err, jobdir.ErrVersion):
+		reply.Reason = "the job was run by a release whose algorithms differ"
+	case errors.Is(err, fs.ErrNotExist):
+		reply.Reason = "the coordinator no longer has the job's graph"
+	case jobdir.Lost(err):
+		reply.Reason = "the coordinator's copy of the job's graph is damaged"
+	case err != nil:
+		return nil, err
+	}
+	return reply, nil
+}
+
+// diagnose takes its turn for memory as a running job does, and uses one core.
+func (r *registry) diagnose(ctx context.Context, j *job, reply *pb.DiagnoseJobResponse) error {
+	if err := j.dir.CheckVersion(); err != nil {
+		return err
+	}
+	const held = 8 // the samples that it holds at once, against a running job's memory
+	run := r.runner.newRun(j, held*inputSize(j.dir), nil)
+	if !run.admitted {
+		if err := run.lane.Acquire(ctx, run.weight); err != nil {
+			return err
+		}
+	}
+	defer run.lane.Release(run.weight)
+	diagnosis, err := onCore(ctx, r.runner.cores, func() (*gof.Diagnosis, error) {
+		experiment, err := j.dir.Prepare()
+		if err != nil {
+			return nil, err
+		}
+		reply.Given = wire.FromGiven(experiment.Job.Input())
+		return experiment.Diagnose(ctx, 1)
+	})
+	if err == nil {
+		reply.Diagnosis = wire.FromDiagnosis(diagnosis)
+	}
+	return err
+}

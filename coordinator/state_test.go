@@ -92,10 +92,13 @@ func TestOutcomesSurviveARestart(t *testing.T) {
 	_, err := c.client.Cancel(ctx, cancelled)
 	check(t, err)
 	c.addWorker(1)
-	sound, damaged := submit(), submit()
-	check(t, tr.compare(c.client.Watch(ctx, sound, nil)))
-	check(t, tr.compare(c.client.Watch(ctx, damaged, nil)))
+	sound, damaged, mendable := submit(), submit(), submit()
+	for _, id := range []string{sound, damaged, mendable} {
+		check(t, tr.compare(c.client.Watch(ctx, id, nil)))
+	}
 	check(t, os.Truncate(c.file(damaged, "result"), 500))
+	check(t, os.Truncate(c.file(mendable, "result"), 500))
+	check(t, os.Remove(c.inputFile(damaged)))
 	_, err = c.client.Watch(ctx, damaged, nil)
 	wantError(t, err, codes.DataLoss, "submit it again")
 
@@ -106,6 +109,8 @@ func TestOutcomesSurviveARestart(t *testing.T) {
 	wantError(t, err, codes.FailedPrecondition, "cancelled")
 	_, err = c.client.Watch(ctx, damaged, nil)
 	wantError(t, err, codes.Aborted, "submit it again")
+	// Its graph was kept, so it is computed again.
+	check(t, tr.compare(c.client.Watch(ctx, mendable, nil)))
 }
 
 func TestJobPausesWhileItCannotUseTheDisk(t *testing.T) {

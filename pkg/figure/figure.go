@@ -147,7 +147,7 @@ func (f Figure) draw(canvas vg.CanvasSizer) {
 		for column, area := range areas {
 			if panel := panels[row][column]; panel != nil {
 				panel.Draw(area)
-				labelAxes(f.Panels[row*columns+column], area, panel.DataCanvas(area).Center())
+				labelAxes(f.Panels[row*columns+column], area, panel.DataCanvas(area))
 			}
 		}
 	}
@@ -168,8 +168,8 @@ func unlabelled(panel *plot.Plot) *plot.Plot {
 	return &blank
 }
 
-func labelAxes(panel *plot.Plot, area draw.Canvas, centre vg.Point) {
-	x, y := panel.X.Label, panel.Y.Label
+func labelAxes(panel *plot.Plot, area, data draw.Canvas) {
+	x, y, centre := panel.X.Label, panel.Y.Label, data.Center()
 	area.FillText(x.TextStyle, vg.Point{X: centre.X, Y: area.Min.Y + x.TextStyle.FontExtents().Descent}, x.Text)
 	left := area.Min.X + y.TextStyle.Height(y.Text) - y.TextStyle.FontExtents().Descent
 	y.TextStyle.Rotation += math.Pi / 2

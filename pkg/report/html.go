@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,9 +24,20 @@ var templates embed.FS
 
 // Parsed on first use, so that other commands do not pay for it.
 var pageTemplate = sync.OnceValue(func() *template.Template {
-	functions := template.FuncMap{"text": func(text string) string { return shortened(text, 1500) }}
+	functions := template.FuncMap{"text": func(text string) string { return shortened(text, longestText) }, "prose": prose}
 	return template.Must(template.New("page.html").Funcs(functions).ParseFS(templates, "page.html", "page.css"))
 })
+
+// longestText bounds a note, which may quote an id of any length.
+const longestText = 1500
+
+var flagName = regexp.MustCompile(`\B--[a-z][a-z-]{0,16}[a-z]\b`)
+
+// prose escapes a sentence, and sets its flags apart so that no line breaks within one.
+func prose(text string) template.HTML {
+	escaped := template.HTMLEscapeString(shortened(text, longestText))
+	return template.HTML(flagName.ReplaceAllString(escaped, `<code class="flag">$0</code>`))
+}
 
 // Detail is what a page shows of a test besides its result.
 type Detail struct {
@@ -103,7 +115,14 @@ func TestPage(w io.Writer, r *gof.Result, detail Detail, from Provenance) error 
 // ComparisonPage writes a comparison, and then each test as TestPage does. There
 // is a detail for each entry.
 func ComparisonPage(w io.Writer, c *gof.Comparison, details []Detail, from Provenance) error {
-	o := &overview{Conclusion: conclusion(c), Table: comparisonTable(c), Legend: comparisonLegend(c), Skipped: c.Skipped}
+	o := &overview{Conclusion: conclusion(c), Table: comparisonTable(c), Legend: comparisonLegend(c)}
+	for _, s := range c.Skipped {
+		if last := len(o.Skipped) - 1; last >= 0 && o.Skipped[last].Reason == s.Reason {
+			o.Skipped[last].Name += ", " + s.Name
+		} else {
+			o.Skipped = append(o.Skipped, s)
+		}
+	}
 	o.Facts = opening(func(w io.Writer) error { return Comparison(w, c) })
 	f := ComparisonFigure(c)
 	for _, panel := range f.Panels {

@@ -1,0 +1,3 @@
+package figure
+
+import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

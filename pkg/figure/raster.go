@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -50,8 +51,13 @@ func (r Raster) Plot(c draw.Canvas, _ *plot.Plot) {
 	rows := len(r.Cells) / r.Columns
 	wide, high := int(math.Ceil(480/float64(r.Columns))), int(math.Ceil(480/float64(rows)))
 	picture := image.NewPaletted(image.Rect(0, 0, wide*r.Columns, high*rows), r.Palette)
-	for i := range picture.Pix {
-		picture.Pix[i] = r.Cells[i/picture.Stride/high*r.Columns+i%picture.Stride/wide]
+	picture.Pix = picture.Pix[:0]
+	for row := range slices.Chunk(r.Cells, r.Columns) {
+		line := make([]uint8, wide*r.Columns)
+		for x := range line {
+			line[x] = row[x/wide]
+		}
+		picture.Pix = append(picture.Pix, slices.Repeat(line, high)...)
 	}
 	c.DrawImage(c.Rectangle, picture)
 	for _, border := range r.Borders {

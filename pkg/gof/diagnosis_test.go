@@ -75,10 +75,13 @@ func TestDiagnosisIgnoresThreadsAndFindsAPlantedPair(t *testing.T) {
 			if !slices.Equal(d.Matrix.Borders, []int{0, 8}) || d.History != nil || d.Decay != nil {
 				t.Errorf("%s, %v: the blocks start at %v", name, space, d.Matrix.Borders)
 			}
-			if worst := d.Surplus.Pairs[0]; name == "sbm" && (worst.From != 4 || worst.To != 7 || math.Abs(worst.Expected-1.0/64) > 1e-12) {
+			if name != "sbm" {
+				continue
+			}
+			if worst := d.Surplus.Pairs[0]; worst.From != 4 || worst.To != 7 || math.Abs(worst.Expected-1.0/64) > 1e-12 {
 				t.Errorf("%v: the worst pair is %v", space, worst)
 			}
-			if name == "sbm" && space == (graph.Space{}) {
+			if space == (graph.Space{}) {
 				if gaps := d.Deficit.Pairs; len(gaps) != 1 || gaps[0].From != 3 || gaps[0].To != 9 || d.Surplus.Tied != 0 {
 					t.Errorf("the gaps are %v", gaps)
 				}

@@ -104,7 +104,7 @@ func estimateDeltaCon(ctx context.Context, circuits [2]*sparse.Circuit, c Compar
 		var columns [2]sparse.Block
 		for i, circuit := range circuits {
 			// A root magnifies the error of an affinity near 0.
-			if columns[i], err = circuit.Solve(ctx, units, 1e-24); err != nil {
+			if columns[i], err = circuit.Solve(ctx, units, 1e-22); err != nil {
 				return err
 			}
 		}

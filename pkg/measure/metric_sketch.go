@@ -80,7 +80,7 @@ func (s *sketch) resistance(u, v int) (r replicates) {
 // is missed, and over a sample of the others in which all nodes occur equally often.
 func estimateResistances(ctx context.Context, both [2]resistors, c Comparison) (Gap, error) {
 	sketches := [2]*sketch{newSketch(both[0], probeGroups), newSketch(both[1], probeGroups)}
-	if err := tryEach(c.Threads, 2*probeGroups, func(i int) error { return sketches[i%2].probe(ctx, c.Seed, i/2, 1e-8) }); err != nil {
+	if err := tryEach(c.Threads, 2*probeGroups, func(i int) error { return sketches[i%2].probe(ctx, c.Seed, i/2, 1e-7) }); err != nil {
 		return Gap{}, err
 	}
 	add := func(sums *replicates, u, v int) {

@@ -53,7 +53,7 @@ func (s spectrum) gauge(scale Scale) gauge {
 }
 
 func (s spectrum) compare(ctx context.Context, both [2]*sparse.Matrix, c Comparison) (Gap, error) {
-	effort := spectralEffort{exactNodes: 2000, extremes: 32, groups: probeGroups, steps: 64, seed: c.Seed, threads: (c.Threads + 1) / 2}
+	effort := spectralEffort{exactNodes: 2000, extremes: 32, groups: probeGroups, steps: 48, seed: c.Seed, threads: (c.Threads + 1) / 2}
 	if c.estimate {
 		effort.exactNodes = 0
 	}

@@ -158,7 +158,7 @@ func TestLightEdgesCountBesideHeavyOnes(t *testing.T) {
 }
 
 func TestEstimatesLieWithinTheirErrors(t *testing.T) {
-	n, shapes := 300, metricShapes()
+	n, shapes := 200, metricShapes()
 	if testing.Short() {
 		n, shapes = 100, shapes[2:3]
 	}

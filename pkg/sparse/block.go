@@ -36,27 +36,6 @@ func randomBlock(n int, rng *random.Stream) Block {
 	return x
 }
 
-// Mul sets dst to m·x.
-func (m *Matrix) Mul(dst, x Block) {
-	for u := range dst {
-		targets, values := m.Row(u)
-		combine(&dst[u], targets, values, x)
-	}
-}
-
-// combine sets dst to the sum of values[i]·x[rows[i]]. It is unrolled by hand,
-// which keeps the sums in registers.
-func combine(dst *[Lanes]float64, rows []uint32, values []float64, x Block) {
-	var s0, s1, s2, s3, s4, s5, s6, s7 float64
-	values = values[:len(rows)]
-	for i, v := range rows {
-		w, y := values[i], &x[v]
-		s0, s1, s2, s3 = s0+w*y[0], s1+w*y[1], s2+w*y[2], s3+w*y[3]
-		s4, s5, s6, s7 = s4+w*y[4], s5+w*y[5], s6+w*y[6], s7+w*y[7]
-	}
-	dst[0], dst[1], dst[2], dst[3], dst[4], dst[5], dst[6], dst[7] = s0, s1, s2, s3, s4, s5, s6, s7
-}
-
 // dot returns the inner product of each vector of x with the same one of y.
 func dot(x, y Block) [Lanes]float64 {
 	var s0, s1, s2, s3, s4, s5, s6, s7 float64

@@ -38,7 +38,12 @@ func (c *Circuit) Solve(ctx context.Context, currents Block, tolerance float64) 
 		scales[u] = 1 / (scales[u] + leak)
 	}
 	if leaky {
-		x, err := c.conjugateGradients(ctx, currents, tolerance, diagonalSteps, Diagonal(scales).Mul)
+		x, err := c.conjugateGradients(ctx, currents, tolerance, diagonalSteps, func(dst, x Block) {
+			for u, scale := range scales {
+				dst[u] = x[u]
+				scaleAndAdd(&dst[u], scale, new([Lanes]float64))
+			}
+		})
 		if !errors.Is(err, errStalled) {
 			return x, err
 		}
@@ -82,21 +87,6 @@ func (c *Circuit) conjugateGradients(ctx context.Context, b Block, tolerance flo
 		energy = next
 	}
 	return x, errStalled
-}
-
-// mul sets dst to the currents that the potentials x drive out of each node.
-func (c *Circuit) mul(dst, x Block) {
-	for u := range dst {
-		own, leak := x[u], c.Leaks[u]
-		s0, s1, s2, s3, s4, s5, s6, s7 := leak*own[0], leak*own[1], leak*own[2], leak*own[3], leak*own[4], leak*own[5], leak*own[6], leak*own[7]
-		targets, values := c.Wires.Row(u)
-		for i, v := range targets {
-			w, y := values[i], &x[v]
-			s0, s1, s2, s3 = s0+w*(own[0]-y[0]), s1+w*(own[1]-y[1]), s2+w*(own[2]-y[2]), s3+w*(own[3]-y[3])
-			s4, s5, s6, s7 = s4+w*(own[4]-y[4]), s5+w*(own[5]-y[5]), s6+w*(own[6]-y[6]), s7+w*(own[7]-y[7])
-		}
-		dst[u] = [Lanes]float64{s0, s1, s2, s3, s4, s5, s6, s7}
-	}
 }
 
 // factor is a circuit's Cholesky factor: the record of eliminating its nodes one

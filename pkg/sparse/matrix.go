@@ -4,6 +4,7 @@ package sparse
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -15,6 +16,9 @@ type Matrix struct {
 	Offsets []uint32 // row u is Offsets[u]:Offsets[u+1]
 	Targets []uint32
 	Values  []float64
+
+	striping sync.Once
+	strips   []entry
 }
 
 // Arcs returns the weights as g stores them: above the diagonal if it is undirected.
@@ -28,7 +32,7 @@ func Undirected(g *graph.Graph) *Matrix {
 }
 
 func reversed(g *graph.Graph) *Matrix {
-	unsorted := Matrix{g.Nodes(), g.Offsets, g.Targets, make([]float64, g.Pairs())}
+	unsorted := Matrix{Columns: g.Nodes(), Offsets: g.Offsets, Targets: g.Targets, Values: make([]float64, g.Pairs())}
 	for i := range unsorted.Values {
 		unsorted.Values[i] = float64(g.Weight(uint32(i)))
 	}
@@ -46,7 +50,7 @@ func Diagonal(values []float64) *Matrix {
 }
 
 func empty(rows, columns, entries int) *Matrix {
-	return &Matrix{columns, make([]uint32, 1, rows+1), make([]uint32, 0, entries), make([]float64, 0, entries)}
+	return &Matrix{Columns: columns, Offsets: make([]uint32, 1, rows+1), Targets: make([]uint32, 0, entries), Values: make([]float64, 0, entries)}
 }
 
 func (m *Matrix) add(v uint32, value float64) {
@@ -94,7 +98,10 @@ func (m *Matrix) RowSums() []float64 {
 
 // Transpose returns the transpose.
 func (m *Matrix) Transpose() *Matrix {
-	t := &Matrix{m.Rows(), make([]uint32, m.Columns+2), graph.Make[uint32](len(m.Targets)), graph.Make[float64](len(m.Targets))}
+	t := &Matrix{
+		Columns: m.Rows(), Offsets: make([]uint32, m.Columns+2),
+		Targets: graph.Make[uint32](len(m.Targets)), Values: graph.Make[float64](len(m.Targets)),
+	}
 	for _, v := range m.Targets {
 		t.Offsets[v+2]++
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	drawSweeps = 10
+	// A draw takes about so many visits to nodes, within these bounds on its sweeps.
+	drawVisits, fewestSweeps, mostSweeps = 5000, 10, 300
 	// sure is the lead, in nats, of a block that its node would all but never leave.
 	sure = 12
 )
@@ -32,22 +33,26 @@ func Draw(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 		doubtful[u] = uint32(u)
 	}
 	rng, sharpness, costs := random.For(p.Seed, random.Posterior, 0), sharpness(p.Graph, blocks), make([]float64, count)
-	for range drawSweeps {
-		doubtful = slices.DeleteFunc(doubtful, func(u uint32) bool {
-			if s.blocks[s.blockOf[u]].size == 1 || u%256 == 0 && ctx.Err() != nil {
-				return false
+	redraw := func(u uint32) (settled bool) {
+		if s.blocks[s.blockOf[u]].size == 1 {
+			return false
+		}
+		s.liftNode(u)
+		for r := range costs {
+			if costs[r] = math.Inf(1); s.blocks[r].side == s.lifted.side {
+				costs[r] = sharpness * s.cost(uint32(r), math.Inf(1))
 			}
-			s.liftNode(u)
-			for r := range costs {
-				if costs[r] = math.Inf(1); s.blocks[r].side == s.lifted.side {
-					costs[r] = sharpness * s.cost(uint32(r), math.Inf(1))
-				}
-			}
-			r, rivals := choose(costs, &rng)
-			s.deposit(r, 1)
-			s.relabel(u, r)
-			return rivals == 0
-		})
+		}
+		r, rivals := choose(costs, &rng)
+		s.deposit(r, 1)
+		s.relabel(u, r)
+		return rivals == 0
+	}
+	doubtful = slices.DeleteFunc(doubtful, func(u uint32) bool { return ctx.Err() != nil || redraw(u) })
+	for sweeps := min(max(drawVisits/(len(doubtful)+1), fewestSweeps), mostSweeps); sweeps > 0 && ctx.Err() == nil; sweeps-- {
+		for _, u := range doubtful {
+			redraw(u)
+		}
 	}
 	return s.blockOf, ctx.Err()
 }

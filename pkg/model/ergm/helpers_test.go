@@ -170,7 +170,7 @@ func friendships(nodes int, seed uint64) (net *graph.Network, terms string, trut
 	}
 	net, terms = &graph.Network{Graph: build(nodes, false, nil), Attributes: []graph.Attribute{grades}}, "edges + nodematch(grade) + gwesp(0.25)"
 	size := math.Log(float64(nodes) / 200)
-	truth = written(net, terms, -5.8-size, 2, 1.2+size/3.3)
+	truth = written(net, terms, -5.5-size, 2, 1.2+size/3.9)
 	net.Graph = draw(must(truth.Build(frameOf(net))), seed)
 	return net, terms, truth
 }

@@ -102,13 +102,15 @@ func (s *search) owed() float64 {
 }
 
 // wanted is the effective draws behind an estimate. Its error from simulation is
-// one over their root, in standard errors: from 0.08 where draws are dear to 0.02.
+// one over their root, in standard errors: from 0.02 on small networks to 0.12 on
+// huge ones, whose standard errors are tiny.
 func (s *search) wanted(sweeps float64) float64 {
-	least := max(150, 10*float64(len(s.theta)))
+	cost := sweeps * s.sweepCost()
+	least := max(min(1e8/cost, 150), 80, 10*float64(len(s.theta)))
 	if s.rough {
 		return least
 	}
-	return max(min(5e6/(sweeps*s.sweepCost()), 3000), least)
+	return max(min(5e6/cost, 3000), least)
 }
 
 func (s *search) restart(theta []float64) {

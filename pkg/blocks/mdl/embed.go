@@ -38,6 +38,14 @@ func (x *spin) normalise() float32 {
 	return factor
 }
 
+// echoShare damps Onsager's term, which in full makes a sparse graph's spins swing.
+const echoShare = 0.55
+
+// steps returns how long structure may take to grow out of the noise within a block.
+func (s *searcher) steps() int {
+	return int(2.5 * math.Log2(1+float64(len(s.nodes))/float64(len(s.used))))
+}
+
 // embed finds spins that show the structure which the blocks leave unexplained.
 //
 // It is a power iteration on the adjacency matrix less its means over blocks.
@@ -45,41 +53,46 @@ func (x *spin) normalise() float32 {
 // grow as positive ones do. Spins of unit length cannot gather on a few hubs, and
 // Onsager's term takes out a node's own echo, which would drown weak blocks.
 // With flow, it is on the part of a directed graph that is not symmetric.
-func (c *chain) embed(steps int, flow bool) []spin {
-	n := len(c.nodes)
-	if c.spins == nil {
-		c.spins = graph.Make[spin](3 * n)
+func (s *searcher) embed(steps int, flow bool) []spin {
+	n := len(s.nodes)
+	if s.spins == nil {
+		s.spins = graph.Make[spin](3 * n)
 	}
-	last, now, next := c.spins[:n], c.spins[n:2*n], c.spins[2*n:]
+	last, now, next := s.spins[:n], s.spins[n:2*n], s.spins[2*n:]
 	for u := range now {
-		bits := c.rng.Uint64()
+		bits := s.rng.Uint64()
 		for i := range now[u] {
 			now[u][i] = float32(int8(bits>>(8*i))) + 0.5
 		}
 		now[u].normalise()
 	}
-	means := make([]spin, len(c.blocks))
+	means := make([]spin, len(s.blocks))
+	clear(last)
 	var echo float32
-	for step := 0; step < steps && c.ctx.Err() == nil; step++ {
-		inParallel(n, c.threads, func(first, end int) {
+	for step := 0; step < steps && !s.stopped(); step++ {
+		inParallel(n, s.threads, func(first, end int) {
 			for u := first; u < end; u++ {
-				next[u] = c.field(uint32(u), now, flow)
-				next[u].add(&last[u], -echo*float32(len(c.row(uint32(u)))))
+				next[u] = s.field(uint32(u), now, flow)
+				next[u].add(&last[u], -echo*float32(len(s.row(uint32(u)))))
 			}
 		})
 		clear(means)
-		for u, r := range c.blockOf {
+		for u, r := range s.blockOf {
 			means[r].add(&next[u], 1)
 		}
-		var response float64
-		for u, r := range c.blockOf {
-			own, b := &c.nodes[u], &c.blocks[r]
-			next[u].add(&means[r], -float32(own.ends[0]+own.ends[1])/float32(b.ends[0]+b.ends[1]+1))
-			response += float64(min(next[u].normalise(), 1)) * float64(len(c.row(uint32(u))))
+		var response, steady float64
+		for u, r := range s.blockOf {
+			b, arcs := &s.blocks[r], float64(len(s.row(uint32(u))))
+			next[u].add(&means[r], -float32(s.degree(uint32(u)))/float32(b.ends[0]+b.ends[1]+1))
+			response += arcs * float64(min(next[u].normalise(), 1))
+			steady += arcs * float64(next[u].dot(&last[u]))
 		}
-		echo = float32(pEcho * response / float64(len(c.arcs)+1))
+		if step > 1 && steady > 0.995*float64(len(s.arcs)) {
+			return next
+		}
+		echo = float32(echoShare * response / float64(len(s.arcs)+1))
 		last, now, next = now, next, last
-		c.work += int64(3*len(c.arcs) + 20*n)
+		s.work += int64(3*len(s.arcs) + 20*n)
 	}
 	return now
 }
@@ -88,14 +101,14 @@ func (c *chain) embed(steps int, flow bool) []spin {
 // way for arcs that leave and the other for those that enter.
 func (net *network) field(u uint32, spins []spin, flow bool) spin {
 	var x0, x1, x2, x3, x4, x5, x6, x7 float32
-	first, signs, shift := net.offsets[u], [2]float32{1, 1}, net.shift&1
+	signs, shift := [2]float32{1, 1}, net.shift&1
 	if flow {
 		signs[1] = -1
 	}
 	for i, arc := range net.row(u) {
 		y, weight := &spins[arc>>shift], signs[arc&shift]
 		if net.weights != nil {
-			weight *= float32(net.weights[int(first)+i])
+			weight *= float32(net.weight(u, i))
 		}
 		x0, x1, x2, x3 = x0+weight*y[0], x1+weight*y[1], x2+weight*y[2], x3+weight*y[3]
 		x4, x5, x6, x7 = x4+weight*y[4], x5+weight*y[5], x6+weight*y[6], x7+weight*y[7]
@@ -119,7 +132,7 @@ func inParallel(n, threads int, do func(first, end int)) {
 	group.Wait()
 }
 
-func nearest(x *spin, centres []spin) (best int) {
+func (x *spin) nearest(centres []spin) (best int) {
 	most := float32(math.Inf(-1))
 	for i := range centres {
 		if dot := x.dot(&centres[i]); dot > most {
@@ -127,39 +140,4 @@ func nearest(x *spin, centres []spin) (best int) {
 		}
 	}
 	return best
-}
-
-// cluster divides block r into at most so many parts, by k-means on a sample of its spins.
-func (c *chain) cluster(r uint32, parts int, spins []spin) {
-	members := append(c.members[:0], c.blocks[r].members...)
-	c.members = members
-	c.rng.Shuffle(members)
-	sample := members[:min(len(members), 40*parts)]
-	centres, sums := make([]spin, parts), make([]spin, parts)
-	for i := range centres {
-		centres[i] = spins[sample[i]]
-	}
-	for range int(pLloyd) {
-		clear(sums)
-		for _, u := range sample {
-			sums[nearest(&spins[u], centres)].add(&spins[u], 1)
-		}
-		for i := range sums {
-			sums[i].normalise()
-		}
-		centres, sums = sums, centres
-	}
-	homes := make(map[int]uint32, parts)
-	for _, u := range members {
-		part := nearest(&spins[u], centres)
-		home, known := homes[part]
-		if !known {
-			if home = r; len(homes) > 0 {
-				home = c.vacancy()
-			}
-			homes[part] = home
-		}
-		c.move(u, home)
-	}
-	c.work += int64(3 * parts * (int(pLloyd)*len(sample) + len(members)))
 }

@@ -96,6 +96,16 @@ func (net *network) classify(way int, degrees []int64) {
 
 func (net *network) row(u uint32) []uint32 { return net.arcs[net.offsets[u]:net.offsets[u+1]] }
 
+// weight returns the number of edges on arc i of node u's row.
+func (net *network) weight(u uint32, i int) int64 {
+	if net.weights == nil {
+		return 1
+	}
+	return net.weights[int(net.offsets[u])+i]
+}
+
+func (net *network) degree(u uint32) int64 { return net.nodes[u].ends[0] + net.nodes[u].ends[1] }
+
 func (net *network) side(u uint32) uint8 {
 	if net.sides == nil {
 		return 0

@@ -13,6 +13,15 @@ import (
 // maxBlocks bounds the search, whose memory is quadratic in the number of blocks.
 const maxBlocks = 2048
 
+// Effort is counted in steps of work, of a nanosecond or two, and never by the clock.
+const (
+	workPerArc  = 2500 // the budget, in which a node counts as two arcs
+	leastWork   = 6e6  // the budget of a small graph
+	restartWork = 2e7  // no fresh start comes after so much
+	agreement   = 3    // so many starts with the same best length end the search
+	sameLength  = 0.01
+)
+
 // Problem is a graph to partition. It is sorted, and has an edge.
 type Problem struct {
 	Graph           *graph.Graph
@@ -20,22 +29,23 @@ type Problem struct {
 	DegreeCorrected bool
 	Count           int // of blocks, from the number of sides to that of nodes; or 0 to choose it
 	Seed            uint64
-	Threads         int
+	Threads         int // the result does not depend on it
 }
 
-// chain is one run of the search.
-type chain struct {
+// searcher is a partition, with what it takes to improve it.
+type searcher struct {
 	*state
 	ctx     context.Context
 	rng     random.Stream
-	count   int
+	count   int // the blocks that there must be, or 0
 	threads int
 	order   []uint32 // of a sweep
 	rivals  []uint32 // each node's second choice of block
 	rests   []uint8  // sweeps until each node's next visit
+	best    snapshot // since the last fresh start
 
-	best, before snapshot
-
+	// Scratch memory. The marks are 0 between uses.
+	before              snapshot
 	candidates, members []uint32
 	options             []option
 	mergers             []merger
@@ -44,161 +54,91 @@ type chain struct {
 	spins               []spin
 }
 
-func newChain(ctx context.Context, net *network, p Problem, index int) *chain {
-	n := len(net.nodes)
-	c := &chain{state: newState(net), ctx: ctx, rng: random.For(p.Seed, random.Fitting, index), count: min(p.Count, maxBlocks), threads: p.Threads,
-		order: make([]uint32, n), rivals: graph.Make[uint32](n), rests: make([]uint8, n), marks: make([]float32, n<<net.shift)}
-	for u := range c.order {
-		c.order[u] = uint32(u)
+func newSearcher(ctx context.Context, p Problem) *searcher {
+	net, n := newNetwork(p), p.Graph.Nodes()
+	s := &searcher{
+		state: newState(net), ctx: ctx, rng: random.For(p.Seed, random.Fitting, 0), count: min(p.Count, maxBlocks), threads: p.Threads,
+		order: make([]uint32, n), rivals: graph.Make[uint32](n), rests: make([]uint8, n), marks: graph.Make[float32](n << net.shift),
 	}
-	c.best.length = math.Inf(1)
-	c.record()
-	return c
+	for u := range s.order {
+		s.order[u] = uint32(u)
+	}
+	// Shuffling only within runs lets a sweep read the graph from the cache.
+	for run := range slices.Chunk(s.order, 512) {
+		s.rng.Shuffle(run)
+	}
+	return s
 }
 
-// Search returns each node's block.
+// Search returns each node's block, in a partition of short description length.
+// Unless the count is fixed it is no longer than with one block, or one a side.
 func Search(ctx context.Context, p Problem) ([]uint32, error) {
-	c := newChain(ctx, newNetwork(p), p, 0)
-	c.run()
-	lastWork = c.work
+	s := newSearcher(ctx, p)
+	var coarsest snapshot
+	if s.save(&coarsest); p.Count == len(s.used) {
+		return coarsest.blockOf, nil
+	} else if p.Count == len(s.nodes) {
+		return s.order, nil
+	}
+	best := s.run(&coarsest)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	c.restore(&c.best)
-	return c.peel(p.Count), nil
+	if p.Count > 0 {
+		s.restore(&best)
+		return s.peel(p.Count), nil
+	}
+	// The running length approximates q and gathers rounding, so a close call is checked.
+	if doubt := 100 + 1e-6*float64(s.edges); best.length < 0 && best.length > -doubt &&
+		Length(p.Graph, best.blockOf, p.DegreeCorrected) >= Length(p.Graph, coarsest.blockOf, p.DegreeCorrected) {
+		return coarsest.blockOf, nil
+	}
+	return best.blockOf, nil
 }
 
-// peel makes up a count of blocks that is beyond the search, by giving the nodes
-// of highest degree a block each.
-func (c *chain) peel(count int) []uint32 {
-	missing, next := count-len(c.used), uint32(len(c.blocks))
-	if missing <= 0 {
-		return c.blockOf
+// run starts afresh until enough starts agree, or the work is spent. Only small graphs get a second start.
+func (s *searcher) run(coarsest *snapshot) snapshot {
+	budget := int64(max(workPerArc*float64(len(s.arcs)+2*len(s.nodes)), leastWork))
+	best := snapshot{length: math.Inf(1)}
+	for start, agreed := 0, 0; agreed < agreement && s.work <= min(budget*3/4, restartWork) && !s.stopped() || start == 0; start++ {
+		s.restore(coarsest)
+		s.best.length = math.Inf(1)
+		s.record()
+		s.begin(start)
+		s.improve(budget)
+		if s.best.length < best.length-sameLength {
+			best, s.best, agreed = s.best, best, 1
+		} else if s.best.length < best.length+sameLength {
+			agreed++
+		}
 	}
-	degree := func(u uint32) int64 { return c.nodes[u].ends[0] + c.nodes[u].ends[1] }
-	slices.SortStableFunc(c.order, func(u, v uint32) int { return cmp.Compare(degree(v), degree(u)) })
-	for _, u := range c.order {
-		if b := &c.blocks[c.blockOf[u]]; missing > 0 && b.size > 1 {
-			c.blockOf[u] = next
+	return best
+}
+
+func (s *searcher) stopped() bool { return s.ctx.Err() != nil }
+
+// record keeps the partition if it is allowed, and the best so far.
+func (s *searcher) record() {
+	if s.length < s.best.length-negligible && (s.count == 0 || s.count == len(s.used)) {
+		s.save(&s.best)
+	}
+}
+
+// someone returns a random member of the list.
+func (s *searcher) someone(list []uint32) uint32 { return list[s.rng.Below(uint64(len(list)))] }
+
+// peel makes up a count beyond maxBlocks, by giving the nodes of highest degree a block each.
+func (s *searcher) peel(count int) []uint32 {
+	missing, next := count-len(s.used), uint32(len(s.blocks))
+	if missing == 0 {
+		return s.blockOf
+	}
+	slices.SortStableFunc(s.order, func(u, v uint32) int { return cmp.Compare(s.degree(v), s.degree(u)) })
+	for _, u := range s.order {
+		if b := &s.blocks[s.blockOf[u]]; missing > 0 && b.size > 1 {
+			s.blockOf[u] = next
 			b.size, missing, next = b.size-1, missing-1, next+1
 		}
 	}
-	return c.blockOf
-}
-
-// record keeps the partition if it is allowed and the best so far.
-func (c *chain) record() {
-	if c.length < c.best.length-negligible && (c.count == 0 || c.count == len(c.used)) {
-		c.save(&c.best)
-	}
-}
-
-func (c *chain) run() {
-	n := len(c.nodes)
-	budget := int64(pBudget * (float64(len(c.arcs)) + 4*float64(n)))
-	first := max(min(int(pK0*math.Sqrt(float64(c.edges))), int(pKMax), n), min(2*c.count, n, maxBlocks))
-	c.divide(first, int(pSteps), false)
-	c.descend()
-	trace(c, "first")
-	for c.ctx.Err() == nil {
-		before := c.best.length
-		c.restore(&c.best)
-		c.divide(max(int(pGrow*float64(len(c.used))), 4), int(pSteps), c.shift == 1 && c.rng.Coin())
-		c.descend()
-		trace(c, "grow")
-		if c.best.length >= before-pGrowTol*math.Abs(before) {
-			break
-		}
-	}
-	c.restore(&c.best)
-	start := c.work
-	for failures := 0; c.work < start+budget && failures < int(pPatience) && c.ctx.Err() == nil; failures++ {
-		before := c.best.length
-		for range max(int(pTrials*float64(len(c.used))), 2) {
-			c.trial()
-			c.record()
-		}
-		trace(c, "trials")
-		c.anneal(pT*(1-pCool*float64(c.work-start)/float64(budget)), int(pAnneal))
-		c.record()
-		trace(c, "anneal")
-		if c.best.length < before-0.01 {
-			failures = -1
-		}
-		if c.length > c.best.length+pBack {
-			c.restore(&c.best)
-		}
-	}
-	c.restore(&c.best)
-	c.quench(5, 256)
-	c.record()
-}
-
-// descend merges blocks a few at a time, with sweeps between, until it is past the best number.
-func (c *chain) descend() {
-	least, at := math.Inf(1), 0
-	for c.ctx.Err() == nil {
-		c.fill()
-		c.anneal(pDescT, int(pDescSweeps))
-		c.record()
-		trace(c, "  level")
-		blocks := len(c.used)
-		if c.length < least {
-			least, at = c.length, blocks
-		}
-		if least < 0 && c.count == 0 && float64(blocks) < pPast*float64(at) {
-			return
-		}
-		if !c.shrink(max(int(float64(blocks)*pRatio), c.count, 1), -negligible) &&
-			!c.shrink(max(min(int(float64(blocks)*pForced), blocks-1), c.count, 1), math.Inf(1)) {
-			return
-		}
-	}
-}
-
-// fill splits blocks until there are as many as were asked for.
-func (c *chain) fill() {
-	for len(c.used) < c.count {
-		if r := c.someone(c.used); c.blocks[r].size > 1 {
-			c.split(r)
-		}
-	}
-}
-
-// trial changes a few blocks, lets their nodes settle, and goes back unless that was of use.
-func (c *chain) trial() {
-	c.save(&c.before)
-	r := c.someone(c.used)
-	kind := c.rng.Float64()
-	if kind >= pSplit {
-		m := c.bestMerger(r, int(pMergeAll))
-		if u := c.someone(c.blocks[r].members); c.rng.Coin() {
-			if t := c.rivals[u]; t != r && c.blocks[t].size > 0 && c.blocks[t].side == c.blocks[r].side {
-				m.into = t
-			}
-		}
-		if m.into == r {
-			return
-		}
-		c.members = append(append(c.members[:0], c.blocks[r].members...), c.blocks[m.into].members...)
-		c.merge(r, m.into, math.Inf(1))
-		r = m.into
-	}
-	if kind < pSplit+pResplit || len(c.used) < c.count {
-		if kind >= pSplit+pResplit {
-			r = c.someone(c.used)
-		}
-		if c.blocks[r].size > 1 && len(c.used) < maxBlocks {
-			c.exchange(r, c.split(r), int(pExchange))
-		}
-	}
-	if c.count > 0 {
-		c.shrink(c.count, math.Inf(1))
-	}
-	if c.length < c.before.length+pHope*float64(len(c.members)) {
-		c.roam(int(pRoam))
-	}
-	if c.length > c.before.length-pAccept*math.Log(c.rng.Float64()) || len(c.used) < c.count {
-		c.restore(&c.before)
-	}
+	return s.blockOf
 }

@@ -54,15 +54,17 @@ func coarsest(p Problem) []uint32 {
 func TestMovesAndMergersKeepTheLength(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := anyProblem(t, 12, 2) // light enough for every q to be exact
-		c, start := newChain(context.Background(), newNetwork(p), p, 0), Length(p.Graph, coarsest(p), p.DegreeCorrected)
+		c, start := newSearcher(context.Background(), p), Length(p.Graph, coarsest(p), p.DegreeCorrected)
 		for range 20 {
-			switch u, r := c.someone(c.order), c.someone(c.used); c.rng.Below(4) {
+			switch u, r := c.someone(c.order), c.someone(c.used); c.rng.Below(6) {
 			case 0:
 				c.move(u, c.vacancy())
 			case 1:
 				c.shrink(len(c.used)-1, math.Inf(1))
 			case 2:
 				c.trial()
+			case 3:
+				c.regroup()
 			default:
 				if c.blocks[r].side == c.side(u) {
 					c.move(u, r)

@@ -7,17 +7,56 @@ import (
 )
 
 // divide cuts the blocks into about so many in all, by the structure that they leave unexplained.
-func (c *chain) divide(blocks, steps int, flow bool) {
-	spins := c.embed(steps, flow)
-	used := slices.Clone(c.used)
+func (s *searcher) divide(blocks, steps int, flow bool) {
+	spins, used := s.embed(steps, flow), slices.Clone(s.used)
 	for _, r := range used {
 		// Half the new blocks are shared equally, and half by size.
-		size := c.blocks[r].size
-		share := float64(blocks-len(used)) * (1/float64(len(used)) + float64(size)/float64(len(c.nodes))) / 2
-		if parts := min(1+int(share+c.rng.Float64()), int(size), 1+maxBlocks-len(c.used)); parts > 1 && c.ctx.Err() == nil {
-			c.cluster(r, parts, spins)
+		size := s.blocks[r].size
+		share := float64(min(blocks, maxBlocks)-len(used)) * (1/float64(len(used)) + float64(size)/float64(len(s.nodes))) / 2
+		if parts := min(1+int(share+s.rng.Float64()), int(size), 1+maxBlocks-len(s.used)); parts > 1 && !s.stopped() {
+			s.cluster(r, parts, spins)
 		}
 	}
+}
+
+// cluster cuts block r into at most so many parts, by k-means on a sample of its spins.
+func (s *searcher) cluster(r uint32, parts int, spins []spin) {
+	const rounds, sampled = 3, 40
+	members := append(s.members[:0], s.blocks[r].members...)
+	s.members = members
+	s.rng.Select(members, min(len(members), sampled*parts))
+	sample := members[max(len(members)-sampled*parts, 0):]
+	centres, sums := make([]spin, parts), make([]spin, parts)
+	for i := range centres {
+		centres[i] = spins[sample[i]]
+	}
+	for range rounds {
+		clear(sums)
+		for _, u := range sample {
+			sums[spins[u].nearest(centres)].add(&spins[u], 1)
+		}
+		for i := range sums {
+			sums[i].normalise()
+		}
+		centres, sums = sums, centres
+	}
+	inParallel(len(members), s.threads, func(first, end int) {
+		for _, u := range members[first:end] {
+			s.pieceOf[u] = uint32(spins[u].nearest(centres))
+		}
+	})
+	homes := slices.Repeat([]uint32{math.MaxUint32}, parts)
+	homes[s.pieceOf[members[0]]] = r
+	for i, u := range members {
+		if i%4096 == 0 && s.stopped() {
+			return
+		}
+		if homes[s.pieceOf[u]] == math.MaxUint32 {
+			homes[s.pieceOf[u]] = s.vacancy()
+		}
+		s.move(u, homes[s.pieceOf[u]])
+	}
+	s.work += int64(3 * parts * (rounds*len(sample) + len(members)))
 }
 
 // scored is a node with a number to sort it by.
@@ -26,84 +65,47 @@ type scored struct {
 	score float32
 }
 
-// split moves some of block r, which has two nodes or more, to a new block that it returns.
-func (c *chain) split(r uint32) uint32 {
-	members, ranked := c.blocks[r].members, c.ranked[:0]
-	kind := c.rng.Float64()
-	switch {
-	case kind < pDegree:
-		way := c.rng.Below(uint64(1 + 2*c.shift))
+// split moves some of block r, which has two nodes or more, to a new block that
+// it returns: the nodes of highest degree, or those most like one of them.
+func (s *searcher) split(r uint32) uint32 {
+	members, share := s.blocks[r].members, 0.6*s.rng.Float64()
+	if s.ranked = s.ranked[:0]; s.rng.Below(4) > 0 {
+		s.rankByLikeness(s.someone(members))
+	} else {
+		way := s.rng.Below(uint64(1 + 2*s.shift))
 		for _, u := range members {
-			ends := c.nodes[u].ends
-			ranked = append(ranked, scored{u, float32([3]int64{ends[0], ends[1], ends[0] + ends[1]}[way])})
+			s.ranked = append(s.ranked, scored{u, float32([]int64{s.degree(u), s.nodes[u].ends[0], s.nodes[u].ends[1]}[way])})
 		}
-	default:
-		ranked = c.likeness(c.someone(members), ranked)
+		if s.rng.Coin() {
+			share = 1 - share
+		}
 	}
-	c.ranked = ranked
-	slices.SortFunc(ranked, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.node, b.node)) })
-	c.work += int64(30 * len(ranked))
-	share := c.rng.Float64() * pShare
-	if kind < pDegree && c.rng.Coin() {
-		share = 1 - share
-	}
-	home := c.vacancy()
-	for _, s := range ranked[:1+int(share*float64(len(ranked)-1))] {
-		c.move(s.node, home)
+	slices.SortFunc(s.ranked, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.node, b.node)) })
+	s.work += int64(30 * len(s.ranked))
+	home := s.vacancy()
+	for _, top := range s.ranked[:min(1+int(share*float64(len(s.ranked)-1)), len(s.ranked)-1)] {
+		s.move(top.node, home)
 	}
 	return home
 }
 
-// likeness scores the members of the pivot's block by the neighbours that they share with it.
-func (c *chain) likeness(pivot uint32, ranked []scored) []scored {
-	members := c.blocks[c.blockOf[pivot]].members
-	marks := c.marks
+// rankByLikeness scores the members of the pivot's block by the neighbours that
+// they share with it. A node counts as its own neighbour.
+func (s *searcher) rankByLikeness(pivot uint32) {
 	mark := func(value float32) {
-		marks[pivot<<c.shift], marks[pivot<<c.shift|c.shift] = value, value
-		for _, arc := range c.row(pivot) {
-			marks[arc] = value
+		s.marks[pivot<<s.shift], s.marks[pivot<<s.shift|s.shift] = value, value
+		for _, arc := range s.row(pivot) {
+			s.marks[arc] = value
 		}
 	}
 	mark(1)
-	for _, u := range members {
-		shared := marks[u<<c.shift] + marks[u<<c.shift|c.shift]
-		for _, arc := range c.row(u) {
-			shared += marks[arc]
+	for _, u := range s.blocks[s.blockOf[pivot]].members {
+		shared := s.marks[u<<s.shift] + s.marks[u<<s.shift|s.shift] + float32(s.rng.Float64())/2
+		for _, arc := range s.row(u) {
+			shared += s.marks[arc]
 		}
-		ranked = append(ranked, scored{u, (shared + 0.5*float32(c.rng.Float64())) / float32(math.Sqrt(float64(len(c.row(u))+1)))})
-		c.work += int64(len(c.row(u)))
+		s.ranked = append(s.ranked, scored{u, shared / float32(math.Sqrt(float64(len(s.row(u))+1)))})
+		s.work += int64(len(s.row(u)))
 	}
 	mark(0)
-	return ranked
-}
-
-// exchange lets the nodes of two blocks move between them.
-func (c *chain) exchange(r, t uint32, sweeps int) {
-	c.members = append(append(c.members[:0], c.blocks[r].members...), c.blocks[t].members...)
-	c.rng.Shuffle(c.members)
-	for range sweeps {
-		before := c.length
-		for _, u := range c.members {
-			if c.blocks[c.blockOf[u]].size > 1 {
-				c.liftNode(u)
-				c.place(u, []uint32{r, t}, 0)
-			}
-		}
-		if c.length > before-pExTol {
-			return
-		}
-	}
-}
-
-// roam lets the nodes of the last exchange or merger move anywhere.
-func (c *chain) roam(sweeps int) {
-	for range sweeps {
-		before := c.length
-		for _, u := range c.members {
-			c.visit(u, 0, int(pAll))
-		}
-		if c.length > before-pExTol {
-			return
-		}
-	}
 }

@@ -5,143 +5,161 @@ import (
 	"slices"
 )
 
-// negligible is a change of length that is only rounding.
-const negligible = 1e-7
+const (
+	negligible = 1e-7 // a change of length that is only rounding
+	reach      = 7    // so many temperatures above the best, a block is never drawn
+	fewBlocks  = 16   // up to so many, trying all is as quick as proposing some
+	proposals  = 4    // neighbours that suggest blocks to a node
+)
 
-// reach is how many temperatures above the best a block may cost and still be drawn.
-const reach = 7
-
-// someone returns a random member of the list.
-func (c *chain) someone(list []uint32) uint32 { return list[c.rng.Below(uint64(len(list)))] }
-
-// propose adds blocks that may suit node u to the candidates: those of random
-// neighbours, and those of nodes that share such a neighbour with u.
-func (c *chain) propose(u uint32, draws int) {
-	c.offer(c.someone(c.used))
-	arcs := c.row(u)
-	for range min(draws, 2*len(arcs)) {
-		v := c.someone(arcs) >> c.shift
-		c.offer(c.blockOf[v])
-		c.offer(c.blockOf[c.someone(c.row(v))>>c.shift])
-	}
-	c.work += int64(8 * draws)
-}
-
-func (c *chain) offer(r uint32) {
-	if c.blocks[r].size > 0 && !slices.Contains(c.candidates, r) {
-		c.candidates = append(c.candidates, r)
-	}
-}
-
-// place draws a block for node u by Gibbs sampling, from its own and the
-// candidates. It returns how much more than the best the second best costs.
-func (c *chain) place(u uint32, candidates []uint32, temperature float64) (margin float64) {
-	from := c.blockOf[u]
-	stay := c.cost(from, math.Inf(1))
-	best, least, rival, second := from, stay-negligible, from, math.Inf(1)
-	c.options = append(c.options[:0], option{from, stay})
-	for _, r := range candidates {
-		if b := &c.blocks[r]; r == from || b.size == 0 || b.side != c.lifted.side {
-			continue
-		}
-		limit := least + reach*temperature
-		cost := c.cost(r, limit)
-		if cost < limit {
-			c.options = append(c.options, option{r, cost})
-		}
-		if cost < least {
-			best, least, rival, second = r, cost, best, least
-		} else if cost < second {
-			rival, second = r, cost
-		}
-	}
-	chosen := option{best, least}
-	if second-least < reach*temperature {
-		var total float64
-		for _, o := range c.options {
-			if excess := o.cost - least; excess < reach*temperature {
-				weight := math.Exp(-excess / temperature)
-				if total += weight; c.rng.Float64()*total <= weight {
-					chosen = o
-				}
-				c.work += 15
-			}
-		}
-	}
-	if c.rivals[u] = rival; chosen.block != best {
-		c.rivals[u] = best
-	}
-	c.deposit(chosen.block, 1)
-	if chosen.block != from {
-		c.length += chosen.cost - stay
-		c.relabel(u, chosen.block)
-	}
-	return second - least
-}
-
-// option is a block that a node may join.
+// option is a block that the group may join.
 type option struct {
 	block uint32
 	cost  float64
 }
 
-// visit lets node u choose a block, among all if there are at most so many.
-func (c *chain) visit(u uint32, temperature float64, all int) (margin float64) {
-	if c.blocks[c.blockOf[u]].size == 1 && len(c.used) <= c.count {
+// propose adds blocks that may suit node u to the candidates: its rival, those
+// of random neighbours, and those of nodes that share such a neighbour with u.
+func (s *searcher) propose(u uint32) {
+	s.offer(s.rivals[u])
+	s.offer(s.someone(s.used))
+	arcs := s.row(u)
+	// Drawing all before looking at any lets the cache misses overlap.
+	var near, far [proposals]uint32
+	draws := min(proposals, 2*len(arcs))
+	for i := range draws {
+		near[i] = s.someone(arcs) >> s.shift
+	}
+	for i := range draws {
+		far[i] = s.someone(s.row(near[i])) >> s.shift
+	}
+	for i := range draws {
+		near[i], far[i] = s.blockOf[near[i]], s.blockOf[far[i]]
+	}
+	for i := range draws {
+		s.offer(near[i])
+		s.offer(far[i])
+	}
+	s.work += 8 * proposals
+}
+
+// proposeFor returns blocks that may suit some of the nodes.
+func (s *searcher) proposeFor(nodes []uint32, draws int) []uint32 {
+	s.candidates = s.candidates[:0]
+	for range draws {
+		s.propose(s.someone(nodes))
+	}
+	return s.candidates
+}
+
+func (s *searcher) offer(r uint32) {
+	if s.blocks[r].size > 0 && !slices.Contains(s.candidates, r) {
+		s.candidates = append(s.candidates, r)
+	}
+}
+
+// place draws a block for the lifted group by Gibbs sampling, from its own and the
+// candidates, and relabels its node u. It returns the gap between the two best.
+func (s *searcher) place(u uint32, candidates []uint32, temperature float64) (margin float64) {
+	stay := option{s.blockOf[u], s.cost(s.blockOf[u], math.Inf(1))}
+	best, second := stay, option{stay.block, math.Inf(1)}
+	s.options = append(s.options[:0], stay)
+	for _, r := range candidates {
+		if r == stay.block || s.blocks[r].side != s.lifted.side {
+			continue
+		}
+		limit := best.cost + reach*temperature
+		o := option{r, s.cost(r, limit)}
+		if o.cost < limit {
+			s.options = append(s.options, o)
+		}
+		if o.cost < best.cost-negligible {
+			best, second = o, best
+		} else if o.cost < second.cost {
+			second = o
+		}
+	}
+	chosen, margin := best, max(second.cost-best.cost, 0)
+	if margin < reach*temperature {
+		var total float64
+		for _, o := range s.options {
+			if excess := o.cost - best.cost; excess < reach*temperature {
+				weight := math.Exp(-excess / temperature)
+				if total += weight; s.rng.Float64()*total <= weight {
+					chosen = o
+				}
+				s.work += 15
+			}
+		}
+	}
+	if s.rivals[u] = second.block; chosen != best {
+		s.rivals[u] = best.block
+	}
+	if s.deposit(chosen.block, 1); chosen != stay {
+		s.length += chosen.cost - stay.cost
+		s.relabel(u, chosen.block)
+	}
+	return margin
+}
+
+// visit lets node u choose a block: among all, if there are at most so many.
+func (s *searcher) visit(u uint32, temperature float64, all int) (margin float64) {
+	from := s.blockOf[u]
+	if s.blocks[from].size == 1 && len(s.used) <= s.count {
 		return 0
 	}
-	c.liftNode(u)
-	if len(c.used) <= all {
-		return c.place(u, c.used, temperature)
+	if s.liftNode(u); len(s.used) <= all {
+		return s.place(u, s.used, temperature)
 	}
-	c.candidates = c.candidates[:0]
-	c.offer(c.rivals[u])
-	heaviest := cell{}
-	for _, link := range c.lifted.cells {
-		if link.count > heaviest.count && link.column >= c.classes && uint32(link.column-c.classes)>>c.shift != c.blockOf[u] {
-			heaviest = link
+	s.candidates = s.candidates[:0]
+	var heaviest cell
+	for _, c := range s.lifted.cells {
+		if c.count > heaviest.count && c.column >= s.classes && s.blockAt(c.column) != from {
+			heaviest = c
 		}
 	}
 	if heaviest.count > 0 {
-		c.offer(uint32(heaviest.column-c.classes) >> c.shift)
+		s.offer(s.blockAt(heaviest.column))
 	}
-	c.propose(u, int(pDraws))
-	return c.place(u, c.candidates, temperature)
+	s.propose(u)
+	return s.place(u, s.candidates, temperature)
 }
 
 // sweep visits the nodes that are due, and returns what that saved. A node that
 // is sure of its block rests for some sweeps.
-func (c *chain) sweep(temperature float64, all int) (saved float64) {
-	before := c.length
-	for i, u := range c.order {
-		if i%4096 == 0 && c.ctx.Err() != nil {
+func (s *searcher) sweep(temperature float64, all int) (saved float64) {
+	if len(s.used) == 1 {
+		return 0
+	}
+	before := s.length
+	for i, u := range s.order {
+		if i%4096 == 0 && s.stopped() {
 			break
 		}
-		if c.rests[u] > 0 {
-			c.rests[u]--
-			continue
+		if s.rests[u] > 0 {
+			s.rests[u]--
+		} else if margin := s.visit(u, temperature, all); margin > 0 {
+			s.rests[u] = uint8(min(margin/(5*max(temperature, 0.3)), 8))
 		}
-		c.rests[u] = uint8(min(c.visit(u, temperature, all)/(pRest*max(temperature, 0.3)), pRestMax))
 	}
-	c.work += int64(len(c.order))
-	return before - c.length
+	s.work += int64(len(s.order))
+	return before - s.length
 }
 
 // quench sweeps greedily until little more is saved.
-func (c *chain) quench(sweeps, all int) {
-	clear(c.rests)
+func (s *searcher) quench(sweeps, all int) {
 	for range sweeps {
-		if c.sweep(0, all) <= pTol*float64(len(c.nodes)) {
+		if s.sweep(0, all) <= 0.002*float64(len(s.nodes)) {
 			return
 		}
 	}
 }
 
-// anneal cools from the temperature to 0.
-func (c *chain) anneal(temperature float64, sweeps int) {
-	clear(c.rests)
+// anneal wakes every node, and cools from the temperature to 0.
+func (s *searcher) anneal(temperature float64, sweeps int) {
+	clear(s.rests)
 	for i := range sweeps {
-		c.sweep(temperature*float64(sweeps-i)/float64(sweeps), int(pAll))
+		s.sweep(temperature*float64(sweeps-i)/float64(sweeps), fewBlocks)
 	}
-	c.quench(3, int(pAll))
+	s.quench(2, fewBlocks)
 }

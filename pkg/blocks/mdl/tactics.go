@@ -1,0 +1,202 @@
+package mdl
+
+import "math"
+
+// begin makes a first partition from the coarsest, in a way that differs from start to start.
+func (s *searcher) begin(start int) {
+	// The best number of blocks is seldom above half the root of the edges.
+	blocks := min(0.8*math.Sqrt(float64(s.edges)), 100)
+	if start%3 == 1 && s.count == 0 {
+		s.trials()
+		return
+	} else if start%3 == 2 {
+		blocks *= 0.4
+	}
+	first := max(int(blocks), 2*s.count, 3)
+	s.divide(first, s.steps(), false)
+	s.descend()
+	if s.restore(&s.best); s.shift == 1 && s.length > -negligible {
+		s.divide(first, s.steps(), true)
+		s.descend()
+		s.restore(&s.best)
+	}
+	// If few of the blocks merged there may be many more, whatever the budget.
+	for s.count == 0 && 4*len(s.used) > 3*first && first < min(len(s.nodes), maxBlocks) && !s.stopped() {
+		first = 3 * len(s.used)
+		s.divide(first, s.steps(), false)
+		s.descend()
+		s.restore(&s.best)
+	}
+}
+
+// tactic is one way to improve a partition.
+type tactic struct {
+	apply    func()
+	share    float64 // of the work
+	due      float64 // the tactic with the least goes next
+	failures int     // in a row
+}
+
+// improve takes turns among the tactics, with more turns for those that
+// succeed, until all keep failing or the work is spent.
+func (s *searcher) improve(budget int64) {
+	tactics := []tactic{
+		{apply: s.regroup, share: 0.5},
+		{apply: s.breathe, share: 0.6},
+		{apply: s.trials, share: 2},
+		{apply: func() { s.anneal(1-0.3*s.rng.Float64(), 6) }, share: 1},
+	}
+	// A small graph gains more from a fresh start, and one turn on a large graph tries much.
+	patience := 1
+	if len(s.arcs) >= 2000 {
+		patience = min(1+100_000/len(s.arcs), 6)
+	}
+	for s.work < budget && !s.stopped() {
+		var next *tactic
+		for i := range tactics {
+			if t := &tactics[i]; t.failures < patience && (next == nil || t.due < next.due) {
+				next = t
+			}
+		}
+		if next == nil {
+			break
+		}
+		before, work := s.best.length, s.work
+		next.apply()
+		s.record()
+		if next.failures++; s.best.length < before-sameLength-5e-5*math.Abs(before) {
+			for i := range tactics {
+				tactics[i].failures = min(tactics[i].failures, patience-1)
+			}
+			next.failures = 0
+		}
+		next.due += float64(s.work-work) * math.Pow(1.5, float64(next.failures)) / next.share
+	}
+	s.restore(&s.best)
+	clear(s.rests)
+	s.quench(5, 256)
+	s.record()
+}
+
+// breathe doubles the blocks and merges them again, which finds what no one split shows.
+func (s *searcher) breathe() {
+	steps := 1 + int(float64(s.steps())*(0.15+0.65*s.rng.Float64()))
+	s.divide(max(2*len(s.used), 4), steps, s.shift == 1 && s.rng.Below(4) == 0)
+	s.descend()
+}
+
+// descend merges blocks a third at a time, with sweeps between, and ends on the
+// best level. Until a level beats the coarsest partition it merges at a loss,
+// since blocks that were fitted to noise hold on to their nodes.
+func (s *searcher) descend() {
+	s.before.length = math.Inf(1)
+	for level, regroup := 0, true; !s.stopped(); {
+		s.fill()
+		if regroup {
+			before := s.length
+			s.sweepPieces(int(s.rng.Below(3)), 1, 0)
+			regroup = before-s.length > 0.01*float64(len(s.nodes))
+		}
+		s.anneal(0.7, 2)
+		blocks, fewest := len(s.used), max(s.count, 1)
+		if s.length < s.before.length || s.count > 0 {
+			s.save(&s.before)
+			level = blocks
+		}
+		if s.shrink(max(blocks*2/3, fewest), -negligible) {
+			continue
+		}
+		if past := s.count == 0 && s.before.length < 0 && blocks <= level; past || !s.shrink(max(blocks*5/6, fewest), math.Inf(1)) {
+			s.restore(&s.before)
+			s.record()
+			return
+		}
+	}
+}
+
+// fill splits blocks until there are as many as were asked for.
+func (s *searcher) fill() {
+	for len(s.used) < s.count && !s.stopped() {
+		if r := s.someone(s.used); s.blocks[r].size > 1 {
+			s.split(r)
+		}
+	}
+}
+
+func (s *searcher) trials() {
+	for i := max(len(s.used), 4); i > 0 && !s.stopped(); i-- {
+		s.trial()
+		s.record()
+	}
+}
+
+// trial splits a block, merges two, or does both. It lets their nodes settle,
+// and goes back unless the length fell, or by chance if it rose a little.
+func (s *searcher) trial() {
+	const (
+		splits, resplits = 0.45, 0.2 // the other trials only merge
+		temperature      = 3
+		hope             = 3 // the nats that a node may yet save by roaming
+	)
+	s.save(&s.before)
+	r, kind := s.someone(s.used), s.rng.Float64()
+	if s.members = s.members[:0]; kind >= splits {
+		into := s.partner(r)
+		if into != r {
+			s.enlist(r, into)
+			s.merge(r, into, math.Inf(1))
+		} else {
+			kind = 0
+		}
+		if r = into; kind >= splits+resplits { // a fixed count needs a split elsewhere
+			r = s.someone(s.used)
+		}
+	}
+	if (kind < splits+resplits || s.count > 0) && s.blocks[r].size > 1 && len(s.used) < maxBlocks {
+		s.exchange(r, s.split(r))
+	}
+	if s.count > 0 {
+		s.shrink(s.count, math.Inf(1))
+	}
+	if s.length < s.before.length+hope*float64(len(s.members)) {
+		s.settle(2, func(u uint32) { s.visit(u, 0, fewBlocks) })
+	}
+	if s.length > s.before.length-temperature*math.Log(s.rng.Float64()) || len(s.used) < s.count {
+		s.restore(&s.before)
+	}
+}
+
+// partner returns a block that r might merge with, or r if there is none.
+func (s *searcher) partner(r uint32) uint32 {
+	if t := s.rivals[s.someone(s.blocks[r].members)]; s.rng.Coin() && t != r && s.blocks[t].size > 0 && s.blocks[t].side == s.blocks[r].side {
+		return t
+	}
+	return s.bestMerger(r).into
+}
+
+// enlist makes the nodes of two blocks those that settle.
+func (s *searcher) enlist(r, t uint32) {
+	s.members = append(append(s.members[:0], s.blocks[r].members...), s.blocks[t].members...)
+	s.rng.Shuffle(s.members)
+}
+
+// exchange lets the nodes of two blocks move between them.
+func (s *searcher) exchange(r, t uint32) {
+	s.enlist(r, t)
+	s.settle(3, func(u uint32) {
+		if s.blocks[s.blockOf[u]].size > 1 {
+			s.liftNode(u)
+			s.place(u, []uint32{r, t}, 0)
+		}
+	})
+}
+
+// settle visits the enlisted nodes up to so many times, while that saves something.
+func (s *searcher) settle(sweeps int, visit func(u uint32)) {
+	for before := math.Inf(1); sweeps > 0 && s.length < before-0.3 && !s.stopped(); sweeps-- {
+		before = s.length
+		for _, u := range s.members {
+			visit(u)
+		}
+	}
+}

@@ -83,8 +83,13 @@ func (s *leidenSearch) improve(l *leidenLevel, communities []uint32) []uint32 {
 	// A graph with no structure gains a little for hundreds of rounds.
 	rounds := min(max(6_000_000/(len(l.targets)+1), 3), 30)
 	quality := math.Inf(-1)
-	for idle := 0; rounds > 0 && idle < 2 && s.ctx.Err() == nil; rounds-- {
-		next := s.round(l, slices.Clone(communities))
+	for round, idle := 0, 0; round < rounds && idle < 2 && s.ctx.Err() == nil; round++ {
+		next := slices.Clone(communities)
+		// It takes two rounds for the communities of a large graph to form.
+		for halving := round == 2 && !s.keepCount; halving; {
+			halving = s.bisect(l, next)
+		}
+		next = s.round(l, next)
 		q := l.modularity(next, s.resolution)
 		if idle++; q > quality+1e-7 {
 			idle = 0

@@ -48,6 +48,18 @@ func TestLeidenRecoversPlantedBlocks(t *testing.T) {
 	}
 }
 
+// In a graph this large, the plain algorithm fuses some of the blocks for good.
+func TestLeidenPartsLargeBlocks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for a short run")
+	}
+	const edges = 400_000
+	found, _ := leiden(t, blocks.Problem{Graph: workload.Graph(workload.Planted(edges), graph.Space{})})
+	if nmi := planted.NMI(found, workload.Blocks(edges)); nmi < 0.98 {
+		t.Errorf("%d communities of 10, NMI %g", slices.Max(found)+1, nmi)
+	}
+}
+
 // Modularity prefers pairs of cliques on a long ring, so the count has to undo that.
 func TestLeidenCountPassesTheResolutionLimit(t *testing.T) {
 	const cliques, size = 30, 4

@@ -8,8 +8,9 @@ import (
 
 // merger is two blocks, and what the score would gain if they were one.
 type merger struct {
-	r, s int
-	gain float64
+	r, s  int
+	gain  float64
+	paths float64 // the part of the gain that comes from the paths
 }
 
 // mergers lists, best first, the pairs of blocks that are each other's best partner.
@@ -29,7 +30,8 @@ func (f *fit) mergers(pathWeight float64) (best []merger) {
 			if f.side[s] != side {
 				continue
 			}
-			m := merger{r, s, saved + f.edgeGain(cells, r, s) + pathWeight*f.pathGain(r, s)}
+			paths := pathWeight * f.pathGain(r, s)
+			m := merger{r, s, saved + f.edgeGain(cells, r, s) + paths, paths}
 			for _, end := range [2]int{r, s} {
 				if m.gain > partners[end].gain {
 					partners[end] = m

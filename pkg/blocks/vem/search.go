@@ -1,6 +1,7 @@
 package vem
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -13,6 +14,7 @@ type candidate struct {
 	labels     []uint32
 	blocks     int
 	icl, bound float64
+	faint      bool
 	nuisance
 }
 
@@ -30,6 +32,7 @@ type attempt struct {
 type search struct {
 	*fit
 	splitter *splitter
+	rival    candidate // of the highest bound
 	rng      random.Stream
 	most     int // blocks in a result
 	widest   int // blocks on the way to one
@@ -78,6 +81,7 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	if best.blocks == s.Count {
 		return best, ctx.Err()
 	}
+	s.rival = best
 	attempts := s.attempts()
 	patience := len(attempts)
 	if s.Graph.Pairs() < 5000 && s.Snapshots == 1 {
@@ -99,12 +103,22 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 			best = s.tuned(found)
 		}
 	}
-	s.nuisance = best.nuisance
-	found, err := s.refine(ctx, slices.Clone(best.labels), 100, 1e-4)
+	found, err := s.converge(ctx, best)
 	if s.better(found, best, 0) {
 		best = found
 	}
+	if err == nil && s.Faint && s.Count == 0 && s.rival.blocks > best.blocks && s.rival.bound > best.bound-10 {
+		bound := max(best.bound, found.bound)
+		if found, err = s.converge(ctx, s.tuned(s.rival)); found.blocks > best.blocks && found.bound > bound+2 {
+			best, best.faint = found, true
+		}
+	}
 	return s.filled(best), err
+}
+
+func (s *search) converge(ctx context.Context, c candidate) (candidate, error) {
+	s.nuisance = c.nuisance
+	return s.refine(ctx, slices.Clone(c.labels), 100, 1e-4)
 }
 
 // better compares ICL or, if the number of blocks is given, first the nearness to it
@@ -128,7 +142,7 @@ func (s *search) tuned(c candidate) candidate {
 	s.restore(c)
 	s.tune()
 	icl := s.settle()
-	return candidate{c.labels, s.q, icl, c.bound + icl - c.icl, s.nuisance}
+	return candidate{labels: c.labels, blocks: s.q, icl: icl, bound: c.bound + icl - c.icl, nuisance: s.nuisance}
 }
 
 // refine runs EM from the labels, and leaves the fit loaded with those where it stops.
@@ -169,34 +183,69 @@ func (s *search) improve(ctx context.Context, labels []uint32, sweeps int) (cand
 func (s *search) try(ctx context.Context, from candidate, a attempt) (best candidate, err error) {
 	best, s.nuisance = from, from.nuisance
 	c := from
-	for level := 0; level < a.depth && c.blocks < s.widest && (level == 0 || c.blocks <= max(12, s.Count)); level++ {
-		if c, err = s.improve(ctx, s.splitter.split(c.labels, c.blocks, s.widest, a.cut), 10); err != nil {
+	for deeper := true; deeper && c.blocks < s.widest; {
+		labels, sweeps := s.splitter.split(c.labels, c.blocks, s.widest, a.cut), 10
+		if a.depth--; a.depth > 0 && 2*c.blocks <= max(s.shallow(), s.Count) {
+			sweeps = 3
+		} else {
+			deeper = false
+		}
+		if c, err = s.improve(ctx, labels, sweeps); err != nil {
 			return best, err
 		}
 	}
 	// One merger that loses may open the way to others that gain.
-	for losses := 0; ; {
+	for losses := 0; losses < 2; {
 		if s.better(c, best, 0) {
 			best, losses = c, 0
 		}
-		mergers := s.mergers(a.pathWeight)
-		gaining := len(slices.DeleteFunc(slices.Clone(mergers), func(m merger) bool { return m.gain <= 0 }))
-		excess := c.blocks - s.most
-		if s.Count > 0 {
-			excess = c.blocks - s.Count
-			gaining = min(gaining, (excess+1)/2)
+		if c.bound > s.rival.bound && c.blocks <= s.most {
+			s.rival = c
 		}
-		if gaining == 0 && excess <= 0 {
+		mergers, losing := s.nextMergers(a.pathWeight)
+		if losing {
 			losses++
 		}
-		if len(mergers) == 0 || s.Count > 0 && excess <= 0 || losses > 1 {
-			return best, nil
+		if len(mergers) == 0 || losses == 2 {
+			break
 		}
-		mergers = mergers[:min(max(gaining, excess/4, 1), len(mergers))]
 		if c, err = s.improve(ctx, merged(c.labels, c.blocks, mergers), 4); err != nil {
 			return best, err
 		}
 	}
+	return best, nil
+}
+
+// shallow is the most blocks that a deep attempt halves again.
+func (s *search) shallow() int {
+	if s.Snapshots > 1 {
+		return 4
+	}
+	return 12
+}
+
+// nextMergers returns those to make at once, and whether they lose without need.
+func (s *search) nextMergers(pathWeight float64) (mergers []merger, losing bool) {
+	excess := s.q - cmp.Or(s.Count, s.most)
+	if s.Count > 0 && excess <= 0 {
+		return nil, false
+	}
+	mergers = s.mergers(pathWeight)
+	gaining := 0
+	for gaining < len(mergers) && mergers[gaining].gain > 0 {
+		gaining++
+	}
+	if s.Count > 0 {
+		gaining = min(gaining, (excess+1)/2)
+	} else if s.Faint {
+		// The blocks that the edges speak for go last, and so are met on their own.
+		slices.SortStableFunc(mergers[:gaining], func(a, b merger) int { return cmp.Compare(b.gain-b.paths, a.gain-a.paths) })
+		gaining -= gaining / 3
+		if gaining == 2 {
+			gaining = 1
+		}
+	}
+	return mergers[:min(max(gaining, excess/4, 1), len(mergers))], gaining == 0 && excess <= 0
 }
 
 // filled makes up a given number of blocks that EM would not keep, each of one node.

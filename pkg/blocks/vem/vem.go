@@ -39,8 +39,11 @@ type Problem struct {
 	Absences bool
 	// Bursts lets counts be negative binomial, where ICL prefers that to Poisson.
 	Bursts bool
-	Count  int // the number of blocks, or 0 to choose it
-	Seed   uint64
+	// Faint keeps more blocks than ICL would, if the edges leave no doubt of them. ICL
+	// charges for every doubt about a node's block, and drops blocks that overlap.
+	Faint bool
+	Count int // the number of blocks, or 0 to choose it
+	Seed  uint64
 }
 
 // Result is a fitted model. Blocks are numbered from 0, and none is empty.
@@ -48,6 +51,7 @@ type Result struct {
 	Blocks []uint32 // the likeliest block of each node of the stacked graph, or Absent
 	Sides  []uint8  // of each block
 	ICL    float64
+	Faint  bool // ICL alone would have chosen fewer blocks
 	// Dispersion is κ, where a count of mean μ has variance μ + κμ².
 	Dispersion float64
 
@@ -66,7 +70,7 @@ func Fit(ctx context.Context, p Problem) (*Result, error) {
 		return nil, err
 	}
 	s.restore(best)
-	return &Result{Blocks: s.withAbsences(best.labels, nil), Sides: s.side, ICL: best.icl, Dispersion: max(best.dispersion, 0), fit: s.fit}, nil
+	return &Result{Blocks: s.withAbsences(best.labels, nil), Sides: s.side, ICL: best.icl, Faint: best.faint, Dispersion: max(best.dispersion, 0), fit: s.fit}, nil
 }
 
 // data is what a fit reads and never changes. Tables count ordered pairs, so an

@@ -44,7 +44,8 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	f := ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
 	busy, kept := withoutEmptyWindows(net.Graph, f.Nodes)
 	result, err := vem.Fit(ctx, vem.Problem{
-		Graph: busy, Snapshots: len(kept), Sides: net.Sides, Absences: true, Bursts: true, Count: task.Options.BlockCount, Seed: task.Seed,
+		Graph: busy, Snapshots: len(kept), Sides: net.Sides, Absences: true, Bursts: true, Faint: true,
+		Count: task.Options.BlockCount, Seed: task.Seed,
 	})
 	if err != nil {
 		return nil, err
@@ -58,7 +59,7 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	}
 	e := &Estimate{
 		Initial: draw.Initial, Transitions: draw.Transitions, Presence: make([]float64, f.Timeline.Len()),
-		Paths: pathsOf(draw.Blocks, kept, f), FixedEdges: true, ICL: result.ICL, Dispersion: result.Dispersion,
+		Paths: pathsOf(draw.Blocks, kept, f), FixedEdges: true, ICL: result.ICL, Faint: result.Faint, Dispersion: result.Dispersion,
 	}
 	if !slices.Equal(draw.Blocks, result.Blocks) {
 		e.Likeliest = pathsOf(result.Blocks, kept, f)

@@ -29,6 +29,7 @@ type Estimate struct {
 	// The rest records a fit, and has no bearing on samples.
 	Likeliest  [][]int32 `json:"likeliest_paths,omitempty"`
 	ICL        float64   `json:"icl,omitempty"`
+	Faint      bool      `json:"faint,omitempty"`
 	Dispersion float64   `json:"dispersion,omitempty"`
 }
 
@@ -129,6 +130,9 @@ func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 	}
 	if e.Paths != nil && slices.Contains(e.Presence, 0) {
 		traits.Rules = append(traits.Rules, "Nobody is present in an empty window, and the paths pause there.")
+	}
+	if e.Faint {
+		traits.Rules = append(traits.Rules, "ICL alone would choose fewer blocks, since many nodes' blocks are in doubt, but BIC shows that these are there.")
 	}
 	if e.Dispersion > 0 {
 		traits.Rules = append(traits.Rules, fmt.Sprintf("The counts vary more than the model's Poisson law allows, "+

@@ -1,0 +1,3 @@
+package dynamic
+
+import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/random"
@@ -26,6 +27,7 @@ type attempt struct {
 	depth int
 	// pathWeight is 1 to merge by ICL, and 0 to merge by the edges alone.
 	pathWeight float64
+	afresh     bool // start from no blocks instead, and go as deep as the candidate
 }
 
 // search runs EM from many starts, each made from the best partition so far.
@@ -48,6 +50,8 @@ func newSearch(f *fit) *search {
 	return s
 }
 
+func (s *search) small() bool { return s.Graph.Pairs() < 5000 }
+
 func (s *search) attempts() (list []attempt) {
 	spans := []int{s.Snapshots}
 	if s.Snapshots > 1 {
@@ -58,16 +62,19 @@ func (s *search) attempts() (list []attempt) {
 	}
 	for _, depth := range []int{1, 3} {
 		for _, span := range spans {
-			list = append(list, attempt{cut{span: span}, depth, 1})
+			list = append(list, attempt{cut: cut{span: span}, depth: depth, pathWeight: 1})
 		}
 		if !s.DegreeCorrected && depth == 1 {
 			for _, span := range spans[:min(len(spans), 2)] {
-				list = append(list, attempt{cut{true, span}, 1, 1})
+				list = append(list, attempt{cut: cut{true, span}, depth: 1, pathWeight: 1})
 			}
 		}
 	}
 	if s.Count > 0 {
-		list = append(list, attempt{cut{span: spans[0]}, 1, 0}, attempt{cut{span: 1}, 1, 0})
+		list = append(list, attempt{cut: cut{span: s.Snapshots}, depth: 1})
+	}
+	if s.Count > 0 || s.Snapshots == 1 && s.small() {
+		list = append(list, attempt{cut: cut{span: 1}, pathWeight: 1, afresh: true})
 	}
 	return list
 }
@@ -83,12 +90,21 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	}
 	s.rival = best
 	attempts := s.attempts()
-	patience := len(attempts)
-	if s.Graph.Pairs() < 5000 && s.Snapshots == 1 {
-		patience *= 3
+	plain := best
+	// Attempts are cheap on a small graph, and while no blocks have been found.
+	patience := func() int {
+		if s.Snapshots == 1 && (s.small() || best.icl <= plain.icl) {
+			return 3 * len(attempts)
+		}
+		return len(attempts)
 	}
-	for i, round, failures := 0, 0, 0; failures < patience && round < 20+2*patience; round++ {
-		found, err := s.try(ctx, best, attempts[i%len(attempts)])
+	for i, round, failures := 0, 0, 0; failures < patience() && round < 20+2*patience(); round++ {
+		a, from := attempts[i%len(attempts)], best
+		if a.afresh {
+			from, a.depth = plain, bits.Len(uint(max(s.Count, best.blocks, 4)))
+			from.nuisance = best.nuisance
+		}
+		found, err := s.try(ctx, from, a)
 		if err != nil {
 			return best, err
 		}
@@ -185,7 +201,7 @@ func (s *search) try(ctx context.Context, from candidate, a attempt) (best candi
 	c := from
 	for deeper := true; deeper && c.blocks < s.widest; {
 		labels, sweeps := s.splitter.split(c.labels, c.blocks, s.widest, a.cut), 10
-		if a.depth--; a.depth > 0 && 2*c.blocks <= max(s.shallow(), s.Count) {
+		if a.depth--; a.depth > 0 && (a.afresh || 2*c.blocks <= max(s.shallow(), s.Count)) {
 			sweeps = 3
 		} else {
 			deeper = false

@@ -11,6 +11,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
@@ -164,9 +166,12 @@ func zeros[T any](s []T, n int) []T {
 	return s
 }
 
-// addScaled adds a·x to the start of dst.
+// addScaled adds a·x to the start of dst. A short loop is quicker than a call.
 func addScaled(dst []float64, a float64, x []float64) {
-	dst = dst[:len(x)]
+	if dst = dst[:len(x)]; len(x) >= 12 {
+		floats.AddScaled(dst, a, x)
+		return
+	}
 	for i, value := range x {
 		dst[i] += a * value
 	}

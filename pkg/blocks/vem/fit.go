@@ -80,7 +80,12 @@ func (f *fit) load(labels []uint32) {
 		for v := t * f.n; v < (t+1)*f.n; v++ {
 			r := int(labels[v])
 			f.sure[v] = int32(r)
-			if f.weigh(t, v, 1); t == 0 {
+			if f.idle[v] {
+				f.idlers[t*q+r]++
+			} else {
+				f.weigh(t, v, 1)
+			}
+			if t == 0 {
 				f.first[r]++
 			} else {
 				f.moves[int(labels[v-f.n])*q+r]++
@@ -96,15 +101,9 @@ func (f *fit) load(labels []uint32) {
 	f.resetAttendance()
 }
 
-// weigh adds node v to the masses of its blocks, or with a sign of −1 takes it out.
+// weigh adds node v, which has edges, to the masses of its blocks, or with a sign of −1 takes it out.
 func (f *fit) weigh(t, v int, sign float64) {
 	row := f.posterior(v)
-	if f.idle[v] {
-		for _, a := range row {
-			f.idlers[t*f.q+a.block] += sign * a.p
-		}
-		return
-	}
 	overlap, both := f.matrix(f.overlap, t), sign*f.ways[0].scale(v)*f.opposite(0).scale(v)
 	for _, a := range row {
 		for k := range f.ways {
@@ -174,13 +173,17 @@ func (f *fit) iterate(ctx context.Context, sweeps int, tolerance float64) error 
 func (f *fit) likeliest() []uint32 {
 	labels := make([]uint32, len(f.sure))
 	for v := range labels {
-		var best share
-		for _, a := range f.posterior(v) {
-			if a.p > best.p {
-				best = a
-			}
-		}
-		labels[v] = uint32(best.block)
+		labels[v] = uint32(mode(f.posterior(v)))
 	}
 	return labels
+}
+
+func mode(shares []share) int {
+	var best share
+	for _, a := range shares {
+		if a.p > best.p {
+			best = a
+		}
+	}
+	return best.block
 }

@@ -14,8 +14,8 @@ type merger struct {
 }
 
 // mergers lists, best first, the pairs of blocks that are each other's best partner.
-// The paths' part of the gain, which favours large blocks, has the given weight.
-func (f *fit) mergers(pathWeight float64) (best []merger) {
+// Going byEdges leaves out the paths' part of the gain, which favours large blocks.
+func (f *fit) mergers(byEdges bool) (best []merger) {
 	f.countPairs()
 	cells := make([]float64, len(f.edges))
 	for i := range cells {
@@ -30,7 +30,10 @@ func (f *fit) mergers(pathWeight float64) (best []merger) {
 			if f.side[s] != side {
 				continue
 			}
-			paths := pathWeight * f.pathGain(r, s)
+			var paths float64
+			if !byEdges {
+				paths = f.pathGain(r, s)
+			}
 			m := merger{r, s, saved + f.edgeGain(cells, r, s) + paths, paths}
 			for _, end := range [2]int{r, s} {
 				if m.gain > partners[end].gain {

@@ -100,13 +100,15 @@ func (f *fit) attendancePenalty() float64 {
 }
 
 // settle fits presence to the blocks as they stand, and returns the score.
-func (f *fit) settle() float64 {
+func (f *fit) settle() float64 { return f.settleWithin(10) }
+
+func (f *fit) settleWithin(steps int) float64 {
 	score := f.score()
-	for i := 0; i < 300 && f.attendance != everyone; i++ {
+	for i := 0; i < steps && f.attendance != everyone; i++ {
 		f.maximiseConnectivity()
 		f.attend()
 		before := score
-		if score = f.score(); math.Abs(score-before) < 0.01 {
+		if score = f.score(); score < before+0.01 {
 			break
 		}
 	}
@@ -128,7 +130,7 @@ func (f *fit) tune() {
 			f.presence[t] = 1 - 0.9*total(f.vector(f.idlers, t))/float64(f.n)
 		}
 		f.resetAttendance()
-		if score := f.settle(); score > highest {
+		if score := f.settleWithin(200); score > highest {
 			best, highest = f.nuisance, score
 		}
 	}

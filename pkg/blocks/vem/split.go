@@ -46,7 +46,7 @@ func (s *splitter) split(labels []uint32, q, limit int, c cut) []uint32 {
 	}
 	slices.SortStableFunc(members, func(a, b []int) int { return len(b) - len(a) })
 	labels = slices.Clone(labels)
-	for k, block := range members[:min(q, limit-q)] {
+	for k, block := range members[:max(min(q, limit-q), 0)] {
 		var spans [][]int
 		for len(block) > 0 {
 			end, _ := slices.BinarySearch(block, (block[0]/s.n/c.span+1)*c.span*s.n)

@@ -43,18 +43,19 @@ func (f *fit) sweep(ctx context.Context, rng *random.Stream) (float64, error) {
 				f.evidence[t] = f.odds(f.evidence[t][:0], f.weighEdges(t, v), f.sideOf(u))
 			}
 		}
-		if f.filter(f.initial, f.transition); rng == nil {
-			f.entropy += f.smooth(f.transition, f.moves)
+		if f.filter(f.initial); rng == nil {
+			f.entropy += f.smooth(f.moves)
 		} else {
-			f.draw(f.transition, f.moves, rng)
+			f.draw(f.moves, rng)
 		}
 		for _, a := range f.belief[0] {
 			f.first[a.block] += a.p
 		}
 		for t := range f.Snapshots {
-			v := t*f.n + u
-			if change := f.update(t, v); !f.idle[v] {
-				moved, updates = moved+change, updates+1
+			if v := t*f.n + u; f.idle[v] {
+				f.updateIdle(t, v)
+			} else {
+				moved, updates = moved+f.update(t, v), updates+1
 			}
 		}
 	}
@@ -62,8 +63,9 @@ func (f *fit) sweep(ctx context.Context, rng *random.Stream) (float64, error) {
 		for r, count := range f.first {
 			f.entropy -= xlogy(count, f.initial[r])
 		}
-		for i, count := range f.moves {
-			f.entropy -= xlogy(count, f.transition[i])
+		for i, p := range f.transition {
+			f.moves[i] *= p
+			f.entropy -= xlogy(f.moves[i], p)
 		}
 	}
 	return moved / updates, nil
@@ -72,11 +74,14 @@ func (f *fit) sweep(ctx context.Context, rng *random.Stream) (float64, error) {
 func (f *fit) prepareSweep() {
 	if snapshots := f.Snapshots; f.loops == nil {
 		f.near, f.loops = [2][][]share{make([][]share, snapshots), make([][]share, snapshots)}, make([]float64, snapshots)
-		f.evidence, f.belief, f.idleOdds = make([][]odds, snapshots), make([][]share, snapshots), make([][]odds, 2*snapshots)
+		f.chain = chain{evidence: make([][]odds, snapshots), belief: make([][]share, snapshots), prior: make([][]float64, snapshots)}
+		f.idleOdds = make([][]odds, 2*snapshots)
 	}
 	f.logs, f.tally, f.entropy = zeros(f.logs, f.q), zeros(f.tally, f.q), 0
 	clear(f.first)
+	clear(f.idlers)
 	clear(f.moves)
+	f.setTransitions(f.transition, f.q)
 	for i := range f.idleOdds {
 		if f.Absences {
 			f.idleOdds[i] = f.odds(f.idleOdds[i][:0], f.vector(f.idling, i/2), uint8(i%2))
@@ -151,6 +156,16 @@ func (f *fit) odds(dst []odds, logs []float64, side uint8) []odds {
 	return dst
 }
 
+// updateIdle keeps only the likeliest block. A node without edges acts on the others
+// so weakly that its part can wait for the next M step, which needs only the sum.
+func (f *fit) updateIdle(t, v int) {
+	idlers := f.vector(f.idlers, t)
+	for _, a := range f.belief[t] {
+		idlers[a.block] += a.p
+	}
+	f.sure[v] = int32(mode(f.belief[t]))
+}
+
 // update makes the chain's belief the posterior of node v, and returns the change.
 func (f *fit) update(t, v int) (change float64) {
 	row, kept := f.row[:0], 0.0
@@ -184,12 +199,8 @@ func (f *fit) update(t, v int) (change float64) {
 	return change
 }
 
-// shift adds so much of node v to block r, in the edges and the fields. Nodes without
-// edges act on the others so weakly that their part waits for the next M step.
+// shift adds so much of node v to block r, in the edges and the fields.
 func (f *fit) shift(t, v, r int, delta float64) {
-	if f.idle[v] {
-		return
-	}
 	edges, q := f.matrix(f.edges, t), f.q
 	for _, b := range f.near[0][t] {
 		edges[r*q+b.block] += delta * b.p
@@ -202,3 +213,4 @@ func (f *fit) shift(t, v, r int, delta float64) {
 		addScaled(f.vector(f.field[k], t), delta*f.opposite(k).scale(v), f.vector(f.psi[k], t*q+r))
 	}
 }
+

@@ -226,7 +226,7 @@ func TestMergersGainWhatTheyPromise(t *testing.T) {
 		}
 		f.load(labels)
 		before, q := f.score(), f.q
-		for _, m := range f.mergers(1) {
+		for _, m := range f.mergers(false) {
 			f.load(merged(labels, q, []merger{m}))
 			if gain := f.score() - before; !(math.Abs(gain-m.gain) < 1e-5) {
 				t.Fatalf("gained %v, not %v", gain, m.gain)

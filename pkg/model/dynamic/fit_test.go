@@ -2,12 +2,15 @@ package dynamic
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/combin"
+	"pgregory.net/rapid"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/internal/planted"
@@ -127,4 +130,98 @@ func BenchmarkErrors(b *testing.B) {
 			})
 		}
 	}
+}
+
+func TestChoosesTheBlocksAndKeepsTheirNames(t *testing.T) {
+	for i, c := range []struct {
+		space    graph.Space
+		stay     float64
+		presence []float64
+		means    [][]float64
+	}{
+		{graph.Space{}, 0.8, []float64{0.8, 1, 0, 0, 0.6, 0.9, 1, 1}, planted.Means(2, 0.6, 0.1)},
+		{graph.Space{}, 1, nil, planted.Means(1, 0.1, 0)},
+		{graph.Space{Directed: true, Loops: true}, 0.7, nil, planted.Means(4, 0.6, 0.05)},
+		{graph.Space{}, 0.8, nil, planted.Means(3, 0.05, 0.6)},
+		{graph.Space{Multi: true}, 0.8, nil, planted.Means(3, 5, 2)},
+		// Nodes mostly change blocks, so only the connectivity can name them.
+		{graph.Space{}, 0.2, nil, [][]float64{{0.7, 0.1}, {0.1, 0.4}}},
+	} {
+		want, f := chain(c.stay, c.means), frame(c.space, 60, 8)
+		want.Presence = c.presence
+		g, truth := simulate(t, want, f, uint64(i))
+		got := mustFit(t, g, f, 0, 1)
+		if got.blockCount() != len(c.means) || got.Dispersion != 0 || got.Faint {
+			t.Errorf("case %d: %d blocks, dispersion %v, faint %v", i, got.blockCount(), got.Dispersion, got.Faint)
+		} else if e := errorsOf(got, want, truth); e.blocks > 0.02 || e.transitions > 0.08 {
+			t.Errorf("case %d: errors %+v", i, e)
+		}
+		if testing.Short() {
+			break
+		}
+	}
+}
+
+func TestIsolatedNodesAreNotTakenForAbsent(t *testing.T) {
+	for _, presence := range []float64{1, 0.6} {
+		want, f := chain(1, [][]float64{{0.005}}), frame(graph.Space{}, 400, 2)
+		if !testing.Short() {
+			f.Timeline.Snapshots = 6
+		}
+		want.Presence = []float64{presence}
+		g, _ := simulate(t, want, f, 1)
+		got := mustFit(t, g, f, 1, 1)
+		if mean := got.Connectivity[0][0][0]; math.Abs(got.presence(0)-presence) > 0.08 || math.Abs(mean/0.005-1) > 0.25 {
+			t.Errorf("presence %v: got %v, with connectivity %v", presence, got.presence(0), mean)
+		}
+	}
+}
+
+func TestBipartiteBlocksKeepToTheirSides(t *testing.T) {
+	want, f := &Estimate{
+		BlockSides: []int{0, 0, 1, 1}, Initial: []float64{0.5, 0.5, 0.4, 0.6},
+		Transitions:  [][]float64{{0.9, 0.1, 0, 0}, {0.1, 0.9, 0, 0}, {0, 0, 0.8, 0.2}, {0, 0, 0.2, 0.8}},
+		Connectivity: Connectivity{{{0, 0, 0.7, 0.1}, {0, 0, 0.1, 0.6}, {0.7, 0.1, 0, 0}, {0.1, 0.6, 0, 0}}},
+	}, frame(graph.Space{}, 60, 3)
+	f.Sides = slices.Repeat([]uint8{0, 1}, 30)
+	g, truth := simulate(t, want, f, 1)
+	if got := mustFit(t, g, f, 0, 1); got.blockCount() != 4 || errorsOf(got, want, truth).blocks > 0.02 {
+		t.Errorf("%d blocks", got.blockCount())
+	}
+}
+
+// Any few edges give a model that reads back, holds the graph, and draws as many edges.
+func TestAnySmallNetworkCanBeFitted(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		f := frame(rapid.SampledFrom(graph.Spaces()).Draw(rt, "space"), rapid.IntRange(2, 5).Draw(rt, "nodes"), rapid.IntRange(2, 4).Draw(rt, "snapshots"))
+		size := f.Nodes * f.Timeline.Len()
+		pairs, _ := pairsOf(chain(1, [][]float64{{1}}), f, make([]uint32, size))
+		edges := rapid.SliceOfNDistinct(rapid.SampledFrom(pairs), 1, len(pairs), rapid.ID).Draw(rt, "edges")
+		for i := range edges {
+			if edges[i].Weight = 1; f.Space.Multi {
+				edges[i].Weight = rapid.SampledFrom([]int64{1, 2, 1e12}).Draw(rt, "weight")
+			}
+		}
+		g, _ := graph.New(size, f.Space, edges)
+		count := rapid.IntRange(0, f.Nodes).Draw(rt, "count")
+		e, back := mustFit(t, g, f, count, 1), new(Estimate)
+		text, err := json.Marshal(e)
+		if err != nil || json.Unmarshal(text, back) != nil || !reflect.DeepEqual(e, back) {
+			rt.Fatalf("%+v does not read back: %v", e, err)
+		}
+		blocks, _ := e.Partition()
+		blocks = slices.DeleteFunc(blocks, func(r uint32) bool { return r == ensemble.Absent })
+		if used := int(slices.Max(graph.Classes(blocks))) + 1; used != e.blockCount() || count > 0 && used != count {
+			rt.Fatalf("asked for %d blocks, and %d of %d are used", count, used, e.blockCount())
+		}
+		m := build(t, e, f).(ensemble.Solved)
+		for edge := range g.All() {
+			if m.PairLaw(edge.From, edge.To).Mean() <= 0 {
+				rt.Fatalf("the model cannot draw %v", edge)
+			}
+		}
+		if sample, _ := simulate(t, e, f, 1); sample.Edges() != g.Edges() || sample.Check() != nil || int64(sample.Pairs()) > m.MaxPairs() {
+			rt.Fatalf("a sample has %d edges on %d pairs, for %d", sample.Edges(), sample.Pairs(), g.Edges())
+		}
+	})
 }

@@ -1,0 +1,124 @@
+package vem
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// attempt is one try at improving on a candidate: halve every block, and merge them back.
+type attempt struct {
+	cut
+	// reach is how many blocks to go on halving for. Going further than pays at first
+	// finds blocks that only pay together.
+	reach int
+	// byEdges merges without ICL's preference for large blocks.
+	byEdges bool
+	afresh  bool // start from the plain model instead
+}
+
+// attempts lists those that must all fail for the search to end at the candidate.
+// The list is longer where they are cheap, or nothing has been found.
+func (s *search) attempts(c candidate) []attempt {
+	pooled, apart := cut{span: s.Snapshots}, cut{span: 1}
+	lost := c.icl <= s.plain.icl
+	list := []attempt{{cut: pooled}}
+	if s.Snapshots > 1 {
+		list = append(list, attempt{cut: apart})
+	}
+	if !s.DegreeCorrected {
+		list = append(list, attempt{cut: cut{true, 1}})
+	}
+	if s.Count > 0 {
+		list = append(list, attempt{cut: pooled, byEdges: true})
+	}
+	if s.Snapshots == 1 {
+		small := s.Graph.Pairs() < 5000
+		if list = append(list, attempt{cut: apart, reach: min(8*c.blocks, 13)}); small || s.Count > 0 {
+			list = append(list, attempt{cut: apart, reach: max(c.blocks, s.Count, 7) + 1, afresh: true})
+		}
+		if lost && s.Count > 0 {
+			list = append(list, attempt{cut: apart, reach: 2 * s.Count, afresh: true})
+		}
+		if small || lost {
+			list = slices.Repeat(list, 3)
+		}
+		return list
+	}
+	if len(s.idle) > 200_000 && !lost {
+		return list
+	}
+	if list = append(list, attempt{cut: cut{true, s.Snapshots}}); s.Snapshots > 5 {
+		list = append(list, attempt{cut: cut{span: 3}})
+	}
+	if c.blocks < 3 || s.Count > 0 {
+		reach := max(s.Count, 4) + 1
+		list = append(list, attempt{cut: pooled, reach: reach}, attempt{cut: apart, reach: reach, afresh: s.Count > 0})
+	}
+	return list
+}
+
+// try returns the best candidate that an attempt meets, or else the one it starts from.
+func (s *search) try(ctx context.Context, from candidate, a attempt) (best candidate, err error) {
+	best, s.nuisance = from, from.nuisance
+	c := from
+	if a.afresh {
+		c = s.plain
+	}
+	for halves := 2 * c.blocks; ; halves *= 2 {
+		sweeps := 10
+		if halves < a.reach {
+			sweeps = 3
+		}
+		if c, err = s.improve(ctx, s.splitter.split(c.labels, c.blocks, s.widest, a.cut), sweeps); err != nil {
+			return best, err
+		}
+		if halves >= a.reach {
+			break
+		}
+	}
+	// One merger that loses may open the way to others that gain.
+	for losses := 0; losses < 2; {
+		if s.better(c, best, 0) {
+			best, losses = c, 0
+		}
+		if c.bound > s.rival.bound && c.blocks <= s.most {
+			s.rival = c
+		}
+		mergers, losing := s.nextMergers(a.byEdges)
+		if losing {
+			losses++
+		}
+		if len(mergers) == 0 || losses == 2 {
+			break
+		}
+		if c, err = s.improve(ctx, merged(c.labels, c.blocks, mergers), 4); err != nil {
+			return best, err
+		}
+	}
+	return best, nil
+}
+
+// nextMergers returns those to make at once, and whether they lose without need.
+func (s *search) nextMergers(byEdges bool) (mergers []merger, losing bool) {
+	excess := s.q - cmp.Or(s.Count, s.most)
+	if s.Count > 0 && excess <= 0 {
+		return nil, false
+	}
+	mergers = s.mergers(byEdges)
+	gaining := 0
+	for gaining < len(mergers) && mergers[gaining].gain > 0 {
+		gaining++
+	}
+	if s.Count > 0 {
+		gaining = min(gaining, (excess+1)/2)
+	} else if s.Faint {
+		// The blocks that the edges speak for go last, and so are met on their own.
+		slices.SortStableFunc(mergers[:gaining], func(a, b merger) int { return cmp.Compare(b.gain-b.paths, a.gain-a.paths) })
+		gaining -= gaining / 3
+		if gaining == 2 {
+			gaining = 1
+		}
+	}
+	return mergers[:min(max(gaining, excess/4, 1), len(mergers))], gaining == 0 && excess <= 0
+}

@@ -38,6 +38,9 @@ func dynamicCases() (cases []Case) {
 	} {
 		add(source.name, true, false, func(i int) (*graph.Network, error) { return Draw(source.spec, i) })
 	}
+	large := dynamicSpec(simple, 1500, 8, 0.9, 0.8, [][]float64{{0.006, 0.0005}, {0.0005, 0.0035}})
+	add("large, sparse with absences", true, false, func(i int) (*graph.Network, error) { return Draw(large, i) })
+	cases[len(cases)-1].Trials = 20
 	small := dynamicSpec(simple, 30, 4, 0.8, 1, [][]float64{{0.5, 0.08}, {0.08, 0.3}})
 	add("refit", true, true, func(i int) (*graph.Network, error) { return Draw(small, i) })
 	add("a tenth of the edges persist", false, false, func(i int) (*graph.Network, error) { return persisting(plain, 0.1, i) })

@@ -15,7 +15,12 @@ type attempt struct {
 	// byEdges merges without ICL's preference for large blocks.
 	byEdges bool
 	afresh  bool // start from the plain model instead
+	stir    bool // halve nothing, but stir the paths
+	unswap  bool // first swap two blocks for a stretch of time
 }
+
+// large is the nodes × snapshots above which only the first few attempts are made.
+const large = 200_000
 
 // attempts lists those that must all fail for the search to end at the candidate.
 // The list is longer where they are cheap, or nothing has been found.
@@ -25,6 +30,9 @@ func (s *search) attempts(c candidate) []attempt {
 	list := []attempt{{cut: pooled}}
 	if s.Snapshots > 1 {
 		list = append(list, attempt{cut: apart})
+	}
+	if s.Snapshots > 1 && c.blocks > s.plain.blocks && len(s.idle) <= large {
+		list = append(list, attempt{stir: true, unswap: true}, attempt{stir: true})
 	}
 	if !s.DegreeCorrected {
 		list = append(list, attempt{cut: cut{true, 1}})
@@ -45,7 +53,7 @@ func (s *search) attempts(c candidate) []attempt {
 		}
 		return list
 	}
-	if len(s.idle) > 200_000 && !lost {
+	if len(s.idle) > large && !lost {
 		return list
 	}
 	if list = append(list, attempt{cut: cut{true, s.Snapshots}}); s.Snapshots > 5 {
@@ -61,6 +69,9 @@ func (s *search) attempts(c candidate) []attempt {
 // try returns the best candidate that an attempt meets, or else the one it starts from.
 func (s *search) try(ctx context.Context, from candidate, a attempt) (best candidate, err error) {
 	best, s.nuisance = from, from.nuisance
+	if a.stir {
+		return s.stirred(ctx, from, a.unswap)
+	}
 	c := from
 	if a.afresh {
 		c = s.plain
@@ -97,6 +108,30 @@ func (s *search) try(ctx context.Context, from candidate, a attempt) (best candi
 		}
 	}
 	return best, nil
+}
+
+// stirred runs Gibbs sampling before EM. A stretch of time can be stuck with the wrong
+// blocks, held there by connectivity of its own, which it is therefore denied.
+func (s *search) stirred(ctx context.Context, from candidate, unswap bool) (candidate, error) {
+	if s.restore(from); unswap {
+		labels := s.unswapped(from.labels)
+		if labels == nil {
+			return from, nil
+		}
+		s.load(labels)
+	}
+	s.pooled = true
+	for i := range 20 {
+		s.maximise(i == 0)
+		if _, err := s.sweep(ctx, &s.rng); err != nil {
+			return from, err
+		}
+	}
+	err := s.iterate(ctx, 3, 0)
+	if s.pooled = false; err != nil {
+		return from, err
+	}
+	return s.improve(ctx, s.likeliest(), 10)
 }
 
 // nextMergers returns those to make at once, and whether they lose without need.

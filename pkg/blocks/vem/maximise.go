@@ -11,6 +11,7 @@ type parameters struct {
 	// idling is the log-likelihood of having no edge, by snapshot and block.
 	idling              []float64
 	initial, transition []float64
+	pooled              bool // hold the connectivity between blocks constant too
 }
 
 // Small prior counts keep every estimate above 0, from which EM could not return.
@@ -58,7 +59,7 @@ func (f *fit) maximiseConnectivity() {
 			eta, psi := natural(pooled, f.dispersion)
 			for at := 0; at < len(f.edges); at += q * q {
 				forth, back := at+r*q+s, at+s*q+r
-				if r != s && f.Snapshots > 1 {
+				if r != s && f.Snapshots > 1 && !f.pooled {
 					eta, psi = natural(f.mean(f.edges[forth]+priorSnapshot, f.pairs[forth]+priorSnapshot/pooled), f.dispersion)
 				}
 				f.eta[0][back], f.psi[0][back], f.eta[last][forth], f.psi[last][forth] = eta, psi, eta, psi

@@ -213,4 +213,3 @@ func (f *fit) shift(t, v, r int, delta float64) {
 		addScaled(f.vector(f.field[k], t), delta*f.opposite(k).scale(v), f.vector(f.psi[k], t*q+r))
 	}
 }
-

@@ -73,7 +73,10 @@ func errorsOf(got, want *Estimate, truth []uint32) (best errs) {
 	for _, name := range combin.Permutations(q, q) {
 		var e errs
 		for v, r := range truth {
-			if r != found[v] && (r == ensemble.Absent || name[r] != int(found[v])) {
+			if r != ensemble.Absent {
+				r = uint32(name[r])
+			}
+			if r != found[v] {
 				e.blocks += 1 / float64(len(truth))
 			}
 		}

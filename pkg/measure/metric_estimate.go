@@ -103,6 +103,10 @@ func (r replicates) root(p float64, method string) Gap {
 	}
 	plain := math.Pow(r[g], 1/p)
 	distance := max(math.Pow(max(g*r[g]-(g-1)*mean, 0), 1/p), plain/4)
-	spread := math.Pow(math.Pow(distance, p)+math.Sqrt(squares*(g-1)/g), 1/p) - distance
+	// The spread of so few groups is itself uncertain, which Student's law allows for.
+	spread := math.Sqrt(squares * (g - 1) / g * (g - 1) / (g - 3))
+	if spread > 0 { // the root's slope overstates an error that is larger than the sum
+		spread = min(spread/(p*math.Pow(distance, p-1)), math.Pow(spread, 1/p))
+	}
 	return Gap{Distance: distance, StandardError: math.Hypot(spread, (plain-distance)/2), Method: method}
 }

@@ -37,6 +37,14 @@ func metricShapes() []metricShape {
 		{"grid", grid(func(*random.Stream) int64 { return 1 })},
 		{"grid with weights to 1e9", grid(func(rng *random.Stream) int64 { return int64(math.Pow(1e9, rng.Float64())) })},
 		{"heavy path", func(u, _ int, _ *random.Stream, add func(u, v int, weight int64)) { add(u, u+1, 1e6) }},
+		{"two halves and a bridge", func(u, n int, rng *random.Stream, add func(u, v int, weight int64)) {
+			for range 6 {
+				add(u, anyNode(n/2, rng)*2+u%2, 1)
+			}
+			if u == 0 {
+				add(0, 1, 1)
+			}
+		}},
 		{"many components", func(u, n int, rng *random.Stream, add func(u, v int, weight int64)) {
 			if rng.Float64() < 0.7 {
 				add(u, anyNode(n, rng), 1)

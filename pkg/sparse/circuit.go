@@ -3,6 +3,7 @@ package sparse
 import (
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"sync"
 )
@@ -28,17 +29,13 @@ var errStalled = errors.New("sparse: conjugate gradients did not converge")
 
 // Solve returns the potentials that the currents give, by conjugate gradients,
 // with an error whose energy is about the given share of theirs. Over a component
-// with no leak the currents must sum to 0, and one node's potential is 0.
+// with no leak the currents must sum to 0, and only differences of potential count.
 // Several threads may call it at once.
 func (c *Circuit) Solve(ctx context.Context, currents Block, tolerance float64) (Block, error) {
-	// With leaks all round no error can hide, and the diagonal often does well enough.
-	scales, leaky := c.Wires.RowSums(), true
-	for u, leak := range c.Leaks {
-		leaky = leaky && leak > 1e-3*scales[u]
-		scales[u] = 1 / (scales[u] + leak)
-	}
-	if leaky {
-		x, err := c.conjugateGradients(ctx, currents, tolerance, diagonalSteps, func(dst, x Block) {
+	// The diagonal is the quicker preconditioner on a well-connected graph. But an
+	// error in a slow mode shows in its residuals only that mode's rate times as large.
+	if scales, slowest := c.diagonal(); slowest > 1e-10 {
+		x, err := c.conjugateGradients(ctx, currents, tolerance*slowest, diagonalSteps, func(dst, x Block) {
 			for u, scale := range scales {
 				dst[u] = x[u]
 				scaleAndAdd(&dst[u], scale, new([Lanes]float64))
@@ -53,14 +50,34 @@ func (c *Circuit) Solve(ctx context.Context, currents Block, tolerance float64) 
 	return c.conjugateGradients(ctx, currents, tolerance, factorSteps, func(dst, x Block) { c.incomplete.solve(dst, x, work) })
 }
 
+// diagonal returns the reciprocals of the diagonal, and the rate of the slowest
+// mode: that of the least leak, or with no leaks of a cut through the lightest wire.
+func (c *Circuit) diagonal() (scales []float64, slowest float64) {
+	scales, slowest = c.Wires.RowSums(), 1
+	var volume float64
+	for u, leak := range c.Leaks {
+		volume, scales[u] = volume+scales[u], reciprocal(scales[u]+leak)
+		slowest = min(slowest, leak*scales[u])
+	}
+	if volume > 0 && slices.Max(c.Leaks) == 0 {
+		slowest = slices.Min(c.Wires.Values) / volume
+	}
+	return scales, slowest
+}
+
+// conjugateGradients gives the diagonal up as soon as it falls far behind the pace that its steps allow.
 func (c *Circuit) conjugateGradients(ctx context.Context, b Block, tolerance float64, steps int, precondition func(dst, x Block)) (Block, error) {
 	x, residual, direction, work := NewBlock(len(b)), slices.Clone(b), NewBlock(len(b)), NewBlock(len(b))
 	precondition(direction, residual)
 	first := dot(residual, direction)
 	energy := first
-	for range steps {
+	for step := range steps {
 		var active []int
+		pace := 1e3 * math.Pow(tolerance, float64(step)/float64(steps))
 		for l := range Lanes {
+			if steps == diagonalSteps && energy[l] > pace*first[l] {
+				return x, errStalled
+			}
 			if energy[l] > tolerance*first[l] {
 				active = append(active, l)
 			}

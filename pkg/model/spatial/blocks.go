@@ -95,8 +95,10 @@ func (f *field) coarsest() (blocks []block) {
 func (f *field) survey() error {
 	blocks, ok := f.refine(f.coarsest(), func(lower, upper float64, _ int) bool { return upper <= 8*lower })
 	lower, upper := bounds(blocks)
+	// Even a pair with a factor of 0 must not overflow on the way to its rate.
+	_, most := f.fading.extremes(0, f.distance(f.farthest()))
 	switch {
-	case !ok || upper > 1e300:
+	case !ok || upper > 1e300 || !(most*max(f.outCells[0].most, f.inCells[0].most) < math.Inf(1)):
 		return graph.Invalidf("the parameters make the rate of some pair too large for a number; make them milder, or change the unit of distance")
 	case lower < 1e-290:
 		return graph.Invalidf("the parameters give no pair any chance of an edge; make them milder, or change the unit of distance")

@@ -43,11 +43,7 @@ func newCurve(g *geometry, of func(distance float64) float64) *curve {
 	if g.frame.Nodes < manyNodes {
 		return c
 	}
-	_, top := g.span(&g.cells[0], &g.cells[0])
-	if g.table != nil {
-		top = g.farthest()
-	}
-	end := math.Float64bits(top)>>pieceShift + 1
+	end := math.Float64bits(g.farthest())>>pieceShift + 1
 	c.first = end - min(end, curveOctaves<<(52-pieceShift))
 	c.pieces = make([][4]float64, end-c.first)
 	for i := range c.pieces {

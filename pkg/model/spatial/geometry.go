@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
@@ -34,10 +35,11 @@ func (c *cell) size() uint32 { return c.hi - c.lo }
 // distance and costs less: the squared chord, or a table's own entry.
 type geometry struct {
 	frame      ensemble.Frame
-	node, slot []uint32 // each is the other's inverse
-	points     []point  // by slot
-	cells      []cell   // the root first; a bipartite root's halves are the sides
-	pairs      float64  // that can hold an edge
+	node, slot []uint32       // each is the other's inverse
+	points     []point        // by slot
+	cells      []cell         // the root first; a bipartite root's halves are the sides
+	pairs      float64        // that can hold an edge
+	farthest   func() float64 // the largest key among them
 	round      bool
 	table      [][]float64 // by slot, then column; nil if there are points
 	column     []uint32    // by slot
@@ -65,6 +67,7 @@ func newGeometry(p *Places, f ensemble.Frame) *geometry {
 		}
 	}
 	g.blocks(func(a, b uint32) { g.pairs += g.pairsBetween(a, b) })
+	g.farthest = sync.OnceValue(g.findFarthest)
 	return g
 }
 
@@ -217,8 +220,7 @@ func (g *geometry) descend(enter func(near, far float64) bool) {
 	g.blocks(visit)
 }
 
-// farthest returns the largest key of a possible pair.
-func (g *geometry) farthest() (key float64) {
+func (g *geometry) findFarthest() (key float64) {
 	g.descend(func(near, far float64) bool {
 		key = max(key, near)
 		return far > key

@@ -56,6 +56,7 @@ type GravityFit struct {
 	// SharedFlow is the common part of commuters: Σ min(observed, expected) / Σ observed.
 	SharedFlow     float64   `json:"shared_flow"`
 	Free           int       `json:"free"`
+	Pull           float64   `json:"pull,omitempty"` // see ensemble.Traits
 	BetaError      float64   `json:"beta_error,omitempty"`
 	InterceptError float64   `json:"intercept_error,omitempty"`
 	ExponentErrors []float64 `json:"exponent_errors,omitempty"`
@@ -240,7 +241,7 @@ func (m *Gravity) Traits(f ensemble.Frame) ensemble.Traits {
 		t.Rules = append(t.Rules, "The graph is simple, so a pair's flow is taken as the odds of its one edge.")
 	}
 	if m.Fit != nil {
-		t.Free = m.Fit.Free
+		t.Free, t.Pull = m.Fit.Free, m.Fit.Pull
 	}
 	if m.Fit != nil && m.Masses == nil {
 		t.Matched = []string{"degree-variance", "max-degree", "degree-centralisation"}

@@ -14,6 +14,24 @@ type summit struct {
 	deviance float64
 }
 
+// tolerances say how exactly to work.
+type tolerances struct {
+	promise float64 // below which a step is the last; it is the square of its length in standard errors
+	solving float64 // the share of a residual's square that may be left
+	ridge   float64 // settles the directions that change no rate, or none of those that were kept
+}
+
+func (r *regression) tolerances() tolerances {
+	rounding := 1e-17 * r.edges
+	switch {
+	case r.pairs <= exactPairs:
+		return tolerances{1e-10 + rounding, 1e-6, 1e-12}
+	case r.pairs <= 4*fewPairs:
+		return tolerances{1e-6 + rounding, 1e-3, 1e-6}
+	}
+	return tolerances{0.05, 1e-3, 1e-6}
+}
+
 // maximise is Newton's method, with conjugate gradients for each step. Balancing
 // the strengths in turn would take hundreds of sweeps where flows are local.
 func (r *regression) maximise(ctx context.Context) (*summit, error) {
@@ -21,53 +39,53 @@ func (r *regression) maximise(ctx context.Context) (*summit, error) {
 	if err != nil {
 		return nil, err
 	}
-	keen := r.keenness()
+	keen, tolerated := r.keenness(), r.tolerances()
 	p, err := r.evaluate(ctx, values, keen)
-	// A step promises the square of its length in standard errors, and the last is taken too.
-	enough, accuracy := 1e-10+1e-17*r.edges, 1e-6
-	if r.pairs > exactPairs {
-		enough, accuracy = max(enough, 1e-8), 1e-3
-	}
-	if r.pairs > 4*fewPairs {
-		enough = max(enough, 0.05)
-	}
-	for steps := 0; err == nil && steps < 300; steps++ {
+	for steps, caution := 0, tolerated.ridge; err == nil && steps < 200; steps++ {
 		gradient := r.gradient(p)
-		step := r.solve(ctx, p, gradient, r.damping(p), accuracy)
+		step := r.solve(ctx, p, gradient, r.damping(p, caution), tolerated.solving)
 		promise := dot(gradient, step)
-		if math.IsNaN(promise) {
+		if math.IsNaN(promise) || longest(values[:r.ends]) > 600 { // the factors are about to overflow
 			break
-		} else if promise < enough {
+		} else if promise < tolerated.promise || promise < 0.01 && steps > 60 {
 			deviance := r.deviance(values, p) - promise
-			addScaled(values, 1, step)
+			addScaled(values, 1/max(longest(step), 1), step)
 			return &summit{values, p, deviance}, ctx.Err()
 		}
-		values, p, err = r.advance(ctx, values, step, promise, keen)
+		// Groups of nodes that hardly touch make for wild steps, which a stiffer ridge prevents.
+		var share float64
+		if values, p, share, err = r.advance(ctx, values, step, promise, keen); share < 1 {
+			caution = min(max(10*caution/share, 1e-6), 0.01)
+		} else {
+			caution /= 3
+		}
 	}
 	return nil, cmp.Or(err, ctx.Err(), errNoEstimate)
 }
 
+func longest(step []float64) float64 { return max(slices.Max(step), -slices.Min(step)) }
+
 // advance takes as much of the step as does not go well past the top. It goes by
 // the slope, since under heavy weights rounding hides the likelihood's own change.
-func (r *regression) advance(ctx context.Context, values, step []float64, promise float64, keen []float64) ([]float64, *pass, error) {
-	for share := 1.0; share > 1e-9; {
+func (r *regression) advance(ctx context.Context, values, step []float64, promise float64, keen []float64) (_ []float64, _ *pass, share float64, _ error) {
+	share = min(30/longest(step[:r.ends]), 1)
+	for range 30 {
 		next := slices.Clone(values)
 		addScaled(next, share, step)
 		p, err := r.evaluate(ctx, next, keen)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, 0, err
 		}
-		slope := dot(r.gradient(p), step)
-		if slope >= -promise*0.7 && !p.flooded {
-			return next, p, nil
-		}
-		if slope >= -3*promise {
+		switch slope := dot(r.gradient(p), step); {
+		case slope >= -0.7*promise && !p.flooded:
+			return next, p, share, nil
+		case slope >= -3*promise:
 			share /= 2
-		} else {
+		default:
 			share /= 3
 		}
 	}
-	return nil, nil, errNoEstimate
+	return nil, nil, 0, errNoEstimate
 }
 
 func (r *regression) gradient(p *pass) []float64 {
@@ -76,12 +94,14 @@ func (r *regression) gradient(p *pass) []float64 {
 	return gradient
 }
 
-// damping stiffens the ends and bins that get far too little, for which Newton's step is far too long.
-func (r *regression) damping(p *pass) []float64 {
+// damping stiffens all ends a little, and more those ends and bins that get far too
+// little, for which Newton's step is far too long.
+func (r *regression) damping(p *pass, caution float64) []float64 {
 	damping := make([]float64, len(r.observed))
+	addScaled(damping, caution, p.diagonal[:r.ends])
 	for i, want := range r.observed {
 		if lack := want - p.expected[i]; lack > 0 && (i < r.ends && r.columns == nil || i >= r.ends && r.binned) {
-			damping[i] = lack * lack / want
+			damping[i] += lack * lack / want
 		}
 	}
 	return damping
@@ -167,86 +187,4 @@ func (r *regression) deviance(values []float64, p *pass) float64 {
 		half += weight * (math.Log(weight) - values[from] - values[to] - values[term]*factor)
 	})
 	return 2 * half
-}
-
-// solve returns the direction along which the gradient falls by the given amounts,
-// until so small a share of their square is left. It stays among the directions
-// that the model has, because the preconditioner does.
-func (r *regression) solve(ctx context.Context, p *pass, amounts, damping []float64, accuracy float64) []float64 {
-	// A ridge settles the directions that change no rate, or none of those that were kept.
-	ridge := 1e-12
-	if r.pairs > exactPairs {
-		ridge = 1e-6
-	}
-	n := len(amounts)
-	stiffness := make([]float64, n)
-	copy(stiffness, damping)
-	addScaled(stiffness, ridge, p.diagonal)
-	precondition := r.preconditioner(p, stiffness)
-	solution, residual, eased, bent := make([]float64, n), slices.Clone(amounts), make([]float64, n), make([]float64, n)
-	precondition(eased, residual)
-	direction, left := slices.Clone(eased), dot(residual, eased)
-	for i, goal := 0, accuracy*left; i < 2000 && left > goal && ctx.Err() == nil; i++ {
-		for j, d := range direction {
-			bent[j] = stiffness[j] * d
-		}
-		r.bendAlong(bent, p, direction)
-		curvature := dot(direction, bent)
-		if !(curvature > 0) {
-			break
-		}
-		addScaled(solution, left/curvature, direction)
-		addScaled(residual, -left/curvature, bent)
-		precondition(eased, residual)
-		before := left
-		left = dot(residual, eased)
-		for j, e := range eased {
-			direction[j] = e + left/before*direction[j]
-		}
-	}
-	return solution
-}
-
-// preconditioner divides by the diagonal, along the model's own directions.
-func (r *regression) preconditioner(p *pass, stiffness []float64) func(dst, residual []float64) {
-	inverse := func(x float64) float64 {
-		if x > 0 {
-			return 1 / x
-		}
-		return 0
-	}
-	ease, columnEase := make([]float64, len(stiffness)), make([]float64, len(r.columns))
-	for i, d := range p.diagonal {
-		if i >= r.ends || r.columns == nil {
-			ease[i] = inverse(d + stiffness[i])
-		}
-	}
-	for k, column := range r.columns {
-		for i, c := range column {
-			columnEase[k] += c * c * p.diagonal[i]
-		}
-		columnEase[k] = inverse(columnEase[k])
-	}
-	return func(dst, residual []float64) {
-		for i, x := range residual {
-			dst[i] = ease[i] * x
-		}
-		for k, column := range r.columns {
-			addScaled(dst, columnEase[k]*dot(column, residual), column)
-		}
-	}
-}
-
-// dot and addScaled are written out, since gonum's kernels round by their slices' alignment.
-func dot(a, b []float64) (total float64) {
-	for i, x := range a {
-		total += x * b[i]
-	}
-	return total
-}
-
-func addScaled(dst []float64, scale float64, values []float64) {
-	for i, x := range values {
-		dst[i] += scale * x
-	}
 }

@@ -1,0 +1,135 @@
+package spatial
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
+// vague is the variance, in the logarithm of a rate, at which the graph says nothing of it.
+const vague = 1e7
+
+// report writes the maximum into the model.
+func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
+	m.Fit = &GravityFit{Deviance: max(at.deviance, 0)}
+	terms, constant := at.values[r.ends:], make([]float64, len(at.values))
+	variance := func(of []float64) float64 {
+		return dot(of, r.solve(ctx, at.pass, of, nil, r.tolerances().solving/1000))
+	}
+	if r.binned {
+		levels := r.factors(at.values)[r.ends:]
+		top := slices.Max(levels)
+		for _, level := range levels {
+			if m.BinLevels = append(m.BinLevels, level/top); level > 0 {
+				m.Fit.Free++
+			}
+		}
+		m.Intercept, m.Fit.Free = math.Log(top), m.Fit.Free-1
+	} else {
+		constant[r.ends] = 1
+		spread := variance(constant)
+		// The first holds if the ends explain the covariate, the second if no pair is left in doubt.
+		reach := r.covariate(0) - r.covariate(r.distance(r.farthest()))
+		if !(spread > 0 && spread*at.pass.diagonal[r.ends] < 1e9 && spread*reach*reach < vague) {
+			return cmp.Or(ctx.Err(), errNoEstimate)
+		}
+		m.Beta, m.Fit.BetaError, m.Intercept, m.Fit.Free = terms[0]/r.unit, math.Sqrt(spread)/r.unit, terms[0]*r.centre/r.unit, 1
+		constant[r.ends] = r.centre / r.unit
+	}
+	if r.columns == nil {
+		r.reportFactors(m, at.values)
+	} else if !r.reportExponents(m, at.values, constant, variance) {
+		return cmp.Or(ctx.Err(), errNoExponents)
+	}
+	if m.Fit.SharedFlow = r.sharedFlow(at.values); r.columns == nil {
+		m.Fit.Pull = pull(r.graph, m.Fit.SharedFlow)
+	}
+	return ctx.Err()
+}
+
+func (r *regression) sharedFlow(values []float64) (shared float64) {
+	edges, factors, fading := float64(r.graph.Edges()), r.factors(values), r.fading(values)
+	scale := edges / r.edges // samples also have the edges that the fit left out
+	if r.link.simple() {
+		scale = 1
+	}
+	for e := range r.graph.All() {
+		u, v := r.slot[e.From], r.slot[e.To]
+		mean := r.link.mean(factors[u] * fading.at(r.distance(r.key(u, v))) * factors[r.inAt+int(v)])
+		shared += min(float64(e.Weight), scale*mean)
+	}
+	return shared / edges
+}
+
+// pull bounds the z that a true graph has on average, in the statistics of its
+// structure, against a fit with a factor for each end. Each factor takes up the
+// noise in its end's strength, and passes it on to the samples' degrees as far as
+// the strength is made of single edges. The coefficients are not derived: they lie
+// above what simulations gave, from flat deterrence to nearest neighbours, in all spaces.
+func pull(g *graph.Graph, sharedFlow float64) float64 {
+	outStrengths, inStrengths := g.Degrees()
+	outPairs, inPairs := (&graph.Graph{Space: g.Space, Offsets: g.Offsets, Targets: g.Targets}).Degrees()
+	if g.Space.Directed {
+		outStrengths, outPairs = append(outStrengths, inStrengths...), append(outPairs, inPairs...)
+	}
+	var squares float64
+	for end, strength := range outStrengths {
+		lightness := float64(outPairs[end]) / float64(max(strength, 1))
+		squares += lightness * lightness
+	}
+	return (0.09 + 0.12*sharedFlow) * math.Sqrt(squares)
+}
+
+var errNoEstimate = graph.Invalidf("gravity has no finite estimate here: the nodes' strengths leave the distances nothing to explain, " +
+	"or the edges are on the nearest or farthest pairs alone; try --mass or another --deterrence, or state the model in a file")
+
+var errNoExponents = graph.Invalidf("gravity has no finite estimate of the masses' exponents here: the edges are on the largest or smallest " +
+	"nodes alone, or the masses cannot be told from the distances; leave --mass out, or state the model in a file")
+
+func (r *regression) reportFactors(m *Gravity, values []float64) {
+	factors := r.factors(values)[:r.ends]
+	for _, live := range r.live[:r.ends] {
+		if live {
+			m.Fit.Free++
+		}
+	}
+	if m.Factors = gather(factors, r.slot); r.frame.Space.Directed {
+		m.Factors, m.OutFactors, m.InFactors = nil, m.Factors, gather(factors[r.inAt:], r.slot)
+	}
+	// A factor can pass from the origins to the destinations, and from one side to the other.
+	if exponentsIn(r.frame) == 2 {
+		m.Fit.Free--
+	}
+}
+
+// reportExponents reads each coefficient off the ends. The intercept is a linear
+// function of all values, whose part in the terms is given.
+func (r *regression) reportExponents(m *Gravity, values, intercept []float64, variance func(of []float64) float64) (finite bool) {
+	shift := 2.0 / float64(len(r.offsets)) // one exponent serves both ends
+	for k, column := range r.columns {
+		reading := make([]float64, len(column))
+		if norm := dot(column, column); norm > 0 {
+			addScaled(reading, 1/norm, column)
+			m.Fit.Free++
+		}
+		if k == 0 {
+			m.Intercept += dot(reading, values)
+			addScaled(intercept, 1, reading)
+			continue
+		}
+		exponent, spread, reach := dot(reading, values), variance(reading), longest(column)
+		if reach > 0 && !(spread > 0 && spread*reach*reach < vague && math.Abs(exponent)*(math.Abs(r.offsets[k-1])+reach) < 300) {
+			return false
+		}
+		m.Exponents, m.Fit.ExponentErrors = append(m.Exponents, exponent), append(m.Fit.ExponentErrors, math.Sqrt(spread))
+		m.Intercept -= shift * r.offsets[k-1] * exponent
+		addScaled(intercept, -shift*r.offsets[k-1], reading)
+	}
+	if !r.binned {
+		m.Fit.InterceptError = math.Sqrt(variance(intercept))
+	}
+	return m.Fit.InterceptError < math.Inf(1)
+}

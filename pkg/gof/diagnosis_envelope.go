@@ -18,10 +18,12 @@ type distribution struct {
 	estimated bool
 }
 
-// add keeps 12 bits of a value, which bounds the size whatever the weights.
+// grain keeps 12 bits of a value, which bounds a distribution's size whatever the weights.
+func grain(value int64) int64 { return 1 << max(bits.Len64(uint64(value))-12, 0) }
+
 func (d *distribution) add(value, count int64) {
-	if spare := max(bits.Len64(uint64(value))-12, 0); count > 0 {
-		d.counts[value>>spare<<spare] += count
+	if count > 0 {
+		d.counts[value&^(grain(value)-1)] += count
 		d.total += count
 	}
 }
@@ -112,7 +114,8 @@ func binsFor(counts map[int64]int64) (from []float64, longTail bool) {
 	}
 	low, high := values[0], values[len(values)-1]
 	if high-low < bins || high < 8*max(median, 1) {
-		for start := low; start <= high; start += (high-low)/bins + 1 {
+		width := ((high-low)/bins/grain(high) + 1) * grain(high)
+		for start := low; start <= high; start += width {
 			from = append(from, float64(start))
 		}
 		return from, false

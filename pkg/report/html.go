@@ -28,8 +28,10 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page.html").Funcs(functions).ParseFS(templates, "page.html", "page.css"))
 })
 
-// longestText bounds a note, which may quote an id of any length.
-const longestText = 1500
+const (
+	longestText     = 1500 // a note may quote an id of any length
+	shownParameters = 14   // of a model that has many more
+)
 
 var flagName = regexp.MustCompile(`\B--[a-z][a-z-]{0,16}[a-z]\b`)
 
@@ -83,7 +85,7 @@ type (
 		Headline, Class, Verdict string
 		Differences, Shared      []string
 		Warnings                 []gof.Warning
-		Facts, Parameters        []fact
+		Facts, Parameters, More  []fact // More has the parameters that are folded away
 		Sections                 []section
 	}
 	fact struct {
@@ -188,6 +190,9 @@ func newAccount(name string, r *gof.Result, detail Detail) account {
 			text += " (s.e. " + number(p.StandardError, 3) + ")"
 		}
 		a.Parameters = append(a.Parameters, fact{Label: p.Name, Text: text})
+	}
+	if len(a.Parameters) > 2*shownParameters {
+		a.Parameters, a.More = a.Parameters[:shownParameters], a.Parameters[shownParameters:]
 	}
 	return a
 }

@@ -99,14 +99,13 @@ func (j storedJob) provenance(r *gof.Result) report.Provenance {
 	s, g := j.settings, r.Graph
 	if j.given.GetModel() {
 		s.Model = "MODEL_FILE"
-	} else {
-		add(g.Space.Directed, "--directed")
-		add(!g.Space.Directed, "--undirected")
-		add(!g.Space.Multi, "--simple")
-		add(g.Space.Multi && g.Edges == int64(g.Pairs), "--multi") // parallel edges speak for themselves
-		add(g.Space.Loops, "--loops")
-		add(!g.Space.Loops, "--no-loops")
 	}
+	add(g.Space.Directed, "--directed")
+	add(!g.Space.Directed, "--undirected")
+	add(!g.Space.Multi, "--simple")
+	add(g.Space.Multi && g.Edges == int64(g.Pairs), "--multi") // parallel edges speak for themselves
+	add(g.Space.Loops, "--loops")
+	add(!g.Space.Loops, "--no-loops")
 	add(g.Bipartite, "--bipartite")
 	add(j.given.GetWindow() > 0, "--window", strconv.FormatFloat(j.given.GetWindow(), 'f', -1, 64))
 	add(j.given.GetAttributes(), "--nodes", "NODES")

@@ -20,7 +20,7 @@ type Score struct {
 // to reach, and turns logarithmic away from 0, so that both 2 and 2,000 can be read.
 func Scores(title string, scores []Score, reach float64) *plot.Plot {
 	p := New(title, "z", "")
-	p.X.Max = math.Asinh(max(reach, 4)) * 1.35 // with room for a label
+	p.X.Max = math.Asinh(max(reach, 4)) * 1.5 // with room for a label
 	p.X.Min, p.Y.Min, p.Y.Max = -p.X.Max, 0.4, float64(len(scores))+0.6
 	marks, names := plot.ConstantTicks{{Label: "0"}}, plot.ConstantTicks{}
 	stride := int(p.X.Max/8) + 1
@@ -54,7 +54,7 @@ func (rows scoreRows) Plot(c draw.Canvas, p *plot.Plot) {
 			c.FillText(style, at, s.Note)
 			continue
 		}
-		colour, text, limit := Model, "∞", p.X.Max/1.2
+		colour, text, limit := Model, "∞", p.X.Max/1.3
 		if s.Telling {
 			colour = Observed
 		}

@@ -91,9 +91,9 @@ func historySection(h *gof.History, g gof.GraphSummary) section {
 		s.Key = append(s.Key, swatch{"block", "#ffffff", "absent"})
 	}
 	panel := raster.Panel("", "start of the snapshot", "nodes")
-	// The first label is as long as any, or nearly.
+	// About 60 characters fit, and the first label is about as long as any.
 	var marks plot.ConstantTicks
-	stride := columns/max(44/(len(h.Starts[0])+4), 1) + 1
+	stride := columns/max(60/(len(h.Starts[0])+4), 1) + 1
 	for t := stride / 3; t < columns; t += stride {
 		marks = append(marks, plot.Tick{Value: float64(t) + 0.5, Label: shortened(h.Starts[t], 30)})
 	}

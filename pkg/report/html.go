@@ -201,11 +201,12 @@ func nullSection(r *gof.Result) section {
 	s := section{Title: "The graph among the samples"}
 	var absent []string
 	for _, statistic := range r.Statistics {
-		if varies(statistic) {
+		switch {
+		case varies(statistic):
 			s.Pictures = append(s.Pictures, nullPicture(statistic, r))
-		} else if math.IsNaN(statistic.Observed) {
+		case math.IsNaN(statistic.Observed):
 			absent = append(absent, fmt.Sprintf("%s (%s)", title(statistic.Name), whyLeftOut(statistic)))
-		} else {
+		default:
 			absent = append(absent, fmt.Sprintf("%s (%s on every graph)", title(statistic.Name), number(statistic.Observed, 6)))
 		}
 	}

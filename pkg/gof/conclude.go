@@ -48,7 +48,7 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 		known := !math.IsNaN(values[0])
 		rankings[i] = newRanking(values, rounding, r.Tail.of(name))
 		if name != shard.EDEV && !settings.Refit && !rankings[i].constant {
-			rankings[i].allow(traits.Pull)
+			rankings[i].allow(traits.Pull, slices.Contains(traits.Lowered, name))
 		}
 		s := rankings[i].statistic(name, origin, known)
 		if s.LeftOut = leftOut; leftOut != "" {

@@ -66,8 +66,11 @@ func newRanking(values []float64, rounding float64, tail Tail) ranking {
 }
 
 // allow moves the observed graph towards the samples by so many of their standard deviations.
-func (r ranking) allow(pull float64) {
-	_, all := meanAndSD(r.levels)
+func (r ranking) allow(pull float64, lowered bool) {
+	mean, all := meanAndSD(r.levels)
+	if lowered && r.levels[0] > mean {
+		pull /= 4
+	}
 	_, samples := meanAndSD(r.levels[1:])
 	r.scores[0] -= pull * samples / all
 }

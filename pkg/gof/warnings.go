@@ -44,7 +44,7 @@ func (e *Experiment) approximation() string {
 	text := "p is approximate, because the " + what + " from the same graph, which pulls the model towards it. " +
 		"--refit allows for that, by fitting again on every sample."
 	if pull := e.Job.Traits().Pull; pull >= 0.1 {
-		text += fmt.Sprintf(" Without it, a statistic other than EDEV counts only as far as its z is beyond ±%.1f, which the fit alone could cause.", pull)
+		text += fmt.Sprintf(" Without it, a statistic other than EDEV counts only as far as its z is beyond what the fit alone could cause, which is up to %.1f.", pull)
 	}
 	return text
 }

@@ -96,7 +96,10 @@ func (p *page) shared(r *gof.Result) {
 	if math.IsNaN(s.Observed) {
 		return
 	}
-	digits := min(digitsFor(s.Observed, s.Observed-s.Null), 10)
+	digits := 4
+	if gap := s.Observed - s.Null; math.Abs(gap) > 1e-12*s.Observed { // or else it is only rounding
+		digits = min(digitsFor(s.Observed, gap), 10)
+	}
 	p.line("\nThe graph has %s%% of its edges in common with the model; the model's own samples have %s%%.",
 		number(100*s.Observed, digits), number(100*s.Null, digits))
 	if s.Method == shard.Exact {

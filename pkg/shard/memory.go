@@ -33,7 +33,7 @@ func (j *Job) Memory(s Shard) Memory {
 	}
 	if numbers := int64(j.panel.numbers); j.settings.Panel > 0 {
 		m.Process += 8 * numbers * int64(j.settings.Panel)
-		m.Thread += 32*numbers + 32*pairs + 512*nodes
+		m.Thread += 32*numbers + 320*pairs + 1024*nodes
 	}
 	if j.settings.Refit { // every thread has a job of its own, and a fit
 		m.Thread += m.Thread + m.Process + 64*pairs + 512*nodes

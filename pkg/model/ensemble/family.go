@@ -96,6 +96,9 @@ type Traits struct {
 	// Pull bounds how many standard deviations the fit itself can put between the graph
 	// and the samples, in any statistic but EDEV. Without refits, only the excess counts.
 	Pull float64
+	// Lowered names the statistics that the fit pulls down. Above the samples, they
+	// are allowed only a quarter of Pull.
+	Lowered []string
 	// NoVerdict, unless empty, says why the fit allows no verdict, and the way out.
 	NoVerdict string
 }

@@ -116,7 +116,9 @@ func (net *network) field(u uint32, spins []spin, flow bool) spin {
 	if flow {
 		return spin{-x1, x0, -x3, x2, -x5, x4, -x7, x6}
 	}
-	return spin{x0, x1, x2, x3, x4, x5, x6, x7}
+	sum := spin{x0, x1, x2, x3, x4, x5, x6, x7}
+	sum.add(&spins[u], 2*float32(net.nodes[u].loops))
+	return sum
 }
 
 // inParallel shares the range from 0 to n among threads, if it is long enough to repay them.

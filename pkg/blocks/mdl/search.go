@@ -11,7 +11,7 @@ import (
 )
 
 // maxBlocks bounds the search, whose memory is quadratic in the number of blocks.
-const maxBlocks = 2048
+const maxBlocks = 4096
 
 // Effort is counted in steps of work, of a nanosecond or two, and never by the clock.
 const (
@@ -88,10 +88,14 @@ func Search(ctx context.Context, p Problem) ([]uint32, error) {
 		s.restore(&best)
 		return s.peel(p.Count), nil
 	}
-	// The running length approximates q and gathers rounding, so a close call is checked.
-	if doubt := 100 + 1e-6*float64(s.edges); best.length < 0 && best.length > -doubt &&
-		Length(p.Graph, best.blockOf, p.DegreeCorrected) >= Length(p.Graph, coarsest.blockOf, p.DegreeCorrected) {
-		return coarsest.blockOf, nil
+	var rival []uint32
+	if len(s.nodes) > maxBlocks && 2*len(s.used) > maxBlocks {
+		rival = s.order // weights so heavy may be best stated with a block for each node
+	} else if doubt := 100 + 1e-6*float64(s.edges); best.length < 0 && best.length > -doubt {
+		rival = coarsest.blockOf // the running length approximates q, and gathers rounding
+	}
+	if rival != nil && Length(p.Graph, rival, p.DegreeCorrected) <= Length(p.Graph, best.blockOf, p.DegreeCorrected) {
+		return rival, nil
 	}
 	return best.blockOf, nil
 }

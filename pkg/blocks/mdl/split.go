@@ -8,6 +8,14 @@ import (
 
 // divide cuts the blocks into about so many in all, by the structure that they leave unexplained.
 func (s *searcher) divide(blocks, steps int, flow bool) {
+	if n := len(s.nodes); blocks >= n && n <= maxBlocks {
+		for _, u := range s.order {
+			if s.blocks[s.blockOf[u]].size > 1 {
+				s.move(u, s.vacancy())
+			}
+		}
+		return
+	}
 	spins, used := s.embed(steps, flow), slices.Clone(s.used)
 	for _, r := range used {
 		// Half the new blocks are shared equally, and half by size.

@@ -13,20 +13,23 @@ func (s *searcher) begin(start int) {
 		blocks *= 0.4
 	}
 	first := max(int(blocks), 2*s.count, 3)
-	s.divide(first, s.steps(), false)
+	most := s.overshoot(first, false)
+	if s.shift == 1 && s.length > -negligible {
+		most = s.overshoot(first, true)
+	}
+	// While few of the blocks merge there may be many more, whatever the budget.
+	for last := 0; s.count == 0 && 4*len(s.used) > 3*most && most > last && most < min(len(s.nodes), maxBlocks) && !s.stopped(); {
+		last, most = most, s.overshoot(3*len(s.used), false)
+	}
+}
+
+// overshoot divides, descends, and ends on the best partition so far. It returns the most blocks that it had.
+func (s *searcher) overshoot(blocks int, flow bool) (most int) {
+	s.divide(blocks, s.steps(), flow)
+	most = len(s.used)
 	s.descend()
-	if s.restore(&s.best); s.shift == 1 && s.length > -negligible {
-		s.divide(first, s.steps(), true)
-		s.descend()
-		s.restore(&s.best)
-	}
-	// If few of the blocks merged there may be many more, whatever the budget.
-	for s.count == 0 && 4*len(s.used) > 3*first && first < min(len(s.nodes), maxBlocks) && !s.stopped() {
-		first = 3 * len(s.used)
-		s.divide(first, s.steps(), false)
-		s.descend()
-		s.restore(&s.best)
-	}
+	s.restore(&s.best)
+	return most
 }
 
 // tactic is one way to improve a partition.

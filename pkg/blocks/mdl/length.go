@@ -21,13 +21,7 @@ func Length(g *graph.Graph, blocks []uint32, degreeCorrected bool) float64 {
 	for _, r := range blocks {
 		sizes[r]++
 	}
-	var list graph.EdgeList
-	for e := range g.All() {
-		list.Add(blocks[e.From], blocks[e.To], e.Weight)
-	}
-	between := new(graph.Graph)
-	list.Build(between, len(sizes), graph.Space{Directed: g.Space.Directed, Multi: true, Loops: true})
-	between.Sort()
+	between := g.Contract(blocks, len(sizes))
 
 	var nats sum
 	nats.add(countLength(int64(g.Nodes()), g.Edges(), int64(len(sizes)), g.Space.Directed))

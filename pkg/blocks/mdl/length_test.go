@@ -47,3 +47,13 @@ func TestLengthOfTwoTriangles(t *testing.T) {
 		}
 	}
 }
+
+// With a block each, two nodes leave only the E edges to spread on 4 pairs of blocks.
+func TestLengthKeepsItsDigitsUnderHeavyWeights(t *testing.T) {
+	g := build(t, 2, directed, []graph.Edge{edge(0, 1, 7e14), edge(1, 1, 3e14)})
+	for _, corrected := range []bool{false, true} {
+		if got, want := Length(g, []uint32{0, 1}, corrected), math.Log(4*1e45/6); math.Abs(got-want) > 1e-6 {
+			t.Errorf("corrected %t: got %.7f, want %.7f", corrected, got, want)
+		}
+	}
+}

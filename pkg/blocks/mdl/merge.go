@@ -56,12 +56,27 @@ func (s *searcher) merge(from, into uint32, limit float64) {
 	s.blocks[from].members = s.blocks[from].members[:0]
 }
 
+// mergeAny makes the cheapest merger of a few random blocks.
+func (s *searcher) mergeAny() {
+	best := merger{cost: math.Inf(1)}
+	for range min(len(s.used), 8) {
+		if m := s.bestMerger(s.someone(s.used)); m.cost < best.cost {
+			best = m
+		}
+	}
+	if best.from != best.into {
+		s.merge(best.from, best.into, math.Inf(1))
+	}
+}
+
 // shrink makes the cheapest mergers that cost less than limit, until at most so many blocks are left.
 func (s *searcher) shrink(blocks int, limit float64) (merged bool) {
 	for len(s.used) > blocks && !s.stopped() {
 		before, mergers := len(s.used), s.mergers[:0]
 		for _, r := range slices.Clone(s.used) {
-			mergers = append(mergers, s.bestMerger(r))
+			if mergers = append(mergers, s.bestMerger(r)); s.stopped() {
+				return merged
+			}
 		}
 		slices.SortStableFunc(mergers, func(a, b merger) int { return cmp.Compare(a.cost, b.cost) })
 		s.mergers = mergers

@@ -15,12 +15,17 @@ const maxBlocks = 4096
 
 // Effort is counted in steps of work, of a nanosecond or two, and never by the clock.
 const (
-	workPerArc  = 2500 // the budget, in which a node counts as two arcs
-	leastWork   = 6e6  // the budget of a small graph
-	restartWork = 2e7  // no fresh start comes after so much
-	agreement   = 3    // so many starts with the same best length end the search
+	restartWork = 2e7 // no fresh start comes after so much
+	agreement   = 3   // so many starts with the same best length end the search
 	sameLength  = 0.01
 )
+
+// budget is the work after which no more improvements are tried. A large graph
+// gets less for each arc, since its blocks are clearer.
+func budget(net *network) int64 {
+	size := int64(len(net.arcs) + 2*len(net.nodes))
+	return max(1000*size+1500*min(size, 100_000), 6e6)
+}
 
 // Problem is a graph to partition. It is sorted, and has an edge.
 type Problem struct {
@@ -39,6 +44,7 @@ type searcher struct {
 	rng     random.Stream
 	count   int // the blocks that there must be, or 0
 	threads int
+	budget  int64    // of work
 	order   []uint32 // of a sweep
 	rivals  []uint32 // each node's second choice of block
 	rests   []uint8  // sweeps until each node's next visit
@@ -58,7 +64,8 @@ func newSearcher(ctx context.Context, p Problem) *searcher {
 	net, n := newNetwork(p), p.Graph.Nodes()
 	s := &searcher{
 		state: newState(net), ctx: ctx, rng: random.For(p.Seed, random.Fitting, 0), count: min(p.Count, maxBlocks), threads: p.Threads,
-		order: make([]uint32, n), rivals: graph.Make[uint32](n), rests: make([]uint8, n), marks: graph.Make[float32](n << net.shift),
+		budget: budget(net),
+		order:  make([]uint32, n), rivals: graph.Make[uint32](n), rests: make([]uint8, n), marks: graph.Make[float32](n << net.shift),
 	}
 	for u := range s.order {
 		s.order[u] = uint32(u)
@@ -102,14 +109,13 @@ func Search(ctx context.Context, p Problem) ([]uint32, error) {
 
 // run starts afresh until enough starts agree, or the work is spent. Only small graphs get a second start.
 func (s *searcher) run(coarsest *snapshot) snapshot {
-	budget := int64(max(workPerArc*float64(len(s.arcs)+2*len(s.nodes)), leastWork))
 	best := snapshot{length: math.Inf(1)}
-	for start, agreed := 0, 0; agreed < agreement && s.work <= min(budget*3/4, restartWork) && !s.stopped() || start == 0; start++ {
+	for start, agreed := 0, 0; agreed < agreement && s.work <= min(s.budget*3/4, restartWork) && !s.stopped() || start == 0; start++ {
 		s.restore(coarsest)
 		s.best.length = math.Inf(1)
 		s.record()
 		s.begin(start)
-		s.improve(budget)
+		s.improve()
 		if s.best.length < best.length-sameLength {
 			best, s.best, agreed = s.best, best, 1
 		} else if s.best.length < best.length+sameLength {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/internal/planted"
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func search(t rapid.TB, p Problem) []uint32 {
@@ -54,24 +55,24 @@ func coarsest(p Problem) []uint32 {
 func TestMovesAndMergersKeepTheLength(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := anyProblem(t, 12, 2) // light enough for every q to be exact
-		c, start := newSearcher(context.Background(), p), Length(p.Graph, coarsest(p), p.DegreeCorrected)
+		s, start := newSearcher(context.Background(), p), Length(p.Graph, coarsest(p), p.DegreeCorrected)
 		for range 20 {
-			switch u, r := c.someone(c.order), c.someone(c.used); c.rng.Below(6) {
+			switch u, r := s.someone(s.order), s.someone(s.used); s.rng.Below(6) {
 			case 0:
-				c.move(u, c.vacancy())
+				s.move(u, s.vacancy())
 			case 1:
-				c.shrink(len(c.used)-1, math.Inf(1))
+				s.shrink(len(s.used)-1, math.Inf(1))
 			case 2:
-				c.trial()
+				s.trial()
 			case 3:
-				c.regroup()
+				s.regroup()
 			default:
-				if c.blocks[r].side == c.side(u) {
-					c.move(u, r)
+				if s.blocks[r].side == s.side(u) {
+					s.move(u, r)
 				}
 			}
-			if want := Length(p.Graph, c.blockOf, p.DegreeCorrected); math.Abs(start+c.length-want) > 1e-4 {
-				t.Fatalf("%v has length %g, not %g", c.blockOf, want, start+c.length)
+			if want := Length(p.Graph, s.blockOf, p.DegreeCorrected); math.Abs(start+s.length-want) > 1e-4 {
+				t.Fatalf("%v has length %g, not %g", s.blockOf, want, start+s.length)
 			}
 		}
 	})
@@ -120,6 +121,105 @@ func TestSearchFindsPlantedBlocks(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// shortest tries every partition that keeps the blocks so far.
+func shortest(p Problem, blocks []uint32, count int) float64 {
+	least := math.Inf(1)
+	if len(blocks) == p.Graph.Nodes() {
+		if p.Count == 0 || p.Count == count {
+			return Length(p.Graph, blocks, p.DegreeCorrected)
+		}
+		return least
+	}
+	for r := range count + 1 {
+		if p.Sides == nil || r == count || p.Sides[slices.Index(blocks, uint32(r))] == p.Sides[len(blocks)] {
+			least = min(least, shortest(p, append(blocks, uint32(r)), max(count, r+1)))
+		}
+	}
+	return least
+}
+
+func TestSearchFindsTheMinimumOfTinyGraphs(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it tries every partition")
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		p := anyProblem(t, 7, 4)
+		if rapid.Bool().Draw(t, "fixed") {
+			p.Count = rapid.IntRange(2, p.Graph.Nodes()).Draw(t, "count")
+		}
+		if got, want := Length(p.Graph, search(t, p), p.DegreeCorrected), shortest(p, nil, 0); got > want+2*sameLength {
+			t.Fatalf("got %g, and the minimum is %g", got, want)
+		}
+	})
+}
+
+// No node would leave its clique alone.
+func TestSearchSortsCliquesBySize(t *testing.T) {
+	var edges []graph.Edge
+	var bySize []uint32
+	for i := range 40 {
+		for first, size := len(bySize), 4+3*(i%2); len(bySize) < first+size; bySize = append(bySize, uint32(size)) {
+			for u := first; u < len(bySize); u++ {
+				edges = append(edges, edge(u, len(bySize), 1))
+			}
+		}
+	}
+	g := build(t, len(bySize), graph.Space{}, edges)
+	blocks := search(t, Problem{Graph: g, DegreeCorrected: true, Seed: 1})
+	for e := range g.All() {
+		if blocks[e.From] != blocks[e.To] || bySize[slices.Index(blocks, blocks[e.From])] != bySize[e.From] {
+			t.Fatalf("%v cuts a clique, or mixes sizes", blocks)
+		}
+	}
+}
+
+// ringOfBlocks joins each node to the next, and to random ones of its own block, which is its number modulo blocks.
+func ringOfBlocks(t *testing.T, nodes, blocks int, weight func(*random.Stream) int64) (*graph.Graph, []uint32) {
+	rng, truth := random.For(1, random.Output, 0), make([]uint32, nodes)
+	var edges []graph.Edge
+	for u := range truth {
+		truth[u] = uint32(u % blocks)
+		edges = append(edges, edge(u, (u+1)%nodes, weight(&rng)))
+		for range 4 {
+			edges = append(edges, edge(u, int(rng.Below(uint64(nodes/blocks)))*blocks+u%blocks, weight(&rng)))
+		}
+	}
+	return build(t, nodes, undirected, edges), truth
+}
+
+func single(*random.Stream) int64 { return 1 }
+
+func TestManyBlocksOnAnyThreads(t *testing.T) {
+	if testing.Short() {
+		t.Skip("threads start only on large graphs")
+	}
+	g, truth := ringOfBlocks(t, 9000, 150, single)
+	blocks := search(t, Problem{Graph: g, Seed: 1, Threads: 1})
+	if got, want := Length(g, blocks, false), Length(g, truth, false); got > want {
+		t.Errorf("%d blocks have length %g, and those planted %g", countOf(blocks), got, want)
+	}
+	if !slices.Equal(blocks, search(t, Problem{Graph: g, Seed: 1, Threads: 3})) {
+		t.Error("the blocks depend on the threads")
+	}
+}
+
+func TestHeavyWeightsGiveEachNodeABlock(t *testing.T) {
+	g, _ := ringOfBlocks(t, 150, 1, func(rng *random.Stream) int64 { return int64(rng.Below(1e12)) })
+	if got := countOf(search(t, Problem{Graph: g, DegreeCorrected: true, Seed: 1})); got != 150 {
+		t.Errorf("got %d blocks", got)
+	}
+}
+
+func TestCountBeyondTheSearch(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes thousands of blocks")
+	}
+	g, _ := ringOfBlocks(t, maxBlocks+20, 1, single)
+	if got := countOf(search(t, Problem{Graph: g, Count: maxBlocks + 10, Seed: 1})); got != maxBlocks+10 {
+		t.Errorf("got %d blocks", got)
 	}
 }
 

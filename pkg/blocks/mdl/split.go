@@ -10,7 +10,7 @@ import (
 func (s *searcher) divide(blocks, steps int, flow bool) {
 	if n := len(s.nodes); blocks >= n && n <= maxBlocks {
 		for _, u := range s.order {
-			if s.blocks[s.blockOf[u]].size > 1 {
+			if s.blocks[s.blockOf[u]].size > 1 && !s.stopped() {
 				s.move(u, s.vacancy())
 			}
 		}
@@ -55,8 +55,8 @@ func (s *searcher) cluster(r uint32, parts int, spins []spin) {
 	})
 	homes := slices.Repeat([]uint32{math.MaxUint32}, parts)
 	homes[s.pieceOf[members[0]]] = r
-	for i, u := range members {
-		if i%4096 == 0 && s.stopped() {
+	for _, u := range members {
+		if s.stopped() {
 			return
 		}
 		if homes[s.pieceOf[u]] == math.MaxUint32 {

@@ -133,7 +133,7 @@ func (s *searcher) sweep(temperature float64, all int) (saved float64) {
 	}
 	before := s.length
 	for i, u := range s.order {
-		if i%4096 == 0 && s.stopped() {
+		if i%64 == 0 && s.stopped() {
 			break
 		}
 		if s.rests[u] > 0 {

@@ -10,7 +10,7 @@ import (
 const (
 	tabled      = 1 << 16 // whole numbers with a logarithm and a factorial in the tables
 	smallTotal  = 256     // q is tabled below this m,
-	smallParts  = 64      // and below this n
+	smallParts  = 128     // and below this n
 	curveSteps  = 32      // of Szekeres's functions, in each unit of u
 	curveLength = 24      // the u past which more parts add nothing
 )

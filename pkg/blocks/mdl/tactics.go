@@ -42,7 +42,7 @@ type tactic struct {
 
 // improve takes turns among the tactics, with more turns for those that
 // succeed, until all keep failing or the work is spent.
-func (s *searcher) improve(budget int64) {
+func (s *searcher) improve() {
 	tactics := []tactic{
 		{apply: s.regroup, share: 0.5},
 		{apply: s.breathe, share: 0.6},
@@ -54,7 +54,7 @@ func (s *searcher) improve(budget int64) {
 	if len(s.arcs) >= 2000 {
 		patience = min(1+100_000/len(s.arcs), 6)
 	}
-	for s.work < budget && !s.stopped() {
+	for s.work < s.budget && !s.stopped() {
 		var next *tactic
 		for i := range tactics {
 			if t := &tactics[i]; t.failures < patience && (next == nil || t.due < next.due) {
@@ -127,7 +127,7 @@ func (s *searcher) fill() {
 }
 
 func (s *searcher) trials() {
-	for i := max(len(s.used), 4); i > 0 && !s.stopped(); i-- {
+	for i := max(len(s.used), 4); i > 0 && s.work < s.budget && !s.stopped(); i-- {
 		s.trial()
 		s.record()
 	}
@@ -158,13 +158,13 @@ func (s *searcher) trial() {
 	if (kind < splits+resplits || s.count > 0) && s.blocks[r].size > 1 && len(s.used) < maxBlocks {
 		s.exchange(r, s.split(r))
 	}
-	if s.count > 0 {
-		s.shrink(s.count, math.Inf(1))
+	if s.count > 0 && len(s.used) > s.count {
+		s.mergeAny()
 	}
 	if s.length < s.before.length+hope*float64(len(s.members)) {
 		s.settle(2, func(u uint32) { s.visit(u, 0, fewBlocks) })
 	}
-	if s.length > s.before.length-temperature*math.Log(s.rng.Float64()) || len(s.used) < s.count {
+	if s.length > s.before.length-temperature*math.Log(s.rng.Float64()) || s.count > 0 && len(s.used) != s.count {
 		s.restore(&s.before)
 	}
 }

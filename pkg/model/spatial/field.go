@@ -175,6 +175,9 @@ func (f *field) MaxPairs() int64           { return f.maxPairs }
 func (f *field) Sampler() ensemble.Sampler { return &fieldSampler{field: f} }
 func (f *field) Scorer() ensemble.Scorer   { return &fieldSampler{field: f} }
 
+// Memory estimates the bytes of the model's own tables.
+func (f *field) Memory() int64 { return 128*f.maxPairs + 2048*int64(f.frame.Nodes) }
+
 // rate is that of a possible pair of slots.
 func (r *rates) rate(u, v uint32) float64 { return r.out[u] * r.curve.exact(r.key(u, v)) * r.in[v] }
 

@@ -100,13 +100,23 @@ func (f *flux) MaxPairs() int64 {
 // listRoom is about how many destinations the lists hold in all, unless heavy flows need more.
 const listRoom = 32 << 20
 
-// makeLists weighs an entry of a list against the searches that it saves.
-func (f *flux) makeLists() []list {
-	var spread float64
+// listing returns a list's length over its origin's spread, and the sum of the spreads.
+func (f *flux) listing() (length, spread float64) {
 	for _, o := range f.origins {
 		spread += f.spread(&o)
 	}
-	length := min(max(listRoom/spread, 4), 200) // of a list, over its origin's spread
+	return min(max(listRoom/spread, 4), 200), spread
+}
+
+// Memory estimates the bytes of the model's own tables.
+func (f *flux) Memory() int64 {
+	length, spread := f.listing()
+	return int64(16*min(length*spread, f.pairs)) + 512*int64(f.frame.Nodes)
+}
+
+// makeLists weighs an entry of a list against the searches that it saves.
+func (f *flux) makeLists() []list {
+	length, _ := f.listing()
 	lists, s := make([]list, len(f.origins)), search{flux: f}
 	for u := range lists {
 		o := &f.origins[u]

@@ -27,19 +27,23 @@ func newRegion(nodes, trial int) (r region) {
 	return r
 }
 
+func (r region) attributes() []graph.Attribute {
+	attributes := []graph.Attribute{{Name: "x"}, {Name: "y"}, {Name: "size"}}
+	for i, values := range [][]float64{r.X, r.Y, r.sizes} {
+		for _, x := range values {
+			attributes[i].Values = append(attributes[i].Values, strconv.FormatFloat(x, 'g', -1, 64))
+		}
+	}
+	return attributes
+}
+
 // drawn gives each trial a region of its own, and a graph from the model stated on it.
 func drawn(nodes int, state func(r region) *model.Spec) func(trial int) (*graph.Network, error) {
 	return func(trial int) (*graph.Network, error) {
 		r := newRegion(nodes, trial)
-		attributes := []graph.Attribute{{Name: "x"}, {Name: "y"}, {Name: "size"}}
-		for i, values := range [][]float64{r.X, r.Y, r.sizes} {
-			for _, x := range values {
-				attributes[i].Values = append(attributes[i].Values, strconv.FormatFloat(x, 'g', -1, 64))
-			}
-		}
 		spec := state(r)
 		spec.Nodes = nodes
-		return Draw(spec, trial, attributes...)
+		return Draw(spec, trial, r.attributes()...)
 	}
 }
 
@@ -120,6 +124,7 @@ func spatialCases() (cases []Case) {
 	add("waxman → sbm", 100, waxmanOn(simple, 0.04, 8.5), gof.Options{Model: "sbm"})
 	add("sbm → waxman", 100, fourBlocks, waxman)
 	add("radiation → gravity", 40, radiationOn(100), gravity)
+	add("sbm → gravity", 100, fourBlocks, gravity)
 	add("gravity → radiation", 40, gravityOn(flows, spatial.Power, 2, 5000), radiation)
 	return cases
 }

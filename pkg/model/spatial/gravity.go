@@ -244,7 +244,7 @@ func (m *Gravity) Traits(f ensemble.Frame) ensemble.Traits {
 		t.Free, t.Pull = m.Fit.Free, m.Fit.Pull
 	}
 	if m.Fit != nil && m.Masses == nil {
-		t.Matched = []string{"degree-variance", "max-degree", "degree-centralisation"}
+		t.Matched, t.Lowered = []string{"degree-variance", "max-degree", "degree-centralisation"}, []string{"transitivity"}
 	}
 	return t
 }

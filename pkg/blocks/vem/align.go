@@ -21,8 +21,7 @@ func (f *fit) aligned(labels []uint32, byMembers bool) []uint32 {
 		}
 		for r := 0; r < q && !byMembers; r++ {
 			for name := range q {
-				block, named := t*q*q+r*(q+1), name*(q+1)
-				suits[r*q+name] = f.half * (f.edges[block]*f.eta[0][named] + f.pairs[block]*f.psi[0][named])
+				suits[r*q+name] = f.within(f, t, r, name)
 			}
 		}
 		names := f.assign(suits)
@@ -53,55 +52,4 @@ func (f *fit) assign(suits []float64) []int {
 		}
 	}
 	return names
-}
-
-// unswapped finds the two blocks and the stretch of time in which swapping their names
-// would most even out the connectivity within them. EM can swap them by degrees, and
-// then no one snapshot shows it. It returns nil if no swap is worth a try. The fit must
-// be loaded with the labels.
-func (f *fit) unswapped(labels []uint32) []uint32 {
-	f.countPairs()
-	step := (f.Snapshots + 31) / 32
-	marks := (f.Snapshots+step-1)/step + 1
-	// The edges and pairs within each block, before each mark.
-	edges, pairs := make([]float64, marks*f.q), make([]float64, marks*f.q)
-	for r := range f.q {
-		for t := range f.Snapshots {
-			mark := r*marks + t/step + 1
-			if t%step == 0 {
-				edges[mark], pairs[mark] = edges[mark-1], pairs[mark-1]
-			}
-			edges[mark] += f.matrix(f.edges, t)[r*(f.q+1)]
-			pairs[mark] += f.matrix(f.pairs, t)[r*(f.q+1)]
-		}
-	}
-	var best struct{ r, s, from, to int }
-	highest := 3.0
-	for r := range f.q {
-		for s := range r {
-			swapped := func(from, to int) float64 {
-				e := edges[r*marks+to] - edges[r*marks+from] - edges[s*marks+to] + edges[s*marks+from]
-				p := pairs[r*marks+to] - pairs[r*marks+from] - pairs[s*marks+to] + pairs[s*marks+from]
-				endR, endS := (r+1)*marks-1, (s+1)*marks-1
-				return f.half * (f.cell(edges[endR]-e, pairs[endR]-p) + f.cell(edges[endS]+e, pairs[endS]+p))
-			}
-			before := swapped(0, 0)
-			for to := 1; to < marks && f.side[r] == f.side[s]; to++ {
-				for from := range to {
-					if gain := swapped(from, to) - before; gain > highest {
-						best.r, best.s, best.from, best.to, highest = r, s, from, to, gain
-					}
-				}
-			}
-		}
-	}
-	if best.to == 0 {
-		return nil
-	}
-	names, out := identity(f.q), slices.Clone(labels)
-	names[best.r], names[best.s] = best.s, best.r
-	for v := best.from * step * f.n; v < min(best.to*step*f.n, len(out)); v++ {
-		out[v] = uint32(names[out[v]])
-	}
-	return out
 }

@@ -15,8 +15,8 @@ type attempt struct {
 	// byEdges merges without ICL's preference for large blocks.
 	byEdges bool
 	afresh  bool // start from the plain model instead
-	stir    bool // halve nothing, but stir the paths
-	unswap  bool // first swap two blocks for a stretch of time
+	// mend, unless nil, takes the place of all that.
+	mend func(context.Context, candidate) (candidate, error)
 }
 
 // large is the nodes × snapshots above which only the first few attempts are made.
@@ -32,7 +32,11 @@ func (s *search) attempts(c candidate) []attempt {
 		list = append(list, attempt{cut: apart})
 	}
 	if s.Snapshots > 1 && c.blocks > s.plain.blocks && len(s.idle) <= large {
-		list = append(list, attempt{stir: true, unswap: true}, attempt{stir: true})
+		list = append(list, attempt{mend: s.unswapped}, attempt{mend: s.stirred})
+		// A snapshot says enough on its own only if few blocks are in doubt.
+		if c.bound-c.icl < 0.02*float64(len(s.idle)) {
+			list = append(list, attempt{mend: s.redone})
+		}
 	}
 	if !s.DegreeCorrected {
 		list = append(list, attempt{cut: cut{true, 1}})
@@ -69,8 +73,8 @@ func (s *search) attempts(c candidate) []attempt {
 // try returns the best candidate that an attempt meets, or else the one it starts from.
 func (s *search) try(ctx context.Context, from candidate, a attempt) (best candidate, err error) {
 	best, s.nuisance = from, from.nuisance
-	if a.stir {
-		return s.stirred(ctx, from, a.unswap)
+	if a.mend != nil {
+		return a.mend(ctx, from)
 	}
 	c := from
 	if a.afresh {
@@ -110,16 +114,20 @@ func (s *search) try(ctx context.Context, from candidate, a attempt) (best candi
 	return best, nil
 }
 
+// unswapped tries the swap that most evens out the connectivity within blocks.
+func (s *search) unswapped(ctx context.Context, from candidate) (candidate, error) {
+	s.restore(from)
+	labels := s.evened(from.labels)
+	if labels == nil {
+		return from, nil
+	}
+	return s.stirred(ctx, candidate{labels: labels, nuisance: from.nuisance})
+}
+
 // stirred runs Gibbs sampling before EM. A stretch of time can be stuck with the wrong
 // blocks, held there by connectivity of its own, which it is therefore denied.
-func (s *search) stirred(ctx context.Context, from candidate, unswap bool) (candidate, error) {
-	if s.restore(from); unswap {
-		labels := s.unswapped(from.labels)
-		if labels == nil {
-			return from, nil
-		}
-		s.load(labels)
-	}
+func (s *search) stirred(ctx context.Context, from candidate) (candidate, error) {
+	s.restore(from)
 	s.pooled = true
 	for i := range 20 {
 		s.maximise(i == 0)

@@ -11,7 +11,8 @@ type parameters struct {
 	// idling is the log-likelihood of having no edge, by snapshot and block.
 	idling              []float64
 	initial, transition []float64
-	pooled              bool // hold the connectivity between blocks constant too
+	logTransition       []float64 // 0 between sides
+	pooled              bool      // hold the connectivity between blocks constant too
 }
 
 // Small prior counts keep every estimate above 0, from which EM could not return.
@@ -42,6 +43,10 @@ func (f *fit) maximise(fresh bool) {
 				f.transition[r*f.q+s] = (f.moves[r*f.q+s] + prior) / (leaving + choices*prior)
 			}
 		}
+	}
+	f.logTransition = f.logTransition[:0]
+	for _, p := range f.transition {
+		f.logTransition = append(f.logTransition, xlogy(1, p))
 	}
 }
 

@@ -64,7 +64,7 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 		if err != nil {
 			return best, err
 		}
-		if failures++; s.better(found, best, 0.5+2e-3*max(best.icl-s.plain.icl, 0)) {
+		if failures++; s.better(found, best, 0.5+s.margin(best)) {
 			failures = 0
 		}
 		// An attempt that adds many blocks is made again.
@@ -86,6 +86,16 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 		}
 	}
 	return s.filled(best), err
+}
+
+// margin is a gain too small to keep the search going. Under a test, though, blocks
+// that are slightly wrong count against the model, so a cheap search is more exact.
+func (s *search) margin(c candidate) float64 {
+	margin := 2e-3 * max(c.icl-s.plain.icl, 0)
+	if s.Snapshots > 1 && len(s.idle) < large/10 {
+		return min(margin, 10)
+	}
+	return margin
 }
 
 func (s *search) converge(ctx context.Context, c candidate) (candidate, error) {
@@ -135,11 +145,15 @@ func (s *search) refine(ctx context.Context, labels []uint32, sweeps int, tolera
 func (s *search) improve(ctx context.Context, labels []uint32, sweeps int) (candidate, error) {
 	const tolerance = 2e-3
 	c, err := s.refine(ctx, labels, sweeps, tolerance)
-	for _, byMembers := range []bool{true, false} {
+	for _, rename := range []func([]uint32) []uint32{
+		func(labels []uint32) []uint32 { return s.aligned(labels, true) },
+		func(labels []uint32) []uint32 { return s.aligned(labels, false) },
+		s.swapped,
+	} {
 		if err != nil || s.Snapshots == 1 {
 			break
 		}
-		if labels = s.aligned(c.labels, byMembers); labels == nil {
+		if labels = rename(c.labels); labels == nil {
 			continue
 		}
 		if s.load(labels); s.settle() <= c.icl {

@@ -65,7 +65,7 @@ func (f *fit) sweep(ctx context.Context, rng *random.Stream) (float64, error) {
 		}
 		for i, p := range f.transition {
 			f.moves[i] *= p
-			f.entropy -= xlogy(f.moves[i], p)
+			f.entropy -= f.moves[i] * f.logTransition[i]
 		}
 	}
 	return moved / updates, nil

@@ -76,7 +76,7 @@ func ergmCases() (cases []Case) {
 		large      = ergmSource{nodes: 600, terms: clustered.terms, theta: theta{-6.8, 1.2, 1.5}}
 		turnover   = ergmSource{nodes: 40, snapshots: 6, terms: "edges", theta: theta{-3.3}, persistence: theta{0.7}}
 		returned   = ergmSource{nodes: 30, snapshots: 6, directed: true, terms: "edges + mutual", theta: theta{-3.7, 2}, persistence: theta{0, 1}}
-		closing    = ergmSource{nodes: 30, snapshots: 4, terms: "edges + gwesp(0.25)", theta: theta{-4.2, 0.7}, persistence: theta{0, 0.5}}
+		closing    = ergmSource{nodes: 30, snapshots: 4, terms: "edges + gwesp(0.25)", theta: theta{-3.8, 0.6}, persistence: theta{0.2, 0.5}}
 		long       = ergmSource{nodes: 400, snapshots: 20, directed: true, terms: returned.terms, theta: theta{-6.3, 4}, persistence: theta{0, 1}}
 	)
 	for _, s := range []ergmSource{attributes, mutual, turnover, returned} {

@@ -23,7 +23,9 @@ type search struct {
 	replicas []*replica
 	anchor   *replica // holds graphs like the observed ones, to come back to
 	theta    []float64
-	safe     []float64 // the last coefficients that drew such graphs
+	safe     []float64 // the last coefficients at which no chain ran away
+	slope    float64   // of minus the log-likelihood there, along the step from there
+	radius   float64   // of the next step, in the pseudo-likelihood's standard errors
 	proposal *proposal
 	trace    trace
 	length   float64 // the sweeps that each replica's trace is to have
@@ -34,7 +36,7 @@ type search struct {
 
 // simulate fits a model in which dyads depend on each other.
 func (p *problem) simulate(ctx context.Context) (found solution, err error) {
-	s := &search{problem: p, anchor: p.newReplica(replicas), length: 64}
+	s := &search{problem: p, anchor: p.newReplica(replicas), length: 64, radius: 1.5}
 	if s.guess, err = p.pseudo(ctx); err != nil {
 		return found, err
 	}
@@ -128,6 +130,7 @@ func (s *search) move(theta []float64) {
 // retreat goes back from coefficients under which a chain ran away.
 func (s *search) retreat() {
 	if s.runaways++; s.safe != nil {
+		s.radius, s.slope = s.radius/2, s.slope/2
 		s.restart(along(s.safe, 0.5, along(s.theta, -1, s.safe)))
 		return
 	}
@@ -175,27 +178,53 @@ func (s *search) judge(sum summary) (solution, error) {
 	if direction := spread.null(1e-11); direction != nil {
 		return solution{}, s.edge(direction)
 	}
-	step := spread.solve(sum.mean)
-	gap := dot(step, sum.mean) // the squared distance from the estimate, in standard errors
+	gap := dot(spread.solve(sum.mean), sum.mean) // the squared distance from the estimate, in standard errors
 	// Reweighting cannot see a runaway that lies beyond the draws.
 	near := 0.4/math.Pow(3, float64(s.runaways)) + 1.5*float64(p)/sum.effective
 	switch wanted := s.wanted(sum.sweeps); {
-	case sum.effective < enough && (gap < 4*near || sum.effective < enough/2):
+	case sum.effective < enough && gap < 4*near:
 		s.length *= 2
 	case gap > near:
-		s.safe, s.length = s.theta, max(lengthFor(1.25*enough), 64)
-		s.move(along(s.theta, -min(1, 4/math.Sqrt(gap)), step))
+		s.length = max(min(lengthFor(1.25*enough), 2*s.length), 64)
+		return solution{}, s.advance(sum, gap)
 	case s.guess.separation != nil && sum.beyond() != nil:
 		return solution{}, s.edge(sum.beyond())
-	case sum.effective < 0.8*wanted && gap > 0.1+2*float64(p)/sum.effective && sum.effective < wanted/8:
-		s.safe = s.theta
-		s.move(along(s.theta, -1, step))
+	case gap > 0.1+2*float64(p)/sum.effective && sum.effective < wanted/8: // it is cheap to come nearer
+		return solution{}, s.advance(sum, gap)
 	case sum.effective < 0.8*wanted:
 		s.length = min(lengthFor(wanted), 8*s.length)
 	default:
 		return s.finish(sum)
 	}
 	return solution{}, nil
+}
+
+// advance takes Newton's step, within a region that shrinks when steps overshoot. Draws
+// far from the observed graph say little about the way back, so there the step turns
+// towards the one that the graph's own stiffness gives.
+func (s *search) advance(sum summary, gap float64) error {
+	stiffness := s.guess.stiffness
+	if s.safe != nil {
+		switch last := along(s.theta, -1, s.safe); {
+		case dot(last, sum.mean) > 0 && gap > 1:
+			s.radius = math.Sqrt(stiffness.length(last)) / 2
+		case dot(last, sum.mean) < s.slope/2:
+			s.radius *= 1.5
+		}
+	}
+	if s.radius < 0.01 {
+		return s.degenerate("as the coefficients change, simulated networks jump from well below its statistics to well above them")
+	}
+	step := newSpectrum(sum.covariance).solve(sum.mean)
+	for damping := 0.1; stiffness.length(step) > s.radius*s.radius; damping *= 1.5 {
+		step = newSpectrum(along(sum.covariance, damping, stiffness.matrix)).solve(sum.mean)
+	}
+	if s.safe, s.slope = s.theta, -dot(step, sum.mean); gap > 4 {
+		s.restart(along(s.theta, -1, step))
+	} else {
+		s.move(along(s.theta, -1, step))
+	}
+	return nil
 }
 
 // edge is for draws that all lie to one side of the observed statistics, or level

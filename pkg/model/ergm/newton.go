@@ -111,6 +111,7 @@ func descend(f objective, from, step []float64, here *curve) ([]float64, *curve,
 
 // spectrum is a covariance matrix, as the eigenvectors of its correlations.
 type spectrum struct {
+	matrix  []float64 // of which only the lower triangle is read
 	scales  []float64 // standard deviations
 	values  []float64 // ascending
 	vectors mat.Dense
@@ -118,7 +119,7 @@ type spectrum struct {
 
 func newSpectrum(covariance []float64) *spectrum {
 	p := int(math.Sqrt(float64(len(covariance))))
-	s, correlations := &spectrum{scales: make([]float64, p)}, mat.NewSymDense(p, nil)
+	s, correlations := &spectrum{matrix: covariance, scales: make([]float64, p)}, mat.NewSymDense(p, nil)
 	for i := range p {
 		s.scales[i] = math.Sqrt(max(covariance[i*p+i], 0))
 		for j := range i + 1 {

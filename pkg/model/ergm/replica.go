@@ -25,7 +25,8 @@ func (p *problem) newReplica(index int) *replica {
 	m := p.ties
 	r := &replica{
 		drift: make([]float64, len(p.statistics)), rng: random.For(p.seed, random.Fitting, 1+index),
-		limit: int(max(m+10*math.Sqrt(m)+20, min(3*m, (m+p.places)/2))),
+		// The ties of a small graph can triple for a while, and come back.
+		limit: int(max(m+10*math.Sqrt(m)+20, min(3*m+400, (m+p.places)/2))),
 	}
 	shared := new(memo)
 	for _, panel := range p.panels {

@@ -45,6 +45,15 @@ func metricShapes() []metricShape {
 				add(0, 1, 1)
 			}
 		}},
+		{"linked cliques", func(u, n int, rng *random.Stream, add func(u, v int, weight int64)) {
+			for v := u - u%5; v < u; v++ {
+				add(u, v, 1)
+			}
+			if u%5 == 0 {
+				add(u, anyNode(n/5, rng)*5, 1)
+				add(u, anyNode(n/5, rng)*5, 1)
+			}
+		}},
 		{"many components", func(u, n int, rng *random.Stream, add func(u, v int, weight int64)) {
 			if rng.Float64() < 0.7 {
 				add(u, anyNode(n, rng), 1)

@@ -38,6 +38,7 @@ type eigenvalues struct {
 	known   []float64
 	unknown int
 	density [][]sparse.Band // by group of probes
+	probed  []*sparse.Quadrature
 }
 
 func (s spectrum) gauge(scale Scale) gauge {
@@ -53,9 +54,11 @@ func (s spectrum) gauge(scale Scale) gauge {
 }
 
 func (s spectrum) compare(ctx context.Context, both [2]*sparse.Matrix, c Comparison) (Gap, error) {
-	effort := spectralEffort{exactNodes: 2000, extremes: 32, groups: probeGroups, steps: 48, seed: c.Seed, threads: (c.Threads + 1) / 2}
-	if c.estimate {
-		effort.exactNodes = 0
+	effort := spectralEffort{exactNodes: 2000, extremes: 32, groups: probeGroups, seed: c.Seed, threads: (c.Threads + 1) / 2}
+	// More steps resolve the spikes that cliques and leaves put in a density.
+	stepCost := max(len(both[0].Targets), len(both[1].Targets)) + 12*both[0].Rows()
+	if effort.steps = min(max(120_000_000/stepCost, 48), 320); c.estimate {
+		effort.exactNodes, effort.steps = 0, 48
 	}
 	both = [2]*sparse.Matrix{s.of(both[0]), s.of(both[1])}
 	var spectra [2]eigenvalues
@@ -75,6 +78,9 @@ func (s spectrum) compare(ctx context.Context, both [2]*sparse.Matrix, c Compari
 		return Gap{Distance: math.Sqrt(squares[probeGroups])}, nil
 	}
 	gap := squares.root(2, effort.describe(s.name))
+	// What the second half of the steps changed, more steps might change again.
+	a, b = spectra[0].resolved(effort.steps/2).appendTo(a[:0], -1), spectra[1].resolved(effort.steps/2).appendTo(b[:0], -1)
+	gap.StandardError = math.Hypot(gap.StandardError, math.Sqrt(squares[probeGroups])-math.Sqrt(sparse.SquaredDistance(a, b)))
 	// The eigenvalues move no farther than the entries do (Hoffman and Wielandt).
 	var most float64
 	for _, change := range both[0].Plus(both[1].Map(negated)).Values {
@@ -133,8 +139,20 @@ func (f spectralEffort) find(ctx context.Context, m *sparse.Matrix) (e eigenvalu
 		slices.Sort(large)
 		err = f.estimate(ctx, &e, m.Sub(large, large), large)
 	}
+	if err != nil {
+		return e, err
+	}
 	slices.Sort(e.known)
-	return e, err
+	return e.resolved(f.steps), nil
+}
+
+// resolved returns the spectrum with the density that so many steps show.
+func (e eigenvalues) resolved(steps int) eigenvalues {
+	e.density = nil
+	for _, q := range e.probed {
+		e.density = append(e.density, q.Bands(steps))
+	}
+	return e
 }
 
 // estimate finds the extremes first, because probes would miscount lone eigenvalues.
@@ -144,14 +162,14 @@ func (f spectralEffort) estimate(ctx context.Context, e *eigenvalues, m *sparse.
 		return err
 	}
 	e.known, e.unknown = append(e.known, extremes.Values...), len(nodes)-len(extremes.Values)
-	e.density = make([][]sparse.Band, f.groups)
+	e.probed = make([]*sparse.Quadrature, f.groups)
 	return tryEach(f.threads, f.groups, func(group int) (err error) {
 		probes := sparse.NewBlock(len(nodes))
 		for i, u := range nodes {
 			probes[i] = sparse.Signs(probeStream(f.seed, int(u)).Uint64() >> (group * sparse.Lanes))
 		}
 		extremes.Remove(probes)
-		e.density[group], err = m.Quadrature(ctx, probes, f.steps)
+		e.probed[group], err = m.Quadrature(ctx, probes, f.steps)
 		return err
 	})
 }

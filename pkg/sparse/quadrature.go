@@ -6,17 +6,21 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 // Band is a mass of eigenvalues, spread evenly over an interval that may be a point.
 type Band struct{ Low, High, Mass float64 }
 
-// Quadrature returns how the squared length of the probes, which it uses up, is
-// spread over a symmetric matrix's eigenvalues, by so many steps of Lanczos's
-// method (Golub and Welsch 1969). For random probes that estimates the density.
-func (m *Matrix) Quadrature(ctx context.Context, probes Block, steps int) (bands []Band, err error) {
+// Quadrature holds the Lanczos recurrences of a block of probes.
+type Quadrature struct {
+	masses            [Lanes]float64
+	diagonals, beside [Lanes][]float64
+}
+
+// Quadrature takes so many steps on a symmetric matrix. It uses up the probes.
+func (m *Matrix) Quadrature(ctx context.Context, probes Block, steps int) (*Quadrature, error) {
 	x, previous, product := probes, NewBlock(len(probes)), NewBlock(len(probes))
 	masses := dot(x, x)
 	squares := masses
@@ -50,29 +54,52 @@ func (m *Matrix) Quadrature(ctx context.Context, probes Block, steps int) (bands
 			}
 		}
 	}
-	for l, mass := range masses {
-		bands = appendBands(bands, diagonals[l], beside[l], mass)
+	return &Quadrature{masses, diagonals, beside}, nil
+}
+
+// Bands returns how the probes' squared length is spread over the eigenvalues, as
+// so many steps show it (Golub and Welsch 1969). For random probes that estimates the density.
+func (q *Quadrature) Bands(steps int) (bands []Band) {
+	for l, mass := range q.masses {
+		if n := min(steps, len(q.diagonals[l])); n > 0 {
+			bands = appendBands(bands, q.diagonals[l][:n], q.beside[l][:n], mass)
+		}
 	}
-	return bands, nil
+	return bands
+}
+
+// tridiagonalEigen returns the ascending eigenvalues, with the first and last elements
+// of their vectors. LAPACK can follow just two rows of singular vectors, in time n²,
+// so this takes those of the Cholesky factor of shift·I − T.
+func tridiagonalEigen(diagonal, beside []float64) (values, first, last []float64) {
+	n := len(diagonal)
+	shift := max(slices.Max(diagonal), -slices.Min(diagonal)) + 3*slices.Max(beside) + 1
+	values, below, ends := make([]float64, n), make([]float64, n), make([]float64, 2*n)
+	for i := range values {
+		values[i] = math.Sqrt(shift - diagonal[i] - below[max(i-1, 0)]*below[max(i-1, 0)])
+		below[i] = beside[i] / values[i]
+	}
+	ends[0], ends[2*n-1] = 1, 1
+	if !(gonum.Implementation{}).Dbdsqr(blas.Lower, n, 0, 2, 0, values, below, nil, 1, ends, n, nil, 1, make([]float64, 4*n)) {
+		panic("sparse: a Lanczos matrix is not finite")
+	}
+	for i, singular := range values {
+		values[i] = shift - singular*singular
+	}
+	return values, ends[:n], ends[n:]
 }
 
 // appendBands spreads each node of a quadrature half way to its neighbours, but no
 // farther than its residual: one that has converged is an eigenvalue, and stays a point.
-func appendBands(bands []Band, nodes, beside []float64, mass float64) []Band {
-	n := len(nodes)
-	if n == 0 {
-		return bands
-	}
-	vectors, last := make([]float64, n*n), beside[n-1]
-	if !(gonum.Implementation{}).Dsteqr(lapack.EVTridiag, n, nodes, beside, vectors, n, make([]float64, 2*n)) {
-		panic("sparse: a Lanczos matrix is not finite")
-	}
+func appendBands(bands []Band, diagonal, beside []float64, mass float64) []Band {
+	n := len(diagonal)
+	nodes, first, last := tridiagonalEigen(diagonal, beside)
 	for i, node := range nodes {
-		residual := last * math.Abs(vectors[(n-1)*n+i])
+		residual := beside[n-1] * math.Abs(last[i])
 		band := Band{
 			Low:  max(node-residual, (node+nodes[max(i-1, 0)])/2),
 			High: min(node+residual, (node+nodes[min(i+1, n-1)])/2),
-			Mass: mass * vectors[i] * vectors[i],
+			Mass: mass * first[i] * first[i],
 		}
 		// Its density would swamp the others' in a running sum.
 		if band.High-band.Low < 1e-7*max(-nodes[0], nodes[n-1]) {

@@ -52,11 +52,11 @@ func TestQuadratureGivesTheSpectrumOfARing(t *testing.T) {
 	m := adjacency(n, n, func(i int) (int, int, int64) { return i, (i + 1) % n, 1 })
 	probes := sparse.NewBlock(n)
 	probes[0][0] = 1 // every node of a ring sees the whole spectrum alike
-	bands, err := m.Quadrature(t.Context(), probes, 48)
+	q, err := m.Quadrature(t.Context(), probes, 48)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for i, got := range sparse.AppendQuantiles(nil, bands, n) {
+	for i, got := range sparse.AppendQuantiles(nil, q.Bands(48), n) {
 		if want := -2 * math.Cos(math.Pi*(float64(i)+0.5)/n); math.Abs(got-want) > 0.003 {
 			t.Fatalf("quantile %d is %v, want %v", i, got, want)
 		}

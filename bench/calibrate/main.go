@@ -21,7 +21,7 @@ import (
 
 var (
 	trials      = flag.Int("trials", 2000, "the most graphs in a study")
-	only        = flag.String("only", "", "run the cases whose names match; the tables by space are called \"counting\"")
+	only        = flag.String("only", "", "run the cases whose names match; the tables by space are called \"counting\", and those of compare \"compare\"")
 	powerTrials = flag.Int("power-trials", 200, "graphs for each wrong model and space")
 	samples     = flag.Int("samples", 199, "samples in each test")
 )
@@ -34,7 +34,8 @@ func main() {
 		log.Fatal(err)
 	}
 	held := !pattern.MatchString("counting") || countingModels()
-	if !cases(pattern) || !held {
+	held = cases(pattern) && held
+	if pattern.MatchString("compare") && !contests() || !held {
 		log.Fatal("a true model is rejected more often than chance allows")
 	}
 }

@@ -7,37 +7,6 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// spin is a node's direction. Nodes that belong together come to point the same way.
-type spin [8]float32
-
-func (x *spin) add(y *spin, weight float32) {
-	x[0] += weight * y[0]
-	x[1] += weight * y[1]
-	x[2] += weight * y[2]
-	x[3] += weight * y[3]
-	x[4] += weight * y[4]
-	x[5] += weight * y[5]
-	x[6] += weight * y[6]
-	x[7] += weight * y[7]
-}
-
-func (x *spin) dot(y *spin) float32 {
-	return (x[0]*y[0] + x[1]*y[1]) + (x[2]*y[2] + x[3]*y[3]) + (x[4]*y[4] + x[5]*y[5]) + (x[6]*y[6] + x[7]*y[7])
-}
-
-// normalise returns the factor that it applied.
-func (x *spin) normalise() float32 {
-	square := x.dot(x)
-	if square < 1e-12 {
-		return 0
-	}
-	factor := 1 / float32(math.Sqrt(float64(square)))
-	for i := range x {
-		x[i] *= factor
-	}
-	return factor
-}
-
 // echoShare damps Onsager's term, which in full makes a sparse graph's spins swing.
 const echoShare = 0.55
 
@@ -56,7 +25,7 @@ func (s *searcher) steps() int {
 func (s *searcher) embed(steps int, flow bool) []spin {
 	n := len(s.nodes)
 	if s.spins == nil {
-		s.spins = graph.Make[spin](3 * n)
+		s.spins, s.codes = graph.Make[spin](3*n), graph.Make[code](n)
 	}
 	last, now, next := s.spins[:n], s.spins[n:2*n], s.spins[2*n:]
 	for u := range now {
@@ -65,6 +34,7 @@ func (s *searcher) embed(steps int, flow bool) []spin {
 			now[u][i] = float32(int8(bits>>(8*i))) + 0.5
 		}
 		now[u].normalise()
+		s.codes[u] = now[u].encode()
 	}
 	means := make([]spin, len(s.blocks))
 	clear(last)
@@ -85,6 +55,7 @@ func (s *searcher) embed(steps int, flow bool) []spin {
 			b, arcs := &s.blocks[r], float64(len(s.row(uint32(u))))
 			next[u].add(&means[r], -float32(s.degree(uint32(u)))/float32(b.ends[0]+b.ends[1]+1))
 			response += arcs * float64(min(next[u].normalise(), 1))
+			s.codes[u] = next[u].encode()
 			steady += arcs * float64(next[u].dot(&last[u]))
 		}
 		if step > 1 && steady > 0.995*float64(len(s.arcs)) {
@@ -99,26 +70,25 @@ func (s *searcher) embed(steps int, flow bool) []spin {
 
 // field sums the spins of a node's neighbours. A flow turns them a quarter, one
 // way for arcs that leave and the other for those that enter.
-func (net *network) field(u uint32, spins []spin, flow bool) spin {
-	var x0, x1, x2, x3, x4, x5, x6, x7 float32
-	signs, shift := [2]float32{1, 1}, net.shift&1
+func (s *searcher) field(u uint32, spins []spin, flow bool) (x spin) {
+	var flip uint32
 	if flow {
-		signs[1] = -1
+		flip = s.shift
 	}
-	for i, arc := range net.row(u) {
-		y, weight := &spins[arc>>shift], signs[arc&shift]
-		if net.weights != nil {
-			weight *= float32(net.weight(u, i))
+	if s.weights == nil {
+		x = sumCodes(s.codes, s.row(u), s.shift, flip)
+	} else {
+		for i, arc := range s.row(u) {
+			x.add(&spins[arc>>s.shift], float32(s.weight(u, i)*(1-2*int64(arc&flip))))
 		}
-		x0, x1, x2, x3 = x0+weight*y[0], x1+weight*y[1], x2+weight*y[2], x3+weight*y[3]
-		x4, x5, x6, x7 = x4+weight*y[4], x5+weight*y[5], x6+weight*y[6], x7+weight*y[7]
 	}
 	if flow {
-		return spin{-x1, x0, -x3, x2, -x5, x4, -x7, x6}
+		return spin{-x[1], x[0], -x[3], x[2], -x[5], x[4], -x[7], x[6]}
 	}
-	sum := spin{x0, x1, x2, x3, x4, x5, x6, x7}
-	sum.add(&spins[u], 2*float32(net.nodes[u].loops))
-	return sum
+	if loops := s.nodes[u].loops; loops > 0 {
+		x.add(&spins[u], 2*float32(loops))
+	}
+	return x
 }
 
 // inParallel shares the range from 0 to n among threads, if it is long enough to repay them.
@@ -132,14 +102,4 @@ func inParallel(n, threads int, do func(first, end int)) {
 		group.Go(func() { do(i*n/threads, (i+1)*n/threads) })
 	}
 	group.Wait()
-}
-
-func (x *spin) nearest(centres []spin) (best int) {
-	most := float32(math.Inf(-1))
-	for i := range centres {
-		if dot := x.dot(&centres[i]); dot > most {
-			best, most = i, dot
-		}
-	}
-	return best
 }

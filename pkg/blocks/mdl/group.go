@@ -37,12 +37,26 @@ func (g *group) total() {
 	}
 }
 
+// blocksAround returns the block at the end of each of node u's arcs, until the
+// next call. A loop that only fetches lets the cache misses overlap.
+func (s *state) blocksAround(u uint32) []uint32 {
+	arcs, blockOf, shift := s.row(u), s.blockOf, s.shift&1
+	if len(s.around) < len(arcs) {
+		s.around = make([]uint32, 2*len(arcs))
+	}
+	around := s.around[:len(arcs)]
+	for i, arc := range arcs {
+		around[i] = blockOf[arc>>shift]
+	}
+	return around
+}
+
 // liftNode takes node u out of the counts, and makes it the group.
 func (s *state) liftNode(u uint32) {
 	g, own := &s.lifted, &s.nodes[u]
 	g.reset()
 	g.size, g.inner, g.ends, g.side = 1, own.loops, own.ends, s.side(u)
-	arcs, tally, blockOf, shift := s.row(u), g.tally, s.blockOf, s.shift&1
+	arcs, tally, shift := s.row(u), g.tally, s.shift&1
 	cells, n := slices.Grow(g.cells, len(arcs)+3)[:len(arcs)+3], 0
 	for _, class := range own.class {
 		if class != noClass {
@@ -54,8 +68,8 @@ func (s *state) liftNode(u uint32) {
 	if s.weights != nil {
 		weights = s.weights[s.offsets[u]:]
 	}
-	for i, arc := range arcs {
-		column, weight := s.classes+int(blockOf[arc>>shift]<<shift|arc&shift), int64(1)
+	for i, t := range s.blocksAround(u) {
+		column, weight := s.classes+int(t<<shift|arcs[i]&shift), int64(1)
 		if i < len(weights) {
 			weight = weights[i]
 		}
@@ -65,7 +79,7 @@ func (s *state) liftNode(u uint32) {
 	}
 	g.cells = cells[:n]
 	g.total()
-	s.deposit(blockOf[u], -1)
+	s.deposit(s.blockOf[u], -1)
 	s.work += int64(len(arcs) + 8*n + 40)
 }
 
@@ -82,10 +96,10 @@ func (s *state) gatherPiece(piece []uint32) {
 				g.add(int(class), 1)
 			}
 		}
-		for i, arc := range s.row(u) {
-			if v := arc >> s.shift; s.pieceOf[v] != label {
-				g.add(s.column(s.blockOf[v])+int(arc&s.shift), s.weight(u, i))
-			} else if v < u {
+		for i, t := range s.blocksAround(u) {
+			if arc := s.row(u)[i]; t != s.blockOf[u] || s.pieceOf[arc>>s.shift] != label {
+				g.add(s.column(t)+int(arc&s.shift), s.weight(u, i))
+			} else if arc>>s.shift < u {
 				g.inner += s.weight(u, i)
 			}
 		}

@@ -5,10 +5,15 @@ package mdl
 
 // regroup moves tight pieces, then connected ones, then single nodes.
 func (s *searcher) regroup() {
+	before := s.length
 	s.sweepPieces(2, 2, 1)
 	s.sweepPieces(0, 2, 1)
+	s.clumpy = s.clumpy || s.gained(before)
 	s.anneal(0, 0)
 }
+
+// gained reports whether the length has fallen enough to repay a sweep of pieces.
+func (s *searcher) gained(before float64) bool { return before-s.length > 0.01*float64(len(s.nodes)) }
 
 // sweepPieces lets each piece of several nodes choose a block, the last time greedily.
 // The pieces come from rounds of label propagation, or with none are components.
@@ -55,9 +60,9 @@ func (s *searcher) propagateLabels() {
 	labels, votes := s.pieceOf, s.marks
 	for _, u := range s.order {
 		r, most, voted := s.blockOf[u], float32(0), s.members[:0]
-		for i, arc := range s.row(u) {
-			if v := arc >> s.shift; s.blockOf[v] == r {
-				label, jitter := labels[v], 1+float32(s.rng.Uint64()>>56)/1024 // breaks ties
+		for i, t := range s.blocksAround(u) {
+			if t == r {
+				label, jitter := labels[s.row(u)[i]>>s.shift], 1+float32(s.rng.Uint64()>>56)/1024 // breaks ties
 				if votes[label] += jitter * float32(s.weight(u, i)); votes[label] > most {
 					labels[u], most = label, votes[label]
 				}

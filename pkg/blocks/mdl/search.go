@@ -48,6 +48,7 @@ type searcher struct {
 	order   []uint32 // of a sweep
 	rivals  []uint32 // each node's second choice of block
 	rests   []uint8  // sweeps until each node's next visit
+	clumpy  bool     // moving pieces is of use, or too cheap to matter
 	best    snapshot // since the last fresh start
 
 	// Scratch memory. The marks are 0 between uses.
@@ -57,6 +58,7 @@ type searcher struct {
 	mergers             []merger
 	ranked              []scored
 	marks               []float32
+	codes               []code
 	spins               []spin
 }
 
@@ -64,8 +66,8 @@ func newSearcher(ctx context.Context, p Problem) *searcher {
 	net, n := newNetwork(p), p.Graph.Nodes()
 	s := &searcher{
 		state: newState(net), ctx: ctx, rng: random.For(p.Seed, random.Fitting, 0), count: min(p.Count, maxBlocks), threads: p.Threads,
-		budget: budget(net),
-		order:  make([]uint32, n), rivals: graph.Make[uint32](n), rests: make([]uint8, n), marks: graph.Make[float32](n << net.shift),
+		budget: budget(net), clumpy: len(net.arcs) < 100_000,
+		order: make([]uint32, n), rivals: graph.Make[uint32](n), rests: make([]uint8, n), marks: graph.Make[float32](n << net.shift),
 	}
 	for u := range s.order {
 		s.order[u] = uint32(u)

@@ -23,6 +23,7 @@ type state struct {
 	priors []float64 // countLength by the number of blocks; 0 until it is needed
 	length float64   // less that of the starting partition
 	lifted group
+	around []uint32
 	work   int64 // a count of steps, which stands in for time
 }
 

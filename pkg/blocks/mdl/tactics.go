@@ -93,12 +93,12 @@ func (s *searcher) breathe() {
 // since blocks that were fitted to noise hold on to their nodes.
 func (s *searcher) descend() {
 	s.before.length = math.Inf(1)
-	for level, regroup := 0, true; !s.stopped(); {
+	for level, regroup := 0, s.clumpy; !s.stopped(); {
 		s.fill()
 		if regroup {
 			before := s.length
 			s.sweepPieces(int(s.rng.Below(3)), 1, 0)
-			regroup = before-s.length > 0.01*float64(len(s.nodes))
+			regroup = s.gained(before)
 		}
 		s.anneal(0.7, 2)
 		blocks, fewest := len(s.used), max(s.count, 1)

@@ -71,7 +71,7 @@ func runPeer(terms string) (numbers []float64, net *graph.Network, err error) {
 		return nil, nil, err
 	}
 	if err := json.Unmarshal([]byte("["+strings.Join(strings.Fields(string(output)), ",")+"]"), &numbers); err != nil {
-		return nil, nil, fmt.Errorf("R printed %q: %w", output, err)
+		return nil, nil, fmt.Errorf("cannot read R's output %q: %w", output, err)
 	}
 	net, err = graphio.ReadFile(filepath.Join(dir, "edges.csv"), graphio.Options{Nodes: filepath.Join(dir, "nodes.csv")})
 	return numbers, net, err

@@ -10,7 +10,7 @@ import (
 func BenchmarkStep(b *testing.B) {
 	for _, nodes := range []int{200, 10_000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
-			net, terms, truth := friendships(nodes, 1)
+			net, terms, truth := friendships(nodes)
 			c, rng := newChain(newProposal(must(classify(net, terms)), truth.Coefficients), truth.Coefficients), random.For(1, random.Samples, 0)
 			c.load(tiesOf(net.Graph))
 			for b.Loop() {
@@ -25,7 +25,7 @@ func BenchmarkStep(b *testing.B) {
 func BenchmarkFit(b *testing.B) {
 	for _, nodes := range []int{200, 10_000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
-			net, terms, _ := friendships(nodes, 1)
+			net, terms, _ := friendships(nodes)
 			for b.Loop() {
 				must(fit(b.Context(), task(net, terms, 1)))
 			}

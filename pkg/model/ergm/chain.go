@@ -66,14 +66,11 @@ func (c *chain) run(steps int, rng *random.Stream) {
 	tabled := p.pure() && slices.Equal(c.theta, p.theta)
 	for range steps {
 		var i int
-		if rng.Coin() {
-			if !c.propose(rng) {
-				continue
-			}
-		} else if c.free() > 0 {
+		switch adding := rng.Coin(); {
+		case !adding && c.free() > 0:
 			i = c.fixed + int(rng.Below(uint64(c.free())))
 			c.visit(n.ends(n.ties[i]))
-		} else {
+		case !adding || !c.propose(rng):
 			continue
 		}
 		cells := &p.pairs[p.cellPair(c.u, c.v)]

@@ -84,7 +84,7 @@ func TestFitRecoversALargeModel(t *testing.T) {
 	if testing.Short() {
 		t.Skip("the race detector is slow")
 	}
-	net, terms, truth := friendships(400, 1) // too many pairs to visit
+	net, terms, truth := friendships(400) // too many pairs to visit
 	job := task(net, terms, 1)
 	job.Parent = truth
 	for k, p := range must(fit(t.Context(), job)).Parameters() {
@@ -93,7 +93,7 @@ func TestFitRecoversALargeModel(t *testing.T) {
 }
 
 func TestThreadsDoNotChangeAnEstimate(t *testing.T) {
-	net, terms, truth := friendships(60, 1)
+	net, terms, truth := friendships(60)
 	job := task(net, terms, 7)
 	job.Parent = truth
 	one := must(fit(t.Context(), job))

@@ -163,7 +163,7 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 
 // friendships draws a clustered network whose nodes fall in six grades, and whose
 // mean degree hardly depends on its size.
-func friendships(nodes int, seed uint64) (net *graph.Network, terms string, truth *estimate) {
+func friendships(nodes int) (net *graph.Network, terms string, truth *estimate) {
 	grades := graph.Attribute{Name: "grade"}
 	for u := range nodes {
 		grades.Values = append(grades.Values, fmt.Sprint(u%6))
@@ -171,6 +171,6 @@ func friendships(nodes int, seed uint64) (net *graph.Network, terms string, trut
 	net, terms = &graph.Network{Graph: build(nodes, false, nil), Attributes: []graph.Attribute{grades}}, "edges + nodematch(grade) + gwesp(0.25)"
 	size := math.Log(float64(nodes) / 200)
 	truth = written(net, terms, -5.5-size, 2, 1.2+size/3.9)
-	net.Graph = draw(must(truth.Build(frameOf(net))), seed)
+	net.Graph = draw(must(truth.Build(frameOf(net))), 1)
 	return net, terms, truth
 }

@@ -92,10 +92,11 @@ func (s *search) sweepCost() float64 {
 
 // budget is the sweeps after which the search gives up.
 func (s *search) budget() float64 {
+	steps := 1e8
 	if s.rough {
-		return max(2e7/s.sweepCost(), 10_000)
+		steps /= 5
 	}
-	return max(1e8/s.sweepCost(), 10_000) * max(float64(len(s.theta))/10, 1)
+	return max(steps/s.sweepCost(), 10_000) * max(float64(len(s.theta))/10, 1)
 }
 
 // owed is the sweeps that the next draw takes.
@@ -143,7 +144,7 @@ func (s *search) retreat() {
 func (s *search) draw(ctx context.Context) error {
 	s.spent += s.owed()
 	for s.length > 4096*s.trace.interval && len(s.trace.series[0]) > 1 {
-		s.trace.thin(len(s.trace.series[0]) - 1)
+		s.trace.halve()
 	}
 	var group errgroup.Group
 	group.SetLimit(max(s.threads, 1))

@@ -179,7 +179,7 @@ func TestCoarseCells(t *testing.T) {
 }
 
 func TestADrawDependsOnItsStreamAlone(t *testing.T) {
-	net, _, truth := friendships(60, 1)
+	net, _, truth := friendships(60)
 	walk := must(truth.Build(frameOf(net))).(ensemble.Markov)
 	reversed := net.Graph.Clone()
 	for u := range reversed.Nodes() {

@@ -11,18 +11,16 @@ type trace struct {
 	interval float64       // in sweeps
 }
 
-// thin halves a long trace until it is cheap to analyse.
-func (t *trace) thin(most int) {
-	for len(t.series[0]) > most {
-		for i, rows := range t.series {
-			half := rows[:0]
-			for j := 1; j < len(rows); j += 2 {
-				half = append(half, rows[j])
-			}
-			t.series[i] = half
+// halve drops every other row, which keeps a long trace cheap to analyse.
+func (t *trace) halve() {
+	for i, rows := range t.series {
+		half := rows[:0]
+		for j := 1; j < len(rows); j += 2 {
+			half = append(half, rows[j])
 		}
-		t.interval *= 2
+		t.series[i] = half
 	}
+	t.interval *= 2
 }
 
 // burnIn is the share of a trace that is left out.

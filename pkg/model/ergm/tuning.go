@@ -32,7 +32,12 @@ func checksum(f *formula, frame ensemble.Frame, rest ...any) string {
 }
 
 func (t *tuning) check(d *design, snapshots int) error {
-	if t != nil && !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots) && t.Sweeps >= 0 && t.Sweeps <= maxSweeps) {
+	if t == nil {
+		return nil
+	}
+	n := float64(d.nodes * snapshots)
+	bearable := d.reach == dyadic || 4*t.Edges*t.Edges/n <= maxTwoPaths && t.Sweeps >= 0 && t.Sweeps <= maxSweeps
+	if !bearable || !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots)) {
 		return graph.Invalidf(`the "tuning" is not one that a fit could give; leave it out`)
 	}
 	return nil

@@ -127,7 +127,9 @@ func TestSpectralGivesTheBlocksAskedForOnAnyGraph(t *testing.T) {
 		list.Build(p.Graph, n, space)
 		p.Graph.Sort()
 		for u := 0; bipartite && u < n; u++ {
-			p.Sides, p.Count = append(p.Sides, uint8(u%2)), p.Count&^1
+			if p.Sides = append(p.Sides, uint8(u%2)); p.Count == 1 {
+				p.Count = 2
+			}
 		}
 		found, count := spectralBlocks(t, p)
 		if p.Count > 0 && count != p.Count {

@@ -24,24 +24,20 @@ type Metric struct {
 
 // Scale is what gauges must have in common for their summaries to be compared.
 type Scale struct {
-	Nodes    int
-	Pairs    int64 // about how many a graph has
-	Directed bool
-	Seed     uint64
-	// Repeated says that a test will summarise hundreds of graphs, and compare each
-	// with dozens. Any summary gives a valid test, so it may be coarser.
-	Repeated bool
+	Nodes int
+	Pairs int64 // about how many a graph has
+	Seed  uint64
 }
 
-// Gauge summarises graphs and compares summaries. It keeps its scratch memory.
+// Gauge summarises the graphs of a test, and compares summaries. There are hundreds,
+// and any summary gives a valid test, so it may be coarse.
 type Gauge interface {
 	// Summarise returns Size numbers, in the memory of dst. They depend on the
 	// scale and on g's edges alone, whose rows may be in any order.
 	Summarise(dst []float64, g *graph.Graph) []float64
 	Size() int
-	// Between returns the distance between two summaries, which is finite. A test
-	// ranks that very number, so its error is 0.
-	Between(a, b []float64) (distance, standardError float64)
+	// Between returns the distance between two summaries, which is finite.
+	Between(a, b []float64) float64
 	// Method says in a sentence how the distance is approximated, and is empty if it is exact.
 	Method() string
 }

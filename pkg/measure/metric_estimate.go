@@ -27,9 +27,7 @@ func (g gauge) Summarise(dst []float64, h *graph.Graph) []float64 {
 	return g.point(graph.Resize(dst, g.size)[:0], sparse.Undirected(h))
 }
 
-func (gauge) Between(a, b []float64) (distance, standardError float64) {
-	return math.Sqrt(sparse.SquaredDistance(a, b)), 0
-}
+func (gauge) Between(a, b []float64) float64 { return math.Sqrt(sparse.SquaredDistance(a, b)) }
 
 // probeStream is a stream of the metrics' own, which no model draws from. The index
 // names a node or a pair, so that two graphs get the same draws where they agree.

@@ -25,7 +25,7 @@ func gapBy(t rapid.TB, name string, a, b *graph.Graph, c Comparison) Gap {
 
 func gaugedBy(t rapid.TB, metric Metric, a, b *graph.Graph) float64 {
 	t.Helper()
-	gauge, err := metric.New(Scale{Nodes: a.Nodes(), Seed: 1, Repeated: true})
+	gauge, err := metric.New(Scale{Nodes: a.Nodes(), Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,8 +33,7 @@ func gaugedBy(t rapid.TB, metric Metric, a, b *graph.Graph) float64 {
 	if len(x) != gauge.Size() || len(y) != gauge.Size() {
 		t.Fatalf("%s: summaries of %d and %d numbers, want %d", metric.Name, len(x), len(y), gauge.Size())
 	}
-	distance, _ := gauge.Between(x, y)
-	return distance
+	return gauge.Between(x, y)
 }
 
 func TestMetricsAgreeWithNumPy(t *testing.T) {

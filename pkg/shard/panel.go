@@ -26,9 +26,7 @@ type panel struct {
 }
 
 func (j *Job) gauges() (gauges []measure.Gauge, err error) {
-	scale := measure.Scale{
-		Nodes: j.spec.Size(), Pairs: j.model.MaxPairs(), Directed: j.spec.Space.Directed, Seed: j.settings.Seed, Repeated: true,
-	}
+	scale := measure.Scale{Nodes: j.spec.Size(), Pairs: j.model.MaxPairs(), Seed: j.settings.Seed}
 	for _, metric := range j.chosen.Metrics {
 		gauge, err := metric.New(scale)
 		if err != nil {
@@ -85,8 +83,7 @@ func (p *panel) appendDistances(values []float64, b *bench, g *graph.Graph) []fl
 		b.summary = gauge.Summarise(b.summary, g)
 		var sum float64
 		for _, reference := range p.summaries {
-			distance, _ := gauge.Between(b.summary, reference[k])
-			sum += distance
+			sum += gauge.Between(b.summary, reference[k])
 		}
 		values = append(values, sum/float64(len(p.summaries)))
 	}

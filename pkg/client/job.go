@@ -37,6 +37,10 @@ func (c *Client) Test(ctx context.Context, request *gof.Request, observe func(*p
 		}
 		c.cfg.Notice("the coordinator no longer has the job; submitting it again")
 	}
+	// An earlier release takes inferred blocks for given ones, and would call p exact.
+	if err == nil && request.Input.Fitted && result.Model.Free == 0 && result.Exact {
+		return nil, errors.New("the coordinator is of a release that knows no fitted models; upgrade it")
+	}
 	return result, err
 }
 

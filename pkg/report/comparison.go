@@ -56,7 +56,7 @@ func conclusion(c *gof.Comparison) string {
 	case len(names) == 1:
 		return names[0] + " alone stands: these statistics do not tell the graph from its samples."
 	case len(names) > 1:
-		return fmt.Sprintf("%s stand. No other has fewer parameters than %s.", strings.Join(names[:len(names)-1], ", ")+" and "+names[len(names)-1], names[0])
+		return fmt.Sprintf("%s stand. By its number of parameters, %s is the simplest of them.", strings.Join(names[:len(names)-1], ", ")+" and "+names[len(names)-1], names[0])
 	case !slices.ContainsFunc(c.Entries, func(e gof.Entry) bool { return e.Result.Verdict != gof.Rejected }):
 		return "Every model tested is rejected."
 	}

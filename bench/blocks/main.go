@@ -133,7 +133,10 @@ func ours(net *graph.Network, corrected bool, count int) (runs []run, err error)
 
 func peers(net *graph.Network, corrected int) ([]run, error) {
 	var edges bytes.Buffer
-	fmt.Fprintln(&edges, strings.Trim(fmt.Sprint(net.Sides), "[]"))
+	for _, side := range net.Sides {
+		fmt.Fprint(&edges, side, " ")
+	}
+	fmt.Fprintln(&edges)
 	for e := range net.Graph.All() {
 		fmt.Fprintln(&edges, e.From, e.To, e.Weight)
 	}

@@ -30,8 +30,8 @@ func (s *searcher) divide(blocks, steps int, flow bool) {
 // cluster cuts block r into at most so many parts, by k-means on a sample of its spins.
 func (s *searcher) cluster(r uint32, parts int, spins []spin) {
 	const rounds, sampled = 3, 40
-	members := append(s.members[:0], s.blocks[r].members...)
-	s.members = members
+	s.members = append(s.members[:0], s.blocks[r].members...)
+	members := s.members
 	s.rng.Select(members, min(len(members), sampled*parts))
 	sample := members[max(len(members)-sampled*parts, 0):]
 	centres, sums := make([]spin, parts), make([]spin, parts)

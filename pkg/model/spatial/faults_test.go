@@ -112,9 +112,10 @@ func TestAnyNetworkIsFittedOrRefused(t *testing.T) {
 		}
 		places := spatial.Places{X: list("x", 0, 1, 2, 3, 0.5, 1e-6, 100), Y: list("y", 0, 1, 2.5)}
 		opts := gof.Options{Model: rapid.SampledFrom([]string{"gravity", "gravity", "radiation", "waxman"}).Draw(r, "model"), Samples: 19, Alpha: 0.05, Threads: 1}
-		if opts.Model == "gravity" {
+		switch opts.Model {
+		case "gravity":
 			opts.Fitting.Deterrence = rapid.SampledFrom([]string{spatial.Power, spatial.Exponential, spatial.Binned}).Draw(r, "deterrence")
-		} else if opts.Model == "radiation" {
+		case "radiation":
 			space = flows
 		}
 		if opts.Model != "waxman" && rapid.Bool().Draw(r, "by mass") {

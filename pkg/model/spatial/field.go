@@ -114,6 +114,7 @@ type field struct {
 	least    float64 // a lower bound on total
 	scale    float64 // roughly what turns a pair's mean into its expected edges
 	total    func() float64
+	square   func() []float64 // the fadings of all pairs of slots, if they are few
 	plan     func() *plan
 	census   func() *census
 }
@@ -123,6 +124,7 @@ func newField(r *rates, edges int64) (*field, error) {
 	if err := f.survey(); err != nil {
 		return nil, err
 	}
+	f.square = sync.OnceValue(f.newSquare)
 	f.plan = sync.OnceValue(f.newPlan)
 	f.total = sync.OnceValue(func() (total float64) {
 		f.eachMean(1e-16*f.least, func(means []float64) { total += sum(means) })
@@ -139,6 +141,36 @@ func newField(r *rates, edges int64) (*field, error) {
 		return c
 	})
 	return f, nil
+}
+
+func (f *field) newSquare() []float64 {
+	n := uint32(f.frame.Nodes)
+	if n >= manyNodes {
+		return nil
+	}
+	square := make([]float64, n*n)
+	_ = f.sweep(context.Background(), 1, nil, func(int) visitor { // only a context can fail it
+		return func(u, lo uint32, keys []float64) {
+			f.curve.fill(square[u*n+lo:], keys)
+			for v := lo; v < lo+uint32(len(keys)) && !f.bothWays(); v++ {
+				square[v*n+u] = square[u*n+v]
+			}
+		}
+	})
+	return square
+}
+
+// fadingsOf fills dst with the fadings of possible pairs of slots.
+func (f *field) fadingsOf(dst []float64, from, to []uint32) {
+	square, n := f.square(), uint32(f.frame.Nodes)
+	if square == nil {
+		f.keysOf(dst, from, to)
+		f.curve.fill(dst, dst)
+		return
+	}
+	for i := range dst {
+		dst[i] = square[from[i]*n+to[i]]
+	}
 }
 
 func sum(values []float64) (total float64) {

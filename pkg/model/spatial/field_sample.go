@@ -104,8 +104,7 @@ func (s *fieldSampler) propose(p *plan, proposals int64, rng *random.Stream) int
 func (s *fieldSampler) judge(p *plan, n int, rng *random.Stream) {
 	s.pickPairs(p, n, rng)
 	from, to, levels, fadings := s.from[:n], s.to[:n], s.levels[:n], s.fadings[:n]
-	s.keysOf(fadings, from, to)
-	s.curve.fill(fadings, fadings)
+	s.fadingsOf(fadings, from, to)
 	for i := 0; i < n && s.link.simple(); i++ {
 		if rate := s.out[from[i]] * fadings[i] * s.in[to[i]]; math.Abs(levels[i]-fadings[i]) < rate*fadings[i] {
 			fadings[i] *= s.link.boost(rate)
@@ -178,8 +177,7 @@ func (s *fieldSampler) overlap(g *graph.Graph) (overlap float64) {
 			node = max(node, from[i])
 			from[i], to[i] = slot[node], slot[target]
 		}
-		s.keysOf(means, from, to)
-		s.curve.fill(means, means)
+		s.fadingsOf(means, from, to)
 		for i := range means {
 			means[i] = out[from[i]] * means[i] * in[to[i]]
 		}

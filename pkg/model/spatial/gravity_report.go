@@ -80,7 +80,8 @@ func pull(g *graph.Graph, sharedFlow float64) float64 {
 		lightness := float64(outPairs[end]) / float64(max(strength, 1))
 		squares += lightness * lightness
 	}
-	return (0.09 + 0.12*sharedFlow) * math.Sqrt(squares)
+	// A little pull does no harm, since a fit also narrows EDEV's part in the level.
+	return max((0.09+0.12*sharedFlow)*math.Sqrt(squares)-0.5, 0)
 }
 
 var errNoEstimate = graph.Invalidf("gravity has no finite estimate here: the nodes' strengths leave the distances nothing to explain, " +

@@ -51,9 +51,9 @@ func expectedMin(n int64, p float64, w int64) float64 {
 // fewPairs is up to how many pairs a model may keep a number for each.
 const fewPairs = 1 << 22
 
-// census groups pairs by their law. Among many pairs, those that are nearly always
-// empty share a class if their means agree to a thousandth. It has the mean of
-// their means, so that the error of a sum over classes is under one in a million.
+// census groups pairs by their law. Among many pairs, those whose means agree to a
+// thousandth share a class, if they have the same trials or are as good as Poisson.
+// It has the mean of their means, so a sum over classes errs by about one in a million.
 type census struct {
 	trials  int64 // of the shared classes; 0 if there are none
 	classes []ensemble.PairClass
@@ -62,25 +62,25 @@ type census struct {
 
 const (
 	censusShift = 52 - 10
-	rarely      = 0x1p-10
+	censusTop   = 0x1p52 // above any mean
 )
 
 func newCensus(pairs float64, trials int64) *census {
 	if pairs <= fewPairs {
 		return new(census)
 	}
-	return &census{trials: trials, shared: make([]struct{ pairs, sum float64 }, 64<<(52-censusShift))}
+	return &census{trials: trials, shared: make([]struct{ pairs, sum float64 }, 128<<(52-censusShift))}
 }
 
 func (c *census) add(trials int64, p float64) {
 	mean := float64(trials) * p
-	if c.trials == 0 || mean > rarely || trials != c.trials && p > 1e-5 {
+	if c.trials == 0 || trials != c.trials && p > 1e-5 {
 		if p > 0 {
 			c.classes = append(c.classes, ensemble.PairClass{Law: random.BinomialLaw(trials, p), Pairs: 1})
 		}
 		return
 	}
-	class := &c.shared[min((math.Float64bits(rarely)-math.Float64bits(mean))>>censusShift, uint64(len(c.shared)-1))]
+	class := &c.shared[min((math.Float64bits(censusTop)-math.Float64bits(mean))>>censusShift, uint64(len(c.shared)-1))]
 	class.pairs, class.sum = class.pairs+1, class.sum+mean
 }
 
@@ -92,7 +92,7 @@ func (c *census) all() iter.Seq[ensemble.PairClass] {
 			}
 		}
 		for _, class := range c.shared {
-			if class.sum > 0 && !yield(ensemble.PairClass{Law: random.BinomialLaw(c.trials, class.sum/class.pairs/float64(c.trials)), Pairs: class.pairs}) {
+			if class.sum > 0 && !yield(ensemble.PairClass{Law: random.BinomialLaw(c.trials, min(class.sum/class.pairs/float64(c.trials), 1)), Pairs: class.pairs}) {
 				return
 			}
 		}

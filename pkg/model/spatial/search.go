@@ -43,7 +43,8 @@ const scanned = 40
 // ring sets the neighbours to the origin's destinations with mass whose keys are
 // from lo to hi, and returns the mass and rough number of those nearer.
 func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
-	p, found, stack := &s.points[o.slot], s.neighbours[:0], append(s.stack[:0], o.root)
+	p, found, stack := &s.points[o.slot], s.neighbours[:0], s.stack[:0]
+	stack = append(stack, o.root)
 	first, last := int64(math.Float64bits(lo)), int64(math.Float64bits(hi))
 	var keys [scanned]float64
 	for len(stack) > 0 {

@@ -96,5 +96,8 @@ func (e *Experiment) advice() string {
 	if telling := e.Job.Varying(candidates, 4); len(telling) > 0 {
 		return preface + "These do vary: try --stat " + strings.Join(telling, ",") + "."
 	}
+	if in := e.request.Input; in.Fitted && in.Model == nil && slices.Max(in.Blocks) >= uint32(len(in.Blocks)/2) {
+		return preface + "Inference gave most nodes a block of their own, as it does under heavy weights. Ask for fewer with --block-count, or try --simple."
+	}
 	return preface + "No other statistic varied in a trial either: the model may allow only one graph, up to the names of its nodes, or nearly always draw the same one."
 }

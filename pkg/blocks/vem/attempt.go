@@ -97,7 +97,7 @@ func (s *search) try(ctx context.Context, from candidate, a attempt) (best candi
 		if s.better(c, best, 0) {
 			best, losses = c, 0
 		}
-		if c.bound > s.rival.bound && c.blocks <= s.most {
+		if c.evidence() > s.rival.evidence() && c.blocks <= s.most {
 			s.rival = c
 		}
 		mergers, losing := s.nextMergers(a.byEdges)

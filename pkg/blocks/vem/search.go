@@ -13,9 +13,14 @@ type candidate struct {
 	labels     []uint32
 	blocks     int
 	icl, bound float64
-	faint      bool
+	// slack is how far the bound may understate the evidence for blocks that are in doubt:
+	// it ignores how the doubts of neighbours hang together.
+	slack float64
+	faint bool
 	nuisance
 }
+
+func (c candidate) evidence() float64 { return c.bound + c.slack }
 
 const maxRounds = 60
 
@@ -24,7 +29,7 @@ type search struct {
 	*fit
 	splitter *splitter
 	plain    candidate // with one block, or one on each side
-	rival    candidate // of the highest bound
+	rival    candidate // with the most evidence
 	rng      random.Stream
 	most     int // blocks in a result
 	widest   int // blocks on the way to one
@@ -79,9 +84,9 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	if s.better(found, best, 0) {
 		best = found
 	}
-	if err == nil && s.Faint && s.Count == 0 && s.rival.blocks > best.blocks && s.rival.bound > best.bound-10 {
-		bound := max(best.bound, found.bound)
-		if found, err = s.converge(ctx, s.tuned(s.rival)); found.blocks > best.blocks && found.bound > bound+2 {
+	if err == nil && s.Faint && s.Count == 0 && s.rival.blocks > best.blocks && s.rival.evidence() > best.evidence()-10 {
+		least := max(best.evidence(), found.evidence()) + 2
+		if found, err = s.converge(ctx, s.tuned(s.rival)); found.blocks > best.blocks && found.evidence() > least {
 			best, best.faint = found, true
 		}
 	}
@@ -124,7 +129,7 @@ func (s *search) tuned(c candidate) candidate {
 	s.restore(c)
 	s.tune()
 	icl := s.settle()
-	return candidate{labels: c.labels, blocks: s.q, icl: icl, bound: c.bound + icl - c.icl, nuisance: s.nuisance}
+	return candidate{labels: c.labels, blocks: s.q, icl: icl, bound: c.bound + icl - c.icl, slack: c.slack, nuisance: s.nuisance}
 }
 
 // refine runs EM from the labels, and leaves the fit loaded with those where it stops.
@@ -135,6 +140,7 @@ func (s *search) refine(ctx context.Context, labels []uint32, sweeps int, tolera
 		return candidate{icl: math.Inf(-1)}, err
 	}
 	c.bound, c.labels = s.score(), s.likeliest()
+	c.slack = min(0.1*s.entropy, 0.35*s.penalty(s.blocksBySide()))
 	s.load(c.labels)
 	c.icl = s.settle()
 	c.blocks, c.nuisance = s.q, s.nuisance

@@ -132,7 +132,7 @@ func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 		traits.Rules = append(traits.Rules, "Nobody is present in an empty window, and the paths pause there.")
 	}
 	if e.Faint {
-		traits.Rules = append(traits.Rules, "ICL alone would choose fewer blocks, since many nodes' blocks are in doubt, but BIC shows that these are there.")
+		traits.Rules = append(traits.Rules, "ICL alone would choose fewer blocks, since many nodes' blocks are in doubt, but the edges show that these are there.")
 	}
 	if e.Dispersion > 0 {
 		traits.Rules = append(traits.Rules, fmt.Sprintf("The counts vary more than the model's Poisson law allows, "+

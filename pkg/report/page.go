@@ -73,17 +73,30 @@ func (p *page) model(m gof.ModelSummary) {
 	p.notes(m.Notes)
 }
 
-// parameters lists a model's numbers, with their standard errors if any has one.
+// parameters lists a model's numbers with their standard errors, and any transitions as a matrix.
 func (p *page) parameters(parameters []model.Parameter) {
 	var rows [][]string
+	matrix := [][]string{{"transitions"}}
 	for _, parameter := range parameters {
+		var from, to int
+		if _, err := fmt.Sscanf(parameter.Name, "transition_%d_%d", &from, &to); err == nil {
+			if from+1 == len(matrix) {
+				matrix[0] = append(matrix[0], "to "+strconv.Itoa(from))
+				matrix = append(matrix, []string{"from " + strconv.Itoa(from)})
+			}
+			last := &matrix[len(matrix)-1]
+			*last = append(*last, strconv.FormatFloat(parameter.Value, 'f', 3, 64))
+			continue
+		}
 		row := []string{plain(parameter.Name), number(parameter.Value, 6), ""}
 		if parameter.StandardError > 0 {
 			row[2] = "standard error " + number(parameter.StandardError, 3)
 		}
 		rows = append(rows, row)
 	}
-	p.table(rows)
+	if p.table(rows); len(matrix) > 1 {
+		p.table(matrix)
+	}
 }
 
 func (p *page) warnings(warnings []gof.Warning) {

@@ -105,7 +105,7 @@ func (f *flux) listing() (length, spread float64) {
 	for _, o := range f.origins {
 		spread += f.spread(&o)
 	}
-	return min(max(listRoom/spread, 4), 200), spread
+	return min(max(listRoom/spread, 4), 400), spread
 }
 
 // Memory estimates the bytes of the model's own tables.

@@ -51,7 +51,7 @@ func (b *batch) abort(err error) {
 func (d *dispatcher) open(name string, dir *jobdir.Dir) *batch {
 	b := &batch{
 		name: name, inputPath: dir.InputPath(), changed: make(chan struct{}, 1), workers: make(map[string]bool),
-		work: &pb.Work{Version: shard.Version, InputDigest: dir.Job.InputDigest, Settings: wire.FromSettings(dir.Job.Settings)},
+		work: &pb.Work{Version: shard.Protocol, InputDigest: dir.Job.InputDigest, Settings: wire.FromSettings(dir.Job.Settings)},
 	}
 	// Not the job's context, whose end would look like a worker's fault.
 	b.ctx, b.cancel = context.WithCancel(context.Background())

@@ -56,7 +56,7 @@ func Listen(ctx context.Context, cfg Config) (*Coordinator, error) {
 	cfg.StateLimit, cfg.MaxInput = cmp.Or(cfg.StateLimit, DefaultStateLimit), cmp.Or(cfg.MaxInput, cluster.Size(cluster.SystemMemory()/16))
 	cfg.MaxJobs, cfg.Keep = cmp.Or(cfg.MaxJobs, DefaultMaxJobs), cmp.Or(cfg.Keep, DefaultKeep)
 	// Bound first, so that a coordinator started twice fails before it touches the state.
-	node, err := cluster.Listen(ctx, cluster.Config{Options: cfg.Options, Role: cluster.Coordinator, Version: shard.Version})
+	node, err := cluster.Listen(ctx, cluster.Config{Options: cfg.Options, Role: cluster.Coordinator, Version: shard.Protocol})
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func wantError(t *testing.T, err error, code codes.Code, text string) {
 // when it takes one and when that is cancelled.
 func (c *testCluster) addSilent() (took, cancelled chan struct{}, stop func()) {
 	took, cancelled = make(chan struct{}, 1), make(chan struct{}, 1)
-	return took, cancelled, c.addFake(shard.Version, func(stream pb.WorkerService_ComputeServer) error {
+	return took, cancelled, c.addFake(shard.Protocol, func(stream pb.WorkerService_ComputeServer) error {
 		cluster.Signal(took)
 		<-stream.Context().Done()
 		cluster.Signal(cancelled)
@@ -62,7 +62,7 @@ func TestFrozenWorkerLosesItsShard(t *testing.T) {
 func TestHungWorkerIsOvertaken(t *testing.T) {
 	c := startCluster(t, coordinator.Config{Lease: time.Second})
 	took := make(chan struct{}, 1)
-	c.addFake(shard.Version, func(stream pb.WorkerService_ComputeServer) (err error) {
+	c.addFake(shard.Protocol, func(stream pb.WorkerService_ComputeServer) (err error) {
 		cluster.Signal(took)
 		for beats := time.Tick(10 * time.Millisecond); err == nil; <-beats {
 			err = stream.Send(&pb.ComputeResponse{Event: &pb.ComputeResponse_Heartbeat{Heartbeat: new(pb.Heartbeat)}})
@@ -88,7 +88,7 @@ func TestJobWaitsForAWorkerWithEnoughMemory(t *testing.T) {
 
 func TestBrokenWorkerDoesNotSpoilAJob(t *testing.T) {
 	c := startCluster(t, coordinator.Config{})
-	c.addFake(shard.Version, func(pb.WorkerService_ComputeServer) error { panic("bad memory") })
+	c.addFake(shard.Protocol, func(pb.WorkerService_ComputeServer) error { panic("bad memory") })
 	c.addWorker(1)
 	check(t, c.run(smallTrial(t)))
 	c.log.Await(t, `"shard failed".*bad memory`, 1)
@@ -114,8 +114,8 @@ func TestShardThatAlwaysFailsEndsItsJobWithTheReason(t *testing.T) {
 	} {
 		t.Run(want.reason, func(t *testing.T) {
 			c := startCluster(t, coordinator.Config{})
-			c.addFake(shard.Version, want.compute)
-			c.addFake(shard.Version, want.compute)
+			c.addFake(shard.Protocol, want.compute)
+			c.addFake(shard.Protocol, want.compute)
 			wantError(t, c.run(smallTrial(t)), want.code, want.reason)
 		})
 	}
@@ -123,7 +123,7 @@ func TestShardThatAlwaysFailsEndsItsJobWithTheReason(t *testing.T) {
 
 func TestWorkerOfAnotherVersionIsRefused(t *testing.T) {
 	c := startCluster(t, coordinator.Config{})
-	c.addFake(shard.Version+1, func(pb.WorkerService_ComputeServer) error {
+	c.addFake(shard.Protocol+1, func(pb.WorkerService_ComputeServer) error {
 		t.Error("it was given a shard")
 		return nil
 	})

@@ -27,7 +27,7 @@ func (c *testCluster) addMetered(tr trial) (tokens chan struct{}, computed chan 
 	experiment, err := tr.request.Prepare()
 	check(c.t, err)
 	tokens, computed = make(chan struct{}), make(chan shard.Shard, 100)
-	return tokens, computed, c.addFake(shard.Version, func(stream pb.WorkerService_ComputeServer) error {
+	return tokens, computed, c.addFake(shard.Protocol, func(stream pb.WorkerService_ComputeServer) error {
 		req, err := stream.Recv()
 		if err != nil {
 			return err

@@ -51,10 +51,10 @@ func (d *dispatcher) reconcile(members []cluster.Member) (added []*link) {
 		}
 	}
 	for _, member := range members {
-		if member.Version != shard.Version {
+		if member.Version != shard.Protocol {
 			if !slices.Contains(d.members, member) {
 				d.log.Warn("worker refused: another version may give other values; run one release everywhere",
-					"worker", member.Name, "theirs", member.Version, "ours", shard.Version)
+					"worker", member.Name, "theirs", member.Version, "ours", shard.Protocol)
 			}
 		} else if d.links[member.Name] == nil {
 			l, err := newLink(member, d.secret, d.log)
@@ -136,7 +136,7 @@ func (d *dispatcher) workers() (workers []*pb.Worker) {
 		state := pb.WorkerState_WORKER_STATE_UNAVAILABLE
 		if ready {
 			state = pb.WorkerState_WORKER_STATE_READY
-		} else if m.Version != shard.Version {
+		} else if m.Version != shard.Protocol {
 			state = pb.WorkerState_WORKER_STATE_REFUSED
 		}
 		workers = append(workers, &pb.Worker{

@@ -153,8 +153,8 @@ func (s *service) Compute(stream pb.WorkerService_ComputeServer) error {
 	if task == nil {
 		return graph.Invalidf("the first message must be a task")
 	}
-	if version := task.GetWork().GetVersion(); version != shard.Version {
-		return status.Errorf(codes.FailedPrecondition, "the job is of version %d, and this worker of version %d", version, shard.Version)
+	if version := task.GetWork().GetVersion(); version != shard.Protocol {
+		return status.Errorf(codes.FailedPrecondition, "the job is of version %d, and this worker of version %d", version, shard.Protocol)
 	}
 	// Before the first heartbeat, so that the shard is not blamed for the loss.
 	if !s.enter() {

@@ -61,7 +61,7 @@ func newScript(t *testing.T) (*script, *pb.Task) {
 	}
 	digest := sha256.Sum256(stored.Bytes())
 	work := &pb.Work{
-		Version: shard.Version, InputDigest: hex.EncodeToString(digest[:]),
+		Version: shard.Protocol, InputDigest: hex.EncodeToString(digest[:]),
 		Settings: &pb.Settings{Model: "er", Statistics: []string{"edev"}, Samples: 99},
 	}
 	task := wire.FromShard(work, shard.Shard{Graphs: shard.Range{End: 10}})

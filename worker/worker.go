@@ -38,7 +38,7 @@ func Listen(ctx context.Context, cfg Config) (*Worker, error) {
 	cores := min(runtime.GOMAXPROCS(0), cluster.MaxSlots)
 	threads, memory := min(cmp.Or(cfg.Threads, cores), cores), cmp.Or(int64(cfg.Memory), cluster.SystemMemory())
 	node, err := cluster.Listen(ctx, cluster.Config{
-		Options: cfg.Options, Role: cluster.Worker, Version: shard.Version,
+		Options: cfg.Options, Role: cluster.Worker, Version: shard.Protocol,
 		Slots: threads, Memory: memory, Join: cmp.Or(cfg.Join, cluster.DefaultGossip), Wait: cfg.Wait,
 	})
 	if err != nil {

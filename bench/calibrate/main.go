@@ -11,8 +11,6 @@ import (
 	"regexp"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/graphspace/graphspace/bench/calibration"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -42,7 +40,7 @@ func main() {
 
 // cases prints a row for each case, and reports whether the true models held the level.
 func cases(pattern *regexp.Regexp) (held bool) {
-	fmt.Print("| Case | Graphs | Refused | Rejected at 0.05 | At 0.01 | Mean p |\n|---|---|---|---|---|---|\n")
+	fmt.Print("| Case | Graphs | Refused | Rejected at 0.05 | At 0.01 | Gap |\n|---|---|---|---|---|---|\n")
 	all := calibration.Cases()
 	held = true
 	for _, c := range all {
@@ -54,7 +52,14 @@ func cases(pattern *regexp.Regexp) (held bool) {
 		if err != nil {
 			log.Fatalf("%s: %v", c.Name, err)
 		}
-		fmt.Printf("| %s | %d | %d | %d | %d | %.2f |\n", c.Name, c.Trials, refused, p.Rejected(0.05), p.Rejected(0.01), stat.Mean(p, nil))
+		strict, gap := "-", "-"
+		if c.Options.Samples >= 99 {
+			strict = fmt.Sprint(p.Rejected(0.01))
+		}
+		if c.True {
+			gap = fmt.Sprintf("%.2f", p.Gap())
+		}
+		fmt.Printf("| %s | %d | %d | %d | %s | %s |\n", c.Name, c.Trials, refused, p.Rejected(0.05), strict, gap)
 		if c.True && (len(p) == 0 || min(p.Excess(0.05), p.Excess(0.01)) < 0.05/float64(2*len(all))) {
 			held = false
 		}

@@ -46,6 +46,15 @@ func (p PValues) Excess(alpha float64) float64 {
 	return distuv.Binomial{N: float64(len(p)), P: alpha}.Survival(float64(p.Rejected(alpha) - 1))
 }
 
+// Gap is the largest difference between a p-value and the share of trials with
+// that p or less. It is 0 if they are uniform.
+func (p PValues) Gap() (gap float64) {
+	for _, x := range p {
+		gap = max(gap, math.Abs(float64(p.Rejected(x))/float64(len(p))-x))
+	}
+	return gap
+}
+
 // Run runs the trials, on all cores.
 func (s Study) Run(ctx context.Context) (PValues, error) {
 	blocks := interleaved(Nodes, blockCount)

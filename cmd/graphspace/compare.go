@@ -41,6 +41,10 @@ test is the one that 'graphspace test' would run with the same flags.` + statist
 		for _, candidate := range candidates {
 			if candidate.Given != nil {
 				sources = append(sources, candidate.Name)
+				// As in a test, a model file settles what the graph's file leaves in doubt.
+				if options := &stated.in.options; options.Expected == nil {
+					options.Expected, options.Timeline = &candidate.Given.Space, candidate.Given.Timeline
+				}
 			}
 		}
 		if err := files.check(append(remote.files(), sources...), ""); err != nil {

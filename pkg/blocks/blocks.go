@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphspace/graphspace/pkg/blocks/mdl"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -37,10 +36,8 @@ type Score struct {
 // Method is one way to find blocks.
 type Method struct {
 	Name, Summary string
-	// Likelihood says that the method fits the block model itself, so that a
-	// node's block has a probability.
-	Likelihood bool
-	infer      func(context.Context, Problem) (Partition, error)
+	likelihood    bool // it fits the block model itself
+	infer         func(context.Context, Problem) (Partition, error)
 }
 
 // The first is the default.
@@ -68,25 +65,24 @@ func Lookup(name string) (Method, error) {
 	return Method{}, graph.Invalidf("unknown way to infer blocks, %q; choose from %s", name, strings.Join(names, ", "))
 }
 
+// CheckCount refuses a number of blocks that so many nodes cannot have. 0 is none asked for.
+func CheckCount(count, nodes int, bipartite bool) error {
+	switch {
+	case count < 0 || count > nodes:
+		return graph.Invalidf("--block-count must be from 1 to the number of nodes, %d, not %d", nodes, count)
+	case count == 1 && bipartite:
+		return graph.Invalidf("a bipartite network has a block or more on each side; --block-count counts both, so give 2 or more")
+	}
+	return nil
+}
+
 // Infer finds blocks. If the problem has a Count, there are exactly that many.
 func (m Method) Infer(ctx context.Context, p Problem) (Partition, error) {
-	switch {
-	case p.Count < 0 || p.Count > p.Graph.Nodes():
-		return Partition{}, graph.Invalidf("--block-count must be from 1 to the number of nodes, %d, not %d", p.Graph.Nodes(), p.Count)
-	case p.Count == 1 && p.Sides != nil:
-		return Partition{}, graph.Invalidf("a bipartite network has a block or more on each side; --block-count counts both, so give 2 or more")
+	if err := CheckCount(p.Count, p.Graph.Nodes(), p.Sides != nil); err != nil {
+		return Partition{}, err
 	}
 	p.Threads = max(p.Threads, 1)
 	found, err := m.infer(ctx, p)
 	found.Blocks = graph.Classes(found.Blocks)
 	return found, err
-}
-
-// Draw returns blocks near the best ones, in which each node whose block is in
-// doubt has drawn one by its probability. The best blocks fit a graph better than
-// its true ones do, by a margin that a test of a large graph would notice. Drawn
-// blocks fit it just as well as the true ones.
-func Draw(ctx context.Context, p Problem, best []uint32) ([]uint32, error) {
-	drawn, err := mdl.Draw(ctx, mdl.Problem{Graph: p.Graph, Sides: p.Sides, DegreeCorrected: p.DegreeCorrected, Seed: p.Seed}, best)
-	return graph.Classes(drawn), err
 }

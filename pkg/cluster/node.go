@@ -43,7 +43,7 @@ type Options struct {
 type Config struct {
 	Options
 	Role    Role
-	Version int // shard.Version
+	Version int // shard.Protocol
 
 	// The rest is for workers.
 	Slots  int           // how many shards it computes at once

@@ -80,7 +80,7 @@ func (p *Partition) find(ctx context.Context, family model.Family, r *Request, o
 		return nil, graph.Invalidf("%s finds its own blocks; leave --blocks out", family.Name)
 	case !family.Blocks || opts.Blocks != nil:
 		if err := r.Fit(ctx, opts.Threads); err != nil || family.Blocks {
-			return graph.Classes(opts.Blocks), err
+			return graph.SplitBySide(opts.Blocks, r.Input.Sides), err
 		}
 		p.Method = "em"
 		found, p.Scores = r.Input.Model.Estimate.(ensemble.Partitioned).Partition()

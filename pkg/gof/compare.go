@@ -11,6 +11,7 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Candidate is a model to compare: a family to fit, or else a whole model with a name to show.
@@ -64,6 +65,9 @@ func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, op
 	if err != nil {
 		return nil, err
 	}
+	if err := checkFlags(net, each, opts); err != nil {
+		return nil, err
+	}
 	c := &Comparison{Graph: summarise(net)}
 	for i, candidate := range candidates {
 		if entry, err := enter(ctx, net, candidate.Name, each[i], run); errors.Is(err, graph.ErrInvalid) {
@@ -98,9 +102,8 @@ func (e Entry) tier() int {
 	return 2
 }
 
-// optionsOf gives each candidate the options that concern it, and refuses one that concerns none.
+// optionsOf gives each candidate the options that concern it.
 func optionsOf(candidates []Candidate, opts Options) (each []Options, err error) {
-	var all model.Family
 	for _, candidate := range candidates {
 		var family model.Family
 		own := opts
@@ -113,12 +116,39 @@ func optionsOf(candidates []Candidate, opts Options) (each []Options, err error)
 			own.Blocks = nil
 		}
 		own.Fitting, _ = opts.Fitting.For(family)
-		each, all.Takes = append(each, own), append(all.Takes, family.Takes...)
-	}
-	if _, unheeded := opts.Fitting.For(all); unheeded != nil {
-		return nil, graph.Invalidf("none of these models has a use for --%s; leave it out", unheeded[0])
+		each = append(each, own)
 	}
 	return each, nil
+}
+
+// checkFlags refuses an option that no candidate can use, which is a mistake and no reason to skip.
+func checkFlags(net *graph.Network, each []Options, opts Options) error {
+	if _, err := shard.Resolve(opts.Statistics, true, net.Timeline != nil); err != nil {
+		return err
+	}
+	var usable model.Family
+	refusals := make(map[string]error)
+	for _, own := range each {
+		family, _ := model.Lookup(own.Model)
+		if own.Given != nil || family.Temporal != (net.Timeline != nil) {
+			continue
+		}
+		if _, err := NewRequest(net, own); err == nil {
+			usable.Takes = append(usable.Takes, family.Takes...)
+		} else {
+			for _, flag := range family.Takes {
+				refusals[flag] = cmp.Or(refusals[flag], err)
+			}
+		}
+	}
+	_, unheeded := opts.Fitting.For(usable)
+	if opts.Blocks != nil && !slices.ContainsFunc(each, func(own Options) bool { return own.Blocks != nil }) {
+		unheeded = append(unheeded, "blocks")
+	}
+	if unheeded == nil {
+		return nil
+	}
+	return cmp.Or(refusals[unheeded[0]], graph.Invalidf("none of these models has a use for --%s; leave it out", unheeded[0]))
 }
 
 func enter(ctx context.Context, net *graph.Network, name string, opts Options, run Runner) (e Entry, err error) {

@@ -47,7 +47,7 @@ func summariseModel(job *shard.Job) ModelSummary {
 	if in.Fitted && in.Model == nil && spec.Blocks != nil {
 		method, _ := blocks.Lookup(job.Settings().Fitting.Infer)
 		m.Notes = append(m.Notes, fmt.Sprintf("Blocks were inferred by %s; --blocks, --block-count or --infer changes that.", method.Summary))
-		if method.Likelihood && job.Settings().Samples > 0 && slices.Max(spec.Blocks) > 0 {
+		if job.Settings().Samples > 0 && slices.Max(spec.Blocks) > 0 {
 			m.Notes = append(m.Notes, "For the test, each node whose block is in doubt drew one by its probability.")
 		}
 	}
@@ -72,7 +72,7 @@ func (r *Request) addCovariates(net *graph.Network) error {
 		}
 		r.Input.Distances = net.Distances
 	}
-	names, err := model.Needs(family, net, r.Settings.Fitting)
+	names, err := shard.Needs(family, net, r.Input.Blocks != nil, r.Settings.Fitting)
 	for _, attribute := range net.Attributes {
 		if slices.Contains(names, attribute.Name) {
 			r.Input.Attributes = append(r.Input.Attributes, attribute)

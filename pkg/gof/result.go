@@ -50,7 +50,7 @@ type GraphSummary struct {
 type ModelSummary struct {
 	Name       string
 	Parameters []model.Parameter
-	Free       int      // how many numbers the fit took from the graph
+	Free       int      // how many numbers the model takes from a graph
 	Notes      []string // the choices and rules of the fit, a sentence each
 }
 

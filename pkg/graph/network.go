@@ -121,3 +121,14 @@ func Classes[T comparable](values []T) []uint32 {
 	}
 	return classes
 }
+
+// SplitBySide is Classes, with any block that has nodes on both sides split in two.
+func SplitBySide(blocks []uint32, sides []uint8) []uint32 {
+	keys := make([]Pair, len(blocks))
+	for u, block := range blocks {
+		if keys[u] = PairOf(block, 0); u < len(sides) {
+			keys[u] = PairOf(block, uint32(sides[u]))
+		}
+	}
+	return Classes(keys)
+}

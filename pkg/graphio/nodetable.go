@@ -102,7 +102,8 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 func (nt *nodeTable) findHeader() {
 	t := nt.table
 	nt.names = t.takeHeader(nt.builder, func(names []string) bool {
-		return !nt.isNode(names[0]) && (slices.ContainsFunc(names, isIDName) || idNames.MatchString(normalName(names[0])))
+		written := slices.Equal(names, []string{"id", "block"}) // by the blocks command, whatever the ids
+		return written || !nt.isNode(names[0]) && (slices.ContainsFunc(names, isIDName) || idNames.MatchString(normalName(names[0])))
 	})
 	if nt.names == nil {
 		t.dropTitles(nt.builder)

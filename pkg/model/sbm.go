@@ -147,8 +147,8 @@ func (m *blockModel) PairLaw(u, v uint32) random.Law {
 func (m *blockModel) Classes() iter.Seq[PairClass] {
 	return func(yield func(PairClass) bool) {
 		for _, g := range m.groups {
-			if !yield(PairClass{m.laws[g.law], float64(g.cells)}) ||
-				g.halved && !yield(PairClass{m.laws[g.loopLaw], float64(g.width)}) {
+			if !yield(PairClass{Law: m.laws[g.law], Pairs: float64(g.cells)}) ||
+				g.halved && !yield(PairClass{Law: m.laws[g.loopLaw], Pairs: float64(g.width)}) {
 				return
 			}
 		}

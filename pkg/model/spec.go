@@ -52,11 +52,7 @@ func Fit(name string, g *graph.Graph, sides []uint8, blocks []uint32) (*Spec, er
 			return nil, graph.Invalidf("%s needs a block for each of the %d nodes, and has %d; give them with --blocks COLUMN or --blocks FILE",
 				name, g.Nodes(), len(blocks))
 		}
-		keys := make([]uint64, len(blocks))
-		for u, block := range blocks {
-			keys[u] = uint64(block)<<1 | uint64(spec.side(u))
-		}
-		spec.Blocks = graph.Classes(keys)
+		spec.Blocks = graph.SplitBySide(blocks, sides)
 	}
 	if spec.measure(g); family.Degrees {
 		spec.Start = g

@@ -97,6 +97,9 @@ func Assignments(w io.Writer, found *gof.Partition) error {
 	}
 	for _, a := range found.Assignments {
 		row := slices.Grow([]string{Cell(a.Node)}, len(a.Blocks))
+		if strings.IndexAny(a.Node, "#%") == 0 || strings.EqualFold(a.Node, "id") {
+			row[0] = "'" + a.Node // or it would read as a comment, or a header
+		}
 		for _, block := range a.Blocks {
 			row = append(row, strings.TrimPrefix(strconv.Itoa(block), "-1"))
 		}

@@ -1,6 +1,7 @@
 package shard
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -36,7 +37,7 @@ func (in Input) Network() *graph.Network {
 // Aim is what a fit is for.
 type Aim int
 
-// Describing takes the best blocks. Testing draws them: see blocks.Draw.
+// Describing takes the best blocks. Testing draws them: see blocks.Method.Testable.
 const (
 	Testing Aim = iota
 	Describing
@@ -69,7 +70,7 @@ func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Tas
 	if task.Network.Graph, err = in.tested(family); err != nil {
 		return in, err
 	}
-	if _, err := model.Needs(family, task.Network, task.Options); err != nil {
+	if _, err := Needs(family, task.Network, in.Blocks != nil, task.Options); err != nil {
 		return in, err
 	}
 	switch g := task.Network.Graph; {
@@ -81,10 +82,20 @@ func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Tas
 		var found blocks.Partition
 		found, err = Infer(ctx, family, task, aim)
 		in.Blocks, in.Fitted = found.Blocks, true
-	case family.Blocks && task.Options != model.Options{}:
-		err = graph.Invalidf("--blocks gives the blocks, while --block-count and --infer are for finding them; leave one or the other out")
 	}
 	return in, err
+}
+
+// Needs is model.Needs, and checks the options of inference too.
+func Needs(family model.Family, net *graph.Network, haveBlocks bool, opts model.Options) (attributes []string, err error) {
+	switch attributes, err = model.Needs(family, net, opts); {
+	case err != nil || !family.Blocks:
+		return attributes, err
+	case haveBlocks && opts != model.Options{}:
+		return nil, graph.Invalidf("--blocks gives the blocks, while --block-count and --infer are for finding them; leave one or the other out")
+	}
+	_, err = blocks.Lookup(opts.Infer)
+	return nil, cmp.Or(err, blocks.CheckCount(opts.BlockCount, net.Nodes(), net.Sides != nil))
 }
 
 // Infer finds the blocks of a family that fixes the edges between them.
@@ -97,11 +108,11 @@ func Infer(ctx context.Context, family model.Family, task ensemble.Task, aim Aim
 		Graph: task.Network.Graph, Sides: task.Network.Sides, DegreeCorrected: family.Degrees,
 		Count: task.Options.BlockCount, Seed: task.Seed, Threads: task.Threads,
 	}
-	found, err := method.Infer(ctx, problem)
-	if err == nil && aim == Testing && method.Likelihood {
-		found.Blocks, err = blocks.Draw(ctx, problem, found.Blocks)
+	if aim == Describing {
+		return method.Infer(ctx, problem)
 	}
-	return found, err
+	drawn, err := method.Testable(ctx, problem)
+	return blocks.Partition{Blocks: drawn}, err
 }
 
 // tested returns the part of the graph that the family describes.

@@ -18,9 +18,13 @@ import (
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
-// Version changes whenever the same job would give other values. Processes of
-// different versions must not share a job.
+// Version changes whenever the same job would give other values. Stored shards of
+// another version cannot be used.
 const Version = 1
+
+// Protocol rises with Version, and whenever jobs gain a model, statistic or setting.
+// Processes that differ in it must not share a job.
+const Protocol = Version + 1
 
 // Limits on one job.
 const (
@@ -125,7 +129,7 @@ func (in Input) traits(spec *model.Spec, opts model.Options) ensemble.Traits {
 	t := spec.Traits()
 	switch {
 	case in.Model != nil && !in.Fitted:
-		t.Exact, t.Matched, t.NoVerdict, t.Free, t.Pull = true, nil, "", 0, 0
+		t.Exact, t.Matched, t.NoVerdict, t.Pull = true, nil, "", 0
 	case in.Model == nil && in.Fitted && spec.Blocks != nil:
 		t.Exact = opts.BlockCount == 1
 		// Unless the blocks are just the sides, each node's was chosen too.

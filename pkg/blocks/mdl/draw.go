@@ -12,13 +12,15 @@ import (
 const (
 	// A draw takes about so many visits to nodes, within these bounds on its sweeps.
 	drawVisits, fewestSweeps, mostSweeps = 5000, 10, 300
+	farSweeps                            = 30
 	// sure is the lead, in nats, of a block that its node would all but never leave.
 	sure = 12
 )
 
 // Draw returns a partition into as many blocks, drawn from the posterior law near
-// the given one by Gibbs sampling. Nodes whose block is clear keep it.
-func Draw(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
+// the given one by Gibbs sampling. Nodes whose block is clear keep it. If the given
+// one may lie far from that law, there are more sweeps, and of all the nodes.
+func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) ([]uint32, error) {
 	count := int(slices.Max(blocks)) + 1
 	if count == 1 || count > maxBlocks {
 		return blocks, nil
@@ -47,6 +49,15 @@ func Draw(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 		s.deposit(r, 1)
 		s.relabel(u, r)
 		return rivals == 0
+	}
+	for sweep, moved := 0, far; sweep < mostSweeps && moved && ctx.Err() == nil; sweep++ {
+		moved = false
+		for _, u := range doubtful {
+			from := s.blockOf[u]
+			redraw(u)
+			moved = moved || s.blockOf[u] != from
+		}
+		moved = moved && (sweep < farSweeps || sweep*len(doubtful) < 4*drawVisits)
 	}
 	doubtful = slices.DeleteFunc(doubtful, func(u uint32) bool { return ctx.Err() != nil || redraw(u) })
 	for sweeps := min(max(drawVisits/(len(doubtful)+1), fewestSweeps), mostSweeps); sweeps > 0 && ctx.Err() == nil; sweeps-- {

@@ -26,7 +26,7 @@ func TestDrawnBlocksFollowThePosterior(t *testing.T) {
 				law[way] = math.Exp(50 - Length(g, []uint32{0, 0, 1, 1, way / 2, way % 2}, corrected))
 			}
 			stattest.Follows(t, law, 1000, func(i int) uint32 {
-				drawn, err := Draw(t.Context(), Problem{Graph: g, DegreeCorrected: corrected, Seed: uint64(i)}, []uint32{0, 0, 1, 1, 0, 0})
+				drawn, err := Draw(t.Context(), Problem{Graph: g, DegreeCorrected: corrected, Seed: uint64(i)}, []uint32{0, 0, 1, 1, 0, 0}, false)
 				if err != nil || !slices.Equal(drawn[:4], []uint32{0, 0, 1, 1}) {
 					t.Fatalf("drew %v (%v)", drawn, err)
 				}

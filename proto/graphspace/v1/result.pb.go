@@ -356,7 +356,7 @@ type ModelSummary struct {
 	state      protoimpl.MessageState `protogen:"open.v1"`
 	Name       string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Parameters []*Parameter           `protobuf:"bytes,2,rep,name=parameters,proto3" json:"parameters,omitempty"`
-	// How many numbers the fit took from the graph, a whole number.
+	// How many numbers the model takes from a graph, a whole number.
 	FreeParameters float64 `protobuf:"fixed64,3,opt,name=free_parameters,json=freeParameters,proto3" json:"free_parameters,omitempty"`
 	// The choices and rules of the fit, a sentence each.
 	Notes         []string `protobuf:"bytes,4,rep,name=notes,proto3" json:"notes,omitempty"`

@@ -1,5 +1,7 @@
 package shard
 
+import "github.com/graphspace/graphspace/pkg/model/ensemble"
+
 // Memory is the bytes that a process needs at its peak to compute a job's shards.
 type Memory struct {
 	Process int64 // whatever the threads: the input, the tables and the pools
@@ -30,6 +32,9 @@ func (j *Job) Memory(s Shard) Memory {
 		}
 		m.Process += pool + references*sample
 		m.Thread += int64(min(j.poolable()/8, 32)) * sample
+	}
+	if tabled, ok := j.model.(ensemble.Tabled); ok {
+		m.Process += tabled.Memory()
 	}
 	if numbers := int64(j.panel.numbers); j.settings.Panel > 0 {
 		m.Process += 8 * numbers * int64(j.settings.Panel)

@@ -72,3 +72,9 @@ type Markov interface {
 type Entropic interface {
 	EstimateEntropy(ctx context.Context, seed uint64) (entropy, standardError float64, err error)
 }
+
+// Tabled is a model whose tables take much more memory than a sample.
+type Tabled interface {
+	// Memory estimates their bytes, which all samplers share.
+	Memory() int64
+}

@@ -140,8 +140,8 @@ func written(net *graph.Network, terms string, theta ...float64) *estimate {
 }
 
 // draw follows the test's scheme: a chain first runs to a hub.
-func draw(m ensemble.Model, seed uint64) *graph.Graph {
-	g, rng := new(graph.Graph), random.For(seed, random.Output, 0)
+func draw(m ensemble.Model) *graph.Graph {
+	g, rng := new(graph.Graph), random.For(1, random.Output, 0)
 	m.Sampler().Sample(g, &rng)
 	if walk, ok := m.(ensemble.Markov); ok {
 		walk.From(g).Sample(g, &rng)
@@ -171,6 +171,6 @@ func friendships(nodes int) (net *graph.Network, terms string, truth *estimate) 
 	net, terms = &graph.Network{Graph: build(nodes, false, nil), Attributes: []graph.Attribute{grades}}, "edges + nodematch(grade) + gwesp(0.25)"
 	size := math.Log(float64(nodes) / 200)
 	truth = written(net, terms, -5.5-size, 2, 1.2+size/3.9)
-	net.Graph = draw(must(truth.Build(frameOf(net))), 1)
+	net.Graph = draw(must(truth.Build(frameOf(net))))
 	return net, terms, truth
 }

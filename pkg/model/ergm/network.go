@@ -1,6 +1,7 @@
 package ergm
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -112,11 +113,15 @@ func (s *site) visit(u, v uint32) {
 		if marks[v] >= visit {
 			s.arc = uint32(marks[v])
 		}
+		// Writing every candidate, and keeping some, is faster than a branch that cannot be foreseen.
+		wedges, kept := slices.Grow(s.wedges, len(ofV))[:len(ofV)], 0
 		for _, l := range ofV {
-			if mark := marks[l.node]; mark >= visit {
-				s.wedges = append(s.wedges, wedge{uint32(mark), l.arc ^ 1})
-			}
+			mark := marks[l.node]
+			_, earlier := bits.Sub64(mark, visit, 0)
+			wedges[kept] = wedge{uint32(mark), l.arc ^ 1}
+			kept += 1 - int(earlier)
 		}
+		s.wedges = wedges[:kept]
 	}
 	if s.arc != noArc {
 		s.held, s.returned = n.arcs[s.arc].held, n.directed && n.arcs[s.arc^1].held != 0

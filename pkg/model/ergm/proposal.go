@@ -25,8 +25,8 @@ type cellPair struct {
 
 // alias is one column of Walker's table for drawing a pair of cells.
 type alias struct {
-	keep       float64
-	own, other [2]uint16
+	keep  float64
+	cells [2][2]uint16 // its own pair, and the other
 }
 
 func newProposal(c *classes, theta []float64) *proposal {
@@ -75,7 +75,7 @@ func newAliases(weights []float64, side int) []alias {
 	var light, heavy []int
 	for i := range weights {
 		own := [2]uint16{uint16(i / side), uint16(i % side)}
-		if aliases[i], weights[i] = (alias{1, own, own}), weights[i]*float64(len(weights)); weights[i] < 1 {
+		if aliases[i], weights[i] = (alias{1, [2][2]uint16{own, own}}), weights[i]*float64(len(weights)); weights[i] < 1 {
 			light = append(light, i)
 		} else {
 			heavy = append(heavy, i)
@@ -83,7 +83,7 @@ func newAliases(weights []float64, side int) []alias {
 	}
 	for len(light) > 0 && len(heavy) > 0 {
 		l, h := light[0], heavy[0]
-		aliases[l].keep, aliases[l].other, light = weights[l], aliases[h].own, light[1:]
+		aliases[l].keep, aliases[l].cells[1], light = weights[l], aliases[h].cells[0], light[1:]
 		if weights[h] -= 1 - weights[l]; weights[h] < 1 {
 			light, heavy = append(light, h), heavy[1:]
 		}
@@ -96,10 +96,7 @@ func (p *proposal) draw(n *network, rng *random.Stream) (u, v uint32) {
 	way := rng.Float64()
 	if way >= p.closing+p.returning {
 		column := &p.aliases[rng.Below(uint64(len(p.aliases)))]
-		cells := column.own
-		if rng.Float64() >= column.keep {
-			cells = column.other
-		}
+		cells := column.cells[math.Float64bits(column.keep-rng.Float64())>>63]
 		from, to := p.cell(int(cells[0])), p.cell(int(cells[1]))
 		return from[rng.Below(uint64(len(from)))], to[rng.Below(uint64(len(to)))]
 	}

@@ -50,7 +50,7 @@ func TestSamplesFollowTheLaw(t *testing.T) {
 			w, law, m := c.build()
 			sampler, draws := m.Sampler(), 50_000
 			if walk, ok := m.(ensemble.Markov); ok {
-				sampler, draws = walk.From(draw(m, 1)), 400
+				sampler, draws = walk.From(draw(m)), 400
 			}
 			var g graph.Graph
 			stattest.Follows(t, law, draws, func(i int) int {

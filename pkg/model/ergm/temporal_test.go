@@ -96,7 +96,7 @@ func TestTemporalFitFindsTheEnumeratedMaximum(t *testing.T) {
 			}
 			agrees(t, e.Formation, formation, c.tolerance)
 			agrees(t, e.Persistence, persistence, c.tolerance)
-			sample := draw(must(e.Build(frameOf(c.net))), 1)
+			sample := draw(must(e.Build(frameOf(c.net))))
 			for _, empty := range e.Empty {
 				near(t, "the ties of an unobserved snapshot", float64(sample.Snapshot(empty, c.net.Timeline.Snapshots).Pairs()), 0, 0)
 			}
@@ -111,7 +111,7 @@ func TestTemporalFitRecoversItsCoefficients(t *testing.T) {
 		}
 		net := series(60, i == 0, make([]string, 12)...)
 		truth := writtenSeparable(net, terms, []float64{-4.8, 0.7, 0.8}, []float64{0.2, 0.4, 0.5})
-		net.Graph = draw(must(truth.Build(frameOf(net))), 1)
+		net.Graph = draw(must(truth.Build(frameOf(net))))
 		job := task(net, terms, 1)
 		job.Parent = truth
 		want := truth.Parameters()

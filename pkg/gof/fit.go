@@ -25,6 +25,9 @@ func FitContext(ctx context.Context, net *graph.Network, opts Options) (*Fitted,
 	// start. Only a chain with blocks needs one at all, and a distant one will do.
 	fitted := *spec
 	fitted.IDs, fitted.Start = net.IDs, nil
+	if traits := job.Traits(); !traits.Exact || traits.NoVerdict != "" {
+		fitted.FittedTo = job.Graph().Digest()
+	}
 	if spec.Blocks != nil {
 		if chain, ok := job.Model().(*model.Chain); ok {
 			rng := random.For(opts.Seed, random.Fitting, 0)

@@ -37,12 +37,14 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals) {
 
 // approximation says why p is not exact.
 func (e *Experiment) approximation() string {
-	what := "model's parameters were estimated"
-	if e.request.Input.Model == nil {
+	what, remedy := "model's parameters were estimated", "--refit allows"
+	if in := e.request.Input; in.Model == nil {
 		what = "blocks were inferred"
+	} else if !in.Fitted {
+		what, remedy = "model file was made", "Naming the model, with --refit, allows"
 	}
 	text := "p is approximate, because the " + what + " from the same graph, which pulls the model towards it. " +
-		"--refit allows for that, by fitting again on every sample."
+		remedy + " for that, by fitting again on every sample."
 	if pull := e.Job.Traits().Pull; pull >= 0.1 {
 		text += fmt.Sprintf(" Without it, a statistic other than EDEV counts only as far as its z is beyond what the fit alone could cause, which is up to %.1f.", pull)
 	}

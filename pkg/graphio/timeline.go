@@ -29,7 +29,7 @@ func ParseWindow(text string) (window float64, inSeconds bool, err error) {
 		}
 	}
 	if !(window > 0) || math.IsInf(window, 0) {
-		return 0, false, graph.Invalidf("give a number above 0 in the times' own units, or a duration such as 20s, 15m, 1h, 1d or 1w")
+		return 0, false, graph.Invalidf("give a number above 0 in the times' own units, or a duration such as 20s, 15m, 1h, 1d or 1w; 30d and 365d serve for monthly and yearly dates")
 	}
 	return window, !plain, nil
 }
@@ -104,6 +104,9 @@ func (b *builder) settleTimeline(nodes int) error {
 	}
 	if !(t.Window > 0) || math.IsInf(t.Window, 0) {
 		return graph.Invalidf("the window is %g; give --window a length above 0", t.Window)
+	}
+	if (l.dates || b.opts.WindowInSeconds) && t.Window >= day {
+		b.alignWaves(t.Window)
 	}
 	asGiven := given != nil && given.Window == t.Window
 	var first, last float64

@@ -13,7 +13,20 @@ func Needs(f Family, net *graph.Network, opts Options) (attributes []string, err
 	if err := checkTime(f, net.Timeline); err != nil || f.Needs == nil {
 		return nil, err
 	}
-	return f.Needs(net, opts)
+	if attributes, err = f.Needs(net, opts); err == nil && oneWay(net) && (f.OneWay == nil || !f.OneWay(opts)) {
+		return nil, graph.Invalidf("every arc runs from one side to the other, and %s would send half of its own back; read the network with --undirected", f.Name)
+	}
+	return attributes, err
+}
+
+func oneWay(net *graph.Network) bool {
+	var leaves [2]bool
+	for u := 0; net.Sides != nil && net.Graph.Space.Directed && u < net.Graph.Nodes(); u++ {
+		if len(net.Graph.Row(u)) > 0 {
+			leaves[net.Sides[u%len(net.Sides)]&1] = true
+		}
+	}
+	return leaves[0] != leaves[1]
 }
 
 func checkTime(f Family, timeline *graph.Timeline) error {

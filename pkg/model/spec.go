@@ -17,6 +17,8 @@ type Spec struct {
 	Sides []uint8  // nil unless the model is bipartite
 	// Timeline is nil unless the family is temporal.
 	Timeline *graph.Timeline
+	// FittedTo is empty, or the Digest of the graph from which the blocks or estimates came.
+	FittedTo string
 	// Estimate is nil if the family fixes counts. Otherwise all that follows it is.
 	Estimate ensemble.Estimate
 	// Blocks is each node's block. A family without blocks leaves it nil, and

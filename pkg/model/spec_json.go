@@ -36,6 +36,7 @@ type specFile struct {
 	Degrees       []int64           `json:"degrees,omitempty"`
 	OutDegrees    []int64           `json:"out_degrees,omitempty"`
 	InDegrees     []int64           `json:"in_degrees,omitempty"`
+	FittedTo      string            `json:"fitted_to,omitempty"`
 	Start         [][]int64         `json:"start,omitempty"`
 }
 
@@ -77,7 +78,7 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 	f := specFile{
 		FormatVersion: FormatVersion, Model: s.Name,
 		Directed: &s.Space.Directed, Multi: &s.Space.Multi, Loops: &s.Space.Loops,
-		Nodes: nodeList{s.Nodes, s.IDs}, Blocks: s.Blocks, Parameters: s.Estimate,
+		Nodes: nodeList{s.Nodes, s.IDs}, Blocks: s.Blocks, Parameters: s.Estimate, FittedTo: s.FittedTo,
 	}
 	if t := s.Timeline; t != nil {
 		f.Snapshots, f.StartTime, f.Window, f.Dates = t.Snapshots, t.Start, t.Window, t.Dates
@@ -140,7 +141,7 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 	case unknown != nil:
 		return unknown
 	}
-	*s = Spec{Name: family.Name, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids}
+	*s = Spec{Name: family.Name, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids, FittedTo: f.FittedTo}
 	if s.Estimate = f.Parameters; f.Snapshots != 0 || f.StartTime != 0 || f.Window != 0 || f.Dates {
 		s.Timeline = &graph.Timeline{Snapshots: f.Snapshots, Start: f.StartTime, Window: cmp.Or(f.Window, 1), Dates: f.Dates}
 	}

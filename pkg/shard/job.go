@@ -96,7 +96,7 @@ func newJob(in Input, s Settings) (j *Job, err error) {
 	if j.model, err = model.New(j.spec); err != nil {
 		return nil, err
 	}
-	j.settings.Model, j.traits = j.spec.Name, in.traits(j.spec, s.Fitting)
+	j.settings.Model, j.traits = j.spec.Name, in.traits(j.spec, j.graph, s.Fitting)
 	if j.blocks = in.Blocks; j.blocks == nil {
 		j.blocks = j.spec.Blocks
 	} else if in.Timeline != nil {
@@ -125,9 +125,11 @@ func newJob(in Input, s Settings) (j *Job, err error) {
 }
 
 // traits are the model's own, allowing for how it was come by.
-func (in Input) traits(spec *model.Spec, opts model.Options) ensemble.Traits {
+func (in Input) traits(spec *model.Spec, g *graph.Graph, opts model.Options) ensemble.Traits {
 	t := spec.Traits()
 	switch {
+	case in.Model != nil && !in.Fitted && spec.FittedTo != "" && spec.FittedTo == g.Digest():
+		t.Exact = false // passing through a file does not make a fit independent of its graph
 	case in.Model != nil && !in.Fitted:
 		t.Exact, t.Matched, t.NoVerdict, t.Pull = true, nil, "", 0
 	case in.Model == nil && in.Fitted && spec.Blocks != nil:

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/graphspace/graphspace/pkg/blocks"
 	"github.com/graphspace/graphspace/pkg/blocks/vem"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
@@ -18,6 +19,7 @@ var Families = []ensemble.Family{{
 	Summary:  "dynamic stochastic block model: nodes move between blocks from snapshot to snapshot",
 	Temporal: true,
 	Takes:    []string{"block-count"},
+	OneWay:   func(ensemble.Options) bool { return true },
 	Needs:    needs,
 	Fit:      fit,
 	Blank:    func() ensemble.Estimate { return new(Estimate) },
@@ -27,12 +29,10 @@ var Families = []ensemble.Family{{
 const maxFitted = 20_000_000
 
 func needs(net *graph.Network, opts ensemble.Options) ([]string, error) {
-	switch n, snapshots := net.Nodes(), net.Timeline.Len(); {
-	case opts.BlockCount < 0 || opts.BlockCount > n:
-		return nil, graph.Invalidf("--block-count must be from 1 to the number of nodes, %d, not %d", n, opts.BlockCount)
-	case opts.BlockCount == 1 && net.Sides != nil:
-		return nil, graph.Invalidf("a bipartite network has a block or more on each side; --block-count counts both, so give 2 or more")
-	case n*snapshots > maxFitted || snapshots > maxCells/4:
+	if err := blocks.CheckCount(opts.BlockCount, net.Nodes(), net.Sides != nil); err != nil {
+		return nil, err
+	}
+	if n, snapshots := net.Nodes(), net.Timeline.Len(); n*snapshots > maxFitted || snapshots > maxCells/4 {
 		return nil, graph.Invalidf("dynamic-sbm fits up to %d nodes × snapshots and %d snapshots, and there are %d × %d; use a longer --window",
 			maxFitted, maxCells/4, n, snapshots)
 	}

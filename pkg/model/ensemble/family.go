@@ -20,6 +20,9 @@ type Family struct {
 	// DropsLoops says that the family is silent on loops. They are taken out of the
 	// network before it is fitted or tested, and the result says so.
 	DropsLoops bool
+	// OneWay, unless nil, reports whether the family can describe a directed bipartite
+	// network whose arcs all leave one side. Others would send half of theirs back.
+	OneWay func(Options) bool
 	// Takes names the flags of Options that the family heeds, such as "mass".
 	Takes []string
 	// Needs checks at little cost that the family can be fitted to the network, or

@@ -85,7 +85,7 @@ func pull(g *graph.Graph, sharedFlow float64) float64 {
 }
 
 var errNoEstimate = graph.Invalidf("gravity has no finite estimate here: the nodes' strengths leave the distances nothing to explain, " +
-	"or the edges are on the nearest or farthest pairs alone; try --mass or another --deterrence, or state the model in a file")
+	"or the edges are on the nearest or farthest pairs alone; try another --deterrence, or --mass if it is not given, or state the model in a file")
 
 var errNoExponents = graph.Invalidf("gravity has no finite estimate of the masses' exponents here: the edges are on the largest or smallest " +
 	"nodes alone, or the masses cannot be told from the distances; leave --mass out, or state the model in a file")

@@ -11,12 +11,14 @@ var Families = []ensemble.Family{
 	{
 		Name: "gravity", Summary: "flows grow with the sizes of both ends, and fade with distance",
 		Spatial: true, DropsLoops: true, Takes: []string{"deterrence", "mass"},
-		Needs: needsGravity, Fit: fitGravity, Blank: func() ensemble.Estimate { return new(Gravity) },
+		OneWay: func(opts ensemble.Options) bool { return opts.Mass == "" },
+		Needs:  needsGravity, Fit: fitGravity, Blank: func() ensemble.Estimate { return new(Gravity) },
 	},
 	{
 		Name: "radiation", Summary: "flows are absorbed by the mass that lies nearer than their destination",
 		Spatial: true, DropsLoops: true, Takes: []string{"mass"},
-		Needs: needsRadiation, Fit: fitRadiation, Blank: func() ensemble.Estimate { return new(Radiation) },
+		OneWay: func(ensemble.Options) bool { return true },
+		Needs:  needsRadiation, Fit: fitRadiation, Blank: func() ensemble.Estimate { return new(Radiation) },
 	},
 	{
 		Name: "waxman", Summary: "edges fade exponentially with distance",

@@ -8,8 +8,10 @@ import (
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
-// chain is a tie/no-tie Metropolis–Hastings chain: a coin decides between removing
-// a random tie and adding a proposed one, and a refused move is a step. It is reversible.
+// chain is a tie/no-tie Metropolis–Hastings chain: a step either removes a random tie
+// or adds a proposed one, and a refused move is a step. It keeps to one of the two
+// until a move is refused, which mixes faster than tossing a coin each time. Played
+// backwards, such a path is as likely, so a run that begins with a coin is reversible.
 //
 // A sweep is two steps for each tie, in which time a tie is offered for removal about once.
 type chain struct {
@@ -64,13 +66,15 @@ func (c *chain) propose(rng *random.Stream) bool {
 func (c *chain) run(steps int, rng *random.Stream) {
 	p, n := c.proposal, c.net
 	tabled := p.pure() && slices.Equal(c.theta, p.theta)
+	adding := rng.Coin()
 	for range steps {
 		var i int
-		switch adding := rng.Coin(); {
+		switch {
 		case !adding && c.free() > 0:
 			i = c.fixed + int(rng.Below(uint64(c.free())))
 			c.visit(n.ends(n.ties[i]))
 		case !adding || !c.propose(rng):
+			adding = !adding
 			continue
 		}
 		cells := &p.pairs[p.cellPair(c.u, c.v)]
@@ -93,6 +97,8 @@ func (c *chain) run(steps int, rng *random.Stream) {
 		case c.held != 0 && x*odds < offers:
 			c.follow(-1)
 			c.remove(i)
+		default:
+			adding = !adding
 		}
 	}
 }

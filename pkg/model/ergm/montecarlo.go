@@ -113,7 +113,7 @@ func (s *search) wanted(sweeps float64) float64 {
 	if s.rough {
 		return least
 	}
-	return max(min(3e6/cost, 3000), least)
+	return max(min(2e6/cost, 3000), least)
 }
 
 func (s *search) restart(theta []float64) {

@@ -55,7 +55,7 @@ func (t *tuning) of(checksum string) *tuning {
 // in one autocorrelation time, and a larger graph shows fainter ones.
 func (t tuning) steps(ties float64) int {
 	ties = max(ties, smallestSweep)
-	return int(max(2*ties*max(t.Sweeps, 6)*max(1.5, math.Log(ties)/4), 1000))
+	return int(max(2*ties*max(t.Sweeps, 6)*max(2, math.Log(ties)/2.7), 1000))
 }
 
 // tooDense refuses a model whose graphs would take too long to draw.

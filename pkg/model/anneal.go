@@ -31,7 +31,7 @@ func (c *Chain) EstimateLogNormaliser(ctx context.Context, seed uint64) (logZ, s
 	if !counted || e.heavy() || c.spec.Edges() > maxAnnealed {
 		return math.NaN(), 0, nil
 	}
-	falls := make([]float64, min(max(400_000/c.spec.Edges(), 2), 8))
+	falls := make([]float64, min(max(100_000/c.spec.Edges(), 2), 8))
 	for i := range falls {
 		if falls[i], err = newAnnealer(e, c.start, random.For(seed, random.Counting, i)).integrate(ctx); err != nil {
 			return 0, 0, err
@@ -116,7 +116,7 @@ func (a *annealer) exchange(x, y uint32) {
 // rate runs Metropolis steps at β. It returns the mean rate at which ln Z falls
 // there, and a bound on its size.
 func (a *annealer) rate(beta float64) (rate, size float64) {
-	steps := max(3*len(a.nodes)/2, 3000)
+	steps := max(len(a.nodes)/2, min(3*len(a.nodes)/2, 20_000), 3000) // one to three for each edge
 	undone, undoing := math.Ln2*-math.Expm1(-beta), math.Ln2*math.Exp(-beta)
 	var flaws, halved float64
 	for step := -steps; step < steps; step++ {
@@ -143,7 +143,7 @@ func (a *annealer) integrate(ctx context.Context) (fall float64, err error) {
 	for beta := 0.0; beta < coldest && ctx.Err() == nil; beta += 2 * annealStep {
 		middle, _ := a.rate(beta + annealStep)
 		next, size := a.rate(beta + 2*annealStep)
-		if fall, last = fall+(last+4*middle+next)*annealStep/3, next; size < 0.01*max(fall, 1) {
+		if fall, last = fall+(last+4*middle+next)*annealStep/3, next; size < 0.02*max(fall, 1) {
 			return fall + last, nil
 		}
 	}

@@ -70,7 +70,7 @@ func autocorrelationTime(chains [][][]float64, k int, mean float64) float64 {
 		return sum
 	}
 	variance, sum, last := at(0), 0.0, math.Inf(1)
-	if variance == 0 {
+	if variance <= 1e-20*mean*mean*float64(len(chains)*len(chains[0])) { // a constant, but for the mean's rounding
 		return 1
 	}
 	for lag := 0; lag+1 < len(chains[0]) && last > 0; lag += 2 {

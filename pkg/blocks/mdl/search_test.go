@@ -233,3 +233,16 @@ func TestSearchStopsWhenCancelled(t *testing.T) {
 		}
 	}
 }
+
+// In a sparse periphery, blocks that fit only noise make a deep local minimum.
+func TestASparsePeripheryStaysWhole(t *testing.T) {
+	if testing.Short() {
+		t.Skip("one thread of arithmetic")
+	}
+	for seed := range uint64(8) {
+		g, _ := planted.Graph(graph.Space{}, []int{500, 1500}, [][]float64{{0.0275, 0.005}, {0.005, 0.0025}}, seed)
+		if found, err := Search(t.Context(), Problem{Graph: g, Seed: seed, Threads: 1}); err != nil || slices.Max(graph.Classes(found)) != 1 {
+			t.Errorf("seed %d: found %d blocks (%v), want 2", seed, slices.Max(graph.Classes(found))+1, err)
+		}
+	}
+}

@@ -2,6 +2,9 @@ package mdl
 
 import "math"
 
+// noise is the nats for each node by which blocks that fit only noise can seem to be the best.
+const noise = 0.03
+
 // begin makes a first partition from the coarsest, in a way that differs from start to start.
 func (s *searcher) begin(start int) {
 	// The best number of blocks is seldom above half the root of the edges.
@@ -27,7 +30,7 @@ func (s *searcher) begin(start int) {
 func (s *searcher) overshoot(blocks int, flow bool) (most int) {
 	s.divide(blocks, s.steps(), flow)
 	most = len(s.used)
-	s.descend()
+	s.descend(noise * float64(len(s.nodes)))
 	s.restore(&s.best)
 	return most
 }
@@ -85,13 +88,14 @@ func (s *searcher) improve() {
 func (s *searcher) breathe() {
 	steps := 1 + int(float64(s.steps())*(0.15+0.65*s.rng.Float64()))
 	s.divide(max(2*len(s.used), 4), steps, s.shift == 1 && s.rng.Below(4) == 0)
-	s.descend()
+	s.descend(0)
 }
 
 // descend merges blocks a third at a time, with sweeps between, and ends on the
 // best level. Until a level beats the coarsest partition it merges at a loss,
-// since blocks that were fitted to noise hold on to their nodes.
-func (s *searcher) descend() {
+// since blocks that were fitted to noise hold on to their nodes. After that it
+// goes on only while the length is less than tolerance above the best level's.
+func (s *searcher) descend(tolerance float64) {
 	s.before.length = math.Inf(1)
 	for level, regroup := 0, s.clumpy; !s.stopped(); {
 		s.fill()
@@ -109,7 +113,8 @@ func (s *searcher) descend() {
 		if s.shrink(max(blocks*2/3, fewest), -negligible) {
 			continue
 		}
-		if past := s.count == 0 && s.before.length < 0 && blocks <= level; past || !s.shrink(max(blocks*5/6, fewest), math.Inf(1)) {
+		past := s.count == 0 && s.before.length < 0 && blocks <= level && s.length >= s.before.length+tolerance
+		if past || !s.shrink(max(blocks*5/6, fewest), math.Inf(1)) {
 			s.restore(&s.before)
 			s.record()
 			return

@@ -75,28 +75,13 @@ type Edge struct {
 // New returns the sorted graph with the given edges, adding up repeated pairs.
 // It refuses edges that the space does not allow.
 func New(nodes int, space Space, edges []Edge) (*Graph, error) {
-	if nodes < 0 || nodes > MaxNodes {
-		return nil, Invalidf("%d nodes is outside the limit of %d", nodes, MaxNodes)
-	}
-	var list EdgeList
-	var total int64
-	for i, e := range edges {
-		if int(max(e.From, e.To)) >= nodes {
-			return nil, Invalidf("edge %d names node %d, but there are only %d nodes", i, max(e.From, e.To), nodes)
+	var b Builder
+	for _, e := range edges {
+		if err := b.Add(e); err != nil {
+			return nil, err
 		}
-		if e.Weight < 0 || e.Weight > MaxEdges-total {
-			return nil, Invalidf("edge %d has weight %d; weights must be 0 or more, and at most %d in all", i, e.Weight, int64(MaxEdges))
-		}
-		total += e.Weight
-		list.Add(e.From, e.To, e.Weight)
 	}
-	g := new(Graph)
-	list.Build(g, nodes, space)
-	g.Sort()
-	if err := g.Check(); err != nil {
-		return nil, err
-	}
-	return g, nil
+	return b.Graph(nodes, space)
 }
 
 // Nodes returns the number of nodes.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -149,8 +148,7 @@ type header struct {
 // joiner gathers the parts of an input.
 type joiner struct {
 	header *header
-	named  int // one more than the largest node that an edge names
-	edges  []graph.Edge
+	edges  graph.Builder
 	sides  []uint8
 	blocks []uint32
 	model  []byte
@@ -176,7 +174,7 @@ func (j *joiner) add(part *pb.Input) error {
 	j.fitted = j.fitted || part.GetFitted()
 	j.blocks = append(j.blocks, part.GetBlocks()...)
 	j.model = append(j.model, part.GetModelJson()...)
-	if len(j.edges) > graph.MaxPairs || max(len(j.sides), len(j.blocks)) > graph.MaxNodes {
+	if edges, _ := j.edges.Size(); edges > graph.MaxPairs || max(len(j.sides), len(j.blocks)) > graph.MaxNodes {
 		return graph.Invalidf("the input lists more than the limit of %d edges or %d nodes", graph.MaxPairs, graph.MaxNodes)
 	}
 	return nil
@@ -195,14 +193,14 @@ func (j *joiner) addEdges(g *pb.Graph) error {
 		return graph.Invalidf("there are %d sources, %d targets and %d weights; give as many of each, or no weights",
 			len(sources), len(targets), len(weights))
 	}
-	j.edges = slices.Grow(j.edges, len(sources))
 	for i, from := range sources {
 		e := graph.Edge{From: from, To: targets[i], Weight: 1}
 		if len(weights) != 0 {
 			e.Weight = weights[i]
 		}
-		j.edges = append(j.edges, e)
-		j.named = max(j.named, int(max(e.From, e.To))+1)
+		if err := j.edges.Add(e); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -212,16 +210,17 @@ func (j *joiner) input() (shard.Input, error) {
 		return shard.Input{}, graph.Invalidf("the input has no graph")
 	}
 	nodes := j.header.nodes
+	edges, named := j.edges.Size()
 	if nodes == 0 && j.timeline != nil {
 		return shard.Input{}, graph.Invalidf("a graph with a timeline must state its nodes")
 	} else if nodes == 0 {
-		nodes = j.named
+		nodes = named
 	}
-	if limit := 2*len(j.edges) + spareNodes; nodes > limit {
+	if limit := 2*edges + spareNodes; nodes > limit {
 		return shard.Input{}, graph.Invalidf("a stored or remote job takes at most %d nodes with %d edges, not %d; "+
-			"number the nodes from 0 without gaps, or run the test locally", limit, len(j.edges), nodes)
+			"number the nodes from 0 without gaps, or run the test locally", limit, edges, nodes)
 	}
-	g, err := graph.New(nodes, j.header.space, j.edges)
+	g, err := j.edges.Graph(nodes, j.header.space)
 	if err != nil {
 		return shard.Input{}, err
 	}

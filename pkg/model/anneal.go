@@ -31,7 +31,7 @@ func (c *Chain) EstimateLogNormaliser(ctx context.Context, seed uint64) (logZ, s
 	if !counted || e.heavy() || c.spec.Edges() > maxAnnealed {
 		return math.NaN(), 0, nil
 	}
-	falls := make([]float64, min(max(100_000/c.spec.Edges(), 2), 8))
+	falls := make([]float64, min(max(100_000/c.spec.Edges(), 2), 5))
 	for i := range falls {
 		if falls[i], err = newAnnealer(e, c.start, random.For(seed, random.Counting, i)).integrate(ctx); err != nil {
 			return 0, 0, err

@@ -82,7 +82,7 @@ func (m *markov) EstimateEntropy(ctx context.Context, seed uint64) (entropy, sta
 	xs, weights := make([]float64, stops), make([]float64, stops)
 	quad.Legendre{}.FixedLocations(xs, weights, 0, 1)
 	sweep := 2 * max(m.tuning.Edges, smallestSweep)
-	draws := int(min(max(2e7/(sweep*m.tuning.Sweeps), 64), 4096))
+	draws := int(min(max(5e6/(sweep*m.tuning.Sweeps), 64), 4096))
 	var variance float64
 	rng := random.For(seed, random.Diagnosis, 1<<32)
 	c := newChain(m.proposal(), m.theta)

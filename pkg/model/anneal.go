@@ -31,17 +31,20 @@ func (c *Chain) EstimateLogNormaliser(ctx context.Context, seed uint64) (logZ, s
 	if !counted || e.heavy() || c.spec.Edges() > maxAnnealed {
 		return math.NaN(), 0, nil
 	}
-	falls := make([]float64, min(max(100_000/c.spec.Edges(), 2), 5))
-	for i := range falls {
-		if falls[i], err = newAnnealer(e, c.start, random.For(seed, random.Counting, i)).integrate(ctx); err != nil {
-			return 0, 0, err
+	// Runs go on until the error is a thousandth, or they have been many.
+	var falls []float64
+	for most := int(min(max(100_000/c.spec.Edges(), 2), 16)); len(falls) < most; {
+		fall, err := newAnnealer(e, c.start, random.For(seed, random.Counting, len(falls))).integrate(ctx)
+		if math.IsNaN(fall) {
+			return fall, 0, err
+		}
+		falls = append(falls, fall)
+		mean, sd := stat.MeanStdDev(falls, nil)
+		if logZ, standardError = e.LogNormaliser()-mean, sd/math.Sqrt(float64(len(falls))); len(falls) >= 4 && standardError < logZ/1000 {
+			break
 		}
 	}
-	fall, sd := stat.MeanStdDev(falls, nil)
-	if math.IsNaN(fall) {
-		return fall, 0, nil
-	}
-	return e.LogNormaliser() - fall, sd / math.Sqrt(float64(len(falls))), nil
+	return logZ, standardError, nil
 }
 
 // annealer is a matching of ends that may have flaws.

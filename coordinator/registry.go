@@ -57,7 +57,7 @@ func openRegistry(cfg Config, dispatcher *dispatcher, metrics prometheus.Registe
 	}
 	r := &registry{cfg: cfg, state: state, runner: newRunner(dispatcher), jobs: make(map[string]*job), settled: make(chan struct{}, 1)}
 	r.life, r.end = context.WithCancel(context.Background())
-	r.quota = &quota{limit: cfg.StateLimit, free: func() bool { return r.shed(0) || r.uploads.spools.Shrink() || r.evict() }}
+	r.quota = &quota{limit: cfg.StateLimit, free: func() bool { return r.awaitEnding() || r.shed(0) || r.uploads.spools.Shrink() || r.evict() }}
 	r.uploads = newUploads(string(state), cfg.MaxInput, r.quota)
 	// A full disk is no reason not to start: it may be freed.
 	if trial, err := r.uploads.newSpool(); err == nil {
@@ -207,6 +207,22 @@ func (r *registry) expire() {
 			_ = r.delete(j) // logged, and tried again next time
 		}
 	}
+}
+
+// awaitEnding waits for any job that has ended but has yet to give back what it
+// reserved, and reports whether there was one. No result should go to make that room.
+func (r *registry) awaitEnding() (waited bool) {
+	for _, j := range r.all() {
+		select {
+		case <-j.stopped:
+		default:
+			if hasEnded(j.current()) {
+				<-j.stopped
+				waited = true
+			}
+		}
+	}
+	return waited
 }
 
 // evict deletes the oldest job whose outcome a client has had. One that nobody

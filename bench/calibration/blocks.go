@@ -18,9 +18,8 @@ func blockCases() (cases []Case) {
 		c.True, c.Trials = true, 1000
 		cases = append(cases, c)
 		c.Name, c.Trials, c.Options.Refit, c.Options.Samples = c.Name+", refit", 400, true, 39
-		if c.Options.Alpha = 0.05; c.Options.Model == "sbm" {
-			cases = append(cases, c)
-		}
+		c.Options.Alpha = 0.05
+		cases = append(cases, c)
 	}
 	sbm := gof.Options{Model: "sbm"}
 	return append(cases,

@@ -102,6 +102,9 @@ func spatialCases() (cases []Case) {
 		if c.True = source(newRegion(nodes, 0)).Name == opts.Model; c.True && nodes <= 100 {
 			c.Trials = 1000
 		}
+		if opts.Refit || opts.Fitting.Deterrence == spatial.Binned {
+			c.Trials = 100
+		}
 		cases = append(cases, c)
 	}
 	add("waxman/simple", 100, waxmanOn(simple, 0.1, 1), waxman)
@@ -121,6 +124,12 @@ func spatialCases() (cases []Case) {
 	add("gravity/masses, heavy", 30, gravityOn(flows, spatial.Power, 2, 1e6), byMass)
 	add("radiation/light", 50, radiationOn(4), radiation)
 	add("radiation/heavy", 30, radiationOn(3e4), radiation)
+	binned := gof.Options{Model: "gravity", Fitting: model.Options{Deterrence: spatial.Binned}}
+	add("gravity/binned, medium", 40, gravityOn(flows, spatial.Power, 2, 5000), binned)
+	gravity.Refit, waxman.Refit = true, true
+	add("gravity/refit, light", 50, gravityOn(flows, spatial.Power, 1.5, 300), gravity)
+	add("waxman/refit, simple", 60, waxmanOn(simple, 0.15, 1), waxman)
+	gravity.Refit, waxman.Refit = false, false
 	add("waxman → sbm", 100, waxmanOn(simple, 0.04, 8.5), gof.Options{Model: "sbm"})
 	add("sbm → waxman", 100, fourBlocks, waxman)
 	add("radiation → gravity", 40, radiationOn(100), gravity)

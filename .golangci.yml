@@ -29,7 +29,7 @@ linters:
     depguard:
       rules:
         core:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/sparse/*.go", "**/pkg/measure/*.go", "**/pkg/blocks/**.go", "**/pkg/model/**.go", "**/pkg/shard/*.go", "**/pkg/gof/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "**/pkg/measure/*.go", "**/pkg/blocks/*.go", "**/pkg/internal/mdl/*.go", "**/pkg/internal/vem/*.go", "**/pkg/model/**.go", "**/pkg/shard/*.go", "**/pkg/gof/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: os, desc: the core knows no files}
@@ -38,22 +38,24 @@ linters:
             - {pkg: google.golang.org, desc: the core knows no protobuf or gRPC}
             - {pkg: math/rand, desc: randomness comes from pkg/random}
         graph:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/sparse/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "!$test"]
           list-mode: lax
           deny: &module [{pkg: github.com/graphspace/graphspace/, desc: imports go to earlier layers only}]
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
         measure:
-          files: ["**/pkg/measure/*.go", "**/pkg/blocks/**.go", "!$test"]
+          files: ["**/pkg/measure/*.go", "**/pkg/blocks/*.go", "**/pkg/internal/mdl/*.go", "**/pkg/internal/vem/*.go", "!$test"]
           list-mode: lax
           deny: *module
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
+            - github.com/graphspace/graphspace/pkg/internal/mdl$
+            - github.com/graphspace/graphspace/pkg/internal/vem$
         model:
           files: ["**/pkg/model/**.go", "!$test"]
           list-mode: lax
@@ -61,9 +63,10 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
+            - github.com/graphspace/graphspace/pkg/internal/vem$
             - github.com/graphspace/graphspace/pkg/model/
         shard:
           files: ["**/pkg/shard/*.go", "!$test"]
@@ -72,9 +75,9 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/model$
             - github.com/graphspace/graphspace/pkg/model/ensemble$
         gof:
@@ -84,9 +87,9 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/model$
             - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
@@ -97,9 +100,9 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/model$
             - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
@@ -112,9 +115,9 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/model$
             - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
@@ -129,9 +132,9 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/model$
             - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$
@@ -147,9 +150,9 @@ linters:
           allow:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/sparse$
             - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks
+            - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/model$
             - github.com/graphspace/graphspace/pkg/model/ensemble$
             - github.com/graphspace/graphspace/pkg/shard$

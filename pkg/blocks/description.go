@@ -1,8 +1,8 @@
 package blocks
 
 import (
-	"github.com/graphspace/graphspace/pkg/blocks/mdl"
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/mdl"
 )
 
 // DescriptionLength returns the nats that it takes to state g by way of the

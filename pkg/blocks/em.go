@@ -3,7 +3,7 @@ package blocks
 import (
 	"context"
 
-	"github.com/graphspace/graphspace/pkg/blocks/vem"
+	"github.com/graphspace/graphspace/pkg/internal/vem"
 )
 
 func inferEM(ctx context.Context, p Problem) (Partition, error) {

@@ -3,7 +3,7 @@ package blocks
 import (
 	"context"
 
-	"github.com/graphspace/graphspace/pkg/blocks/mdl"
+	"github.com/graphspace/graphspace/pkg/internal/mdl"
 )
 
 func inferMDL(ctx context.Context, p Problem) (Partition, error) {

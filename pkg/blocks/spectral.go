@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/pkg/internal/sparse"
 	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/sparse"
 )
 
 // inferSpectral is regularised spectral clustering (Qin and Rohe 2013): k-means on

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/pkg/internal/sparse"
 	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/sparse"
 )
 
 // spectralEmbedding is the leading singular vectors of (D + τ)^−½ A (D + τ)^−½.

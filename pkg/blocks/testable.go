@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/blocks/mdl"
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/mdl"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/sparse"
+	"github.com/graphspace/graphspace/pkg/internal/sparse"
 )
 
 // Metric is a distance between graphs on the same nodes, by way of a summary of each.

@@ -6,8 +6,8 @@ import (
 	"math"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/sparse"
 	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/sparse"
 )
 
 // gaugeExactNodes is the most nodes for which a test's summaries are exact.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/sparse"
+	"github.com/graphspace/graphspace/pkg/internal/sparse"
 )
 
 // sketch estimates resistances. If each edge drives a current of random sign, the

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/sparse"
+	"github.com/graphspace/graphspace/pkg/internal/sparse"
 )
 
 // spectrum is a matrix of a graph. The distance is that between its sorted eigenvalues.

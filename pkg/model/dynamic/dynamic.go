@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/blocks"
-	"github.com/graphspace/graphspace/pkg/blocks/vem"
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/vem"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 

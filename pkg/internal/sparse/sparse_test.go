@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/sparse"
 	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/sparse"
 )
 
 // adjacency asks for edge i of so many, and drops loops.

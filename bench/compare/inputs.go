@@ -3,9 +3,8 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"os"
-	"path/filepath"
 
+	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -53,7 +52,7 @@ var layouts = map[string]layout{
 
 // file writes the graph, once, with its rows in the order in which they were drawn.
 func (in input) file(m int) string {
-	return scratchFile(fmt.Sprintf("%s-%d.%s", in.name, m, in.extension), func(w *bufio.Writer) {
+	return rig.File(fmt.Sprintf("%s-%d.%s", in.name, m, in.extension), func(w *bufio.Writer) {
 		pairs, l := in.pairs(m), layouts[in.extension]
 		if !in.space.Multi {
 			pairs = pairs[:0]
@@ -76,22 +75,9 @@ func (in input) file(m int) string {
 }
 
 func blocksFile(m int) string {
-	return scratchFile(fmt.Sprintf("blocks-%d.txt", m), func(w *bufio.Writer) {
+	return rig.File(fmt.Sprintf("blocks-%d.txt", m), func(w *bufio.Writer) {
 		for u, block := range workload.Blocks(m) {
 			fmt.Fprintln(w, u, block)
 		}
 	})
-}
-
-func scratchFile(name string, write func(*bufio.Writer)) string {
-	path := filepath.Join(scratch, name)
-	if _, err := os.Stat(path); err == nil {
-		return path
-	}
-	file := must(os.Create(path))
-	w := bufio.NewWriter(file)
-	write(w)
-	check(w.Flush())
-	check(file.Close())
-	return path
 }

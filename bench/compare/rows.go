@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/graphio"
@@ -52,7 +53,7 @@ func reading(name, extension string, peers ...string) row {
 }
 
 func fit(name string, in input, m int) model.Model {
-	return must(model.New(must(model.Fit(name, in.graph(m), nil, workload.Blocks(m)))))
+	return rig.Must(model.New(rig.Must(model.Fit(name, in.graph(m), nil, workload.Blocks(m)))))
 }
 
 // draws gives each call the next sample's stream, as a test does.
@@ -90,5 +91,5 @@ func transitivity(m int, _ string) func() {
 }
 
 func read(_ int, file string) func() {
-	return func() { must(graphio.ReadFile(file, graphio.Options{Directed: graphio.Yes, Multi: graphio.Yes})) }
+	return func() { rig.Must(graphio.ReadFile(file, graphio.Options{Directed: graphio.Yes, Multi: graphio.Yes})) }
 }

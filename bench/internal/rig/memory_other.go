@@ -1,0 +1,7 @@
+//go:build !linux
+
+package rig
+
+import "os"
+
+func peakMiB(*os.ProcessState) int64 { return 0 }

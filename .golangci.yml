@@ -29,7 +29,7 @@ linters:
     depguard:
       rules:
         core:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "**/pkg/measure/*.go", "**/pkg/blocks/*.go", "**/pkg/internal/mdl/*.go", "**/pkg/internal/vem/*.go", "**/pkg/model/**.go", "**/pkg/shard/*.go", "**/pkg/gof/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "**/pkg/internal/notation/*.go", "**/pkg/measure/*.go", "**/pkg/blocks/*.go", "**/pkg/internal/mdl/*.go", "**/pkg/internal/vem/*.go", "**/pkg/model/**.go", "**/pkg/shard/*.go", "**/pkg/gof/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: os, desc: the core knows no files}
@@ -38,7 +38,7 @@ linters:
             - {pkg: google.golang.org, desc: the core knows no protobuf or gRPC}
             - {pkg: math/rand, desc: randomness comes from pkg/random}
         graph:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "**/pkg/internal/notation/*.go", "!$test"]
           list-mode: lax
           deny: &module [{pkg: github.com/graphspace/graphspace/, desc: imports go to earlier layers only}]
           allow:
@@ -64,6 +64,7 @@ linters:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
             - github.com/graphspace/graphspace/pkg/internal/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/notation$
             - github.com/graphspace/graphspace/pkg/measure$
             - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/internal/vem$
@@ -116,6 +117,7 @@ linters:
             - github.com/graphspace/graphspace/pkg/graph$
             - github.com/graphspace/graphspace/pkg/random$
             - github.com/graphspace/graphspace/pkg/internal/sparse$
+            - github.com/graphspace/graphspace/pkg/internal/notation$
             - github.com/graphspace/graphspace/pkg/measure$
             - github.com/graphspace/graphspace/pkg/blocks$
             - github.com/graphspace/graphspace/pkg/model$

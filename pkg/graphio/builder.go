@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // builder gathers what a reader finds, as the file has it.
@@ -243,7 +244,7 @@ func (b *builder) noteDoubtfulIDs(order *numbering) {
 			continue
 		}
 		id := b.ids.text(n)
-		if !missing && isMissing(id) {
+		if !missing && notation.Missing(id) {
 			missing = true
 			b.notef("%s is read as a node's id, not as a missing value.", quote(id))
 		}
@@ -252,12 +253,4 @@ func (b *builder) noteDoubtfulIDs(order *numbering) {
 			b.notef("Ids are text, so %s and %s are different nodes.", quote(plain), quote(id))
 		}
 	}
-}
-
-func isMissing(value string) bool {
-	switch value {
-	case "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None":
-		return true
-	}
-	return false
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // roundingError is how far, relatively, two spellings of one distance may differ.
@@ -38,7 +39,7 @@ func (d *distanceLog) addFault(line int, format string, args ...any) {
 func (b *builder) addDistance(text []byte) {
 	value, ok := parseNumber(text)
 	switch {
-	case len(text) == 0 || !ok && isMissing(string(text)):
+	case len(text) == 0 || !ok && notation.Missing(string(text)):
 		return
 	case !ok || value < 0:
 		b.distances.addFault(b.in.line, "the distance %s is not a number of 0 or more, written like 1234.5", quote(text))

@@ -3,6 +3,8 @@ package graphio
 import (
 	"slices"
 	"strings"
+
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // isHeader reports whether a row names the two ends. Names such as head and
@@ -104,7 +106,7 @@ func startsWithHeader(t *table) bool {
 		return false
 	}
 	for column, name := range names {
-		if !isMissing(name) && t.allNumbers(1, column) || t.timed && !strings.ContainsAny(name, "0123456789") && name != "" && t.mostlyDates(column) {
+		if !notation.Missing(name) && t.allNumbers(1, column) || t.timed && !strings.ContainsAny(name, "0123456789") && name != "" && t.mostlyDates(column) {
 			return true
 		}
 	}

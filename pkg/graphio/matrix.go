@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
+
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // wide is more columns than an edge list with no known header has. A narrower
@@ -45,7 +47,9 @@ func shapeOf(t *table) matrixShape {
 	return matrixShape{nil, false, max(width, len(first))}
 }
 
-func isCell(text string) bool { return isNumber(text) || directionOf(text) != Auto || isMissing(text) }
+func isCell(text string) bool {
+	return isNumber(text) || directionOf(text) != Auto || notation.Missing(text)
+}
 
 func distinct(words []string) bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(words)))) == len(words)
@@ -205,7 +209,7 @@ func (m *matrixReader) readRow(row node, cells [][]byte) error {
 		if m.labelled && m.names != nil {
 			diagonal = m.columnNodes[j] == m.rowNodes[row-1]
 		}
-		if diagonal && (isMissing(string(cell)) || string(cell) == "-") {
+		if diagonal && (notation.Missing(string(cell)) || string(cell) == "-") {
 			continue
 		}
 		if err := m.addCell(row, node(j+1), cell); err != nil {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 var (
@@ -196,7 +198,7 @@ func (nt *nodeTable) read(attributes []string) error {
 			if columns[column] != nil {
 				value := string(cell)
 				columns[column].set(n, value)
-				gaps = gaps || isMissing(value)
+				gaps = gaps || notation.Missing(value)
 			}
 		}
 		return nil

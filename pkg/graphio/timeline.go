@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 var windowUnits = []struct {
@@ -129,7 +130,7 @@ func (b *builder) settleTimeline(nodes int) error {
 	case b.opts.WindowInSeconds && !l.dates && first < last && last < firstEpoch && last-first < t.Window:
 		return b.in.fileErrorf("as seconds, the times %s to %s all fall in one window; if they count days or steps, give --window as a number of those",
 			showNumber(first), showNumber(last))
-	case l.dates && !l.clocks && t.Window < day:
+	case l.dates && !l.Clocks && t.Window < day:
 		return b.in.fileErrorf("the times are whole days, and the window is only %s; give it a unit of days or weeks, as in --window 1d", count(int(math.Ceil(t.Window)), "second"))
 	}
 	b.noteIf(b.opts.WindowInSeconds && !l.dates, "The times are taken as seconds.")
@@ -212,12 +213,12 @@ func (b *builder) noteAbsences(g *graph.Graph, nodes int) {
 // writtenTimes returns the text of each snapshot's start, which reads back into that snapshot.
 func writtenTimes(t *graph.Timeline) ([]string, error) {
 	texts := make([]string, t.Snapshots)
-	var dates calendar
+	var dates notation.Calendar
 	for i := range texts {
 		at := t.Start + float64(float64(i)*t.Window)
 		if texts[i] = showNumber(at); t.Dates {
 			texts[i] = t.Label(i)
-			seconds, ok := dates.parse(texts[i])
+			seconds, ok := dates.Parse(texts[i])
 			if at = seconds[0]; !ok {
 				at = math.NaN()
 			}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // arrivalTimes reads a column of numbers, or else of dates as seconds since 1970.
@@ -43,15 +43,13 @@ func parseNumber(text string) (float64, bool) {
 	return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
 }
 
-// parseDate takes only dates that begin with the year: 03/04/2021 could be either of two.
+// parseDate takes a bare year too, but no date that could be either of two, such as 03/04/2021.
 func parseDate(text string) (float64, bool) {
-	text = strings.Replace(strings.ReplaceAll(text, "/", "-"), " ", "T", 1)
-	for _, layout := range []string{"2006-1-2", "2006-1-2T15:04:05", "2006-1-2T15:04:05Z07:00", "2006-1-2T15:04", "2006-1-2T15:04Z07:00", "2006-1", "2006"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return float64(t.Unix()) + float64(t.Nanosecond())/1e9, true
-		}
+	if len(text) == 4 {
+		text += "-01"
 	}
-	return 0, false
+	seconds, ok := new(notation.Calendar).Parse(text)
+	return seconds[0], ok && seconds[0] == seconds[1]
 }
 
 // arrivalOrder lists the nodes by time, and the ranges of that list whose times are equal.

@@ -69,7 +69,8 @@ func TestTimesOfArrival(t *testing.T) {
 		return gof.Fit(network(graph.Space{}, 3, growth.BarabasiAlbert{Edges: 2}, times...), byArrival)
 	}
 	for _, times := range [][]string{
-		{"-1", "9", " 10"}, {"1999", "1999-02", "1999/2/10"}, {"2021-06-25T12:00:00+02:00", "2021-06-25 11:00", "2021-06-25T11:00:00.5Z"},
+		{"-1", "9", " 10"}, {"3 Apr 2021", "May 1, 2021", "2021.6.25 3:04 PM"},
+		{"1999", "1999-02", "1999/2/10"}, {"2021-06-25T12:00:00+02:00", "2021-06-25 11:00", "2021-06-25T11:00:00.5Z"},
 	} {
 		fitted := must(fit(times...)).Spec
 		if got := fitted.Estimate.(*growth.BarabasiAlbert).Arrival; !(got[0] < got[1] && got[1] < got[2]) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/notation"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
@@ -89,8 +90,9 @@ func readPlaces(net *graph.Network) (p Places, attributes []string, err error) {
 		return p, nil, unplaced
 	}
 	var missing []string
+	absent := func(value string) bool { return value == "" || notation.Missing(value) }
 	for u := range net.Nodes() {
-		if columns[0].Values[u] == "" || columns[1].Values[u] == "" {
+		if absent(columns[0].Values[u]) || absent(columns[1].Values[u]) {
 			missing = append(missing, net.ID(u))
 		}
 	}

@@ -37,12 +37,18 @@ func TestPoolAndMatcherAgreeWithTheNestedLoop(t *testing.T) {
 			}
 		}
 		parts := rapid.IntRange(1, 20).Draw(t, "parts")
-		pool := measure.NewPool(parts)
-		for part := range parts {
-			pool.AddPart(part, references)
+		pool, packed := measure.NewPool(parts), make([]measure.Packed, len(references))
+		for i, reference := range references {
+			packed[i].Pack(reference)
 		}
-		pooled := make([]int64, 2)
-		if pool.AddOverlaps(pooled, []*graph.Graph{references[0], g}); pooled[1] != want || matched != want {
+		for part := range parts {
+			pool.AddPart(part, packed, &matcher)
+		}
+		// The second one's memory has held another graph.
+		pooled, scored := make([]int64, 2), []measure.Packed{{}, packed[0]}
+		scored[0].Pack(references[0])
+		scored[1].Pack(g)
+		if pool.AddOverlaps(pooled, scored, &matcher); pooled[1] != want || matched != want {
 			t.Fatalf("the pool gives %d and the matcher %d, want %d", pooled, matched, want)
 		}
 	})

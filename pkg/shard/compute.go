@@ -76,8 +76,8 @@ func (j *Job) shape(s Shard) (values, overlaps int) {
 type bench struct {
 	sampler model.Sampler // nil if EDEV is exact
 	scorer  model.Scorer  // nil if not
-	samples []graph.Graph // several, if they are to be scored against a pool together
-	batch   []*graph.Graph
+	sample  graph.Graph
+	batch   []measure.Packed // the graphs that are scored against a pool together
 	distant model.Sampler
 	far     graph.Graph
 	view    *measure.View
@@ -99,10 +99,10 @@ func (j *Job) takeBench() *bench {
 	b := &bench{view: j.newView()}
 	b.gauges, _ = j.gauges() // choosePanel has seen them made
 	if j.settings.Method == Exact {
-		b.scorer, b.samples = j.model.(model.Solved).Scorer(), make([]graph.Graph, 1)
+		b.scorer = j.model.(model.Solved).Scorer()
 	} else {
-		// A batch takes at most an eighth of the memory of the largest pool's graphs.
-		b.sampler, b.samples = j.anchored().Sampler(), make([]graph.Graph, min(max(j.poolable()/8, 1), 32))
+		b.sampler = j.anchored().Sampler()
+		b.batch = make([]measure.Packed, j.batch(j.settings.References))
 	}
 	return b
 }
@@ -144,18 +144,23 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 			return Partial{}, err
 		}
 	}
-	for first := s.Graphs.First; first < s.Graphs.End; first += len(b.samples) {
-		b.batch = b.batch[:0]
-		for i := first; i < min(first+len(b.samples), s.Graphs.End); i++ {
-			if err := ctx.Err(); err != nil {
+	// Batches of equal size, so that the last does not read the pool for a graph or two.
+	batches := ceilDiv(s.Graphs.Len(), j.batch(s.References.Len()))
+	for k := range batches {
+		batch := s.Graphs.part(k, batches)
+		for i := batch.First; i < batch.End; i++ {
+			err := ctx.Err()
+			if err != nil {
 				return Partial{}, err
 			}
-			g, exact := j.draw(b, i, &b.samples[i-first])
-			if b.batch = append(b.batch, g); values > 0 {
+			g, exact := j.draw(b, i)
+			if pooled != nil {
+				b.batch[i-batch.First].Pack(g)
+			}
+			if values > 0 {
 				p.Values = j.appendRow(p.Values, b, i, g, exact)
 			}
 			if values > 0 && j.settings.Refit {
-				var err error
 				if p.Values, err = j.appendRefit(ctx, p.Values, i, g); err != nil {
 					return Partial{}, err
 				}
@@ -163,8 +168,8 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 			step()
 		}
 		if pooled != nil {
-			p.Overlaps = p.Overlaps[:len(p.Overlaps)+len(b.batch)]
-			pooled.AddOverlaps(p.Overlaps[first-s.Graphs.First:], b.batch)
+			p.Overlaps = p.Overlaps[:batch.End-s.Graphs.First]
+			pooled.AddOverlaps(p.Overlaps[batch.First-s.Graphs.First:], b.batch[:batch.Len()], &b.matcher)
 		}
 	}
 	if pooled != nil && s.Graphs.First == 0 {
@@ -174,7 +179,7 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 }
 
 // draw returns graph i, or nil if nothing needs it, and its overlap if that is exact.
-func (j *Job) draw(b *bench, i int, dst *graph.Graph) (g *graph.Graph, overlap float64) {
+func (j *Job) draw(b *bench, i int) (g *graph.Graph, overlap float64) {
 	if i == 0 {
 		if b.scorer != nil {
 			overlap = b.scorer.Overlap(j.graph)
@@ -183,11 +188,11 @@ func (j *Job) draw(b *bench, i int, dst *graph.Graph) (g *graph.Graph, overlap f
 	}
 	b.rng = random.For(j.settings.Seed, random.Samples, i)
 	if b.scorer == nil {
-		b.sampler.Sample(dst, &b.rng)
-		return dst, 0
+		b.sampler.Sample(&b.sample, &b.rng)
+		return &b.sample, 0
 	}
 	if j.needsGraphs() {
-		g = dst
+		g = &b.sample
 	}
 	return g, b.scorer.SampleOverlap(g, &b.rng)
 }

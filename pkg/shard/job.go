@@ -30,8 +30,14 @@ const Protocol = Version + 1
 const (
 	MaxSamples    = 10_000_000
 	MaxReferences = 1_000_000
-	// poolPairs bounds the pairs of the references that one process pools at a time.
-	poolPairs = 50_000_000
+)
+
+// There are so many references by default, or as many as have so many pairs in all.
+// That depends on the model alone, since the observed graph must not be treated
+// unlike the samples.
+const (
+	defaultReferences     = 200
+	defaultReferencePairs = 50_000_000
 )
 
 // Method is how EDEV is computed.
@@ -160,7 +166,7 @@ func (j *Job) chooseMethod() error {
 	if s.Method = MonteCarlo; s.References == 0 && j.traits.LabelFree {
 		s.References = 2 // EDEV will be left out
 	} else if s.References == 0 {
-		s.References = min(max(j.poolable(), 2), 200)
+		s.References = int(min(max(defaultReferencePairs/j.DrawCost(), 2), defaultReferences))
 	}
 	edges := max(int64(j.traits.Edges), 1)
 	if most := math.MaxInt64 / edges; int64(s.References) > most {
@@ -168,10 +174,6 @@ func (j *Job) chooseMethod() error {
 	}
 	return nil
 }
-
-// poolable is how many references fit one pool. It depends on the model alone,
-// since the observed graph must not be treated unlike the samples.
-func (j *Job) poolable() int { return int(poolPairs / j.DrawCost()) }
 
 // DrawCost is the size of a whole sample: its pairs at most, or its nodes if they are more.
 func (j *Job) DrawCost() int64 { return max(j.model.MaxPairs(), int64(j.spec.Size())) }

@@ -26,12 +26,14 @@ func (j *Job) Memory(s Shard) Memory {
 		m.Thread += 24*pairs + 64*nodes
 	}
 	if references := int64(s.References.Len()); references > 0 {
-		pool := references * 16 * pairs
+		// Pairs that are repeated or heavy add most where a reference has about an edge on each.
+		packed := 6*j.packedSize() + 8*nodes
+		pool := (8*references+16)*j.packedSize() + 12*nodes
 		if s.References.Len() < j.settings.References {
 			pool *= 2 // the last range's is kept
 		}
-		m.Process += pool + references*sample
-		m.Thread += int64(min(j.poolable()/8, 32)) * sample
+		m.Process += pool + references*packed
+		m.Thread += int64(j.batch(s.References.Len()))*packed + 8*nodes
 	}
 	if tabled, ok := j.model.(ensemble.Tabled); ok {
 		m.Process += tabled.Memory()

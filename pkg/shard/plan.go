@@ -36,7 +36,7 @@ func (j *Job) Plan(processes, threads int) []Shard {
 	graphs, references := j.settings.Samples+1, j.settings.References
 	// With t ranges, each process draws r/t references and q·t/processes samples.
 	tiles := int(math.Round(math.Sqrt(float64(references*processes) / float64(graphs))))
-	tiles = max(min(tiles, processes, references), 1, ceilDiv(references, min(max(j.poolable(), 2), maxTileReferences)))
+	tiles = max(min(tiles, processes, references), 1, ceilDiv(references, min(j.poolable(), maxTileReferences)))
 
 	// Shards shrink towards the end, so that threads finish together, but stay
 	// large enough to be worth a message.
@@ -46,11 +46,13 @@ func (j *Job) Plan(processes, threads int) []Shard {
 	if j.isChain() || j.settings.Panel > 0 {
 		least /= 50
 	}
+	worth := min(j.worthReading(references/tiles), ceilDiv(graphs, 2*threads))
+	least, most = max(least, worth), max(most, worth)
 	var shards []Shard
 	for t := range tiles {
 		pooled := Range{references * t / tiles, references * (t + 1) / tiles}
 		for first := 0; first < graphs; {
-			size := min(max((graphs-first)/(3*threads), least, 1), most, graphs-first)
+			size := min(max((graphs-first)/(3*threads), least), most, graphs-first)
 			shards = append(shards, Shard{Range{first, first + size}, pooled})
 			first += size
 		}

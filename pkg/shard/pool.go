@@ -5,7 +5,6 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/random"
 )
@@ -14,12 +13,41 @@ import (
 type pool struct {
 	*measure.Pool
 	references       Range
-	drawn            []*graph.Graph
+	drawn            []measure.Packed
 	observed         []int64 // the end of the observed graph's Partial.Overlaps
 	drawing, merging chore
 }
 
-const poolParts = 32
+const (
+	poolParts = 32
+	// These bound the sizes of the references that a process pools at a time, and of
+	// the samples that a thread scores against them together. A unit is about 4 bytes.
+	poolSize  = 200_000_000
+	batchSize = 20_000_000
+)
+
+// packedSize is a sample's pairs or nodes, allowing for the pairs with parallel
+// edges, which take four times the room.
+func (j *Job) packedSize() int64 {
+	return max(j.DrawCost(), int64(min(j.traits.Edges, 4*float64(j.model.MaxPairs()))))
+}
+
+// poolable is how many references fit one pool.
+func (j *Job) poolable() int { return int(max(poolSize/j.packedSize(), 2)) }
+
+// batch is how many graphs are scored together against a pool of so many references.
+// At six references to a graph, reading the pool costs less than the quickest draw.
+func (j *Job) batch(references int) int {
+	return int(max(min(int64(references/6), batchSize/j.packedSize(), 256), 1))
+}
+
+// worthReading is the fewest graphs that take as long to draw as a pool does to read.
+func (j *Job) worthReading(references int) int {
+	if j.isChain() {
+		references /= 16
+	}
+	return ceilDiv(j.batch(references), 2)
+}
 
 // poolOf keeps two pools, so that threads can pass from one range to the next
 // at different times.
@@ -32,7 +60,7 @@ func (j *Job) poolOf(references Range) *pool {
 		}
 	}
 	n := references.Len()
-	p := &pool{Pool: measure.NewPool(poolParts), references: references, drawn: make([]*graph.Graph, n), observed: make([]int64, n*j.perReference())}
+	p := &pool{Pool: measure.NewPool(poolParts), references: references, drawn: make([]measure.Packed, n), observed: make([]int64, n*j.perReference())}
 	p.drawing.init(n, func() {})
 	p.merging.init(poolParts, func() { p.drawn = nil })
 	if len(j.pools) == 2 {
@@ -45,15 +73,15 @@ func (j *Job) poolOf(references Range) *pool {
 func (p *pool) build(ctx context.Context, j *Job, b *bench, step func()) error {
 	err := p.drawing.join(ctx, func(i int) {
 		b.rng = random.For(j.settings.Seed, random.References, p.references.First+i)
-		p.drawn[i] = new(graph.Graph)
-		b.sampler.Sample(p.drawn[i], &b.rng)
-		copy(p.observed[i*j.perReference():][:j.perReference()], []int64{b.matcher.Overlap(j.graph, p.drawn[i]), p.drawn[i].Edges()})
+		b.sampler.Sample(&b.sample, &b.rng)
+		p.drawn[i].Pack(&b.sample)
+		copy(p.observed[i*j.perReference():][:j.perReference()], []int64{b.matcher.Overlap(j.graph, &b.sample), b.sample.Edges()})
 		step()
 	})
 	if err != nil {
 		return err
 	}
-	return p.merging.join(ctx, func(part int) { p.AddPart(part, p.drawn) })
+	return p.merging.join(ctx, func(part int) { p.AddPart(part, p.drawn, &b.matcher) })
 }
 
 // chore is a number of tasks that are each done once, by whoever comes for the

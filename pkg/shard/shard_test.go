@@ -120,7 +120,7 @@ func TestPlansKeepPartialsAndPoolsSmall(t *testing.T) {
 			t.Fatalf("asked for %d references, and got %d (%v)", references, j.Settings().References, err)
 		}
 		for _, s := range j.Plan(1, 1) {
-			if values, overlaps := j.shape(s); 8*(values+overlaps) > 512<<10 || s.References.Len() > 50 {
+			if values, overlaps := j.shape(s); 8*(values+overlaps) > 512<<10 || s.References.Len() > 200 {
 				t.Fatalf("%v is too large", s)
 			}
 		}

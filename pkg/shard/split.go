@@ -66,18 +66,19 @@ func (l Local) Compute(ctx context.Context, j *Job, shards []Shard, done func(i 
 // part of. They shrink towards the end, so that threads finish together. With no
 // threads, they are as large as they can be.
 func (j *Job) cut(shards []Shard, threads int) (pieces []Shard, owners []int) {
-	pools := func(s Shard) int { return max(ceilDiv(s.References.Len(), max(j.poolable(), 2)), 1) }
+	pools := func(s Shard) int { return max(ceilDiv(s.References.Len(), j.poolable()), 1) }
 	left := 0
 	for _, s := range shards {
 		left += s.Graphs.Len() * pools(s)
 	}
 	all := left
 	for i, s := range shards {
+		least := min(j.worthReading(s.References.Len()/pools(s)), ceilDiv(all, max(2*threads, 1)))
 		for t := range pools(s) {
 			for first := s.Graphs.First; first < s.Graphs.End; {
 				size := s.Graphs.End - first
 				if threads > 0 {
-					size = min(max(left/(3*threads), 1), ceilDiv(all, 8*threads), size)
+					size = min(max(min(left/(3*threads), ceilDiv(all, 8*threads)), least), size)
 				}
 				pieces, owners = append(pieces, Shard{Range{first, first + size}, s.References.part(t, pools(s))}), append(owners, i)
 				first, left = first+size, left-size

@@ -27,7 +27,7 @@ func TestSplitShardsGiveTheSameTotalsOnAnyThreads(t *testing.T) {
 		}
 		whole, j := fixedJob(rt, 200, graph.Space{}, settings), fixedJob(rt, 200, graph.Space{}, settings)
 		if settings.Model == "er" && settings.Method == MonteCarlo {
-			j.model = costly{j.model, poolPairs / rapid.Int64Range(1, 9).Draw(rt, "poolable")}
+			j.model = costly{j.model, poolSize / rapid.Int64Range(1, 9).Draw(rt, "poolable")}
 		}
 		n := rapid.IntRange(1, 500).Draw(rt, "shards")
 		shards, tally, calls := j.Split(n), j.NewTally(), 0
@@ -53,7 +53,7 @@ func TestSplitShardsGiveTheSameTotalsOnAnyThreads(t *testing.T) {
 
 func TestOneShardIsCutForThreadsAndPools(t *testing.T) {
 	j := fixedJob(t, 200, graph.Space{}, Settings{Model: "er", Method: MonteCarlo, Samples: 99, References: 9})
-	j.model = costly{j.model, poolPairs / 4}
+	j.model = costly{j.model, poolSize / 4}
 	pieces, _ := j.cut(j.Split(1), 16)
 	for _, piece := range pieces {
 		if piece.References.Len() > 4 || piece.Graphs.Len() > 100/16 {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/graphio"
@@ -58,7 +59,7 @@ func (in input) load() (*graph.Network, []uint32, error) {
 		net, truth := in.plant()
 		return net, truth, nil
 	}
-	path := filepath.Join(*data, in.file)
+	path := filepath.Join(*rig.Data, in.file)
 	if !in.rows {
 		net, err := graphio.ReadFile(path, in.reading)
 		return net, nil, err

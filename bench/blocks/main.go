@@ -9,30 +9,21 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
-	"flag"
 	"fmt"
-	"log"
-	"os"
-	"os/exec"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/pkg/blocks"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-var (
-	python      = flag.String("python", "", "a Python that has graph-tool; without it, only graphspace runs")
-	data        = flag.String("data", "", "the directory of the published networks; without it, only planted graphs run")
-	only        = flag.String("only", "", "run only the graphs whose name matches this regular expression")
-	seeds       = flag.Int("seeds", 10, "runs of graphspace; one on graphs too large for graph-tool")
-	peerRuns    = flag.Int("peer-runs", 5, "runs of graph-tool")
-	largest     = flag.Float64("largest", 1e7, "skip planted graphs with more edges than this")
-	peerLargest = flag.Float64("peer-largest", 1e5, "leave graph-tool out on graphs with more pairs than this")
+const (
+	seeds, peerRuns = 10, 5
+	peerLargest     = 1e5 // pairs; a larger graph gets one run of ours and none of graph-tool's
 )
 
 //go:embed peer.py
@@ -46,54 +37,42 @@ type run struct {
 }
 
 func main() {
-	log.SetFlags(0)
-	flag.Parse()
-	runtime.GOMAXPROCS(1)
-	wanted, err := regexp.Compile(*only)
-	if err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println("| Graph | Edges | Model | Best run, nats (blocks) | Worst run | Time, ms | graph-tool's best | Its time, ms | Our worst against its best | Speed | Planted blocks, nats |")
-	fmt.Println(strings.Repeat("|---", 11) + "|")
-	for _, in := range inputs {
-		if wanted.MatchString(in.name) && float64(in.edges) <= *largest && (in.file == "" || *data != "") {
-			if err := in.compare(); err != nil {
-				log.Fatalf("%s: %v", in.name, err)
+	rig.Main(func() {
+		runtime.GOMAXPROCS(1)
+		t := rig.NewTable("Finding blocks", "Graph", "Edges", "Model", "Best run, nats (blocks)", "Worst run", "Time, ms",
+			"graph-tool's best", "Its time, ms", "Our worst against its best", "Speed", "Planted blocks, nats")
+		for _, in := range inputs {
+			if rig.Wanted("Blocks: "+in.name, in.edges) && (in.file == "" || *rig.Data != "") {
+				in.compare(t)
 			}
 		}
-	}
+	})
 }
 
-func (in input) compare() error {
+func (in input) compare(t *rig.Table) {
 	net, truth, err := in.load()
-	if err != nil {
-		return err
-	}
-	small, count := float64(net.Graph.Pairs()) <= *peerLargest, 1
+	rig.Check(err)
+	small, count := net.Graph.Pairs() <= peerLargest, 1
 	if small {
-		count = max(*seeds, 1)
+		count = seeds
 	}
 	for corrected, model := range []string{"sbm", "dcsbm"} {
-		runs, err := ours(net, corrected == 1, count)
-		if err != nil {
-			return err
-		}
-		best, worst, seconds := summarise(runs)
-		fmt.Printf("| %s | %d | %s | %v | %v | %.1f | ", in.name, net.Graph.Edges(), model, best, worst, 1e3*seconds)
-		if *python == "" || !small {
-			fmt.Print("| | | | ")
-		} else if runs, err = peers(net, corrected); err != nil {
-			return err
-		} else {
-			peer, _, peerSeconds := summarise(runs)
-			fmt.Printf("%v | %.1f | %+.2f%% | %.1f× | ", peer, 1e3*peerSeconds, 100*(worst.length/peer.length-1), peerSeconds/seconds)
+		best, worst, seconds := summarise(ours(net, corrected == 1, count))
+		beside, planted := make([]string, 4), ""
+		if rig.HasPeers() && small {
+			peer, _, peerSeconds := summarise(peers(net, corrected))
+			excess, speed := worst.length/peer.length-1, peerSeconds/seconds
+			beside = []string{
+				peer.String(), rig.Figure(1e3 * peerSeconds), fmt.Sprintf("%+.2f%%%s", 100*excess, rig.Missed(excess > 0.002)),
+				rig.Figure(speed) + "×" + rig.Missed(speed < 5 && net.Graph.Pairs() > 1000),
+			}
 		}
 		if truth != nil {
-			fmt.Printf("%.1f ", blocks.DescriptionLength(net.Graph, truth, corrected == 1))
+			planted = fmt.Sprintf("%.1f", blocks.DescriptionLength(net.Graph, truth, corrected == 1))
 		}
-		fmt.Println("|")
+		own := []string{in.name, fmt.Sprint(net.Graph.Edges()), model, best.String(), worst.String(), rig.Figure(1e3 * seconds)}
+		t.Row(slices.Concat(own, beside, []string{planted})...)
 	}
-	return nil
 }
 
 func (r run) String() string { return fmt.Sprintf("%.1f (%d)", r.length, r.blocks) }
@@ -108,30 +87,22 @@ func summarise(runs []run) (best, worst run, meanSeconds float64) {
 
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
-	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
-		log.Fatal(err)
-	}
+	rig.Check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func ours(net *graph.Network, corrected bool, count int) (runs []run, err error) {
-	method, err := blocks.Lookup("mdl")
-	if err != nil {
-		return nil, err
-	}
+func ours(net *graph.Network, corrected bool, count int) (runs []run) {
+	method := rig.Must(blocks.Lookup("mdl"))
 	for seed := range uint64(count) {
 		start := cpuTime()
-		found, err := method.Infer(context.Background(), blocks.Problem{Graph: net.Graph, Sides: net.Sides, DegreeCorrected: corrected, Seed: seed + 1})
-		if err != nil {
-			return nil, err
-		}
+		found := rig.Must(method.Infer(context.Background(), blocks.Problem{Graph: net.Graph, Sides: net.Sides, DegreeCorrected: corrected, Seed: seed + 1}))
 		seconds := (cpuTime() - start).Seconds()
 		runs = append(runs, run{blocks.DescriptionLength(net.Graph, found.Blocks, corrected), int(slices.Max(found.Blocks)) + 1, seconds})
 	}
-	return runs, nil
+	return runs
 }
 
-func peers(net *graph.Network, corrected int) ([]run, error) {
+func peers(net *graph.Network, corrected int) []run {
 	var edges bytes.Buffer
 	for _, side := range net.Sides {
 		fmt.Fprint(&edges, side, " ")
@@ -140,16 +111,16 @@ func peers(net *graph.Network, corrected int) ([]run, error) {
 	for e := range net.Graph.All() {
 		fmt.Fprintln(&edges, e.From, e.To, e.Weight)
 	}
-	directed, runs := 0, make([]run, max(*peerRuns, 1))
+	directed, runs := 0, make([]run, peerRuns)
 	if net.Graph.Space.Directed {
 		directed = 1
 	}
 	arguments := strings.Fields(fmt.Sprint(net.Nodes(), directed, corrected, len(runs)))
-	cmd := exec.Command(*python, append([]string{"-W", "ignore", "-c", peerScript}, arguments...)...)
-	cmd.Stdin, cmd.Stderr, cmd.Env = &edges, os.Stderr, append(os.Environ(), "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1")
-	output, err := cmd.Output()
-	for i, lines := 0, bytes.NewReader(output); i < len(runs) && err == nil; i++ {
-		_, err = fmt.Fscan(lines, &runs[i].length, &runs[i].blocks, &runs[i].seconds)
+	cmd := rig.Peer("main", "python", append([]string{"-c", peerScript}, arguments...)...)
+	cmd.Stdin = &edges
+	lines := bytes.NewReader(rig.Must(cmd.Output()))
+	for i := range runs {
+		rig.Must(fmt.Fscan(lines, &runs[i].length, &runs[i].blocks, &runs[i].seconds))
 	}
-	return runs, err
+	return runs
 }

@@ -1,5 +1,5 @@
 # Writes faux.mesa.high into a directory, then fits and checks a model of it with ergm's defaults.
-# Prints the seconds of each, and then each coefficient with its standard error.
+# Prints the seconds of each, and then the coefficients.
 arguments <- commandArgs(trailingOnly = TRUE)
 suppressMessages(library(ergm))
 data(faux.mesa.high)
@@ -12,4 +12,4 @@ write.csv(nodes, file.path(arguments[1], "nodes.csv"), row.names = FALSE)
 model <- as.formula(paste("net ~", arguments[2]))
 fitting <- system.time(fit <- suppressMessages(ergm(model, control = control.ergm(seed = 1))))
 checking <- system.time(gof(fit))
-cat(fitting[["elapsed"]], checking[["elapsed"]], rbind(coef(fit), sqrt(diag(vcov(fit)))), "\n")
+cat(fitting[["elapsed"]], checking[["elapsed"]], coef(fit), "\n")

@@ -25,12 +25,12 @@ length. With --blocks, score those instead.`,
 	flags.StringVar(&in.model, "model", "", "the `model`: sbm, dcsbm or dynamic-sbm (default sbm, or dynamic-sbm with --window)")
 	path := flags.StringP("output", "o", "", "write each node's block to this `file`, as CSV that --blocks reads")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "the same seed gives the same blocks")
-	addThreadsFlag(cmd, &opts)
+	addThreadsFlag(cmd, &opts.Threads)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if _, err := model.Lookup(in.model); err != nil && in.model != "" {
 			return err
 		}
-		if err := in.checkOutput(args[0], *path); err != nil {
+		if err := checkOutput(*path, in.files(args[0])); err != nil {
 			return err
 		}
 		net, err := in.read(args[0], &opts)

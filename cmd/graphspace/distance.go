@@ -35,7 +35,7 @@ the result gives the standard error.`,
 	flags.Float64Var(&opts.Norm, "norm", 0, "use the `P`-norm of the changes in resistance (default 2)")
 	flags.BoolVar(&opts.Bounded, "bounded", false, "use R/(R+1) for each resistance R, even if both graphs are connected")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "the same seed gives the same estimate")
-	flags.Var(positive{&opts.Threads}, "threads", "the most threads to use (default all cores)")
+	addThreadsFlag(cmd, &opts.Threads)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if flags.Changed("norm") && opts.Norm == 0 {
 			return graph.Invalidf("--norm must be 1 or more, not 0")

@@ -2,12 +2,10 @@ package main
 
 import (
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/modelio"
 	"github.com/graphspace/graphspace/pkg/report"
 	"github.com/graphspace/graphspace/pkg/wire"
@@ -24,36 +22,20 @@ func newFitCommand() *cobra.Command {
 	in, out := addInputFlags(cmd).withModel(false), addOutputFlag(cmd, report.Fitted, wire.FromFitted)
 	path := cmd.Flags().StringP("output", "o", "", "write the model to this `file`")
 	cmd.Flags().Uint64Var(&opts.Seed, "seed", 1, "the same seed gives the same model file")
-	addThreadsFlag(cmd, &opts)
-	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		if err := in.checkOutput(args[0], *path); err != nil {
+	addThreadsFlag(cmd, &opts.Threads)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := checkOutput(*path, in.files(args[0])); err != nil {
 			return err
 		}
 		net, err := in.read(args[0], &opts)
 		if err != nil {
 			return err
 		}
-		fitted, err := gof.Fit(net, opts)
+		fitted, err := gof.FitContext(cmd.Context(), net, opts)
 		if err == nil && *path != "" {
 			err = writeFile(*path, func(w io.Writer) error { return modelio.Write(w, fitted.Spec) })
 		}
 		return out.write(fitted, err)
 	}
 	return cmd
-}
-
-// checkOutput refuses to write over one of the files that are read.
-func (in *input) checkOutput(graphPath, output string) error {
-	for _, source := range []string{graphPath, in.options.Nodes, in.blocks, in.model} {
-		if sameFile(source, output) {
-			return graph.Invalidf("%s would overwrite an input; choose another name", output)
-		}
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && infoA.Mode().IsRegular() && os.SameFile(infoA, infoB)
 }

@@ -61,11 +61,11 @@ func addMethodFlags(cmd *cobra.Command, opts *gof.Options) {
 	flags.Var(word[shard.Method]{&opts.Method, methods}, "method", "how EDEV is computed")
 	flags.Var(positive{&opts.References}, "references", "graphs that Monte-Carlo EDEV averages over (default 200, or fewer for a large graph)")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "the same seed gives the same result")
-	addThreadsFlag(cmd, opts)
+	addThreadsFlag(cmd, &opts.Threads)
 }
 
-func addThreadsFlag(cmd *cobra.Command, opts *gof.Options) {
-	cmd.Flags().Var(positive{&opts.Threads}, "threads", "the most threads to use (default all cores)")
+func addThreadsFlag(cmd *cobra.Command, threads *int) {
+	cmd.Flags().Var(positive{threads}, "threads", "the most threads to use (default all cores)")
 }
 
 func statisticsHelp() string {

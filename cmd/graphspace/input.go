@@ -3,8 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -120,15 +119,6 @@ func modelNames() string {
 	return strings.Join(names, ", ")
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}
-
-func looksLikeFile(name string) bool {
-	return isFile(name) || filepath.Ext(name) != "" || filepath.Base(name) != name
-}
-
 // read reads the network, and puts the model and the blocks in opts.
 func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
 	options := in.options
@@ -158,4 +148,15 @@ func (in *input) read(path string, opts *gof.Options) (*graph.Network, error) {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(options.Blocks, options.Nodes, path), err)
 	}
 	return net, nil
+}
+
+// files lists what is read for the graph at this path, the graph first.
+func (in *input) files(path string) []string {
+	files := []string{path}
+	for _, other := range []string{in.options.Nodes, in.blocks, in.model} {
+		if isFile(other) && !slices.Contains(files, other) {
+			files = append(files, other)
+		}
+	}
+	return files
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,32 +54,11 @@ func (f *reportFiles) check(sources []string, jobDir string) error {
 		case jobDir != "" && absent != nil && filepath.Dir(file.path) == filepath.Clean(jobDir):
 			continue
 		}
-		if err := errors.Join(refuseOverwriting(sources, file.path), checkWritable(file.path)); err != nil {
+		if err := checkOutput(file.path, sources); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func refuseOverwriting(sources []string, output string) error {
-	if slices.ContainsFunc(sources, func(source string) bool { return sameFile(source, output) }) {
-		return graph.Invalidf("%s would overwrite an input; choose another name", output)
-	}
-	return nil
-}
-
-// checkWritable tries what writeFile will do, and leaves nothing behind.
-func checkWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return graph.Invalidf("cannot write %s: it is a directory", path)
-	} else if err == nil && !info.Mode().IsRegular() {
-		return nil // opening a pipe would end its reader's input
-	}
-	trial, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return graph.Invalidf("cannot write %s: %w", path, cause.Err)
-	}
-	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
 // writeTest prints the result first, so that no failure of a file can lose it.
@@ -148,15 +126,4 @@ func labelsOf(net *graph.Network) func(id string) string {
 		}
 		return ""
 	}
-}
-
-// files lists what is read for the graph at this path, the graph first.
-func (in *input) files(path string) []string {
-	files := []string{path}
-	for _, other := range []string{in.options.Nodes, in.blocks, in.model} {
-		if isFile(other) && !slices.Contains(files, other) {
-			files = append(files, other)
-		}
-	}
-	return files
 }

@@ -44,7 +44,7 @@ exception is the format ncol, which is the rows alone.`,
 	flags.Uint64Var(&s.opts.Seed, "seed", 0, "the same seed gives the same graphs (default a fresh one, which is printed)")
 	flags.BoolVar(&s.force, "force", false, "overwrite earlier samples")
 	flags.BoolVar(&s.json, "json", false, "print the seed and the files as JSON")
-	addThreadsFlag(cmd, &s.opts)
+	addThreadsFlag(cmd, &s.opts.Threads)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !flags.Changed("seed") {
 			s.opts.Seed = rand.Uint64N(gof.MaxSeed + 1)

@@ -30,7 +30,7 @@ is already finished is left alone, and two copies may run at once.`,
 		Args: cobra.ExactArgs(1),
 	}
 	var opts gof.Options
-	addThreadsFlag(cmd, &opts)
+	addThreadsFlag(cmd, &opts.Threads)
 	index := cmd.Flags().Int("index", 0, "the shard, counted from 0 (default $"+strings.Join(indexVariables, " or $")+")")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {

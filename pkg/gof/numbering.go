@@ -1,6 +1,11 @@
 package gof
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
 
 // numbering finds nodes by id. Nodes that have none go by their numbers, which
 // then take no memory.
@@ -40,4 +45,15 @@ func (n *numbering) add(id string) uint32 {
 		n.nodes++
 	}
 	return u
+}
+
+// checkDistinct refuses a network that gives two nodes one id.
+func checkDistinct(net *graph.Network, to []uint32) error {
+	sorted := slices.Sorted(slices.Values(to))
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] == sorted[i-1] {
+			return graph.Invalidf("two nodes have the id %q", net.ID(slices.Index(to, sorted[i])))
+		}
+	}
+	return nil
 }

@@ -34,9 +34,11 @@ type service struct {
 }
 
 func (s *service) Upload(stream pb.CoordinatorService_UploadServer) error {
-	digest, err := s.jobs.uploads.put(stream.Context(), func() (*pb.Input, error) {
-		req, err := stream.Recv()
-		return req.GetPart(), err
+	digest, err := s.jobs.uploads.put(stream.Context(), func() ([]byte, error) {
+		// Decoding a part only to encode it again would be most of an upload's cost.
+		var req pb.EncodedUploadRequest
+		err := stream.RecvMsg(&req)
+		return slices.Concat(req.GetParts()...), err
 	})
 	if err != nil {
 		return err

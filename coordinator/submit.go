@@ -2,7 +2,6 @@ package coordinator
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -43,14 +42,11 @@ func (s *submission) prepare(ctx context.Context) (*gof.Experiment, error) {
 		return nil, err
 	}
 	if s.request.Input.Fitted && !came {
-		parts, err := wire.FromFit(s.request.Input)
 		var fit bytes.Buffer
-		for _, part := range parts {
-			err = cmp.Or(err, wire.WritePart(&fit, part))
-		}
-		if s.fit = fit.Bytes(); err != nil {
+		if err := wire.WriteFit(&fit, s.request.Input); err != nil {
 			return nil, err
 		}
+		s.fit = fit.Bytes()
 	}
 	return s.request.Prepare()
 }

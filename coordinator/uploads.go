@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"io"
+	"net"
 	"os"
 
 	"google.golang.org/grpc/codes"
@@ -61,7 +63,7 @@ func (s *uploads) checkSize(size int64) error {
 func (s *uploads) close() { s.spools.Close() }
 
 // put stores the parts that next returns before io.EOF, and returns their digest.
-func (s *uploads) put(ctx context.Context, next func() (*pb.Input, error)) (string, error) {
+func (s *uploads) put(ctx context.Context, next func() (encoded []byte, err error)) (string, error) {
 	sp, err := s.newSpool()
 	if err != nil {
 		return "", noRoom(err)
@@ -80,7 +82,9 @@ func (s *uploads) put(ctx context.Context, next func() (*pb.Input, error)) (stri
 		} else if err != nil {
 			return "", err
 		}
-		if err := wire.WritePart(io.MultiWriter(sp, hash), part); err != nil {
+		// This is what wire.WritePart writes.
+		framed := net.Buffers{binary.AppendUvarint(nil, uint64(len(part))), part}
+		if _, err := framed.WriteTo(io.MultiWriter(sp, hash)); err != nil {
 			return "", err
 		}
 	}

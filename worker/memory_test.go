@@ -34,9 +34,7 @@ func storedInput(space graph.Space, weight int64) []byte {
 		}
 	}
 	var stored bytes.Buffer
-	for _, part := range must(wire.FromInput(shard.Input{Graph: must(graph.New(nodes, space, edges))})) {
-		must(0, wire.WritePart(&stored, part))
-	}
+	must(0, must(wire.FromInput(shard.Input{Graph: must(graph.New(nodes, space, edges))})).Write(&stored))
 	return stored.Bytes()
 }
 

@@ -51,11 +51,11 @@ func (c *Client) Submit(ctx context.Context, request *gof.Request, key string) (
 	if err != nil {
 		return nil, err
 	}
-	req := wire.FromRequest(request)
-	req.IdempotencyKey, req.Source = cmp.Or(key, rand.Text()), &pb.SubmitJobRequest_Input{Input: parts[0]}
+	req, whole := wire.FromRequest(request), parts.Only()
+	req.IdempotencyKey, req.Source = cmp.Or(key, rand.Text()), &pb.SubmitJobRequest_Input{Input: whole}
 	for range maxTries {
 		err = c.retry(ctx, func(ctx context.Context, _ func()) error {
-			if len(parts) > 1 {
+			if whole == nil {
 				digest, err := c.upload(ctx, parts)
 				if err != nil {
 					return err
@@ -74,12 +74,12 @@ func (c *Client) Submit(ctx context.Context, request *gof.Request, key string) (
 	return job, err
 }
 
-func (c *Client) upload(ctx context.Context, parts []*pb.Input) (digest string, err error) {
+func (c *Client) upload(ctx context.Context, parts wire.Parts) (digest string, err error) {
 	stream, err := c.api.Upload(ctx)
 	if err != nil {
 		return "", err
 	}
-	for _, part := range parts {
+	for part := range parts {
 		if err := stream.Send(&pb.UploadRequest{Part: part}); errors.Is(err, io.EOF) {
 			break // the reply has the reason
 		} else if err != nil {

@@ -100,12 +100,7 @@ func Ensure(path string, request *gof.Request) (*Dir, *gof.Experiment, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	input := func(w io.Writer) (err error) {
-		for i := 0; i < len(parts) && err == nil; i++ {
-			err = wire.WritePart(w, parts[i])
-		}
-		return err
-	}
+	input := parts.Write
 	job := Job{Settings: full.Settings, Notes: full.Notes, Alpha: full.Alpha, Tail: full.Tail}
 	if job.InputDigest, err = digestOf(input); err != nil {
 		return nil, nil, err

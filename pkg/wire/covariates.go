@@ -3,6 +3,7 @@ package wire
 import (
 	"cmp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/shard"
@@ -19,28 +20,44 @@ func fromTimeline(t *graph.Timeline) *pb.Timeline {
 	return &pb.Timeline{Snapshots: uint32(t.Snapshots), Start: t.Start, Window: t.Window, Dates: t.Dates}
 }
 
-// covariateParts cuts the attributes and distances into parts of their own.
-func covariateParts(in shard.Input) (parts []*pb.Input) {
-	for _, a := range in.Attributes {
-		for values := a.Values; len(values) > 0; {
-			n, size := 0, 0
-			for ; n < len(values) && size < textRun; n++ {
-				size += len(values[n]) + 4
+// checkAttributes refuses what Text would change: values that differ could become equal.
+func checkAttributes(attributes []graph.Attribute) error {
+	for _, a := range attributes {
+		for u, value := range a.Values {
+			if !utf8.ValidString(value) {
+				return graph.Invalidf("node %d has %.80q in %q, but a stored or remote job takes only UTF-8; recode the values", u, value, a.Name)
 			}
-			parts = append(parts, &pb.Input{Attributes: []*pb.Attribute{{Name: Text(a.Name), Values: each(values[:n], Text)}}})
-			values = values[n:]
 		}
 	}
-	if in.Distances == nil {
-		return parts
+	return nil
+}
+
+// covariateParts cuts the attributes and distances into parts of their own.
+func covariateParts(in shard.Input) Parts {
+	return func(yield func(*pb.Input) bool) {
+		for _, a := range in.Attributes {
+			for values := a.Values; len(values) > 0; {
+				n, size := 0, 0
+				for ; n < len(values) && size < textRun; n++ {
+					size += len(values[n]) + 4
+				}
+				if !yield(&pb.Input{Attributes: []*pb.Attribute{{Name: Text(a.Name), Values: values[:n]}}}) {
+					return
+				}
+				values = values[n:]
+			}
+		}
+		if in.Distances == nil {
+			return
+		}
+		for pairs, values := in.Distances.Pairs, in.Distances.Values; len(pairs) > 0; {
+			run := takeRun(&pairs)
+			distances := &pb.Distances{Sources: each(run, graph.Pair.From), Targets: each(run, graph.Pair.To), Values: takeRun(&values)}
+			if !yield(&pb.Input{Distances: distances}) {
+				return
+			}
+		}
 	}
-	for pairs, values := in.Distances.Pairs, in.Distances.Values; len(pairs) > 0; {
-		run := takeRun(&pairs)
-		parts = append(parts, &pb.Input{Distances: &pb.Distances{
-			Sources: each(run, graph.Pair.From), Targets: each(run, graph.Pair.To), Values: takeRun(&values),
-		}})
-	}
-	return parts
 }
 
 // covariates gathers what an input knows besides its edges, sides and blocks.

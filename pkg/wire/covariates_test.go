@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
 	"reflect"
 	"strings"
@@ -27,17 +28,28 @@ func TestCovariatesArriveWhole(t *testing.T) {
 			want.Distances.Pairs, want.Distances.Values = append(want.Distances.Pairs, graph.PairOf(u, 0)), append(want.Distances.Values, float64(u)/3)
 		}
 		parts, err := FromInput(want)
-		if err != nil || (len(parts) == 1) != (nodes == 4) {
-			t.Fatalf("%d nodes took %d parts (error %v)", nodes, len(parts), err)
+		if err != nil || (parts.Only() != nil) != (nodes == 4) {
+			t.Fatalf("%d nodes took the wrong number of parts (error %v)", nodes, err)
 		}
+		for part := range parts {
+			transmit(t, part)
+		}
+		var stored bytes.Buffer
 		want.Blocks, want.Fitted = make([]uint32, nodes), true
-		fit, err := FromFit(want)
-		if err != nil {
+		if err := errors.Join(parts.Write(&stored), WriteFit(&stored, want)); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := join(t, append(parts, fit...)...); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := ReadInput(&stored); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%d nodes: the input changed on the way (error %v)", nodes, err)
 		}
+	}
+}
+
+func TestAttributesThatWouldChangeAreRefused(t *testing.T) {
+	g := &graph.Graph{Offsets: []uint32{0, 1, 1}, Targets: []uint32{1}}
+	shops := graph.Attribute{Name: "shop", Values: []string{"caf\xe9", "caf\xe8"}}
+	if _, err := FromInput(shard.Input{Graph: g, Attributes: []graph.Attribute{shops}}); !errors.Is(err, graph.ErrInvalid) {
+		t.Errorf("error %v", err)
 	}
 }
 

@@ -1,8 +1,6 @@
 package wire
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"slices"
 
@@ -10,16 +8,6 @@ import (
 	"github.com/graphspace/graphspace/pkg/shard"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
-
-// Digest returns the SHA-256 of an input as it is stored, in hexadecimal.
-func Digest(in shard.Input) (string, error) {
-	parts, err := FromInput(in)
-	sum := sha256.New()
-	for _, part := range parts {
-		err = errors.Join(err, WritePart(sum, part))
-	}
-	return hex.EncodeToString(sum.Sum(nil)), err
-}
 
 // FromGiven says what came with an input's graph.
 func FromGiven(in shard.Input) *pb.Given {

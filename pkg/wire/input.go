@@ -1,12 +1,11 @@
 package wire
 
 import (
-	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"strconv"
+	"iter"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protodelim"
@@ -25,64 +24,90 @@ const (
 	textRun = 128 << 10
 )
 
-// spareNodes is how many nodes a graph may declare beyond the ends of its
-// edges. Without a limit, ten bytes could ask for tens of gigabytes.
-const spareNodes = 2_000_000
+// Parts is an input as a series of messages of at most MaxMessage bytes. They are
+// made as they are needed, and share memory with the input. It can be used again.
+// Stored jobs are known by the digest of their parts, so the cuts must stay where they are.
+type Parts iter.Seq[*pb.Input]
 
-// FromInput cuts an input into parts of at most MaxMessage bytes, which share
-// memory with it.
-func FromInput(in shard.Input) ([]*pb.Input, error) {
-	g := in.Graph
-	if g == nil {
-		return nil, graph.Invalidf("the input has no graph")
+// FromInput cuts an input into parts.
+func FromInput(in shard.Input) (Parts, error) {
+	if err := in.Network().Check(); err != nil {
+		return nil, err
 	}
-	if err := g.Check(); err != nil {
+	if err := checkAttributes(in.Attributes); err != nil {
 		return nil, err
 	}
 	modelText, err := encodeModel(in.Model)
 	if err != nil {
 		return nil, err
 	}
-	sources := make([]uint32, 0, g.Pairs())
-	for e := range g.All() {
-		sources = append(sources, e.From)
-	}
-	targets, weights, sides, blocks := g.Targets, g.Weights, in.Sides, in.Blocks
-	var parts []*pb.Input
-	for parts == nil || len(targets)+len(sides)+len(blocks)+len(modelText) > 0 {
-		parts = append(parts, &pb.Input{
-			Graph: &pb.Graph{
-				Nodes: uint32(g.Nodes()), Directed: g.Space.Directed, Multi: g.Space.Multi, Loops: g.Space.Loops,
-				Sources: takeRun(&sources), Targets: takeRun(&targets), Weights: takeRun(&weights),
-			},
-			Sides:     each(takeRun(&sides), func(side uint8) uint32 { return uint32(side) }),
-			Blocks:    takeRun(&blocks),
-			ModelJson: takeText(&modelText),
-		})
-	}
-	parts[0].Fitted, parts[0].Timeline = in.Fitted, fromTimeline(in.Timeline)
-	// A small input stays one part, which needs no upload.
-	for _, part := range covariateParts(in) {
-		if last := parts[len(parts)-1]; proto.Size(last)+proto.Size(part) < MaxPayload {
-			proto.Merge(last, part)
-		} else {
-			parts = append(parts, part)
+	return func(yield func(*pb.Input) bool) {
+		var last *pb.Input
+		for part := range graphParts(in, modelText) {
+			if last == nil {
+				part.Fitted, part.Timeline = in.Fitted, fromTimeline(in.Timeline)
+			} else if !yield(last) {
+				return
+			}
+			last = part
 		}
-	}
-	return parts, nil
+		// A small input stays one part, which needs no upload.
+		size := proto.Size(last)
+		for part := range covariateParts(in) {
+			more := proto.Size(part)
+			if size += more; size < MaxPayload {
+				proto.Merge(last, part)
+				continue
+			}
+			if !yield(last) {
+				return
+			}
+			last, size = part, more
+		}
+		yield(last)
+	}, nil
 }
 
-// FromFit returns the parts that turn an input into the same one, Fitted.
-func FromFit(fitted shard.Input) (parts []*pb.Input, err error) {
+// graphParts yields at least one part.
+func graphParts(in shard.Input, modelText string) Parts {
+	return func(yield func(*pb.Input) bool) {
+		g, text := in.Graph, modelText
+		targets, weights, sides, blocks := g.Targets, g.Weights, in.Sides, in.Blocks
+		var node, place uint32
+		for {
+			run := &pb.Graph{
+				Nodes: uint32(g.Nodes()), Directed: g.Space.Directed, Multi: g.Space.Multi, Loops: g.Space.Loops,
+				Targets: takeRun(&targets), Weights: takeRun(&weights),
+			}
+			run.Sources = make([]uint32, len(run.GetTargets()))
+			for i := range run.Sources {
+				for g.Offsets[node+1] <= place {
+					node++
+				}
+				run.Sources[i], place = node, place+1
+			}
+			part := &pb.Input{
+				Graph: run, Sides: each(takeRun(&sides), func(side uint8) uint32 { return uint32(side) }),
+				Blocks: takeRun(&blocks), ModelJson: takeText(&text),
+			}
+			if !yield(part) || len(targets)+len(sides)+len(blocks)+len(text) == 0 {
+				return
+			}
+		}
+	}
+}
+
+// WriteFit writes the parts that turn a stored input into the same one, Fitted.
+func WriteFit(w io.Writer, fitted shard.Input) error {
 	modelText, err := encodeModel(fitted.Model)
 	blocks := fitted.Blocks
 	if fitted.Model != nil {
 		blocks = nil // they were given
 	}
-	for len(blocks)+len(modelText) > 0 {
-		parts = append(parts, &pb.Input{Fitted: true, Blocks: takeRun(&blocks), ModelJson: takeText(&modelText)})
+	for err == nil && len(blocks)+len(modelText) > 0 {
+		err = WritePart(w, &pb.Input{Fitted: true, Blocks: takeRun(&blocks), ModelJson: takeText(&modelText)})
 	}
-	return parts, err
+	return err
 }
 
 func encodeModel(spec *model.Spec) (string, error) {
@@ -96,9 +121,10 @@ func encodeModel(spec *model.Spec) (string, error) {
 	return Text(string(encoded)), nil
 }
 
+// takeRun leaves the run no room, so that appending to it cannot write to the list.
 func takeRun[T any](list *[]T) (run []T) {
 	n := min(len(*list), listRun)
-	run, *list = (*list)[:n], (*list)[n:]
+	run, *list = (*list)[:n:n], (*list)[n:]
 	return run
 }
 
@@ -119,140 +145,34 @@ func WritePart(w io.Writer, part *pb.Input) error {
 	return err
 }
 
-// ReadInput joins the parts that WritePart wrote, and checks the graph. The
-// graph comes out sorted, so the order of its edges cannot change a result.
-func ReadInput(r io.Reader) (shard.Input, error) {
-	var whole joiner
-	buffered := bufio.NewReader(r)
-	// A part that arrived at gRPC's limit may be a little longer when encoded again.
-	options := protodelim.UnmarshalOptions{MaxSize: 8 * MaxMessage}
-	for {
-		var part pb.Input
-		if err := options.UnmarshalFrom(buffered, &part); errors.Is(err, io.EOF) {
-			return whole.input()
-		} else if err != nil {
-			return shard.Input{}, fmt.Errorf("reading the input: %w", err)
-		}
-		if err := whole.add(&part); err != nil {
-			return shard.Input{}, err
-		}
-	}
-}
-
-// header is what a graph states besides its edges.
-type header struct {
-	nodes int
-	space graph.Space
-}
-
-// joiner gathers the parts of an input.
-type joiner struct {
-	header *header
-	edges  graph.Builder
-	sides  []uint8
-	blocks []uint32
-	model  []byte
-	fitted bool
-	covariates
-}
-
-func (j *joiner) add(part *pb.Input) error {
-	if g := part.GetGraph(); g != nil {
-		if err := j.addEdges(g); err != nil {
-			return err
-		}
-	}
-	for _, side := range part.GetSides() {
-		if side > 1 {
-			return graph.Invalidf("node %d is on side %d; a side is 0 or 1", len(j.sides), side)
-		}
-		j.sides = append(j.sides, uint8(side))
-	}
-	if err := j.addCovariates(part); err != nil {
-		return err
-	}
-	j.fitted = j.fitted || part.GetFitted()
-	j.blocks = append(j.blocks, part.GetBlocks()...)
-	j.model = append(j.model, part.GetModelJson()...)
-	if edges, _ := j.edges.Size(); edges > graph.MaxPairs || max(len(j.sides), len(j.blocks)) > graph.MaxNodes {
-		return graph.Invalidf("the input lists more than the limit of %d edges or %d nodes", graph.MaxPairs, graph.MaxNodes)
-	}
-	return nil
-}
-
-func (j *joiner) addEdges(g *pb.Graph) error {
-	stated := header{int(g.GetNodes()), graph.Space{Directed: g.GetDirected(), Multi: g.GetMulti(), Loops: g.GetLoops()}}
-	if j.header == nil {
-		j.header = &stated
-	} else if stated != *j.header && stated != (header{}) {
-		return graph.Invalidf("a later part states %d nodes and the space (%v), but the first stated %d and (%v)",
-			stated.nodes, stated.space, j.header.nodes, j.header.space)
-	}
-	sources, targets, weights := g.GetSources(), g.GetTargets(), g.GetWeights()
-	if len(targets) != len(sources) || (len(weights) != 0 && len(weights) != len(sources)) {
-		return graph.Invalidf("there are %d sources, %d targets and %d weights; give as many of each, or no weights",
-			len(sources), len(targets), len(weights))
-	}
-	for i, from := range sources {
-		e := graph.Edge{From: from, To: targets[i], Weight: 1}
-		if len(weights) != 0 {
-			e.Weight = weights[i]
-		}
-		if err := j.edges.Add(e); err != nil {
+// Write is WritePart for each.
+func (parts Parts) Write(w io.Writer) error {
+	for part := range parts {
+		if err := WritePart(w, part); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (j *joiner) input() (shard.Input, error) {
-	if j.header == nil {
-		return shard.Input{}, graph.Invalidf("the input has no graph")
+// Only returns the part if there is just one, and else nil.
+func (parts Parts) Only() (only *pb.Input) {
+	for part := range parts {
+		if only != nil {
+			return nil
+		}
+		only = part
 	}
-	nodes := j.header.nodes
-	edges, named := j.edges.Size()
-	if nodes == 0 && j.timeline != nil {
-		return shard.Input{}, graph.Invalidf("a graph with a timeline must state its nodes")
-	} else if nodes == 0 {
-		nodes = named
-	}
-	if limit := 2*edges + spareNodes; nodes > limit {
-		return shard.Input{}, graph.Invalidf("a stored or remote job takes at most %d nodes with %d edges, not %d; "+
-			"number the nodes from 0 without gaps, or run the test locally", limit, edges, nodes)
-	}
-	g, err := j.edges.Graph(nodes, j.header.space)
+	return only
+}
+
+// Digest returns the SHA-256 of an input as it is stored, in hexadecimal.
+func Digest(in shard.Input) (string, error) {
+	parts, err := FromInput(in)
 	if err != nil {
-		return shard.Input{}, err
+		return "", err
 	}
-	in := shard.Input{
-		Graph: g, Sides: j.sides, Blocks: j.blocks, Fitted: j.fitted,
-		Attributes: j.attributes, Distances: j.sortedDistances(), Timeline: j.timeline,
-	}
-	if len(j.model) > 0 {
-		if in.Model, err = readModel(j.model, nodes); err != nil {
-			return shard.Input{}, graph.Invalidf("model_json: %w", err)
-		}
-	}
-	return in, nil
-}
-
-// readModel first looks at the sizes that a model file declares, because
-// reading it whole takes memory for each of its nodes.
-func readModel(text []byte, nodes int) (*model.Spec, error) {
-	var declared struct {
-		Nodes      json.RawMessage `json:"nodes"`
-		BlockSizes []uint32        `json:"block_sizes"`
-	}
-	// The full reading explains any error here, and a list of ids counts as 0.
-	_ = json.Unmarshal(text, &declared)
-	count, _ := strconv.ParseUint(string(declared.Nodes), 10, 64)
-	var inBlocks uint64
-	for _, size := range declared.BlockSizes {
-		inBlocks += uint64(size)
-	}
-	if count = max(count, inBlocks); count > uint64(nodes) {
-		return nil, fmt.Errorf("the model has %d nodes, but the graph has %d", count, nodes)
-	}
-	spec := new(model.Spec)
-	return spec, json.Unmarshal(text, spec)
+	sum := sha256.New()
+	err = parts.Write(sum)
+	return hex.EncodeToString(sum.Sum(nil)), err
 }

@@ -3,8 +3,12 @@ package wire
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"iter"
 	"math"
+	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -26,6 +30,45 @@ func join(t *testing.T, parts ...*pb.Input) (shard.Input, error) {
 	return ReadInput(&stored)
 }
 
+func partsOf(t *testing.T, in shard.Input) []*pb.Input {
+	t.Helper()
+	parts, err := FromInput(in)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.Collect(iter.Seq[*pb.Input](parts))
+}
+
+// The lists are nearly sorted, so that each way of falling out of order comes in any part, or in none.
+func TestAnyEdgeListGivesWhatGraphNewDoes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for trial := range 2000 {
+		space, nodes := graph.Spaces()[trial%8], 1+rng.IntN(5)
+		var edges []graph.Edge
+		for pair := range uint32(nodes * nodes) {
+			e := graph.Edge{From: pair / uint32(nodes), To: pair % uint32(nodes), Weight: 1}
+			if rng.IntN(2) == 0 && (e.From < e.To || e.From > e.To && space.Directed || e.From == e.To && space.Loops) {
+				edges = append(edges, e)
+			}
+		}
+		odd := graph.Edge{From: rng.Uint32N(5), To: rng.Uint32N(5), Weight: rng.Int64N(4)}
+		edges = slices.Insert(edges, rng.IntN(len(edges)+1), slices.Repeat([]graph.Edge{odd}, rng.IntN(2))...)
+		parts := []*pb.Input{{Graph: &pb.Graph{Nodes: uint32(nodes), Directed: space.Directed, Multi: space.Multi, Loops: space.Loops}}}
+		for run := range slices.Chunk(edges, 1+rng.IntN(4)) {
+			g := new(pb.Graph)
+			for _, e := range run {
+				g.Sources, g.Targets, g.Weights = append(g.Sources, e.From), append(g.Targets, e.To), append(g.Weights, e.Weight)
+			}
+			parts = append(parts, &pb.Input{Graph: g})
+		}
+		want, refused := graph.New(nodes, space, edges)
+		got, err := join(t, parts...)
+		if (err == nil) != (refused == nil) || err == nil && fmt.Sprint(got.Graph) != fmt.Sprint(want) {
+			t.Fatalf("%v in %v: read %v, %v; want %v, %v", edges, space, got.Graph, err, want, refused)
+		}
+	}
+}
+
 func TestInputsArriveWhole(t *testing.T) {
 	const nodes = 2*listRun + 5
 	for _, space := range graph.Spaces() {
@@ -42,11 +85,7 @@ func TestInputsArriveWhole(t *testing.T) {
 		if want.Graph, err = graph.New(nodes, space, edges); err != nil {
 			t.Fatal(err)
 		}
-		parts, err := FromInput(want)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got, err := join(t, parts...); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := join(t, partsOf(t, want)...); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%v: the input changed on the way (error %v)", space, err)
 		}
 	}
@@ -111,6 +150,12 @@ func TestBadInputsAreRefused(t *testing.T) {
 		if _, err := join(t, parts...); !errors.Is(err, graph.ErrInvalid) || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %q", err, want)
 		}
+	}
+}
+
+func TestMalformedPartIsRefused(t *testing.T) {
+	if _, err := ReadInput(strings.NewReader("\x02\x0a\x05")); !errors.Is(err, graph.ErrInvalid) {
+		t.Errorf("error %v", err)
 	}
 }
 

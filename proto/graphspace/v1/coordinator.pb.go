@@ -187,6 +187,53 @@ func (x *UploadRequest) GetPart() *Input {
 	return nil
 }
 
+// EncodedUploadRequest is an UploadRequest as the coordinator reads it, without
+// decoding the part. Clients have no use for it.
+type EncodedUploadRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The pieces of the one part: a sender may encode a message in several.
+	Parts         [][]byte `protobuf:"bytes,1,rep,name=parts,proto3" json:"parts,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EncodedUploadRequest) Reset() {
+	*x = EncodedUploadRequest{}
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EncodedUploadRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EncodedUploadRequest) ProtoMessage() {}
+
+func (x *EncodedUploadRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EncodedUploadRequest.ProtoReflect.Descriptor instead.
+func (*EncodedUploadRequest) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *EncodedUploadRequest) GetParts() [][]byte {
+	if x != nil {
+		return x.Parts
+	}
+	return nil
+}
+
 // UploadResponse names a stored input.
 type UploadResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -198,7 +245,7 @@ type UploadResponse struct {
 
 func (x *UploadResponse) Reset() {
 	*x = UploadResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[1]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -210,7 +257,7 @@ func (x *UploadResponse) String() string {
 func (*UploadResponse) ProtoMessage() {}
 
 func (x *UploadResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[1]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -223,7 +270,7 @@ func (x *UploadResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UploadResponse.ProtoReflect.Descriptor instead.
 func (*UploadResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{1}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *UploadResponse) GetInputDigest() string {
@@ -260,7 +307,7 @@ type SubmitJobRequest struct {
 
 func (x *SubmitJobRequest) Reset() {
 	*x = SubmitJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[2]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -272,7 +319,7 @@ func (x *SubmitJobRequest) String() string {
 func (*SubmitJobRequest) ProtoMessage() {}
 
 func (x *SubmitJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[2]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -285,7 +332,7 @@ func (x *SubmitJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobRequest.ProtoReflect.Descriptor instead.
 func (*SubmitJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{2}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *SubmitJobRequest) GetSource() isSubmitJobRequest_Source {
@@ -377,7 +424,7 @@ type SubmitJobResponse struct {
 
 func (x *SubmitJobResponse) Reset() {
 	*x = SubmitJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[3]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -389,7 +436,7 @@ func (x *SubmitJobResponse) String() string {
 func (*SubmitJobResponse) ProtoMessage() {}
 
 func (x *SubmitJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[3]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -402,7 +449,7 @@ func (x *SubmitJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobResponse.ProtoReflect.Descriptor instead.
 func (*SubmitJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{3}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *SubmitJobResponse) GetJob() *Job {
@@ -439,7 +486,7 @@ type Job struct {
 
 func (x *Job) Reset() {
 	*x = Job{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -451,7 +498,7 @@ func (x *Job) String() string {
 func (*Job) ProtoMessage() {}
 
 func (x *Job) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[4]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -464,7 +511,7 @@ func (x *Job) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Job.ProtoReflect.Descriptor instead.
 func (*Job) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{4}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Job) GetId() string {
@@ -561,7 +608,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -573,7 +620,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[5]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -586,7 +633,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{5}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -606,7 +653,7 @@ type GetJobResponse struct {
 
 func (x *GetJobResponse) Reset() {
 	*x = GetJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[6]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -618,7 +665,7 @@ func (x *GetJobResponse) String() string {
 func (*GetJobResponse) ProtoMessage() {}
 
 func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[6]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -631,7 +678,7 @@ func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
 func (*GetJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{6}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetJobResponse) GetJob() *Job {
@@ -654,7 +701,7 @@ type ListJobsRequest struct {
 
 func (x *ListJobsRequest) Reset() {
 	*x = ListJobsRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[7]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -666,7 +713,7 @@ func (x *ListJobsRequest) String() string {
 func (*ListJobsRequest) ProtoMessage() {}
 
 func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[7]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -679,7 +726,7 @@ func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
 func (*ListJobsRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{7}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListJobsRequest) GetPageSize() uint32 {
@@ -708,7 +755,7 @@ type ListJobsResponse struct {
 
 func (x *ListJobsResponse) Reset() {
 	*x = ListJobsResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[8]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -720,7 +767,7 @@ func (x *ListJobsResponse) String() string {
 func (*ListJobsResponse) ProtoMessage() {}
 
 func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[8]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -733,7 +780,7 @@ func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
 func (*ListJobsResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{8}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListJobsResponse) GetJobs() []*Job {
@@ -760,7 +807,7 @@ type WatchJobRequest struct {
 
 func (x *WatchJobRequest) Reset() {
 	*x = WatchJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[9]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -772,7 +819,7 @@ func (x *WatchJobRequest) String() string {
 func (*WatchJobRequest) ProtoMessage() {}
 
 func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[9]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -785,7 +832,7 @@ func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
 func (*WatchJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{9}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *WatchJobRequest) GetId() string {
@@ -810,7 +857,7 @@ type WatchJobResponse struct {
 
 func (x *WatchJobResponse) Reset() {
 	*x = WatchJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[10]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -822,7 +869,7 @@ func (x *WatchJobResponse) String() string {
 func (*WatchJobResponse) ProtoMessage() {}
 
 func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[10]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -835,7 +882,7 @@ func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
 func (*WatchJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{10}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *WatchJobResponse) GetEvent() isWatchJobResponse_Event {
@@ -912,7 +959,7 @@ type SampleValues struct {
 
 func (x *SampleValues) Reset() {
 	*x = SampleValues{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[11]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -924,7 +971,7 @@ func (x *SampleValues) String() string {
 func (*SampleValues) ProtoMessage() {}
 
 func (x *SampleValues) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[11]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -937,7 +984,7 @@ func (x *SampleValues) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SampleValues.ProtoReflect.Descriptor instead.
 func (*SampleValues) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{11}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SampleValues) GetStatistic() uint32 {
@@ -964,7 +1011,7 @@ type DiagnoseJobRequest struct {
 
 func (x *DiagnoseJobRequest) Reset() {
 	*x = DiagnoseJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -976,7 +1023,7 @@ func (x *DiagnoseJobRequest) String() string {
 func (*DiagnoseJobRequest) ProtoMessage() {}
 
 func (x *DiagnoseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[12]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -989,7 +1036,7 @@ func (x *DiagnoseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnoseJobRequest.ProtoReflect.Descriptor instead.
 func (*DiagnoseJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{12}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *DiagnoseJobRequest) GetId() string {
@@ -1018,7 +1065,7 @@ type DiagnoseJobResponse struct {
 
 func (x *DiagnoseJobResponse) Reset() {
 	*x = DiagnoseJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1030,7 +1077,7 @@ func (x *DiagnoseJobResponse) String() string {
 func (*DiagnoseJobResponse) ProtoMessage() {}
 
 func (x *DiagnoseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[13]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1043,7 +1090,7 @@ func (x *DiagnoseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiagnoseJobResponse.ProtoReflect.Descriptor instead.
 func (*DiagnoseJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{13}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *DiagnoseJobResponse) GetSettings() *Settings {
@@ -1091,7 +1138,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1103,7 +1150,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[14]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1116,7 +1163,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{14}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -1136,7 +1183,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1148,7 +1195,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[15]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1161,7 +1208,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{15}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -1181,7 +1228,7 @@ type DeleteJobRequest struct {
 
 func (x *DeleteJobRequest) Reset() {
 	*x = DeleteJobRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1193,7 +1240,7 @@ func (x *DeleteJobRequest) String() string {
 func (*DeleteJobRequest) ProtoMessage() {}
 
 func (x *DeleteJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[16]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1206,7 +1253,7 @@ func (x *DeleteJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteJobRequest.ProtoReflect.Descriptor instead.
 func (*DeleteJobRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{16}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *DeleteJobRequest) GetId() string {
@@ -1225,7 +1272,7 @@ type DeleteJobResponse struct {
 
 func (x *DeleteJobResponse) Reset() {
 	*x = DeleteJobResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1237,7 +1284,7 @@ func (x *DeleteJobResponse) String() string {
 func (*DeleteJobResponse) ProtoMessage() {}
 
 func (x *DeleteJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[17]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1250,7 +1297,7 @@ func (x *DeleteJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteJobResponse.ProtoReflect.Descriptor instead.
 func (*DeleteJobResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{17}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{18}
 }
 
 // ListWorkersRequest is empty.
@@ -1262,7 +1309,7 @@ type ListWorkersRequest struct {
 
 func (x *ListWorkersRequest) Reset() {
 	*x = ListWorkersRequest{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1274,7 +1321,7 @@ func (x *ListWorkersRequest) String() string {
 func (*ListWorkersRequest) ProtoMessage() {}
 
 func (x *ListWorkersRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[18]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1287,7 +1334,7 @@ func (x *ListWorkersRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWorkersRequest.ProtoReflect.Descriptor instead.
 func (*ListWorkersRequest) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{18}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{19}
 }
 
 // ListWorkersResponse has the workers, in order of name.
@@ -1300,7 +1347,7 @@ type ListWorkersResponse struct {
 
 func (x *ListWorkersResponse) Reset() {
 	*x = ListWorkersResponse{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[19]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1312,7 +1359,7 @@ func (x *ListWorkersResponse) String() string {
 func (*ListWorkersResponse) ProtoMessage() {}
 
 func (x *ListWorkersResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[19]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1325,7 +1372,7 @@ func (x *ListWorkersResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWorkersResponse.ProtoReflect.Descriptor instead.
 func (*ListWorkersResponse) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{19}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ListWorkersResponse) GetWorkers() []*Worker {
@@ -1356,7 +1403,7 @@ type Worker struct {
 
 func (x *Worker) Reset() {
 	*x = Worker{}
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[20]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1368,7 +1415,7 @@ func (x *Worker) String() string {
 func (*Worker) ProtoMessage() {}
 
 func (x *Worker) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_coordinator_proto_msgTypes[20]
+	mi := &file_graphspace_v1_coordinator_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1381,7 +1428,7 @@ func (x *Worker) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Worker.ProtoReflect.Descriptor instead.
 func (*Worker) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{20}
+	return file_graphspace_v1_coordinator_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Worker) GetName() string {
@@ -1439,7 +1486,9 @@ const file_graphspace_v1_coordinator_proto_rawDesc = "" +
 	"\n" +
 	"\x1fgraphspace/v1/coordinator.proto\x12\rgraphspace.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x1dgraphspace/v1/diagnosis.proto\x1a\x19graphspace/v1/input.proto\x1a\x1agraphspace/v1/result.proto\"9\n" +
 	"\rUploadRequest\x12(\n" +
-	"\x04part\x18\x01 \x01(\v2\x14.graphspace.v1.InputR\x04part\"3\n" +
+	"\x04part\x18\x01 \x01(\v2\x14.graphspace.v1.InputR\x04part\",\n" +
+	"\x14EncodedUploadRequest\x12\x14\n" +
+	"\x05parts\x18\x01 \x03(\fR\x05parts\"3\n" +
 	"\x0eUploadResponse\x12!\n" +
 	"\finput_digest\x18\x01 \x01(\tR\vinputDigest\"\xa2\x02\n" +
 	"\x10SubmitJobRequest\x12,\n" +
@@ -1551,81 +1600,82 @@ func file_graphspace_v1_coordinator_proto_rawDescGZIP() []byte {
 }
 
 var file_graphspace_v1_coordinator_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_graphspace_v1_coordinator_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
+var file_graphspace_v1_coordinator_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_graphspace_v1_coordinator_proto_goTypes = []any{
 	(JobState)(0),                  // 0: graphspace.v1.JobState
 	(WorkerState)(0),               // 1: graphspace.v1.WorkerState
 	(*UploadRequest)(nil),          // 2: graphspace.v1.UploadRequest
-	(*UploadResponse)(nil),         // 3: graphspace.v1.UploadResponse
-	(*SubmitJobRequest)(nil),       // 4: graphspace.v1.SubmitJobRequest
-	(*SubmitJobResponse)(nil),      // 5: graphspace.v1.SubmitJobResponse
-	(*Job)(nil),                    // 6: graphspace.v1.Job
-	(*GetJobRequest)(nil),          // 7: graphspace.v1.GetJobRequest
-	(*GetJobResponse)(nil),         // 8: graphspace.v1.GetJobResponse
-	(*ListJobsRequest)(nil),        // 9: graphspace.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),       // 10: graphspace.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),        // 11: graphspace.v1.WatchJobRequest
-	(*WatchJobResponse)(nil),       // 12: graphspace.v1.WatchJobResponse
-	(*SampleValues)(nil),           // 13: graphspace.v1.SampleValues
-	(*DiagnoseJobRequest)(nil),     // 14: graphspace.v1.DiagnoseJobRequest
-	(*DiagnoseJobResponse)(nil),    // 15: graphspace.v1.DiagnoseJobResponse
-	(*CancelJobRequest)(nil),       // 16: graphspace.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),      // 17: graphspace.v1.CancelJobResponse
-	(*DeleteJobRequest)(nil),       // 18: graphspace.v1.DeleteJobRequest
-	(*DeleteJobResponse)(nil),      // 19: graphspace.v1.DeleteJobResponse
-	(*ListWorkersRequest)(nil),     // 20: graphspace.v1.ListWorkersRequest
-	(*ListWorkersResponse)(nil),    // 21: graphspace.v1.ListWorkersResponse
-	(*Worker)(nil),                 // 22: graphspace.v1.Worker
-	(*Input)(nil),                  // 23: graphspace.v1.Input
-	(*Settings)(nil),               // 24: graphspace.v1.Settings
-	(Tail)(0),                      // 25: graphspace.v1.Tail
-	(*timestamppb.Timestamp)(nil),  // 26: google.protobuf.Timestamp
-	(Verdict)(0),                   // 27: graphspace.v1.Verdict
-	(*wrapperspb.DoubleValue)(nil), // 28: google.protobuf.DoubleValue
-	(*TestResult)(nil),             // 29: graphspace.v1.TestResult
-	(*Diagnosis)(nil),              // 30: graphspace.v1.Diagnosis
-	(*Given)(nil),                  // 31: graphspace.v1.Given
+	(*EncodedUploadRequest)(nil),   // 3: graphspace.v1.EncodedUploadRequest
+	(*UploadResponse)(nil),         // 4: graphspace.v1.UploadResponse
+	(*SubmitJobRequest)(nil),       // 5: graphspace.v1.SubmitJobRequest
+	(*SubmitJobResponse)(nil),      // 6: graphspace.v1.SubmitJobResponse
+	(*Job)(nil),                    // 7: graphspace.v1.Job
+	(*GetJobRequest)(nil),          // 8: graphspace.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 9: graphspace.v1.GetJobResponse
+	(*ListJobsRequest)(nil),        // 10: graphspace.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 11: graphspace.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 12: graphspace.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 13: graphspace.v1.WatchJobResponse
+	(*SampleValues)(nil),           // 14: graphspace.v1.SampleValues
+	(*DiagnoseJobRequest)(nil),     // 15: graphspace.v1.DiagnoseJobRequest
+	(*DiagnoseJobResponse)(nil),    // 16: graphspace.v1.DiagnoseJobResponse
+	(*CancelJobRequest)(nil),       // 17: graphspace.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 18: graphspace.v1.CancelJobResponse
+	(*DeleteJobRequest)(nil),       // 19: graphspace.v1.DeleteJobRequest
+	(*DeleteJobResponse)(nil),      // 20: graphspace.v1.DeleteJobResponse
+	(*ListWorkersRequest)(nil),     // 21: graphspace.v1.ListWorkersRequest
+	(*ListWorkersResponse)(nil),    // 22: graphspace.v1.ListWorkersResponse
+	(*Worker)(nil),                 // 23: graphspace.v1.Worker
+	(*Input)(nil),                  // 24: graphspace.v1.Input
+	(*Settings)(nil),               // 25: graphspace.v1.Settings
+	(Tail)(0),                      // 26: graphspace.v1.Tail
+	(*timestamppb.Timestamp)(nil),  // 27: google.protobuf.Timestamp
+	(Verdict)(0),                   // 28: graphspace.v1.Verdict
+	(*wrapperspb.DoubleValue)(nil), // 29: google.protobuf.DoubleValue
+	(*TestResult)(nil),             // 30: graphspace.v1.TestResult
+	(*Diagnosis)(nil),              // 31: graphspace.v1.Diagnosis
+	(*Given)(nil),                  // 32: graphspace.v1.Given
 }
 var file_graphspace_v1_coordinator_proto_depIdxs = []int32{
-	23, // 0: graphspace.v1.UploadRequest.part:type_name -> graphspace.v1.Input
-	23, // 1: graphspace.v1.SubmitJobRequest.input:type_name -> graphspace.v1.Input
-	24, // 2: graphspace.v1.SubmitJobRequest.settings:type_name -> graphspace.v1.Settings
-	25, // 3: graphspace.v1.SubmitJobRequest.tail:type_name -> graphspace.v1.Tail
-	6,  // 4: graphspace.v1.SubmitJobResponse.job:type_name -> graphspace.v1.Job
+	24, // 0: graphspace.v1.UploadRequest.part:type_name -> graphspace.v1.Input
+	24, // 1: graphspace.v1.SubmitJobRequest.input:type_name -> graphspace.v1.Input
+	25, // 2: graphspace.v1.SubmitJobRequest.settings:type_name -> graphspace.v1.Settings
+	26, // 3: graphspace.v1.SubmitJobRequest.tail:type_name -> graphspace.v1.Tail
+	7,  // 4: graphspace.v1.SubmitJobResponse.job:type_name -> graphspace.v1.Job
 	0,  // 5: graphspace.v1.Job.state:type_name -> graphspace.v1.JobState
-	26, // 6: graphspace.v1.Job.create_time:type_name -> google.protobuf.Timestamp
-	26, // 7: graphspace.v1.Job.end_time:type_name -> google.protobuf.Timestamp
-	27, // 8: graphspace.v1.Job.verdict:type_name -> graphspace.v1.Verdict
-	28, // 9: graphspace.v1.Job.p_value:type_name -> google.protobuf.DoubleValue
-	6,  // 10: graphspace.v1.GetJobResponse.job:type_name -> graphspace.v1.Job
-	6,  // 11: graphspace.v1.ListJobsResponse.jobs:type_name -> graphspace.v1.Job
-	6,  // 12: graphspace.v1.WatchJobResponse.job:type_name -> graphspace.v1.Job
-	13, // 13: graphspace.v1.WatchJobResponse.values:type_name -> graphspace.v1.SampleValues
-	29, // 14: graphspace.v1.WatchJobResponse.result:type_name -> graphspace.v1.TestResult
-	24, // 15: graphspace.v1.DiagnoseJobResponse.settings:type_name -> graphspace.v1.Settings
-	30, // 16: graphspace.v1.DiagnoseJobResponse.diagnosis:type_name -> graphspace.v1.Diagnosis
-	31, // 17: graphspace.v1.DiagnoseJobResponse.given:type_name -> graphspace.v1.Given
-	6,  // 18: graphspace.v1.CancelJobResponse.job:type_name -> graphspace.v1.Job
-	22, // 19: graphspace.v1.ListWorkersResponse.workers:type_name -> graphspace.v1.Worker
+	27, // 6: graphspace.v1.Job.create_time:type_name -> google.protobuf.Timestamp
+	27, // 7: graphspace.v1.Job.end_time:type_name -> google.protobuf.Timestamp
+	28, // 8: graphspace.v1.Job.verdict:type_name -> graphspace.v1.Verdict
+	29, // 9: graphspace.v1.Job.p_value:type_name -> google.protobuf.DoubleValue
+	7,  // 10: graphspace.v1.GetJobResponse.job:type_name -> graphspace.v1.Job
+	7,  // 11: graphspace.v1.ListJobsResponse.jobs:type_name -> graphspace.v1.Job
+	7,  // 12: graphspace.v1.WatchJobResponse.job:type_name -> graphspace.v1.Job
+	14, // 13: graphspace.v1.WatchJobResponse.values:type_name -> graphspace.v1.SampleValues
+	30, // 14: graphspace.v1.WatchJobResponse.result:type_name -> graphspace.v1.TestResult
+	25, // 15: graphspace.v1.DiagnoseJobResponse.settings:type_name -> graphspace.v1.Settings
+	31, // 16: graphspace.v1.DiagnoseJobResponse.diagnosis:type_name -> graphspace.v1.Diagnosis
+	32, // 17: graphspace.v1.DiagnoseJobResponse.given:type_name -> graphspace.v1.Given
+	7,  // 18: graphspace.v1.CancelJobResponse.job:type_name -> graphspace.v1.Job
+	23, // 19: graphspace.v1.ListWorkersResponse.workers:type_name -> graphspace.v1.Worker
 	1,  // 20: graphspace.v1.Worker.state:type_name -> graphspace.v1.WorkerState
 	2,  // 21: graphspace.v1.CoordinatorService.Upload:input_type -> graphspace.v1.UploadRequest
-	4,  // 22: graphspace.v1.CoordinatorService.SubmitJob:input_type -> graphspace.v1.SubmitJobRequest
-	7,  // 23: graphspace.v1.CoordinatorService.GetJob:input_type -> graphspace.v1.GetJobRequest
-	9,  // 24: graphspace.v1.CoordinatorService.ListJobs:input_type -> graphspace.v1.ListJobsRequest
-	11, // 25: graphspace.v1.CoordinatorService.WatchJob:input_type -> graphspace.v1.WatchJobRequest
-	14, // 26: graphspace.v1.CoordinatorService.DiagnoseJob:input_type -> graphspace.v1.DiagnoseJobRequest
-	16, // 27: graphspace.v1.CoordinatorService.CancelJob:input_type -> graphspace.v1.CancelJobRequest
-	18, // 28: graphspace.v1.CoordinatorService.DeleteJob:input_type -> graphspace.v1.DeleteJobRequest
-	20, // 29: graphspace.v1.CoordinatorService.ListWorkers:input_type -> graphspace.v1.ListWorkersRequest
-	3,  // 30: graphspace.v1.CoordinatorService.Upload:output_type -> graphspace.v1.UploadResponse
-	5,  // 31: graphspace.v1.CoordinatorService.SubmitJob:output_type -> graphspace.v1.SubmitJobResponse
-	8,  // 32: graphspace.v1.CoordinatorService.GetJob:output_type -> graphspace.v1.GetJobResponse
-	10, // 33: graphspace.v1.CoordinatorService.ListJobs:output_type -> graphspace.v1.ListJobsResponse
-	12, // 34: graphspace.v1.CoordinatorService.WatchJob:output_type -> graphspace.v1.WatchJobResponse
-	15, // 35: graphspace.v1.CoordinatorService.DiagnoseJob:output_type -> graphspace.v1.DiagnoseJobResponse
-	17, // 36: graphspace.v1.CoordinatorService.CancelJob:output_type -> graphspace.v1.CancelJobResponse
-	19, // 37: graphspace.v1.CoordinatorService.DeleteJob:output_type -> graphspace.v1.DeleteJobResponse
-	21, // 38: graphspace.v1.CoordinatorService.ListWorkers:output_type -> graphspace.v1.ListWorkersResponse
+	5,  // 22: graphspace.v1.CoordinatorService.SubmitJob:input_type -> graphspace.v1.SubmitJobRequest
+	8,  // 23: graphspace.v1.CoordinatorService.GetJob:input_type -> graphspace.v1.GetJobRequest
+	10, // 24: graphspace.v1.CoordinatorService.ListJobs:input_type -> graphspace.v1.ListJobsRequest
+	12, // 25: graphspace.v1.CoordinatorService.WatchJob:input_type -> graphspace.v1.WatchJobRequest
+	15, // 26: graphspace.v1.CoordinatorService.DiagnoseJob:input_type -> graphspace.v1.DiagnoseJobRequest
+	17, // 27: graphspace.v1.CoordinatorService.CancelJob:input_type -> graphspace.v1.CancelJobRequest
+	19, // 28: graphspace.v1.CoordinatorService.DeleteJob:input_type -> graphspace.v1.DeleteJobRequest
+	21, // 29: graphspace.v1.CoordinatorService.ListWorkers:input_type -> graphspace.v1.ListWorkersRequest
+	4,  // 30: graphspace.v1.CoordinatorService.Upload:output_type -> graphspace.v1.UploadResponse
+	6,  // 31: graphspace.v1.CoordinatorService.SubmitJob:output_type -> graphspace.v1.SubmitJobResponse
+	9,  // 32: graphspace.v1.CoordinatorService.GetJob:output_type -> graphspace.v1.GetJobResponse
+	11, // 33: graphspace.v1.CoordinatorService.ListJobs:output_type -> graphspace.v1.ListJobsResponse
+	13, // 34: graphspace.v1.CoordinatorService.WatchJob:output_type -> graphspace.v1.WatchJobResponse
+	16, // 35: graphspace.v1.CoordinatorService.DiagnoseJob:output_type -> graphspace.v1.DiagnoseJobResponse
+	18, // 36: graphspace.v1.CoordinatorService.CancelJob:output_type -> graphspace.v1.CancelJobResponse
+	20, // 37: graphspace.v1.CoordinatorService.DeleteJob:output_type -> graphspace.v1.DeleteJobResponse
+	22, // 38: graphspace.v1.CoordinatorService.ListWorkers:output_type -> graphspace.v1.ListWorkersResponse
 	30, // [30:39] is the sub-list for method output_type
 	21, // [21:30] is the sub-list for method input_type
 	21, // [21:21] is the sub-list for extension type_name
@@ -1641,11 +1691,11 @@ func file_graphspace_v1_coordinator_proto_init() {
 	file_graphspace_v1_diagnosis_proto_init()
 	file_graphspace_v1_input_proto_init()
 	file_graphspace_v1_result_proto_init()
-	file_graphspace_v1_coordinator_proto_msgTypes[2].OneofWrappers = []any{
+	file_graphspace_v1_coordinator_proto_msgTypes[3].OneofWrappers = []any{
 		(*SubmitJobRequest_Input)(nil),
 		(*SubmitJobRequest_InputDigest)(nil),
 	}
-	file_graphspace_v1_coordinator_proto_msgTypes[10].OneofWrappers = []any{
+	file_graphspace_v1_coordinator_proto_msgTypes[11].OneofWrappers = []any{
 		(*WatchJobResponse_Job)(nil),
 		(*WatchJobResponse_Values)(nil),
 		(*WatchJobResponse_Result)(nil),
@@ -1656,7 +1706,7 @@ func file_graphspace_v1_coordinator_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_coordinator_proto_rawDesc), len(file_graphspace_v1_coordinator_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   21,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -3,6 +3,7 @@ package coordinator_test
 import (
 	"errors"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +15,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/graphspace/graphspace/coordinator"
+	"github.com/graphspace/graphspace/pkg/shard"
+	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -101,6 +104,18 @@ func TestOutsideClient(t *testing.T) {
 	}))
 	if reply, err := mirror.Recv(); err != nil || reply.GetFileDescriptorResponse() == nil {
 		t.Errorf("reflection gave %v, %v", reply, err)
+	}
+}
+
+func TestUploadIsStoredUnderTheDigestOfItsParts(t *testing.T) {
+	o := startCluster(t, coordinator.Config{}).outsider()
+	in := shard.Input{Graph: randomNetwork(t, 1000, 40_000, multigraph).Graph}
+	parts, err := wire.FromInput(in)
+	check(t, err)
+	want, err := wire.Digest(in)
+	check(t, err)
+	if got, err := o.upload(slices.Collect(iter.Seq[*pb.Input](parts))...); got != want {
+		t.Errorf("the digest is %s, not %s (error %v)", got, want, err)
 	}
 }
 

@@ -21,6 +21,7 @@ type batch struct {
 	name      string
 	work      *pb.Work
 	inputPath string
+	inputSize int64
 	ctx       context.Context // of its calls to workers
 	cancel    context.CancelFunc
 	calls     sync.WaitGroup
@@ -50,7 +51,8 @@ func (b *batch) abort(err error) {
 // open returns a batch with no shards yet, which the caller must close.
 func (d *dispatcher) open(name string, dir *jobdir.Dir) *batch {
 	b := &batch{
-		name: name, inputPath: dir.InputPath(), changed: make(chan struct{}, 1), workers: make(map[string]bool),
+		name: name, inputPath: dir.InputPath(), inputSize: inputSize(dir),
+		changed: make(chan struct{}, 1), workers: make(map[string]bool),
 		work: &pb.Work{Version: shard.Protocol, InputDigest: dir.Job.InputDigest, Settings: wire.FromSettings(dir.Job.Settings)},
 	}
 	// Not the job's context, whose end would look like a worker's fault.
@@ -67,18 +69,18 @@ func (d *dispatcher) start(b *batch, source *shard.Job, plan []shard.Shard, indi
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	var groupSizes []int
-	var memory schedule.Memory
+	needs := schedule.Needs{Input: b.inputSize}
 	for k, i := range indices {
 		if k == 0 || plan[i].References != b.shards[k-1].References {
 			groupSizes = append(groupSizes, 0)
 			m := source.Memory(plan[i])
-			memory = schedule.Memory{Process: max(memory.Process, m.Process), Thread: m.Thread}
+			needs.Process, needs.Thread = max(needs.Process, m.Process), m.Thread
 		}
 		groupSizes[len(groupSizes)-1]++
 		b.shards = append(b.shards, plan[i])
 	}
-	b.indices, b.need = indices, memory.Process+memory.Thread
-	d.scheduler.Add(b.id, groupSizes, memory, time.Now())
+	b.indices, b.need = indices, needs.Process+needs.Thread
+	d.scheduler.Add(b.id, groupSizes, needs, time.Now())
 	d.assign()
 	return len(groupSizes)
 }

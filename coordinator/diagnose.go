@@ -8,7 +8,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/jobdir"
 	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
@@ -36,7 +35,7 @@ func (s *service) DiagnoseJob(ctx context.Context, req *pb.DiagnoseJobRequest) (
 	return reply, nil
 }
 
-// diagnose takes its turn for memory as a running job does, and uses one core.
+// diagnose takes its turn for memory as a running job does.
 func (r *registry) diagnose(ctx context.Context, j *job, reply *pb.DiagnoseJobResponse) error {
 	if err := j.dir.CheckVersion(); err != nil {
 		return err
@@ -49,16 +48,16 @@ func (r *registry) diagnose(ctx context.Context, j *job, reply *pb.DiagnoseJobRe
 		}
 	}
 	defer run.lane.Release(run.weight)
-	diagnosis, err := onCore(ctx, r.runner.cores, func() (*gof.Diagnosis, error) {
+	return r.runner.search(ctx, func(threads int) error {
 		experiment, err := j.dir.Prepare()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		reply.Given = wire.FromGiven(experiment.Job.Input())
-		return experiment.Diagnose(ctx, 1)
+		diagnosis, err := experiment.Diagnose(ctx, threads)
+		if err == nil {
+			reply.Diagnosis = wire.FromDiagnosis(diagnosis)
+		}
+		return err
 	})
-	if err == nil {
-		reply.Diagnosis = wire.FromDiagnosis(diagnosis)
-	}
-	return err
 }

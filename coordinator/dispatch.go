@@ -28,6 +28,12 @@ const (
 // turn keeps jobs that cannot share a worker's memory from rebuilding their pools at every shard.
 const turn = 30 * time.Second
 
+// A worker decodes some hundreds of megabytes a second, so a few at once fill a fast link.
+const (
+	fetches    = 4
+	fetchBytes = 64 << 20
+)
+
 // dispatcher carries out the scheduler's decisions, and tells it what came of them.
 type dispatcher struct {
 	lease  time.Duration
@@ -49,10 +55,12 @@ type dispatcher struct {
 func newDispatcher(lease time.Duration, node *cluster.Node, secret *cluster.Secret) *dispatcher {
 	d := &dispatcher{
 		lease: lease, gossip: node.Addresses().Gossip, secret: secret, log: node.Log(),
-		scheduler: schedule.New(schedule.Config{Lease: lease, Slow: lease / 2, Turn: turn, MaxFailures: maxFailures, MaxLosses: maxLosses}),
-		batches:   make(map[schedule.JobID]*batch),
-		links:     make(map[string]*link),
-		calls:     make(map[schedule.Lease]context.CancelFunc),
+		scheduler: schedule.New(schedule.Config{
+			Lease: lease, Slow: lease / 2, Turn: turn, MaxFailures: maxFailures, MaxLosses: maxLosses, Fetches: fetches, FetchBytes: fetchBytes,
+		}),
+		batches: make(map[schedule.JobID]*batch),
+		links:   make(map[string]*link),
+		calls:   make(map[schedule.Lease]context.CancelFunc),
 	}
 	metrics := promauto.With(node.Metrics())
 	d.shards = metrics.NewCounterVec(prometheus.CounterOpts{
@@ -90,16 +98,19 @@ func (d *dispatcher) assign() {
 		l.calls.Go(func() {
 			defer b.calls.Done()
 			defer cancel()
-			partial, err := l.compute(ctx, task, b.inputPath, func() { d.renew(lease) })
+			partial, err := l.compute(ctx, task, b.inputPath, func(hasInput bool) { d.renew(lease, hasInput) })
 			d.settle(b, lease, partial, err)
 		})
 	}
 }
 
-func (d *dispatcher) renew(lease schedule.Lease) {
+func (d *dispatcher) renew(lease schedule.Lease, hasInput bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.scheduler.Renew(lease, time.Now())
+	if hasInput && d.scheduler.Supply(lease) {
+		d.assign()
+	}
 }
 
 // settle deals with the end of a call. A call is cancelled only once its lease

@@ -1,15 +1,20 @@
 package coordinator_test
 
 import (
+	"context"
 	"math"
+	"runtime"
 	"strconv"
 	"testing"
+
+	"google.golang.org/grpc/codes"
 
 	"github.com/graphspace/graphspace/coordinator"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/random"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
 // villages returns a network that every family can be fitted to: two groups of
@@ -62,5 +67,35 @@ func TestEveryFamilyGivesTheLocalResultWhoeverFitsIt(t *testing.T) {
 		onClient := newTrial(t, net, opts)
 		check(t, onClient.request.Fit(t.Context(), 2))
 		check(t, c.run(onClient))
+	}
+}
+
+// It runs alone, since the fits keep every core busy until they are stopped.
+func TestLongFitsHoldUpNoOtherJobAndEndWithTheirCalls(t *testing.T) {
+	c := startAlone(t, coordinator.Config{})
+	c.addWorker(1)
+	tr, api, g := smallTrial(t), c.outsider().api, new(pb.Graph)
+	for u := range uint32(20_000) {
+		g.Sources, g.Targets = append(g.Sources, u, u), append(g.Targets, u+1, u+2+u%3)
+	}
+	fits := runtime.GOMAXPROCS(0)
+	ctx, leave := context.WithCancel(t.Context())
+	errs := make(chan error, fits)
+	for range fits {
+		go func() {
+			_, err := api.SubmitJob(ctx, inline(&pb.Input{Graph: g}, &pb.Settings{Model: "ergm", Terms: "edges + gwesp(0.25)"}))
+			errs <- err
+		}()
+	}
+	c.log.Await(t, "msg=fitting", fits)
+	check(t, c.run(tr))
+	leave()
+	for range fits {
+		wantError(t, <-errs, codes.Canceled, "")
+	}
+	// This fit needs one of their places.
+	check(t, c.run(newTrial(t, villages(t, graph.Space{}, false), gof.Options{Model: "sbm", Samples: 9, Alpha: 0.1})))
+	if jobs, err := c.client.Jobs(t.Context()); len(jobs) != 2 {
+		t.Errorf("the jobs are %v, %v", jobs, err)
 	}
 }

@@ -77,16 +77,24 @@ func (j *job) update(change func(*pb.Job)) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	next := proto.CloneOf(j.state)
-	if change(next); !proto.Equal(next, j.state) {
-		close(j.changed)
-		j.state, j.changed = next, make(chan struct{})
+	change(next)
+	close(j.changed)
+	j.state, j.changed = next, make(chan struct{})
+}
+
+func (j *job) setProgress(progress float64) {
+	if progress != j.current().GetProgress() {
+		j.update(func(state *pb.Job) { state.Progress = progress })
 	}
 }
 
 // setObstacle says why the job waits, or with "" that it runs.
 func (j *job) setObstacle(reason string) {
+	if reason = reasonText(reason); reason == j.current().GetReason() {
+		return
+	}
 	j.update(func(state *pb.Job) {
-		if state.State, state.Reason = pb.JobState_JOB_STATE_RUNNING, reasonText(reason); reason != "" {
+		if state.State, state.Reason = pb.JobState_JOB_STATE_RUNNING, reason; reason != "" {
 			state.State = pb.JobState_JOB_STATE_WAITING
 		}
 	})

@@ -49,7 +49,7 @@ func (l *link) close() {
 
 // compute has the worker compute a task, and calls alive at each sign of life.
 // The caller must cancel ctx afterwards, to free the stream.
-func (l *link) compute(ctx context.Context, task *pb.Task, inputPath string, alive func()) (_ shard.Partial, err error) {
+func (l *link) compute(ctx context.Context, task *pb.Task, inputPath string, alive func(hasInput bool)) (_ shard.Partial, err error) {
 	defer cluster.Recover(l.log, &err)
 	stream, err := l.worker.Compute(ctx)
 	if err == nil {
@@ -63,12 +63,12 @@ func (l *link) compute(ctx context.Context, task *pb.Task, inputPath string, ali
 		} else if err != nil {
 			break
 		}
-		alive()
+		alive(reply.GetHeartbeat().GetHasInput())
 		switch event := reply.GetEvent().(type) {
 		case *pb.ComputeResponse_Partial:
 			return wire.ToPartial(event.Partial), nil
 		case *pb.ComputeResponse_InputWanted:
-			err = sendInput(stream, inputPath, alive)
+			err = sendInput(stream, inputPath, func() { alive(false) })
 		}
 	}
 	return shard.Partial{}, wire.ToError(err)

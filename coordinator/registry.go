@@ -42,6 +42,7 @@ type registry struct {
 	mu         sync.Mutex
 	jobs       map[string]*job
 	unfinished int     // those being submitted included
+	spare      int64   // the sum of the jobs'
 	delivered  *pb.Job // the last whose end a client was told of
 }
 
@@ -55,7 +56,7 @@ func openRegistry(cfg Config, dispatcher *dispatcher, metrics prometheus.Registe
 	if err != nil {
 		return nil, unusableState(err)
 	}
-	r := &registry{cfg: cfg, state: state, runner: newRunner(dispatcher), jobs: make(map[string]*job), settled: make(chan struct{}, 1)}
+	r := &registry{cfg: cfg, state: state, runner: newRunner(dispatcher, cfg), jobs: make(map[string]*job), settled: make(chan struct{}, 1)}
 	r.life, r.end = context.WithCancel(context.Background())
 	r.quota = &quota{limit: cfg.StateLimit, free: func() bool { return r.awaitEnding() || r.shed(0) || r.uploads.spools.Shrink() || r.evict() }}
 	r.uploads = newUploads(string(state), cfg.MaxInput, r.quota)
@@ -196,6 +197,7 @@ func (r *registry) delete(j *job) error {
 		return err
 	}
 	delete(r.jobs, j.id)
+	r.spare -= j.spare
 	r.quota.used.Add(-j.size)
 	r.cfg.Log.Info("job deleted", "job", j.id)
 	return nil

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
-	"runtime"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -16,55 +15,18 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/jobdir"
 	"github.com/graphspace/graphspace/pkg/shard"
-	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
 const (
-	// Each thread's share of a job is cut once more for so many pairs drawn, up
-	// to a limit. Both keep the cost of the calls small beside the work.
-	drawsPerCut = 1e7
-	maxCuts     = 16
-	// A long job is cut for a thread for so many pairs drawn, however few have
-	// joined so far.
-	drawsPerThread  = 1e9
-	maxThreadsAhead = 1024
-
-	// maxSmallJobs bounds the small jobs that run at once.
-	maxSmallJobs = 128
-	alwaysSmall  = 8 << 20
 	// A job's memory here is about so many times its disk, and so much for each node.
 	expansion    = 4
 	bytesPerNode = 32
 
+	// brief is how long a job runs before its shards are worth storing.
+	brief = 250 * time.Millisecond
+
 	diskRetryDelay = 500 * time.Millisecond
 )
-
-// runner holds what the running jobs share.
-type runner struct {
-	dispatcher *dispatcher
-	// cores bounds the goroutines that compute: too many starve gossip.
-	cores *semaphore.Weighted
-	// A running job has its graph in memory. Small jobs have a share of their
-	// own, so that they never queue behind a large one.
-	small, large *semaphore.Weighted
-	share        int64
-}
-
-func newRunner(dispatcher *dispatcher) *runner {
-	share := cluster.SystemMemory() / 4
-	return &runner{
-		dispatcher: dispatcher, cores: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))),
-		small: semaphore.NewWeighted(maxSmallJobs), large: semaphore.NewWeighted(share), share: share,
-	}
-}
-
-func onCore[T any](ctx context.Context, cores *semaphore.Weighted, compute func() (*T, error)) (*T, error) {
-	if err := cores.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer cores.Release(1)
-	return compute()
-}
 
 // run takes one job from what its directory has to its stored result.
 type run struct {
@@ -145,11 +107,7 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 			return nil, ctx.Err()
 		}
 	}
-	// A plan for more threads than there are has smaller shards: other jobs get
-	// their turn sooner, a loss costs less, and workers that join find work.
-	draws := float64(source.Settings().Samples) * float64(source.SampleCost())
-	finer := min(max(draws/float64(slots)/drawsPerCut, 1), maxCuts)
-	shards := source.Plan(workers, max(slots*int(finer), int(min(draws/drawsPerThread, maxThreadsAhead))))
+	shards := Cut(source, workers, slots)
 	err = r.insist(ctx, func() (err error) {
 		plan, err = r.job.dir.SetPlan(source, shards)
 		return err
@@ -170,42 +128,61 @@ func (r *run) gather(ctx context.Context, plan *jobdir.Plan) (*shard.Tally, erro
 	if spoilt := len(gaps.Damaged) + len(gaps.Foreign); spoilt > 0 {
 		r.log.Warn("computing damaged shards again", "shards", spoilt)
 	}
+	pools := r.dispatcher.start(r.batch, r.experiment.Job, plan.Shards, gaps.All)
+	r.log.Info("job started", "shards", len(plan.Shards), "stored", len(plan.Shards)-len(gaps.All), "pools", pools)
+	return tally, r.await(ctx, plan, tally, gaps.All)
+}
+
+// await adds these shards to the tally as they come. Progress counts those that are stored.
+func (r *run) await(ctx context.Context, plan *jobdir.Plan, tally *shard.Tally, lacking []int) error {
 	var total, left int64
 	for _, s := range plan.Shards {
 		total += s.Size()
 	}
-	for _, i := range gaps.All {
+	for _, i := range lacking {
 		left += plan.Shards[i].Size()
 	}
-	pools := r.dispatcher.start(r.batch, r.experiment.Job, plan.Shards, gaps.All)
-	r.log.Info("job started", "shards", len(plan.Shards), "stored", len(plan.Shards)-len(gaps.All), "pools", pools)
-	for {
+	var unsaved []reply
+	for awaited, young := len(lacking), time.After(brief); ; {
 		// Read first, so that the replies that came before a stop are still stored.
 		stopped := ctx.Err()
-		replies, obstacle, err := r.dispatcher.collect(r.batch)
+		replies, obstacle, failed := r.dispatcher.collect(r.batch)
 		for _, reply := range replies {
 			// One that does not fit ends the job: its worker's others cannot be trusted.
 			if err := tally.Add(plan.Shards[reply.index], reply.partial); err != nil {
-				return nil, fmt.Errorf("%s gave a wrong answer for shard %d: %w", reply.worker, reply.index, err)
+				return fmt.Errorf("%s gave a wrong answer for shard %d: %w", reply.worker, reply.index, err)
 			}
-			if err := r.insist(ctx, func() error { return plan.Save(reply.index, reply.partial) }); err != nil {
-				return nil, err
-			}
-			left -= plan.Shards[reply.index].Size()
 		}
-		r.job.update(func(state *pb.Job) { state.Progress = float64(total-left) / float64(total) })
-		switch {
-		case err != nil || left == 0:
-			return tally, err
-		case stopped != nil:
-			return nil, stopped
+		if awaited, unsaved = awaited-len(replies), append(unsaved, replies...); young == nil || stopped != nil {
+			for _, reply := range unsaved {
+				if err := r.save(ctx, plan, reply); err != nil {
+					return err
+				}
+				left -= plan.Shards[reply.index].Size()
+			}
+			unsaved = nil
+		}
+		r.job.setProgress(float64(total-left) / float64(total))
+		if failed != nil || awaited == 0 {
+			return failed
+		} else if stopped != nil {
+			return stopped
 		}
 		r.job.setObstacle(obstacle)
 		select {
 		case <-r.batch.changed:
+		case <-young:
+			young = nil
 		case <-ctx.Done():
 		}
 	}
+}
+
+func (r *run) save(ctx context.Context, plan *jobdir.Plan, reply reply) error {
+	if !r.resumable {
+		return nil
+	}
+	return r.insist(ctx, func() error { return plan.Save(reply.index, reply.partial) })
 }
 
 // read insists on an answer from the disk, though that may be that a file is lost.

@@ -46,8 +46,8 @@ func (s *service) Upload(stream pb.CoordinatorService_UploadServer) error {
 	return stream.SendAndClose(&pb.UploadResponse{InputDigest: digest})
 }
 
-func (s *service) SubmitJob(_ context.Context, req *pb.SubmitJobRequest) (*pb.SubmitJobResponse, error) {
-	j, err := s.jobs.submit(req)
+func (s *service) SubmitJob(ctx context.Context, req *pb.SubmitJobRequest) (*pb.SubmitJobResponse, error) {
+	j, err := s.jobs.submit(ctx, req)
 	if err != nil && s.jobs.life.Err() != nil {
 		return nil, cluster.Stopping(cluster.Coordinator)
 	} else if err != nil {

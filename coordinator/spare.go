@@ -44,28 +44,31 @@ func (r *registry) keepWithinRoom() {
 func (r *registry) weigh(j *job) {
 	size := r.state.size(j.id)
 	r.quota.used.Add(size - j.size)
-	j.size, j.spare = size, inputSize(j.dir)
+	j.size = size
+	r.setSpare(j, inputSize(j.dir))
 }
+
+func (r *registry) setSpare(j *job, size int64) { r.spare, j.spare = r.spare-j.spare+size, size }
 
 // shed frees the input of the job that ended first, if those kept take more than the room.
 func (r *registry) shed(room int64) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.spare <= room {
+		return false
+	}
 	var keeping []*job
 	for _, j := range r.jobs {
 		if j.spare > 0 {
-			keeping, room = append(keeping, j), room-j.spare
+			keeping = append(keeping, j)
 		}
-	}
-	if room >= 0 {
-		return false
 	}
 	j := slices.MinFunc(keeping, byEnd)
 	if err := j.dir.Trim(); err != nil {
 		r.cfg.Log.Warn("cannot free a job's input", "job", j.id, "error", err)
 	}
 	r.weigh(j)
-	j.spare = 0 // it is not tried again
+	r.setSpare(j, 0) // it is not tried again
 	return true
 }
 

@@ -121,8 +121,9 @@ func TestJobPausesWhileItCannotUseTheDisk(t *testing.T) {
 	obstacle := c.file(r.id(t), "shards")
 	c.log.Await(t, "job started", 1)
 	check(t, os.WriteFile(obstacle, nil, 0o600))
-	close(tokens)
+	tokens <- struct{}{}
 	r.states.Await(t, "paused until .* writing", 1)
+	close(tokens)
 	c.stop()
 	c.boot()
 	c.log.Await(t, `"job paused".* error="open `, 1)

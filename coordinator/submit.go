@@ -19,6 +19,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/jobdir"
+	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/shard"
 	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
@@ -30,25 +31,40 @@ const maxNotes = 64 << 10
 type submission struct {
 	id          string
 	request     *gof.Request
-	input       input  // only its digest, if it was uploaded
-	fit         []byte // the parts to store after the input, if the model was fitted here
+	input       input        // only its digest, if it was uploaded
+	fit         bytes.Buffer // the parts to store after the input, if the model was fitted here
 	fingerprint string
 }
 
-// prepare does any search for the fit that the client has left undone.
-func (s *submission) prepare(ctx context.Context) (*gof.Experiment, error) {
-	came := s.request.Input.Fitted
-	if err := s.request.Fit(ctx, 1); err != nil {
+// prepare decodes the input, and does any search for the fit that the client has left undone.
+func (s *submission) prepare(ctx context.Context, r *runner) (*gof.Experiment, error) {
+	request, err := onCore(ctx, r.cores, func() (_ *gof.Request, err error) {
+		s.request.Input, err = wire.ReadInput(s.input.reader())
+		return s.request, err
+	})
+	if err != nil {
 		return nil, err
 	}
-	if s.request.Input.Fitted && !came {
-		var fit bytes.Buffer
-		if err := wire.WriteFit(&fit, s.request.Input); err != nil {
+	given := request.Input
+	if needsSearch(request) {
+		err := r.search(ctx, func(threads int) error {
+			r.dispatcher.log.Info("fitting", "job", s.id, "model", request.Settings.Model, "threads", threads)
+			return request.Fit(ctx, threads)
+		})
+		if err != nil {
 			return nil, err
 		}
-		s.fit = fit.Bytes()
 	}
-	return s.request.Prepare()
+	experiment, err := onCore(ctx, r.cores, request.Prepare)
+	if err == nil && experiment.Job.Input().Fitted && !given.Fitted {
+		err = wire.WriteFit(&s.fit, experiment.Job.Input())
+	}
+	return experiment, err
+}
+
+func needsSearch(r *gof.Request) bool {
+	family, err := model.Lookup(r.Settings.Model)
+	return err == nil && r.Input.Model == nil && (family.Fit != nil || family.Blocks && r.Input.Blocks == nil)
 }
 
 func newSubmission(req *pb.SubmitJobRequest) (s submission, err error) {
@@ -75,16 +91,23 @@ func newSubmission(req *pb.SubmitJobRequest) (s submission, err error) {
 }
 
 // submit returns the request's job, which it stores and starts unless it has it already.
-func (r *registry) submit(req *pb.SubmitJobRequest) (*job, error) {
+func (r *registry) submit(ctx context.Context, req *pb.SubmitJobRequest) (*job, error) {
 	s, err := newSubmission(req)
 	if err != nil {
 		return nil, err
 	}
+	// With a key, the work goes on if its caller leaves: a repeated call may be waiting for it.
+	if req.GetIdempotencyKey() != "" {
+		ctx = context.WithoutCancel(ctx)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.life, cancel)()
 	found, err, _ := r.creating.Do(s.id, func() (any, error) {
 		if j, err := r.find(s.id); err == nil {
 			return j, nil
 		}
-		return r.create(s)
+		return r.create(ctx, &s)
 	})
 	if err != nil {
 		return nil, err
@@ -96,8 +119,7 @@ func (r *registry) submit(req *pb.SubmitJobRequest) (*job, error) {
 	return j, nil
 }
 
-// create goes on if its caller leaves, since a repeated call may be waiting for it.
-func (r *registry) create(s submission) (j *job, err error) {
+func (r *registry) create(ctx context.Context, s *submission) (j *job, err error) {
 	if err := r.admit(); err != nil {
 		return nil, err
 	}
@@ -110,7 +132,7 @@ func (r *registry) create(s submission) (j *job, err error) {
 	}()
 	if s.input.data == nil {
 		var release func()
-		if s.input, release, err = r.uploads.open(r.life, s.input.digest); err != nil {
+		if s.input, release, err = r.uploads.open(ctx, s.input.digest); err != nil {
 			return nil, err
 		}
 		defer release()
@@ -118,16 +140,17 @@ func (r *registry) create(s submission) (j *job, err error) {
 	if err := r.uploads.checkSize(s.input.size); err != nil {
 		return nil, err
 	}
-	experiment, err := onCore(r.life, r.runner.cores, func() (_ *gof.Experiment, err error) {
-		if s.request.Input, err = wire.ReadInput(s.input.reader()); err != nil {
+	if s.input.size > alwaysSmall {
+		if err := r.runner.submitted.Acquire(ctx, s.input.size); err != nil {
 			return nil, err
 		}
-		return s.prepare(r.life)
-	})
+		defer r.runner.submitted.Release(s.input.size)
+	}
+	experiment, err := s.prepare(ctx, r.runner)
 	if err != nil {
 		return nil, err
 	}
-	need := diskNeed(s.input.size+int64(len(s.fit)), experiment.Job.Settings())
+	need := diskNeed(s.input.size+int64(s.fit.Len()), experiment.Job.Settings())
 	if err := r.quota.reserve(need); err != nil {
 		return nil, err
 	}
@@ -167,7 +190,7 @@ func (r *registry) withdraw(reserved int64) {
 	cluster.Signal(r.settled)
 }
 
-func (r *registry) store(s submission, full gof.Request) (*job, error) {
+func (r *registry) store(s *submission, full gof.Request) (*job, error) {
 	g, settings := full.Input.Graph, full.Settings
 	summary, err := protojson.Marshal(&pb.Job{
 		Model: settings.Model, Nodes: uint32(g.Nodes()), Edges: float64(g.Edges()), Samples: uint32(settings.Samples), CreateTime: timestamppb.Now(),
@@ -175,15 +198,19 @@ func (r *registry) store(s submission, full gof.Request) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	digest, stored := s.input.digest, func() io.Reader { return io.MultiReader(s.input.reader(), bytes.NewReader(s.fit)) }
-	if s.fit != nil {
+	digest, stored := s.input.digest, func() io.Reader { return io.MultiReader(s.input.reader(), bytes.NewReader(s.fit.Bytes())) }
+	if s.fit.Len() > 0 {
 		sum := sha256.New()
 		if _, err := io.Copy(sum, stored()); err != nil {
 			return nil, err
 		}
 		digest = hex.EncodeToString(sum.Sum(nil))
 	}
-	dir, err := jobdir.Create(r.state.path(s.id), jobdir.Job{
+	create := jobdir.CreateTemporary
+	if r.runner.resumable {
+		create = jobdir.Create
+	}
+	dir, err := create(r.state.path(s.id), jobdir.Job{
 		InputDigest: digest, Settings: settings, Notes: full.Notes, Alpha: full.Alpha, Tail: full.Tail,
 		Labels: map[string]string{summaryLabel: string(summary), requestLabel: s.fingerprint},
 	}, stored())

@@ -42,8 +42,12 @@ func (d *dispatcher) watch(ctx context.Context, membership *cluster.Membership) 
 func (d *dispatcher) reconcile(members []cluster.Member) (added []*link) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	present := make(map[cluster.Member]bool, len(members))
+	for _, member := range members {
+		present[member] = true
+	}
 	for name, l := range d.links {
-		if !slices.Contains(members, l.member) {
+		if !present[l.member] {
 			delete(d.links, name)
 			d.scheduler.Leave(name)
 			l.retire()

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -24,21 +25,18 @@ type call struct {
 	stream        pb.WorkerService_ComputeServer
 	sending       sync.Mutex // gRPC allows one sender at a time
 	stopHeartbeat func()
+	hasInput      atomic.Bool
 	unread        []byte
 	received      int64
 }
 
 func startCall(stream pb.WorkerService_ComputeServer) *call {
 	c := &call{stream: stream}
-	// A send that fails also ends the stream's context, which stops the work.
-	beat := func() {
-		_ = c.send(&pb.ComputeResponse{Event: &pb.ComputeResponse_Heartbeat{Heartbeat: new(pb.Heartbeat)}})
-	}
-	beat()
+	c.beat()
 	stop := make(chan struct{})
 	var beating sync.WaitGroup
 	beating.Go(func() {
-		for ticks := time.Tick(heartbeatInterval); ; beat() {
+		for ticks := time.Tick(heartbeatInterval); ; c.beat() {
 			select {
 			case <-ticks:
 			case <-stop:
@@ -51,6 +49,11 @@ func startCall(stream pb.WorkerService_ComputeServer) *call {
 		beating.Wait()
 	})
 	return c
+}
+
+// beat ignores a send that fails: that also ends the stream's context, which stops the work.
+func (c *call) beat() {
+	_ = c.send(&pb.ComputeResponse{Event: &pb.ComputeResponse_Heartbeat{Heartbeat: &pb.Heartbeat{HasInput: c.hasInput.Load()}}})
 }
 
 func (c *call) send(reply *pb.ComputeResponse) error {

@@ -183,6 +183,7 @@ func (s *service) Compute(stream pb.WorkerService_ComputeServer) error {
 		return err
 	}
 	defer release()
+	call.hasInput.Store(true)
 	tile, began := wire.ToShard(task), time.Now()
 	defer s.occupy(job, job.Memory(tile))()
 	partial, err := job.Compute(ctx, tile, nil)
@@ -216,6 +217,8 @@ func (s *service) prepare(ctx context.Context, work *pb.Work, call *call) (job p
 			release()
 		}
 	}()
+	call.hasInput.Store(true)
+	call.beat()
 	job.releaseInput = release
 	job.Job, err = shard.NewJob(in, settings)
 	return job, err

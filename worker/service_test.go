@@ -24,9 +24,9 @@ import (
 // script plays the coordinator's side of one call, and counts the replies.
 type script struct {
 	grpc.ServerStream
-	ctx                          context.Context
-	requests                     []*pb.ComputeRequest
-	wanted, heartbeats, partials int
+	ctx                                    context.Context
+	requests                               []*pb.ComputeRequest
+	wanted, heartbeats, supplied, partials int
 }
 
 func (s *script) Context() context.Context { return s.ctx }
@@ -45,7 +45,11 @@ func (s *script) Send(reply *pb.ComputeResponse) error {
 	case *pb.ComputeResponse_InputWanted:
 		s.wanted++
 	case *pb.ComputeResponse_Heartbeat:
-		s.heartbeats++
+		if reply.GetHeartbeat().GetHasInput() {
+			s.supplied++
+		} else {
+			s.heartbeats++
+		}
 	case *pb.ComputeResponse_Partial:
 		s.partials++
 	}
@@ -129,8 +133,8 @@ func TestShardWaitsForAThreadAndKeepsReporting(t *testing.T) {
 		s.threads.TryAcquire(1)
 		time.AfterFunc(5*heartbeatInterval+time.Millisecond, func() { s.threads.Release(1) })
 		call, _ := newScript(t)
-		if err := s.Compute(call); err != nil || call.heartbeats != 6 || call.partials != 1 {
-			t.Errorf("%d heartbeats and %d partials, error %v; want 6 and 1", call.heartbeats, call.partials, err)
+		if err := s.Compute(call); err != nil || call.heartbeats != 6 || call.supplied != 1 || call.partials != 1 {
+			t.Errorf("%d heartbeats, %d more with the input and %d partials, error %v; want 6, 1 and 1", call.heartbeats, call.supplied, call.partials, err)
 		}
 	})
 }

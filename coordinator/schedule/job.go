@@ -8,13 +8,15 @@ import (
 // job is the shards of one job, and their history.
 type job struct {
 	id         JobID
-	memory     Memory
+	needs      Needs
 	shards     []shardState
 	queues     [][]int // the waiting shards of each group
 	waiting    int
 	stragglers []int // shards that are due another copy
 	paused     bool
 	on         map[string]*presence // by worker
+	fetching   map[string]bool      // the workers that have leases, and may lack the input
+	maxFetches int
 
 	active  int           // its leases that are not slow
 	longest time.Duration // that a shard has taken
@@ -29,14 +31,18 @@ type shardState struct {
 
 // presence is a job's standing with one worker.
 type presence struct {
-	group   int  // that it took from last, or -1
-	failed  bool // it gave an error, or hung
-	leases  int
-	threads int // the most leases at once since the job was loaded there; 0 if it is not
+	group    int  // that it took from last, or -1
+	failed   bool // it gave an error, or hung
+	supplied bool // it has the input
+	leases   int
+	threads  int // the most leases at once since the job was loaded there; 0 if it is not
 }
 
-func newJob(id JobID, groupSizes []int, memory Memory, now time.Time) *job {
-	j := &job{id: id, memory: memory, queues: make([][]int, len(groupSizes)), on: make(map[string]*presence), served: now}
+func newJob(id JobID, groupSizes []int, needs Needs, maxFetches int, now time.Time) *job {
+	j := &job{
+		id: id, needs: needs, queues: make([][]int, len(groupSizes)), served: now,
+		on: make(map[string]*presence), fetching: make(map[string]bool), maxFetches: maxFetches,
+	}
 	for group, size := range groupSizes {
 		for range size {
 			j.queues[group] = append(j.queues[group], len(j.shards))
@@ -47,16 +53,35 @@ func newJob(id JobID, groupSizes []int, memory Memory, now time.Time) *job {
 	return j
 }
 
-func (j *job) at(worker string) *presence {
+func (j *job) at(worker string) presence {
+	if p := j.on[worker]; p != nil {
+		return *p
+	}
+	return presence{group: -1}
+}
+
+// enter is at, for making a change.
+func (j *job) enter(worker string) *presence {
 	if j.on[worker] == nil {
-		j.on[worker] = &presence{group: -1}
+		j.on[worker] = new(j.at(worker))
 	}
 	return j.on[worker]
 }
 
+func (j *job) supply(worker string) {
+	j.enter(worker).supplied = true
+	delete(j.fetching, worker)
+}
+
+// spent reports whether the job has nothing for any worker.
+func (j *job) spent() bool { return j.paused || j.waiting+len(j.stragglers) == 0 }
+
 // offers reports whether the job has a shard for the worker.
 func (j *job) offers(worker string) bool {
-	return !j.paused && (j.waiting > 0 || j.stragglerFor(worker) >= 0)
+	if j.spent() || len(j.fetching) >= j.maxFetches && !j.at(worker).supplied && !j.fetching[worker] {
+		return false
+	}
+	return j.waiting > 0 || j.stragglerFor(worker) >= 0
 }
 
 func (j *job) stragglerFor(worker string) int {
@@ -67,13 +92,13 @@ func (j *job) stragglerFor(worker string) int {
 
 // take returns a waiting shard, from the worker's last group if that has one,
 // or else a straggler.
-func (j *job) take(name string, workers []worker) int {
+func (j *job) take(name string, workers []*worker) int {
 	if j.waiting == 0 {
 		next := j.stragglers[j.stragglerFor(name)]
 		j.dropStraggler(next)
 		return next
 	}
-	p := j.at(name)
+	p := j.enter(name)
 	if p.group < 0 || len(j.queues[p.group]) == 0 {
 		p.group = j.neediestGroup(workers)
 	}
@@ -88,7 +113,10 @@ func (j *job) dropStraggler(index int) {
 }
 
 // neediestGroup returns the group that leaves a newcomer the most shards.
-func (j *job) neediestGroup(workers []worker) int {
+func (j *job) neediestGroup(workers []*worker) int {
+	if len(j.queues) == 1 {
+		return 0
+	}
 	sharing := make([]int, len(j.queues))
 	for _, w := range workers {
 		if group := j.at(w.name).group; group >= 0 {

@@ -17,7 +17,7 @@ type history struct {
 	now     time.Time
 	slots   map[string]int  // of the workers present
 	counted map[JobID][]int // how often each shard of a live job was counted
-	memory  map[JobID]Memory
+	memory  map[JobID]Needs
 	lastJob JobID
 	copies  int // leases given for a shard that had one
 	issued  []Lease
@@ -32,7 +32,7 @@ func TestRandomHistoriesCountEachShardOnce(t *testing.T) {
 	for seed := range seeds {
 		h := &history{
 			T: t, seed: seed, rng: rand.New(rand.NewPCG(seed, 0)), s: New(testConfig), now: t0,
-			slots: make(map[string]int), counted: make(map[JobID][]int), memory: make(map[JobID]Memory),
+			slots: make(map[string]int), counted: make(map[JobID][]int), memory: make(map[JobID]Needs),
 		}
 		for range 60 {
 			h.step()
@@ -94,7 +94,7 @@ func (h *history) add() {
 	}
 	h.lastJob++
 	h.counted[h.lastJob] = make([]int, total)
-	h.memory[h.lastJob] = Memory{h.rng.Int64N(50), h.rng.Int64N(20)}
+	h.memory[h.lastJob] = Needs{h.rng.Int64N(50), h.rng.Int64N(20), h.rng.Int64N(60)}
 	h.s.Add(h.lastJob, sizes, h.memory[h.lastJob], h.now)
 }
 
@@ -106,6 +106,9 @@ func (h *history) reply(l Lease) {
 		h.ended(l, h.s.Lose(l), true)
 	case 2:
 		h.s.Renew(l, h.now)
+		if l.Shard%2 == 0 {
+			h.s.Supply(l)
+		}
 	default:
 		h.complete(l)
 	}
@@ -189,5 +192,5 @@ func (h *history) finish() {
 		h.check(slices.Min(counts) == 1 && slices.Max(counts) == 1, "a shard was not counted exactly once")
 		h.s.Remove(id)
 	}
-	h.check(len(h.s.jobs)+len(h.s.leases)+len(h.s.busy) == 0, "the scheduler holds on to ended jobs")
+	h.check(len(h.s.jobs)+len(h.s.leases) == 0 && len(h.s.known) == len(h.slots), "the scheduler holds on to ended jobs or lost workers")
 }

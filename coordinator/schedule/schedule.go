@@ -25,6 +25,11 @@ type Config struct {
 	// MaxLosses is how many workers may be lost in the middle of one shard
 	// before the shard is taken to be the cause, and its job is given up.
 	MaxLosses int
+	// Fetches is how many workers may fetch a job's input at once, unless more
+	// fit in FetchBytes. They share one link, so all at once would all start late,
+	// and a job that a few can finish need not be sent to the rest.
+	Fetches    int
+	FetchBytes int64
 }
 
 // JobID names a job. None may be used twice.
@@ -50,33 +55,47 @@ type worker struct {
 	name   string
 	slots  int
 	memory int64
+	busy   int // its leases
+	joined bool
 }
 
 // Scheduler holds the jobs, workers and leases. It is not safe for concurrent use.
 type Scheduler struct {
 	cfg     Config
-	workers []worker // those that may be given shards
+	workers []*worker          // those that may be given shards
+	known   map[string]*worker // those, and any others that still hold a lease
 	jobs    []*job
 	leases  map[Lease]*holding
-	busy    map[string]int // the number of leases of each worker, present or not
 	tries   uint64
 }
 
 // New returns a scheduler with no jobs or workers.
 func New(cfg Config) *Scheduler {
-	return &Scheduler{cfg: cfg, leases: make(map[Lease]*holding), busy: make(map[string]int)}
+	return &Scheduler{cfg: cfg, leases: make(map[Lease]*holding), known: make(map[string]*worker)}
 }
 
 // Join lets a worker hold that many shards at once, within that many bytes.
 func (s *Scheduler) Join(name string, slots int, memory int64) {
-	s.Leave(name)
-	s.workers = append(s.workers, worker{name, slots, memory})
+	w := cmp.Or(s.known[name], &worker{name: name})
+	if !w.joined {
+		s.workers = append(s.workers, w)
+	}
+	s.known[name], w.slots, w.memory, w.joined = w, slots, memory, true
 }
 
 // Leave gives a worker no more shards until it joins again. It keeps those that
 // it holds: news of its death may be false.
 func (s *Scheduler) Leave(name string) {
-	s.workers = slices.DeleteFunc(s.workers, func(w worker) bool { return w.name == name })
+	if w := s.known[name]; w != nil {
+		s.workers, w.joined = slices.DeleteFunc(s.workers, func(other *worker) bool { return other == w }), false
+		s.forgetIfGone(w)
+	}
+}
+
+func (s *Scheduler) forgetIfGone(w *worker) {
+	if !w.joined && w.busy == 0 {
+		delete(s.known, w.name)
+	}
 }
 
 // Capacity returns the number of workers and of their slots, and the memory of the largest.
@@ -89,14 +108,17 @@ func (s *Scheduler) Capacity() (workers, slots int, memory int64) {
 
 // Worker returns how many shards a worker holds, and whether it may be given more.
 func (s *Scheduler) Worker(name string) (shards int, present bool) {
-	return s.busy[name], slices.ContainsFunc(s.workers, func(w worker) bool { return w.name == name })
+	if w := s.known[name]; w != nil {
+		return w.busy, w.joined
+	}
+	return 0, false
 }
 
 // Add starts a job. Its shards are numbered from 0, in consecutive groups of the
 // given sizes. The shards of a group share something costly to set up, so a
 // worker stays with a group while it can.
-func (s *Scheduler) Add(id JobID, groupSizes []int, memory Memory, now time.Time) {
-	s.jobs = append(s.jobs, newJob(id, groupSizes, memory, now))
+func (s *Scheduler) Add(id JobID, groupSizes []int, needs Needs, now time.Time) {
+	s.jobs = append(s.jobs, newJob(id, groupSizes, needs, max(s.cfg.Fetches, int(s.cfg.FetchBytes/max(needs.Input, 1)), 1), now))
 }
 
 // Pause stops or resumes the giving out of a job's shards.
@@ -122,30 +144,37 @@ func (s *Scheduler) Remove(id JobID) {
 // event but Renew.
 func (s *Scheduler) Assign(now time.Time) []Lease {
 	var leases []Lease
+	offering := slices.DeleteFunc(slices.Clone(s.jobs), (*job).spent)
 	// One shard to each worker in a round spreads a small job over them all.
 	for before := -1; before < len(leases); {
 		before = len(leases)
 		for _, w := range s.workers {
-			if s.busy[w.name] >= w.slots {
+			if len(offering) == 0 {
+				return leases
+			}
+			if w.busy >= w.slots {
 				continue
 			}
-			if j := s.nextJob(w, now); j != nil {
-				leases = append(leases, s.lease(j, w.name, now))
+			if j := s.nextJob(w, offering, now); j != nil {
+				leases = append(leases, s.lease(j, w, now))
+				offering = slices.DeleteFunc(offering, (*job).spent)
 			}
 		}
 	}
 	return leases
 }
 
-func (s *Scheduler) lease(j *job, worker string, now time.Time) Lease {
+func (s *Scheduler) lease(j *job, w *worker, now time.Time) Lease {
 	s.tries++
-	l := Lease{j.id, j.take(worker, s.workers), worker, s.tries}
+	l := Lease{j.id, j.take(w.name, s.workers), w.name, s.tries}
 	s.leases[l] = &holding{job: j, start: now, deadline: now.Add(s.cfg.Lease)}
-	s.busy[worker]++
+	w.busy++
 	j.shards[l.Shard].copies = append(j.shards[l.Shard].copies, l)
 	j.active, j.lastTry, j.served = j.active+1, s.tries, now
-	p := j.at(worker)
-	p.leases++
+	p := j.enter(w.name)
+	if p.leases++; !p.supplied {
+		j.fetching[w.name] = true
+	}
 	p.threads = max(p.threads, p.leases)
 	return l
 }
@@ -155,6 +184,16 @@ func (s *Scheduler) Renew(l Lease, now time.Time) {
 	if h := s.leases[l]; h != nil {
 		h.deadline, h.begun = now.Add(s.cfg.Lease), true
 	}
+}
+
+// Supply records that a lease's worker has the job's input, and reports whether
+// that is news: another worker may then fetch it.
+func (s *Scheduler) Supply(l Lease) (news bool) {
+	h := s.leases[l]
+	if news = h != nil && h.job.fetching[l.Worker]; news {
+		h.job.supply(l.Worker)
+	}
+	return news
 }
 
 // Review is to be called regularly. It finds the shards that are slow enough
@@ -170,6 +209,8 @@ func (s *Scheduler) Review(now time.Time) (overdue []Lease) {
 		patience := max(s.cfg.Slow, 3*j.longest)
 		if h.slow = age > patience; !h.slow {
 			j.active++
+		} else {
+			j.supply(l.Worker) // a slow link must not keep the others waiting
 		}
 		// Each further copy waits four times as long: the shard may just be large.
 		if copies := j.shards[l.Shard].copies; l == copies[len(copies)-1] && age>>(2*(len(copies)-1)) > patience {
@@ -191,12 +232,13 @@ func (s *Scheduler) Complete(l Lease, now time.Time) (counts bool, others []Leas
 		return false, nil
 	}
 	j := h.job
+	j.supply(l.Worker)
 	j.longest, j.served = max(j.longest, now.Sub(h.start)), now
 	others = slices.Clone(j.shards[l.Shard].copies)
 	for _, other := range others {
 		// A worker that was overtaken in spite of its head start may be hung.
 		if s.end(other); other.try < l.try {
-			j.at(other.Worker).failed = true
+			j.enter(other.Worker).failed = true
 		}
 	}
 	return true, others
@@ -219,7 +261,7 @@ func (s *Scheduler) Fail(l Lease) Outcome {
 		return Ignored
 	}
 	j := h.job
-	j.at(l.Worker).failed = true
+	j.enter(l.Worker).failed = true
 	j.shards[l.Shard].failures++
 	return s.retry(j, l, j.shards[l.Shard].failures < s.cfg.MaxFailures || s.hasUntriedWorker(j))
 }
@@ -256,11 +298,14 @@ func (s *Scheduler) end(l Lease) *holding {
 		return nil
 	}
 	delete(s.leases, l)
-	if s.busy[l.Worker]--; s.busy[l.Worker] == 0 {
-		delete(s.busy, l.Worker)
+	j, w := h.job, s.known[l.Worker]
+	w.busy--
+	s.forgetIfGone(w)
+	p := j.enter(w.name)
+	if p.leases--; p.leases == 0 {
+		delete(j.fetching, w.name)
 	}
-	j := h.job
-	if j.at(l.Worker).leases--; !h.slow {
+	if !h.slow {
 		j.active--
 	}
 	j.shards[l.Shard].copies = slices.DeleteFunc(j.shards[l.Shard].copies, func(c Lease) bool { return c == l })

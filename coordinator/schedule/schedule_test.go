@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -8,13 +9,13 @@ import (
 
 var (
 	t0         = time.Unix(0, 0)
-	testConfig = Config{Lease: time.Minute, Slow: 30 * time.Second, Turn: 10 * time.Minute, MaxFailures: 3, MaxLosses: 2}
+	testConfig = Config{Lease: time.Minute, Slow: 30 * time.Second, Turn: 10 * time.Minute, MaxFailures: 3, MaxLosses: 2, Fetches: 2, FetchBytes: 100}
 )
 
 // start returns a scheduler with job 1 and workers of one slot each.
 func start(groupSizes []int, workers ...string) *Scheduler {
 	s := New(testConfig)
-	s.Add(1, groupSizes, Memory{}, t0)
+	s.Add(1, groupSizes, Needs{}, t0)
 	for _, name := range workers {
 		s.Join(name, 1, 100)
 	}
@@ -111,7 +112,7 @@ func TestOnlyLossesInMidShardCount(t *testing.T) {
 func TestJobsTakeTurnsOnOneSlot(t *testing.T) {
 	s := start([]int{100}, "a")
 	l := assign(t, s, 1)[0]
-	s.Add(2, []int{2}, Memory{}, t0)
+	s.Add(2, []int{2}, Needs{}, t0)
 	var order []JobID
 	for range 5 {
 		complete(s, l)
@@ -125,7 +126,7 @@ func TestJobsTakeTurnsOnOneSlot(t *testing.T) {
 
 func TestQuickShardsKeepTheirShareOfSlots(t *testing.T) {
 	s := start([]int{100}, "a", "b")
-	s.Add(2, []int{100}, Memory{}, t0)
+	s.Add(2, []int{100}, Needs{}, t0)
 	quick := assign(t, s, 2)[1]
 	for range 10 {
 		complete(s, quick)
@@ -187,12 +188,12 @@ func TestHungWorkerDoesNotKeepAJobFromOneThatFailedOnce(t *testing.T) {
 
 func TestShardsAreAdmittedByMemory(t *testing.T) {
 	s := New(testConfig)
-	s.Add(1, []int{100}, Memory{Process: 50, Thread: 20}, t0)
+	s.Add(1, []int{100}, Needs{Process: 50, Thread: 20}, t0)
 	s.Join("small", 8, 69)
 	assign(t, s, 0)
 	s.Join("large", 8, 100)
 	assign(t, s, 2)
-	s.Add(2, []int{100}, Memory{Process: 60, Thread: 5}, t0)
+	s.Add(2, []int{100}, Needs{Process: 60, Thread: 5}, t0)
 	if l := assign(t, s, 1)[0]; l.Job != 2 || l.Worker != "small" {
 		t.Fatalf("assigned %v", l)
 	}
@@ -201,8 +202,8 @@ func TestShardsAreAdmittedByMemory(t *testing.T) {
 func TestJobsThatCannotShareAWorkerTakeLongTurns(t *testing.T) {
 	s := New(testConfig)
 	s.Join("a", 2, 100)
-	s.Add(1, []int{100}, Memory{Process: 60}, t0)
-	s.Add(2, []int{100}, Memory{Process: 60}, t0)
+	s.Add(1, []int{100}, Needs{Process: 60}, t0)
+	s.Add(2, []int{100}, Needs{Process: 60}, t0)
 	held := assign(t, s, 2)
 	complete(s, held[0])
 	if held[0] = assign(t, s, 1)[0]; held[0].Job != 1 {
@@ -225,4 +226,52 @@ func TestPausedJobGetsNothing(t *testing.T) {
 	assign(t, s, 0)
 	s.Pause(1, false)
 	assign(t, s, 1)
+}
+
+func TestWorkersFetchALargeInputAFewAtATime(t *testing.T) {
+	s := New(testConfig)
+	s.Add(1, []int{100}, Needs{Input: 1000}, t0)
+	for _, name := range []string{"a", "b", "c", "d", "e", "f", "g"} {
+		s.Join(name, 2, 100)
+	}
+	first := assign(t, s, 4)
+	s.Supply(first[0])
+	if l := assign(t, s, 2)[0]; l.Worker != "c" {
+		t.Fatalf("%s fetches next", l.Worker)
+	}
+	s.Lose(first[1])
+	s.Lose(first[3])
+	assign(t, s, 2)
+	if got := reviewed(s, testConfig.Slow+1); len(got) != 4 {
+		t.Fatalf("two slow fetches made way for %v", got)
+	}
+	s.Add(2, []int{100}, Needs{Input: 10}, t0)
+	if l := assign(t, s, 2)[0]; l.Job != 2 {
+		t.Fatalf("the last worker got %v", l)
+	}
+}
+
+// BenchmarkCompletion is one event on a cluster of 1,000 workers, with so many jobs of so many shards.
+func BenchmarkCompletion(b *testing.B) {
+	for _, size := range [][2]int{{1, 100_000}, {128, 10}, {128, 1000}} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			s := New(Config{Fetches: 1000})
+			for w := range 1000 {
+				s.Join(fmt.Sprint("worker-", w), 8, 100)
+			}
+			var held []Lease
+			for last := JobID(0); b.Loop(); held = held[1:] {
+				for len(held) == 0 {
+					for range size[0] {
+						s.Remove(last + 1 - JobID(size[0]))
+						last++
+						s.Add(last, size[1:], Needs{}, t0)
+					}
+					held = s.Assign(t0)
+				}
+				complete(s, held[0])
+				held = append(held, s.Assign(t0)...)
+			}
+		})
+	}
 }

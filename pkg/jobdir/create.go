@@ -23,11 +23,17 @@ import (
 // cut; if it fails, it leaves nothing. The error matches fs.ErrExist if the
 // directory already has a job.
 func Create(path string, job Job, input io.Reader) (*Dir, error) {
-	return create(path, job, copyOf(input))
+	return create(path, job, copyOf(input), placement{durable: true})
+}
+
+// CreateTemporary is Create for a job that is of no use after a power cut.
+// Nothing that is written through the Dir waits for the disk.
+func CreateTemporary(path string, job Job, input io.Reader) (*Dir, error) {
+	return create(path, job, copyOf(input), placement{})
 }
 
 // create writes the job file last, so that a directory with one has its input.
-func create(path string, job Job, input source) (*Dir, error) {
+func create(path string, job Job, input source, how placement) (*Dir, error) {
 	r, err := job.record()
 	if err = cmp.Or(err, checkDigest(job.InputDigest)); err != nil {
 		return nil, err
@@ -37,11 +43,12 @@ func create(path string, job Job, input source) (*Dir, error) {
 		return nil, err
 	}
 	d := newDir(path, job, r.body)
-	if err = d.putInput(input); err == nil && isNew {
+	d.placement = how
+	if err = d.putInput(input); err == nil && isNew && how.durable {
 		err = syncPath(filepath.Dir(filepath.Clean(path)))
 	}
 	if err == nil {
-		err = placement{durable: true, exclusive: true}.put(d.file(jobFile), r.write)
+		err = placement{durable: how.durable, exclusive: true}.put(d.file(jobFile), r.write)
 	}
 	if err == nil {
 		return d, nil
@@ -78,7 +85,7 @@ func makeEmpty(path string) (isNew bool, err error) {
 }
 
 func (d *Dir) putInput(input source) error {
-	return placement{durable: true}.put(d.InputPath(), func(file io.Writer) error {
+	return d.put(d.InputPath(), func(file io.Writer) error {
 		digest, err := digestOf(func(sum io.Writer) error { return input(io.MultiWriter(file, sum)) })
 		if err == nil && digest != d.Job.InputDigest {
 			return fmt.Errorf("the input %w: its digest is %s", ErrDamaged, digest)
@@ -100,14 +107,13 @@ func Ensure(path string, request *gof.Request) (*Dir, *gof.Experiment, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	input := parts.Write
 	job := Job{Settings: full.Settings, Notes: full.Notes, Alpha: full.Alpha, Tail: full.Tail}
-	if job.InputDigest, err = digestOf(input); err != nil {
+	if job.InputDigest, err = digestOf(parts.Write); err != nil {
 		return nil, nil, err
 	}
-	d, err := create(path, job, input)
+	d, err := create(path, job, parts.Write, placement{durable: true})
 	if errors.Is(err, fs.ErrExist) {
-		d, err = reopen(path, job, input)
+		d, err = reopen(path, job, parts.Write)
 	}
 	if err == nil && d.CheckVersion() == nil {
 		_ = d.saveIDs(request.Input.IDs) // only a report reads them, and it can do without
@@ -135,7 +141,7 @@ func reopen(path string, job Job, input source) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newDir(path, job, r.body), placement{durable: true}.put(d.file(jobFile), r.write)
+	return newDir(path, job, r.body), d.put(d.file(jobFile), r.write)
 }
 
 // difference describes how j differs from another job, or is empty if they are the same test.

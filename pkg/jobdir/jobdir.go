@@ -121,10 +121,11 @@ type Dir struct {
 	Job  Job // read only
 	path string
 	key  string // of the job file's body, which an outcome must name
+	placement
 }
 
 func newDir(path string, job Job, body []byte) *Dir {
-	return &Dir{job, path, fmt.Sprintf("%x", sha256.Sum256(body))}
+	return &Dir{job, path, fmt.Sprintf("%x", sha256.Sum256(body)), placement{durable: true}}
 }
 
 // Open reads a directory's job. The error matches fs.ErrNotExist if there is

@@ -60,7 +60,7 @@ func (d *Dir) Failure() (failure Failure, err error) {
 }
 
 func (d *Dir) saveOutcome(name string, body []byte) error {
-	return placement{durable: true}.put(d.file(name), record{d.key + "/" + name, body}.write)
+	return d.put(d.file(name), record{d.key + "/" + name, body}.write)
 }
 
 func (d *Dir) readOutcome(name string) ([]byte, error) {

@@ -62,7 +62,7 @@ func (d *Dir) SetPlan(job *shard.Job, shards []shard.Shard) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := (placement{durable: true}).put(d.file(planFile), record{p.key, append(body, '\n')}.write); err != nil {
+	if err := d.put(d.file(planFile), record{p.key, append(body, '\n')}.write); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -126,6 +126,9 @@ func (p *Plan) save(how placement, i int, partial shard.Partial) error {
 		return err
 	}
 	path, key := p.shardFile(i)
+	if err := how.put(path, record{key, body}.write); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	// Not MkdirAll, which would bring back a job that has been deleted.
 	if err := os.Mkdir(filepath.Dir(path), 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
@@ -185,6 +188,6 @@ func (p *Plan) Compute(ctx context.Context, local shard.Local, indices []int) er
 		shards[k] = p.Shards[i]
 	}
 	return local.Compute(ctx, p.job, shards, func(k int, partial shard.Partial) error {
-		return p.save(placement{durable: true}, indices[k], partial)
+		return p.save(p.dir.placement, indices[k], partial)
 	})
 }

@@ -95,10 +95,12 @@ type placement struct {
 // that readers and other writers see all of it or nothing.
 func (p placement) put(path string, write func(io.Writer) error) error {
 	temporary := filepath.Join(filepath.Dir(path), temporaryPrefix+rand.Text())
-	defer func() { _ = os.Remove(temporary) }() // usually gone by then
 	err := p.fill(temporary, write)
 	if err == nil {
 		err = p.move(temporary, path)
+	}
+	if err != nil || p.exclusive {
+		_ = os.Remove(temporary) // if it is there
 	}
 	if err == nil && p.durable {
 		err = syncPath(filepath.Dir(path))

@@ -54,8 +54,9 @@ type CoordinatorServiceClient interface {
 	//	INVALID_ARGUMENT    no part was sent.
 	//	RESOURCE_EXHAUSTED  a message is over 4 MiB, or there is no room for the input.
 	Upload(ctx context.Context, opts ...grpc.CallOption) (grpc.ClientStreamingClient[UploadRequest, UploadResponse], error)
-	// SubmitJob checks a test, stores it and returns at once. The job then runs
-	// whether or not anyone watches it, and waits while there are no workers.
+	// SubmitJob checks a test, fits its model, stores it and returns. The job then
+	// runs whether or not anyone watches it, and waits while there are no workers.
+	// A call that ends early stops the fit, unless it has an idempotency key.
 	//
 	// Errors:
 	//
@@ -237,8 +238,9 @@ type CoordinatorServiceServer interface {
 	//	INVALID_ARGUMENT    no part was sent.
 	//	RESOURCE_EXHAUSTED  a message is over 4 MiB, or there is no room for the input.
 	Upload(grpc.ClientStreamingServer[UploadRequest, UploadResponse]) error
-	// SubmitJob checks a test, stores it and returns at once. The job then runs
-	// whether or not anyone watches it, and waits while there are no workers.
+	// SubmitJob checks a test, fits its model, stores it and returns. The job then
+	// runs whether or not anyone watches it, and waits while there are no workers.
+	// A call that ends early stops the fit, unless it has an idempotency key.
 	//
 	// Errors:
 	//

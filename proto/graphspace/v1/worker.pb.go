@@ -427,7 +427,9 @@ func (*InputWanted) Descriptor() ([]byte, []int) {
 
 // Heartbeat says that the worker is still at work on the task.
 type Heartbeat struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// It has the input by now, so another worker may fetch it.
+	HasInput      bool `protobuf:"varint,1,opt,name=has_input,json=hasInput,proto3" json:"has_input,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -460,6 +462,13 @@ func (x *Heartbeat) ProtoReflect() protoreflect.Message {
 // Deprecated: Use Heartbeat.ProtoReflect.Descriptor instead.
 func (*Heartbeat) Descriptor() ([]byte, []int) {
 	return file_graphspace_v1_worker_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Heartbeat) GetHasInput() bool {
+	if x != nil {
+		return x.HasInput
+	}
+	return false
 }
 
 // Partial is what one shard computed.
@@ -701,8 +710,9 @@ const file_graphspace_v1_worker_proto_rawDesc = "" +
 	"\theartbeat\x18\x02 \x01(\v2\x18.graphspace.v1.HeartbeatH\x00R\theartbeat\x122\n" +
 	"\apartial\x18\x03 \x01(\v2\x16.graphspace.v1.PartialH\x00R\apartialB\a\n" +
 	"\x05event\"\r\n" +
-	"\vInputWanted\"\v\n" +
-	"\tHeartbeat\"=\n" +
+	"\vInputWanted\"(\n" +
+	"\tHeartbeat\x12\x1b\n" +
+	"\thas_input\x18\x01 \x01(\bR\bhasInput\"=\n" +
 	"\aPartial\x12\x16\n" +
 	"\x06values\x18\x01 \x03(\x01R\x06values\x12\x1a\n" +
 	"\boverlaps\x18\x02 \x03(\x03R\boverlaps\"9\n" +

@@ -1,0 +1,39 @@
+package coordinator
+
+import (
+	"math"
+
+	"github.com/graphspace/graphspace/pkg/shard"
+)
+
+const (
+	// Each thread's share of a job is cut once more for so many pairs drawn, up
+	// to a limit. Both keep the cost of the calls small beside the work.
+	drawsPerCut = 1e7
+	maxCuts     = 16
+	// A long job is cut for a thread for so many pairs drawn, however few have
+	// joined so far.
+	drawsPerThread  = 1e9
+	maxThreadsAhead = 1024
+	// Making one thread's calls takes the coordinator as long as drawing so many
+	// pairs, or a chain's share of that.
+	drawsPerCalls = 2e4
+	chainCost     = 50
+)
+
+// Cut returns the shards in which a coordinator runs a job, on so many workers
+// with so many threads in all.
+func Cut(job *shard.Job, workers, threads int) []shard.Shard {
+	settings := job.Settings()
+	draws := float64(settings.Samples) * float64(job.SampleCost())
+	// A plan for more threads than there are has smaller shards: other jobs get
+	// their turn sooner, a loss costs less, and workers that join find work.
+	finer := min(max(draws/float64(threads)/drawsPerCut, 1), maxCuts)
+	threads = max(threads*int(finer), int(min(draws/drawsPerThread, maxThreadsAhead)))
+	// With t threads a job takes draws/t + t·drawsPerCalls, so beyond the root more are slower.
+	if settings.Method == shard.MonteCarlo || settings.Panel > 0 {
+		draws *= chainCost
+	}
+	most := int(math.Ceil(math.Sqrt(draws / drawsPerCalls)))
+	return job.Plan(min(workers, most), min(threads, most))
+}

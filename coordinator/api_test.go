@@ -96,6 +96,13 @@ func TestOutsideClient(t *testing.T) {
 	if again, err := o.test(byDigest(digest)); err != nil || !proto.Equal(again, got) {
 		t.Errorf("the same edges, uploaded in another order, give another result (error %v)", err)
 	}
+	jobs, err := c.client.Jobs(t.Context())
+	check(t, err)
+	first, err := c.client.Diagnose(t.Context(), jobs[1].GetId())
+	check(t, err)
+	if second, err := c.client.Diagnose(t.Context(), jobs[0].GetId()); second.GetInputDigest() != first.GetInputDigest() {
+		t.Errorf("they were not stored sorted (error %v)", err)
+	}
 
 	mirror, err := grpc_reflection_v1.NewServerReflectionClient(o.conn).ServerReflectionInfo(t.Context())
 	check(t, err)

@@ -1,12 +1,9 @@
 package coordinator
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"io"
 	"strings"
 
 	"google.golang.org/grpc/codes"
@@ -31,21 +28,22 @@ const maxNotes = 64 << 10
 type submission struct {
 	id          string
 	request     *gof.Request
-	input       input        // only its digest, if it was uploaded
-	fit         bytes.Buffer // the parts to store after the input, if the model was fitted here
+	input       input // only its digest, if it was uploaded
 	fingerprint string
 }
 
 // prepare decodes the input, and does any search for the fit that the client has left undone.
+// It replaces an input that it had to sort or fit, so that no worker does that again.
 func (s *submission) prepare(ctx context.Context, r *runner) (*gof.Experiment, error) {
+	var sorted bool
 	request, err := onCore(ctx, r.cores, func() (_ *gof.Request, err error) {
-		s.request.Input, err = wire.ReadInput(s.input.reader())
+		s.request.Input, sorted, err = wire.ReadUpload(s.input.reader())
 		return s.request, err
 	})
 	if err != nil {
 		return nil, err
 	}
-	given := request.Input
+	came := request.Input.Fitted
 	if needsSearch(request) {
 		err := r.search(ctx, func(threads int) error {
 			r.dispatcher.log.Info("fitting", "job", s.id, "model", request.Settings.Model, "threads", threads)
@@ -55,11 +53,13 @@ func (s *submission) prepare(ctx context.Context, r *runner) (*gof.Experiment, e
 			return nil, err
 		}
 	}
-	experiment, err := onCore(ctx, r.cores, request.Prepare)
-	if err == nil && experiment.Job.Input().Fitted && !given.Fitted {
-		err = wire.WriteFit(&s.fit, experiment.Job.Input())
-	}
-	return experiment, err
+	return onCore(ctx, r.cores, func() (*gof.Experiment, error) {
+		experiment, err := request.Prepare()
+		if err == nil && (!sorted || experiment.Job.Input().Fitted != came) {
+			s.input, err = encode(experiment.Job.Input())
+		}
+		return experiment, err
+	})
 }
 
 func needsSearch(r *gof.Request) bool {
@@ -150,7 +150,7 @@ func (r *registry) create(ctx context.Context, s *submission) (j *job, err error
 	if err != nil {
 		return nil, err
 	}
-	need := diskNeed(s.input.size+int64(s.fit.Len()), experiment.Job.Settings())
+	need := diskNeed(s.input.size, experiment.Job.Settings())
 	if err := r.quota.reserve(need); err != nil {
 		return nil, err
 	}
@@ -198,22 +198,14 @@ func (r *registry) store(s *submission, full gof.Request) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	digest, stored := s.input.digest, func() io.Reader { return io.MultiReader(s.input.reader(), bytes.NewReader(s.fit.Bytes())) }
-	if s.fit.Len() > 0 {
-		sum := sha256.New()
-		if _, err := io.Copy(sum, stored()); err != nil {
-			return nil, err
-		}
-		digest = hex.EncodeToString(sum.Sum(nil))
-	}
 	create := jobdir.CreateTemporary
 	if r.runner.resumable {
 		create = jobdir.Create
 	}
 	dir, err := create(r.state.path(s.id), jobdir.Job{
-		InputDigest: digest, Settings: settings, Notes: full.Notes, Alpha: full.Alpha, Tail: full.Tail,
+		InputDigest: s.input.digest, Settings: settings, Notes: full.Notes, Alpha: full.Alpha, Tail: full.Tail,
 		Labels: map[string]string{summaryLabel: string(summary), requestLabel: s.fingerprint},
-	}, stored())
+	}, s.input.write)
 	if err != nil {
 		return nil, noRoom(err)
 	}

@@ -1,7 +1,6 @@
 package coordinator
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -16,28 +15,10 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/wire"
-	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
 // maxStored bounds the number of unused inputs, each of which is an open file.
 const maxStored = 256
-
-// input is the bytes of an input, as workers receive them.
-type input struct {
-	digest string
-	data   io.ReaderAt
-	size   int64
-}
-
-func (in input) reader() io.Reader { return io.NewSectionReader(in.data, 0, in.size) }
-
-func inlineInput(whole *pb.Input) (input, error) {
-	var data bytes.Buffer
-	err := wire.WritePart(&data, whole)
-	digest := sha256.Sum256(data.Bytes())
-	return input{hex.EncodeToString(digest[:]), bytes.NewReader(data.Bytes()), int64(data.Len())}, err
-}
 
 // uploads keeps uploaded inputs on disk, by digest.
 type uploads struct {

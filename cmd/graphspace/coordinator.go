@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"io"
 	"log/slog"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -44,6 +46,7 @@ log and --address-file give the addresses. With --state, jobs survive a restart.
 		if cfg.Options, err = node.options(); err != nil {
 			return err
 		}
+		limitHeap(cluster.SystemMemory())
 		c, err := coordinator.Listen(cmd.Context(), cfg)
 		if err != nil {
 			return err
@@ -84,6 +87,13 @@ func (n *nodeFlags) options() (_ cluster.Options, err error) {
 	}
 	n.opts.Secret, err = n.secret.load()
 	return n.opts, err
+}
+
+// limitHeap tells the collector, which knows nothing of cgroups and would let garbage double the heap.
+func limitHeap(memory int64) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(max(memory/10*9, 64<<20))
+	}
 }
 
 func flagsOnly(cmd *cobra.Command, args []string) error {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -9,6 +8,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/jobdir"
+	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 // maxShards is as many as an Indexed Job can run at once.
@@ -39,11 +39,11 @@ its finished shards.` + statisticsHelp(),
 		if err != nil {
 			return err
 		}
-		dir, _, err := storeJob(cmd.Context(), *path, net, stated.opts)
+		request, err := fittedRequest(cmd.Context(), net, stated.opts)
 		if err != nil {
 			return err
 		}
-		if err := planShards(dir, shards); err != nil {
+		if err := planShards(*path, request, shards); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "graphspace: next, run 'graphspace shard %s --index I' for I from 0 to %d, and then 'graphspace merge %[1]s'\n", *path, shards-1)
@@ -52,19 +52,17 @@ its finished shards.` + statisticsHelp(),
 	return cmd
 }
 
-func storeJob(ctx context.Context, path string, net *graph.Network, opts gof.Options) (*jobdir.Dir, *gof.Experiment, error) {
-	request, err := fittedRequest(ctx, net, opts)
-	if err != nil {
-		return nil, nil, err
+func planShards(path string, request *gof.Request, shards int) error {
+	// Refused now and once, not by every task.
+	if err := wire.CheckNodes(request.Input.Graph.Nodes(), request.Input.Graph.Pairs()); err != nil {
+		return err
 	}
-	return jobdir.Ensure(path, request)
-}
-
-func planShards(dir *jobdir.Dir, shards int) error {
-	// Read back as the tasks will, so that a refusal comes now and only once.
-	experiment, err := prepareStored(dir)
+	dir, experiment, err := jobdir.Ensure(path, request)
 	if err != nil {
 		return err
+	}
+	if err := dir.CheckVersion(); err != nil {
+		return unfinishable(err)
 	}
 	plan, err := dir.Plan(experiment.Job)
 	if jobdir.Lost(err) {
@@ -75,20 +73,16 @@ func planShards(dir *jobdir.Dir, shards int) error {
 	return err
 }
 
-func prepareStored(dir *jobdir.Dir) (*gof.Experiment, error) {
-	if err := dir.CheckVersion(); err != nil {
-		return nil, unfinishable(err)
-	}
-	return dir.Prepare()
-}
-
 func unfinishable(err error) error {
 	return fmt.Errorf("%w; finish it with the release that began it, or start again in a new directory", err)
 }
 
 // loadPlan reads what the plan command stored.
 func loadPlan(dir *jobdir.Dir) (experiment *gof.Experiment, plan *jobdir.Plan, err error) {
-	if experiment, err = prepareStored(dir); err == nil {
+	if err := dir.CheckVersion(); err != nil {
+		return nil, nil, unfinishable(err)
+	}
+	if experiment, err = dir.Prepare(); err == nil {
 		plan, err = dir.Plan(experiment.Job)
 	}
 	if jobdir.Lost(err) {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/codes"
@@ -91,6 +93,10 @@ func (r *remote) follow(ctx context.Context, progress func(done, total int64), n
 				notice(job.GetReason())
 			} else if progress != nil && job.GetProgress() > 0 {
 				progress(int64(job.GetProgress()*steps), steps)
+			}
+			if last == nil {
+				// Reading and sending a large graph leave garbage, and a wait starts no collection.
+				time.AfterFunc(time.Second, debug.FreeOSMemory)
 			}
 			last = job
 		})

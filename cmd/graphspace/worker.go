@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -37,10 +35,7 @@ a test. Without a secret it listens on loopback only.`,
 		if cfg.Memory == 0 {
 			cfg.Memory = cluster.Size(cluster.SystemMemory())
 		}
-		// The collector knows nothing of cgroups, and would let garbage double the heap.
-		if os.Getenv("GOMEMLIMIT") == "" {
-			debug.SetMemoryLimit(max(int64(cfg.Memory)/10*9, 64<<20))
-		}
+		limitHeap(int64(cfg.Memory))
 		w, err := worker.Listen(cmd.Context(), cfg)
 		if errors.Is(err, context.Canceled) {
 			return nil

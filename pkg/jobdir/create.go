@@ -18,18 +18,18 @@ import (
 	"github.com/graphspace/graphspace/pkg/wire"
 )
 
-// Create stores a job in a new or empty directory, with the input's bytes as
-// wire.WritePart encodes them. When it returns, the job will survive a power
+// Create stores a job in a new or empty directory, with an input that writes
+// its bytes as wire.WritePart does. When it returns, the job will survive a power
 // cut; if it fails, it leaves nothing. The error matches fs.ErrExist if the
 // directory already has a job.
-func Create(path string, job Job, input io.Reader) (*Dir, error) {
-	return create(path, job, copyOf(input), placement{durable: true})
+func Create(path string, job Job, input func(io.Writer) error) (*Dir, error) {
+	return create(path, job, input, placement{durable: true})
 }
 
 // CreateTemporary is Create for a job that is of no use after a power cut.
 // Nothing that is written through the Dir waits for the disk.
-func CreateTemporary(path string, job Job, input io.Reader) (*Dir, error) {
-	return create(path, job, copyOf(input), placement{})
+func CreateTemporary(path string, job Job, input func(io.Writer) error) (*Dir, error) {
+	return create(path, job, input, placement{})
 }
 
 // create writes the job file last, so that a directory with one has its input.

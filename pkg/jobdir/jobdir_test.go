@@ -234,12 +234,12 @@ func TestCreateFromEncodedBytes(t *testing.T) {
 	plan, _ := planned(t, 1)
 	job := plan.dir.Job
 	job.Labels = map[string]string{"name": "first"}
-	d, err := Create(filepath.Join(t.TempDir(), "a", "b"), job, bytes.NewReader(read(t, plan.dir.InputPath())))
+	d, err := Create(filepath.Join(t.TempDir(), "a", "b"), job, copyOf(bytes.NewReader(read(t, plan.dir.InputPath()))))
 	check(t, err)
 	if reread, err := Open(d.Path()); err != nil || !reflect.DeepEqual(reread, d) {
 		t.Errorf("got %+v (%v), want %+v", reread, err, d)
 	}
-	if _, err := Create(d.Path(), job, strings.NewReader("")); !errors.Is(err, fs.ErrExist) {
+	if _, err := Create(d.Path(), job, copyOf(strings.NewReader(""))); !errors.Is(err, fs.ErrExist) {
 		t.Errorf("a second creation gives %v", err)
 	}
 	_, err = d.Prepare()
@@ -253,7 +253,7 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 		syscall.ENOSPC: io.MultiReader(strings.NewReader("half"), iotest.ErrReader(syscall.ENOSPC)),
 		ErrDamaged:     strings.NewReader("other bytes"),
 	} {
-		if _, err := Create(filepath.Join(parent, "job"), plan.dir.Job, input); !errors.Is(err, cause) || names(t, parent) != nil {
+		if _, err := Create(filepath.Join(parent, "job"), plan.dir.Job, copyOf(input)); !errors.Is(err, cause) || names(t, parent) != nil {
 			t.Errorf("got %v and the files %v, want %v and none", err, names(t, parent), cause)
 		}
 	}

@@ -45,7 +45,7 @@ func (j *Job) Memory(s Shard) Memory {
 	if j.settings.Refit { // every thread has a job of its own, and a fit
 		m.Thread += m.Thread + m.Process + 64*pairs + 512*nodes
 	}
-	// Decoding the input is over before any of this is built.
-	m.Process = max(m.Process, 1<<20+52*observed+32*nodes-m.Thread)
+	// Decoding holds the input's edges twice, and is over before any of this is built.
+	m.Process = max(m.Process, 2<<20+8*int64(j.input.Graph.Pairs()+2*len(j.input.Graph.Weights))+32*nodes-m.Thread)
 	return m
 }

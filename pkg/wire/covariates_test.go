@@ -19,6 +19,7 @@ func TestCovariatesArriveWhole(t *testing.T) {
 			t.Fatal(err)
 		}
 		want := shard.Input{
+			Blocks: make([]uint32, nodes), Fitted: true,
 			Graph: g, Distances: new(graph.Distances), Timeline: &graph.Timeline{Snapshots: 2, Start: -1.5, Window: 60, Dates: true},
 			Attributes: []graph.Attribute{{Name: "x"}, {Name: "note"}},
 		}
@@ -35,8 +36,7 @@ func TestCovariatesArriveWhole(t *testing.T) {
 			transmit(t, part)
 		}
 		var stored bytes.Buffer
-		want.Blocks, want.Fitted = make([]uint32, nodes), true
-		if err := errors.Join(parts.Write(&stored), WriteFit(&stored, want)); err != nil {
+		if err := parts.Write(&stored); err != nil {
 			t.Fatal(err)
 		}
 		if got, err := ReadInput(&stored); err != nil || !reflect.DeepEqual(got, want) {

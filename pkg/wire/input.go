@@ -97,19 +97,6 @@ func graphParts(in shard.Input, modelText string) Parts {
 	}
 }
 
-// WriteFit writes the parts that turn a stored input into the same one, Fitted.
-func WriteFit(w io.Writer, fitted shard.Input) error {
-	modelText, err := encodeModel(fitted.Model)
-	blocks := fitted.Blocks
-	if fitted.Model != nil {
-		blocks = nil // they were given
-	}
-	for err == nil && len(blocks)+len(modelText) > 0 {
-		err = WritePart(w, &pb.Input{Fitted: true, Blocks: takeRun(&blocks), ModelJson: takeText(&modelText)})
-	}
-	return err
-}
-
 func encodeModel(spec *model.Spec) (string, error) {
 	if spec == nil {
 		return "", nil

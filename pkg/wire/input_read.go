@@ -24,23 +24,41 @@ const spareNodes = 2_000_000
 // ReadInput joins the parts that WritePart wrote, and checks the graph. The
 // graph comes out sorted, so the order of its edges cannot change a result.
 func ReadInput(r io.Reader) (shard.Input, error) {
+	in, _, err := ReadUpload(r)
+	return in, err
+}
+
+// ReadUpload is ReadInput, and also reports whether the edges were sorted and
+// distinct already. Others take longer to read, and memory for every one listed.
+func ReadUpload(r io.Reader) (in shard.Input, sorted bool, err error) {
 	var whole joiner
 	buffered := bufio.NewReader(r)
-	// A part that arrived at gRPC's limit may be a little longer when encoded again.
+	// An inline input that came at gRPC's limit may be a little longer when encoded again.
 	options := protodelim.UnmarshalOptions{MaxSize: 8 * MaxMessage}
-	for {
+	for err == nil {
 		var part pb.Input
-		if err := options.UnmarshalFrom(buffered, &part); errors.Is(err, io.EOF) {
-			return whole.input()
-		} else if errors.Is(err, proto.Error) {
-			return shard.Input{}, graph.Invalidf("a part of the input is not an Input message: %w", err)
-		} else if err != nil {
-			return shard.Input{}, fmt.Errorf("reading the input: %w", err)
-		}
-		if err := whole.add(&part); err != nil {
-			return shard.Input{}, err
+		switch err = options.UnmarshalFrom(buffered, &part); {
+		case err == nil:
+			err = whole.add(&part)
+		case errors.Is(err, io.EOF):
+			in, err = whole.input()
+			return in, whole.edges.builder == nil, err
+		case errors.Is(err, proto.Error):
+			err = graph.Invalidf("a part of the input is not an Input message: %w", err)
+		default:
+			err = fmt.Errorf("reading the input: %w", err)
 		}
 	}
+	return in, false, err
+}
+
+// CheckNodes refuses a graph that ReadInput would, for having so many nodes.
+func CheckNodes(nodes, edges int) error {
+	if limit := 2*edges + spareNodes; nodes > limit {
+		return graph.Invalidf("a stored or remote job takes at most %d nodes with %d edges, not %d; "+
+			"number the nodes from 0 without gaps, or run the test locally", limit, edges, nodes)
+	}
+	return nil
 }
 
 // header is what a graph states besides its edges.
@@ -111,9 +129,8 @@ func (j *joiner) input() (shard.Input, error) {
 	} else if nodes == 0 {
 		nodes = named
 	}
-	if limit := 2*edges + spareNodes; nodes > limit {
-		return shard.Input{}, graph.Invalidf("a stored or remote job takes at most %d nodes with %d edges, not %d; "+
-			"number the nodes from 0 without gaps, or run the test locally", limit, edges, nodes)
+	if err := CheckNodes(nodes, edges); err != nil {
+		return shard.Input{}, err
 	}
 	g, err := j.edges.graph(nodes, j.header.space)
 	if err != nil {

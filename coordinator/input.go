@@ -1,0 +1,46 @@
+package coordinator
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"io"
+
+	"github.com/graphspace/graphspace/pkg/shard"
+	"github.com/graphspace/graphspace/pkg/wire"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
+)
+
+// input is the bytes of an input, as wire.WritePart writes them.
+type input struct {
+	digest string
+	data   io.ReaderAt
+	size   int64
+}
+
+func (in input) reader() io.Reader { return io.NewSectionReader(in.data, 0, in.size) }
+
+func (in input) write(w io.Writer) error {
+	_, err := io.CopyBuffer(w, in.reader(), make([]byte, min(in.size, wire.MaxMessage)))
+	return err
+}
+
+func inlineInput(whole *pb.Input) (input, error) {
+	return inMemory(func(w io.Writer) error { return wire.WritePart(w, whole) })
+}
+
+func inMemory(write func(io.Writer) error) (input, error) {
+	var data bytes.Buffer
+	err := write(&data)
+	digest := sha256.Sum256(data.Bytes())
+	return input{hex.EncodeToString(digest[:]), bytes.NewReader(data.Bytes()), int64(data.Len())}, err
+}
+
+// encode returns the input as the command line would have sent it.
+func encode(in shard.Input) (input, error) {
+	parts, err := wire.FromInput(in)
+	if err != nil {
+		return input{}, err
+	}
+	return inMemory(parts.Write)
+}

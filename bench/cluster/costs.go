@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
@@ -22,9 +23,14 @@ func (c cost) per(count float64) cost { return cost{c.processor / count, c.clock
 // costs is what a coordinator spends on one of each.
 type costs struct{ shard, job, byteTaken, byteSent cost }
 
-// printCosts returns those of a coordinator that has --state.
-func printCosts() costs {
-	bare, kept := measureCosts(false), measureCosts(true)
+// withState is the costs that projections use.
+var withState = sync.OnceValue(func() costs { return measureCosts(true) })
+
+func printCosts() {
+	if !rig.Wanted("Cluster: a coordinator's costs", 1e6) {
+		return
+	}
+	bare, kept := measureCosts(false), withState()
 	table := rig.NewTable("What a coordinator spends", "For each", "Processor", "Clock", "Processor, with `--state`", "Clock, with `--state`")
 	row := func(name string, scale float64, bare, kept cost) {
 		table.Row(name, rig.Figure(scale*bare.processor), rig.Figure(scale*bare.clock), rig.Figure(scale*kept.processor), rig.Figure(scale*kept.clock))
@@ -33,7 +39,13 @@ func printCosts() costs {
 	row("Job of 100 edges in 4 shards, ms", 1e3, bare.job, kept.job)
 	row("Byte of input taken from a client, ns", 1e9, bare.byteTaken, kept.byteTaken)
 	row("Byte of input sent to a worker, ns", 1e9, bare.byteSent, kept.byteSent)
-	return kept
+
+	table = rig.NewTable("Where a coordinator saturates, computed for one core and `--state`", "Limit", "At")
+	table.Row("Shards a second", rig.Figure(1/kept.shard.processor))
+	table.Row(fmt.Sprintf("Workers of %d threads, on shards of 0.1 s; 1 s; 10 s", threads), fmt.Sprintf("%s; %s; %s",
+		rig.Figure(0.1/threads/kept.shard.processor), rig.Figure(1.0/threads/kept.shard.processor), rig.Figure(10.0/threads/kept.shard.processor)))
+	table.Row("Small jobs a second", rig.Figure(1/kept.job.processor))
+	table.Row("Input sent, MB a second", rig.Figure(1e-6/kept.byteSent.processor))
 }
 
 func measureCosts(keepState bool) (c costs) {
@@ -71,5 +83,3 @@ func measureCosts(keepState bool) (c costs) {
 func mockRequest(g *graph.Graph, samples int) *gof.Request {
 	return rig.Must(gof.NewRequest(&graph.Network{Graph: g}, gof.Options{Model: "er", Statistics: []string{"edev"}, Samples: samples, Alpha: 0.25}))
 }
-
-func count(x float64) string { return fmt.Sprintf("%.0f", x) }

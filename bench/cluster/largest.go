@@ -15,7 +15,7 @@ import (
 func printLargest() {
 	table := rig.NewTable("The largest graphs", "`test --model sbm --blocks FILE --stat edev`", "Edges", "Time", "Peak memory, MiB")
 	for _, edges := range []int{1e7, 1e8} {
-		if !rig.Wanted("largest", edges) {
+		if !rig.Wanted("Cluster: the largest graphs", edges) {
 			continue
 		}
 		dir := rig.Path(fmt.Sprint("largest", edges))

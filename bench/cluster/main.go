@@ -25,11 +25,9 @@ func main() {
 		// First, since a process's peak memory is at least its parent's.
 		printLargest()
 		printRoutes()
-		if rig.Wanted("coordinator's costs, and projection", 1e6) {
-			kept := printCosts()
-			printProjections(kept)
-			printTrials(kept)
-		}
+		printCosts()
+		printProjections()
+		printTrials()
 	})
 }
 

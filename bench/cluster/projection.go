@@ -54,8 +54,8 @@ type projection struct {
 }
 
 // project has the formula that docs/performance.md explains.
-func (p profile) project(c costs, workers int) projection {
-	shards := coordinator.Cut(p.job, workers, workers*threads)
+func (p profile) project(workers int) projection {
+	c, shards := withState(), coordinator.Cut(p.job, workers, workers*threads)
 	var draws, largest, references int
 	for _, s := range shards {
 		draws, largest, references = draws+s.Graphs.Len(), max(largest, s.Graphs.Len()), max(references, s.References.Len())
@@ -87,35 +87,31 @@ func (p profile) efficiency(seconds float64, workers int) string {
 	return rig.Figure(100*float64(p.job.Settings().Samples)*p.sample/(seconds*float64(workers*threads))) + "%"
 }
 
-func printProjections(c costs) {
-	table := rig.NewTable("Where a coordinator saturates, computed for one core and `--state`", "Limit", "At")
-	table.Row("Shards a second", rig.Figure(1/c.shard.processor))
-	table.Row(fmt.Sprintf("Workers of %d threads, on shards of 0.1 s; 1 s; 10 s", threads), fmt.Sprintf("%s; %s; %s",
-		rig.Figure(0.1/threads/c.shard.processor), rig.Figure(1.0/threads/c.shard.processor), rig.Figure(10.0/threads/c.shard.processor)))
-	table.Row("Small jobs a second", rig.Figure(1/c.job.processor))
-	table.Row("Input sent, MB a second", rig.Figure(1e-6/c.byteSent.processor))
-
-	table = rig.NewTable(fmt.Sprintf("A projection, for workers of %d threads and %g Gbit/s", threads, 8*networkRate/1e9),
+func printProjections() {
+	table := rig.NewTable(fmt.Sprintf("A projection, for workers of %d threads and %g Gbit/s", threads, 8*networkRate/1e9),
 		"Test", "One worker", "Workers", "Of which help", "Time", "Efficiency", "Limited by")
 	for _, j := range []job{
 		{"configuration", multigraph, 1e5, 9_999, nil},
 		{"configuration", graph.Space{}, 1e5, 999_999, nil},
 		{"configuration", multigraph, 1e7, 99_999, nil},
 	} {
-		if !rig.Wanted("coordinator's costs, and projection", j.edges) {
+		if !rig.Wanted("Cluster: projection", max(j.edges, 1e6)) {
 			continue
 		}
 		p := measureProfile(j)
 		for _, workers := range []int{100, 1000} {
-			at := p.project(c, workers)
-			table.Row(j.String(), seconds(p.project(c, 1).seconds), fmt.Sprint(workers), count(at.workers),
+			at := p.project(workers)
+			table.Row(j.String(), seconds(p.project(1).seconds), fmt.Sprint(workers), fmt.Sprint(at.workers),
 				seconds(at.seconds), p.efficiency(at.seconds, workers), at.limit)
 		}
 	}
 }
 
 // printTrials sets the formula against a real coordinator, with mock workers that wait instead of computing.
-func printTrials(c costs) {
+func printTrials() {
+	if !rig.Wanted("Cluster: mock workers", 1e6) {
+		return
+	}
 	table := rig.NewTable("The projection, checked with mock workers", "Workers", "Samples", "Each takes", "Shards", "Projected", "Measured", "Efficiency")
 	const samples = 39_999
 	request := mockRequest(job{space: multigraph, edges: 1e5}.network().Graph, samples)
@@ -128,6 +124,6 @@ func printTrials(c costs) {
 		stop()
 		h.stop()
 		table.Row(fmt.Sprint(m.workers), fmt.Sprint(samples), seconds(p.sample), fmt.Sprint(m.shards.Load()),
-			seconds(p.project(c, m.workers).seconds), seconds(took), p.efficiency(took, m.workers))
+			seconds(p.project(m.workers).seconds), seconds(took), p.efficiency(took, m.workers))
 	}
 }

@@ -73,7 +73,7 @@ func printRoutes() {
 		{"configuration", multigraph, 1e5, 999, nil},
 		{"er", multigraph, 1e6, 999, []string{"edev"}},
 	} {
-		if !rig.Wanted(j.String(), j.edges) {
+		if !rig.Wanted("Cluster: "+j.String(), j.edges) {
 			continue
 		}
 		net := j.network()
@@ -89,7 +89,7 @@ func printRoutes() {
 		}
 		table.Row(cells...)
 	}
-	if name := "100 at once of " + small.String(); rig.Wanted(name, small.edges) {
+	if name := "100 at once of " + small.String(); rig.Wanted("Cluster: "+name, small.edges) {
 		net := small.network()
 		together := func(test func(gof.Options)) string {
 			return milliseconds(rig.Once(func() {

@@ -40,17 +40,12 @@ type skeleton struct {
 	ranks, buckets []uint32
 
 	// Scratch for the algorithms that walk the skeleton.
-	marks   []way // all 0 between uses
-	found   []link
-	paths   []uint32
-	entries []entry
-	fetched link // keeps the compiler from dropping loads that only warm the cache
+	marks  []way // all 0 between uses
+	found  []link
+	paths  []uint32
+	moves  []move
+	common intersector[link]
 }
-
-type span struct{ start, end uint32 }
-
-// shortRow links can be read from the start of any room, whatever its length.
-const shortRow = 16
 
 func (v *View) ranked() *skeleton {
 	s := &v.skeleton
@@ -93,9 +88,7 @@ func (s *skeleton) rank(degrees []uint32) {
 	if n == 0 {
 		return
 	}
-	// Sized for any degree, so that a new largest one does not allocate.
-	next := graph.Resize(s.buckets, 2*n)[:slices.Max(degrees)+2]
-	clear(next)
+	next := zeroed(s.buckets, int(slices.Max(degrees))+2)
 	s.buckets = next
 	for _, d := range degrees {
 		next[d+1]++
@@ -113,7 +106,7 @@ func (s *skeleton) rank(degrees []uint32) {
 		s.starts[rank], s.rooms[rank].start = size, size
 		size += d
 	}
-	s.links = graph.Resize(s.links, int(size)+shortRow)
+	s.links = graph.Resize(s.links, int(size))
 }
 
 func (s *skeleton) place(g *graph.Graph) {

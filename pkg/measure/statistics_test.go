@@ -109,8 +109,8 @@ func TestStatisticsMatchTheirDefinitions(t *testing.T) {
 	})
 }
 
-// The view picks one form by density; here each graph goes through both.
-func TestMatrixAndSkeletonAgree(t *testing.T) {
+// The view picks one form by density and degrees; here each graph goes through all.
+func TestMatrixSkeletonAndRowsAgree(t *testing.T) {
 	v := NewView(nil)
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 200).Draw(t, "padding") + testedNodeCounts.Draw(t, "nodes")
@@ -118,6 +118,8 @@ func TestMatrixAndSkeletonAgree(t *testing.T) {
 		m, s := v.symmetricMatrix(), v.ranked()
 		if a, b := v.matrixTriangles(), s.countTriangles(); a != b {
 			t.Errorf("the matrix has %d triangles and the skeleton %d", a, b)
+		} else if !v.graph.Space.Directed && v.rowTriangles() != a {
+			t.Errorf("the matrix has %d triangles and the rows %d", a, v.rowTriangles())
 		}
 		byNode, byRank := make([]uint64, n), make([]uint64, n)
 		m.countCorners(byNode)

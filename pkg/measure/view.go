@@ -21,6 +21,7 @@ type View struct {
 	simpleDegrees simpleDegrees
 	matrix        bitMatrix
 	skeleton      skeleton
+	rows          intersector[uint32]
 	triangles     uint64
 
 	blockDegrees []blockDegree

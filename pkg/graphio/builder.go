@@ -19,9 +19,11 @@ type builder struct {
 	notes []string
 
 	rows      rows
+	spare     []int64 // memory that the sorts share
 	weights   weightLog
 	distances distanceLog
 	times     timeLog
+	zero      []byte // as a dense matrix last spelt it
 
 	// What the file declares.
 	directions   []directionRun
@@ -77,17 +79,6 @@ func (b *builder) node(id []byte) (node, error) {
 	return n, nil
 }
 
-// ends returns the nodes of two ids on the current line.
-func (b *builder) ends(source, target []byte) (from, to node, err error) {
-	if from, to, ok := b.ids.byText.getBoth(source, target); ok {
-		return from, to, nil
-	}
-	if from, err = b.node(source); err == nil {
-		to, err = b.node(target)
-	}
-	return from, to, err
-}
-
 // isNode reports whether the network so far has a node with this id.
 func (b *builder) isNode(id string) bool {
 	n, ok := b.ids.find(cleanID(id))
@@ -115,7 +106,8 @@ func (b *builder) add(from, to node, weight []byte) error {
 			return err
 		}
 	}
-	if b.rows.len() == cap(b.rows.keys) {
+	// Room is made a row ahead, for the lists that grow beside the rows.
+	if b.rows.len()+1 >= cap(b.rows.keys) {
 		if err := b.makeRoom(); err != nil {
 			return err
 		}
@@ -138,7 +130,7 @@ func (b *builder) makeRoom() error {
 	if share := b.in.shareRead(); share > 0 && have >= 1<<12 {
 		want = min(max(int(1.03*float64(have)/share), have+have/8), 64*have)
 	}
-	b.rows.grow(min(max(want, 256), graph.MaxPairs))
+	b.rows.grow(min(max(want, 256), graph.MaxPairs+1))
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"regexp"
+	"slices"
 )
 
 // blanks is the separator that stands for any run of spaces and tabs.
@@ -13,8 +14,8 @@ const blanks = ' '
 // separators lists the others, the likelier first.
 const separators = "\t;,|"
 
-// splitter cuts the lines of an input into cells. Lines without quoted cells
-// are cut in place, and the rest go through encoding/csv.
+// splitter cuts the lines of an input into cells. Lines whose quotes only enclose
+// whole cells are cut in place, and the rest go through encoding/csv.
 type splitter struct {
 	in        *input
 	separator byte
@@ -84,44 +85,61 @@ func (s *splitter) overfull(line []byte) bool {
 	return cells >= maxCells
 }
 
-// cut fills s.cells, unless a cell starts with a quote.
+// cut fills s.cells, unless the line needs the CSV reader.
 func (s *splitter) cut(line []byte) bool {
 	s.cells = s.cells[:0]
-	if s.separator == blanks || s.separator == '\t' && spacedNumbers(line) {
+	if s.separator == blanks || s.separator == '\t' && bytes.IndexByte(line, ' ') >= 0 && spacedNumbers(line) {
 		return s.cutAtBlanks(line)
 	}
 	for more := true; more; {
-		cell := line
-		at := bytes.IndexByte(line, s.separator)
-		if more = at >= 0; more {
-			cell, line = line[:at], line[at+1:]
+		cell, end := line, bytes.IndexByte(line, s.separator)
+		if end >= 0 {
+			cell = line[:end]
 		}
 		if cell = trimBlanks(cell); len(cell) > 0 && cell[0] == '"' {
-			return false
+			if cell, end = quotedCell(line); end < 0 || end < len(line) && line[end] != s.separator {
+				return false
+			}
+		}
+		if more = end >= 0 && end < len(line); more {
+			line = line[end+1:]
 		}
 		s.cells = append(s.cells, cell)
 	}
 	return true
 }
 
+// quotedCell returns what the quotes at the start of a text enclose, and where they end, or −1.
+func quotedCell(text []byte) (cell []byte, end int) {
+	length := bytes.IndexByte(text[1:], '"')
+	if text[0] != '"' || length < 0 {
+		return nil, -1
+	}
+	return trimBlanks(text[1 : 1+length]), length + 2
+}
+
 func (s *splitter) cutAtBlanks(line []byte) bool {
-	for i := 0; i < len(line); i++ {
-		if isBlank(line[i]) {
-			continue
+	tabs := bytes.IndexByte(line, '\t') >= 0
+	for line = trimBlanks(line); len(line) > 0; {
+		end := bytes.IndexByte(line, ' ')
+		if tabs {
+			end = slices.IndexFunc(line, isBlank)
 		}
-		start := i
-		for i < len(line) && !isBlank(line[i]) {
-			i++
+		if end < 0 {
+			end = len(line)
 		}
-		switch first := line[start]; {
+		cell := line[:end]
+		switch first := line[0]; {
 		case first == '"':
-			return false
-		case first == '#' && i == start+1:
+			if cell, end = quotedCell(line); tabs || end < 0 || end < len(line) && line[end] != ' ' {
+				return false
+			}
+		case first == '#' && end == 1:
 			return true
-		case first == '{' && len(s.cells) == 2 && bytes.HasSuffix(trimBlanks(line), []byte{'}'}):
-			i = start + len(trimBlanks(line[start:])) // the dictionary that networkx writes
+		case first == '{' && len(s.cells) == 2 && line[len(line)-1] == '}':
+			cell, end = line, len(line) // the dictionary that networkx writes
 		}
-		s.cells = append(s.cells, line[start:i])
+		s.cells, line = append(s.cells, cell), trimBlanks(line[end:])
 	}
 	return true
 }

@@ -17,6 +17,7 @@ const roundingError = 1e-6
 // them, so a fault is an error only under Options.Spatial.
 type distanceLog struct {
 	cells []distanceCell
+	pairs rows // of the cells, each with its cell's number for a weight
 	// The number of faults, and the first in the file.
 	faults    int
 	fault     string
@@ -24,9 +25,8 @@ type distanceLog struct {
 }
 
 type distanceCell struct {
-	pair  graph.Pair // the row's number, until the nodes have theirs
-	value float64    // NaN if the cell is no distance
-	line  int
+	value     float64 // NaN if the cell is no distance
+	row, line uint32
 }
 
 func (d *distanceLog) addFault(line int, format string, args ...any) {
@@ -45,13 +45,14 @@ func (b *builder) addDistance(text []byte) {
 		b.distances.addFault(b.in.line, "the distance %s is not a number of 0 or more, written like 1234.5", quote(text))
 		value = math.NaN()
 	}
-	b.distances.cells = append(b.distances.cells, distanceCell{graph.Pair(b.rows.len()), math.Abs(value), b.in.line})
+	b.distances.cells = appendBeside(&b.rows, b.distances.cells, distanceCell{math.Abs(value), uint32(b.rows.len()), uint32(b.in.line)})
 }
 
 // findPairs must see the rows with their final numbers, before any is dropped or moved.
 func (d *distanceLog) findPairs(r *rows) {
+	d.pairs = rows{make([]int64, len(d.cells)), make([]int64, len(d.cells))}
 	for i, c := range d.cells {
-		d.cells[i].pair = graph.Pair(r.keys[c.pair])
+		d.pairs.keys[i], d.pairs.weights[i] = r.keys[c.row], int64(i)
 	}
 }
 
@@ -66,28 +67,16 @@ func (b *builder) settleDistances(net *graph.Network) error {
 	if len(d.cells) == 0 {
 		return nil
 	}
-	for i := 0; i < len(d.cells) && !net.Graph.Space.Directed; i++ {
-		d.cells[i].pair = ascending(d.cells[i].pair)
-	}
-	slices.SortFunc(d.cells, func(x, y distanceCell) int {
-		if x.pair != y.pair {
-			return cmp.Compare(x.pair, y.pair)
-		}
-		return cmp.Or(cmp.Compare(x.value, y.value), cmp.Compare(x.line, y.line))
-	})
+	sorted := sortPairs(d.pairs, net.Nodes(), net.Graph.Space.Directed, &b.spare)
+	kept := &graph.Distances{Pairs: make([]graph.Pair, 0, len(d.cells)), Values: make([]float64, 0, len(d.cells))}
 	spoilt := map[graph.Pair]bool{}
-	var least distanceCell
-	for i, c := range d.cells {
-		if i == 0 || c.pair != least.pair {
-			least = c
+	for key, cells := range sorted.runs() {
+		pair := graph.PairOf(arcOf(key, sorted.shift))
+		if value, ok := d.agreed(net, pair, cells); ok {
+			kept.Pairs, kept.Values = append(kept.Pairs, pair), append(kept.Values, value)
+		} else {
+			spoilt[ascending(pair)] = true
 		}
-		if c.value > least.value*(1+roundingError) {
-			d.addFault(max(c.line, least.line), "the distance from %s to %s is %g on line %d but %g on line %d",
-				quote(net.ID(int(c.pair.From()))), quote(net.ID(int(c.pair.To()))), least.value, least.line, c.value, c.line)
-		} else if !math.IsNaN(c.value) {
-			continue
-		}
-		spoilt[ascending(c.pair)] = true
 	}
 	if d.faults > 0 {
 		if b.opts.Spatial {
@@ -95,14 +84,32 @@ func (b *builder) settleDistances(net *graph.Network) error {
 		}
 		b.notef("Left out the distances of %s; the first fault is on line %d: %s.", count(len(spoilt), "pair"), d.faultLine, d.fault)
 	}
-	kept := new(graph.Distances)
-	for i, c := range d.cells {
-		if (i == 0 || c.pair != d.cells[i-1].pair) && !spoilt[ascending(c.pair)] {
-			kept.Pairs, kept.Values = append(kept.Pairs, c.pair), append(kept.Values, c.value)
+	n := 0
+	for i, pair := range kept.Pairs {
+		if !spoilt[ascending(pair)] {
+			kept.Pairs[n], kept.Values[n] = pair, kept.Values[i]
+			n++
 		}
 	}
-	if kept.Pairs != nil {
+	if kept.Pairs, kept.Values = kept.Pairs[:n], kept.Values[:n]; n > 0 {
 		net.Distances = kept
 	}
 	return nil
+}
+
+// agreed returns the least distance in a pair's cells, unless one of them is at fault.
+func (d *distanceLog) agreed(net *graph.Network, pair graph.Pair, cells []int64) (value float64, ok bool) {
+	slices.SortFunc(cells, func(i, j int64) int {
+		return cmp.Or(cmp.Compare(d.cells[i].value, d.cells[j].value), cmp.Compare(i, j))
+	})
+	least := d.cells[cells[0]]
+	ok = !math.IsNaN(least.value)
+	for _, i := range cells[1:] {
+		if c := d.cells[i]; c.value > least.value*(1+roundingError) {
+			ok = false
+			d.addFault(int(max(c.line, least.line)), "the distance from %s to %s is %g on line %d but %g on line %d",
+				quote(net.ID(int(pair.From()))), quote(net.ID(int(pair.To()))), least.value, least.line, c.value, c.line)
+		}
+	}
+	return least.value, ok
 }

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 )
 
@@ -12,6 +13,7 @@ type edgeList struct {
 	layout *layout
 	own    bool // the file has the header that Write gives it
 	konect *konect
+	queue  idQueue
 	// The columns; all but the two ends may be -1.
 	source, target, weight, direction, distance, time int
 }
@@ -56,7 +58,7 @@ func readEdgeList(b *builder) error {
 	b.columnsAreSides = own == nil
 	switch {
 	case own != nil:
-		_, err = own.declareNodes(b)
+		err = own.declareNodes(b, nil)
 	case e.konect != nil:
 		err = e.konect.declareNodes(b)
 	}
@@ -70,35 +72,33 @@ func (e *edgeList) readRows() error {
 		first = t.sample[0]
 	}
 	plain := e.plainRows()
-	var firstText int // the line of the first text id
-	var newID record  // the last row, if it starts with a new text id
+	var lastLine int
 	err := t.each(func(cells [][]byte) error {
-		known := len(e.ids.texts)
 		if err := e.addRow(cells); err != nil {
 			return err
-		}
-		if known == 0 {
-			firstText = e.in.line
-		}
-		if newID = (record{}); len(e.ids.texts) > known && e.ids.texts[known] == string(cells[0]) {
-			newID = record{e.in.line, e.ids.texts[known:]}
 		}
 		if plain != nil && len(t.sample) == 0 {
 			t.resume()
 			plain.scan(e.builder)
 		}
+		if lastLine = e.in.line; e.queue.full() {
+			return e.queue.flush(e.builder)
+		}
 		return nil
 	})
-	if err != nil {
+	// A fault in an id is on an earlier line than any other, or the same.
+	if err := cmp.Or(e.queue.flush(e.builder), err); err != nil {
 		return err
 	}
 	if e.own {
 		return nil
 	}
-	if err := t.checkTotal(newID); err != nil {
-		return err
+	if last := e.queue.lastNew; last.line == lastLine {
+		if err := t.checkTotal(record{last.line, []string{last.id}}); err != nil {
+			return err
+		}
 	}
-	if err := e.doubtWords(firstText, e.layout); err != nil {
+	if err := e.doubtWords(e.queue.firstLine, e.layout); err != nil {
 		return err
 	}
 	if e.layout.guessedWeight {
@@ -142,10 +142,7 @@ func (e *edgeList) addRow(cells [][]byte) error {
 	case e.repeatsHeader(cells):
 		return nil
 	}
-	from, to, err := e.ends(cells[e.source], cells[e.target])
-	if err != nil {
-		return err
-	}
+	from, to := e.queue.end(e.builder, cells[e.source], true), e.queue.end(e.builder, cells[e.target], false)
 	if e.direction >= 0 {
 		if err := e.readDirection(cells); err != nil {
 			return err
@@ -200,7 +197,7 @@ var weightEntry = regexp.MustCompile(`['"]weight['"]: *(?:np\.\w+\()?([^,)}]*)`)
 
 // dictionaryWeight returns the weight in networkx's {'weight': 3}, or nil.
 func dictionaryWeight(dictionary []byte) []byte {
-	if rest, ok := bytes.CutPrefix(dictionary, []byte("{'weight': ")); ok && !bytes.ContainsAny(rest, ",(") {
+	if rest, ok := bytes.CutPrefix(dictionary, []byte("{'weight': ")); ok && bytes.IndexByte(rest, ',') < 0 && bytes.IndexByte(rest, '(') < 0 {
 		return bytes.TrimSuffix(rest, []byte{'}'})
 	}
 	if match := weightEntry.FindSubmatch(dictionary); match != nil {

@@ -47,6 +47,7 @@ func parseHeader(b *builder, comments []record) (header, error) {
 			space, err := b.parseSpace(c.line, value)
 			b.declareDirection(space.Directed)
 			b.multi, b.loops = space.Multi, space.Loops
+			b.ids.counted = header(comments[i:]).counted()
 			return comments[i:], err
 		}
 	}
@@ -81,56 +82,93 @@ func (h header) declareTimeline(b *builder) error {
 	return nil
 }
 
-// declareNodes returns the nodes in the header's order. It is called after the
-// rows are read, when the size of the file is known.
-func (h header) declareNodes(b *builder) ([]node, error) {
-	var nodes []node
+// counted returns n if the header lists the nodes 0 to n−1 in order and no others.
+// Those need no ids, so a file may have as many as a model file may.
+func (h header) counted() node {
+	var n int64
 	for _, c := range h {
 		if !listsNodes(c) {
 			continue
 		}
-		key, rest := splitComment(c)
-		side, start := slices.Index(sideKeys[:], key), len(nodes)
-		for b.in.line = c.line; rest != ""; rest = strings.TrimSpace(rest) {
-			var err error
-			if nodes, rest, err = b.appendListed(nodes, rest); err != nil {
-				return nil, err
+		_, list := splitComment(c)
+		for word := range strings.FieldsSeq(list) {
+			first, last, ok := parseRange(word)
+			if !ok || first != n || last >= graph.MaxNodes {
+				return 0
 			}
+			n = last + 1
 		}
-		for _, n := range nodes[start:] {
+	}
+	return node(n)
+}
+
+// parseRange reads 0..49, or a lone number.
+func parseRange(word string) (first, last int64, ok bool) {
+	low, high, isRange := strings.Cut(word, "..")
+	if first, ok = wholeNumber(low); !ok || !isRange {
+		return first, first, ok
+	}
+	last, ok = wholeNumber(high)
+	return first, last, ok && first <= last
+}
+
+// declareNodes calls each, unless that is nil, with the nodes in the header's order.
+// It follows the rows, when the size of the file is known.
+func (h header) declareNodes(b *builder, each func(node)) error {
+	var listed int64
+	for _, c := range h {
+		if !listsNodes(c) {
+			continue
+		}
+		key, list := splitComment(c)
+		side := slices.Index(sideKeys[:], key)
+		declare := func(n node) error {
 			if b.nodes.has(n) {
-				return nil, b.in.errorf("node %s is listed twice; remove one", quote(b.ids.text(n)))
+				return b.in.errorf("node %s is listed twice; remove one", quote(b.ids.text(n)))
 			}
 			if b.nodes.add(n); side >= 0 {
 				b.declareSide(n, side)
 			}
+			if listed++; each != nil {
+				each(n)
+			}
+			return nil
+		}
+		for b.in.line = c.line; list != ""; list = strings.TrimSpace(list) {
+			var err error
+			if list, err = b.declareListed(list, listed, declare); err != nil {
+				return err
+			}
 		}
 	}
-	return nodes, nil
+	return nil
 }
 
-// appendListed reads one id or range from the start of a list.
-func (b *builder) appendListed(nodes []node, list string) (_ []node, rest string, err error) {
+// declareListed reads one id or range from the start of a list, after so many nodes.
+func (b *builder) declareListed(list string, listed int64, declare func(node) error) (rest string, err error) {
 	id, rest, _ := strings.Cut(list, " ")
 	if quoted, err := strconv.QuotedPrefix(list); err == nil {
 		id, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it
 		rest = list[len(quoted):]
-	} else if low, high, isRange := strings.Cut(id, ".."); isRange {
-		first, ok := smallNumber(low)
-		last, err := strconv.ParseUint(high, 10, 62)
-		if !ok || err != nil || last < uint64(first) {
-			return nil, "", b.in.errorf("%s is not a range of nodes; write it like 0..49", quote(id))
+	} else if strings.Contains(id, "..") {
+		first, last, ok := parseRange(id)
+		if !ok {
+			return "", b.in.errorf("%s is not a range of nodes; write it like 0..49", quote(id))
 		}
-		if err := b.in.checkDeclared(b.in.line, int64(len(nodes))+int64(last)-int64(first)+1, last >= numberLimit); err != nil {
-			return nil, "", err
+		var err error
+		if b.ids.counted == 0 {
+			err = b.in.checkDeclared(b.in.line, listed+last-first+1, last >= numberLimit)
 		}
-		for u := uint64(first); u <= last; u++ {
-			nodes = append(nodes, b.ids.ofNumber(u))
+		for u := first; u <= last && err == nil; u++ {
+			err = declare(b.ids.ofNumber(u))
 		}
-		return nodes, rest, nil
+		return rest, err
 	}
 	n, err := b.node([]byte(id))
-	return append(nodes, n), rest, err
+	if err != nil {
+		return "", err
+	}
+	return rest, declare(n)
 }
 
 // writeHeader states the space and the nodes in comments that start with mark.
@@ -149,14 +187,22 @@ func writeHeader(w *bufio.Writer, net *graph.Network, mark string) {
 		}
 		return sideKeys[net.Sides[u]]
 	}
+	// The reader takes only so many ids from ranges, and beyond that each is written out.
+	follows := func(u int, number int64) bool {
+		if net.IDs == nil {
+			return true
+		}
+		id, ok := smallNumber(net.IDs[u])
+		return ok && int64(id) == number && u < freeNodes
+	}
 	for u, n := 0, net.Nodes(); u < n; {
 		if u == 0 || key(u) != key(u-1) || len(line) > lineLength {
 			_, _ = w.WriteString(line + "\n") // the writer keeps its error for Flush
 			line = mark + " " + key(u) + ":"
 		}
-		first, isNumber := smallNumber(net.ID(u))
+		first, isNumber := wholeNumber(net.ID(u))
 		end := u + 1
-		for isNumber && end < n && key(end) == key(u) && (net.IDs == nil || net.IDs[end] == strconv.Itoa(int(first)+end-u)) {
+		for isNumber && end < n && (net.Sides == nil || net.Sides[end] == net.Sides[u]) && follows(end, first+int64(end-u)) {
 			end++
 		}
 		switch {

@@ -27,66 +27,99 @@ const (
 func (n node) isText() bool { return n >= textBit }
 
 type idTable struct {
-	byText textIndex
-	texts  []string
+	textIndex
+	store textStore
+	// spellings has the ids as written, where cleanID changes them.
+	spellings map[string]node
+	// counted is the number of nodes in a header that lists them from 0. Those
+	// stand for themselves even beyond numberLimit.
+	counted node
 }
 
-// smallNumber returns the node of an id that stands for itself.
-func smallNumber[T string | []byte](id T) (node, bool) {
-	if len(id) == 0 || len(id) > numberDigits || id[0] == '0' && len(id) > 1 {
+// wholeNumber reads up to 18 digits with no leading zero.
+func wholeNumber[T string | []byte](text T) (int64, bool) {
+	if len(text) == 0 || len(text) > 18 || text[0] == '0' && len(text) > 1 {
 		return 0, false
 	}
-	var n node
-	for i := range len(id) {
-		digit := id[i] - '0'
+	var n int64
+	for i := range len(text) {
+		digit := text[i] - '0'
 		if digit > 9 {
 			return 0, false
 		}
-		n = n*10 + node(digit)
+		n = n*10 + int64(digit)
 	}
 	return n, true
 }
 
+// smallNumber reads a whole number below numberLimit.
+func smallNumber[T string | []byte](text T) (node, bool) {
+	n, ok := wholeNumber(text)
+	return node(n), ok && n < numberLimit
+}
+
+// plain returns the node of an id that stands for itself, and otherwise 0.
+func (t *idTable) plain(id []byte) (node, bool) {
+	if len(id) > numberDigits+1 {
+		return 0, false
+	}
+	if n, ok := wholeNumber(id); ok && node(n) < max(numberLimit, t.counted) {
+		return node(n), true
+	}
+	return 0, false
+}
+
 // intern returns the node of an id, which may be new.
 func (t *idTable) intern(id []byte) (node, error) {
-	if n, ok := smallNumber(id); ok {
+	if n, ok := t.plain(id); ok {
 		return n, nil
 	}
-	if n, ok := t.byText.get(id); ok {
+	return t.internText(id, hashOf(id))
+}
+
+// internText is intern for an id that is not plain.
+func (t *idTable) internText(id []byte, hash uint32) (node, error) {
+	if n, ok := t.get(id, hash); ok {
 		return n, nil
 	}
-	raw := string(id)
+	if n, ok := t.spellings[string(id)]; ok {
+		return n, nil
+	}
+	raw := t.store.keep(id)
 	text := cleanID(raw)
 	if err := checkID(text); err != nil {
 		return 0, err
 	}
+	if text == raw {
+		return t.add(text, hash), nil
+	}
 	n, ok := t.find(text)
 	if !ok {
-		n = textBit + node(len(t.texts))
-		t.texts = append(t.texts, text)
-		t.byText.add(text, n)
+		n = t.add(text, hashOf([]byte(text)))
 	}
-	if raw != text {
-		t.byText.add(raw, n)
+	if t.spellings == nil {
+		t.spellings = map[string]node{}
 	}
+	t.spellings[raw] = n
 	return n, nil
 }
 
 // ofNumber returns the node whose id is a number of any size.
-func (t *idTable) ofNumber(number uint64) node {
-	if number < numberLimit {
+func (t *idTable) ofNumber(number int64) node {
+	if number < int64(max(numberLimit, t.counted)) {
 		return node(number)
 	}
-	n, _ := t.intern(strconv.AppendUint(nil, number, 10)) // digits are a valid id
+	n, _ := t.intern(strconv.AppendInt(nil, number, 10)) // digits are a valid id
 	return n
 }
 
 // find returns the node of a clean id, unless it is text that was never seen.
 func (t *idTable) find(id string) (node, bool) {
-	if n, ok := smallNumber(id); ok {
+	text := []byte(id)
+	if n, ok := t.plain(text); ok {
 		return n, true
 	}
-	return t.byText.get([]byte(id))
+	return t.get(text, hashOf(text))
 }
 
 func (t *idTable) text(n node) string {
@@ -99,14 +132,27 @@ func (t *idTable) text(n node) string {
 // cleanID gives ids that look the same the same bytes. A byte-order mark turns
 // up within files that were joined.
 func cleanID(id string) string {
+	if printableASCII(id) {
+		return strings.TrimSpace(id)
+	}
 	id = strings.TrimFunc(id, func(r rune) bool { return r == '\ufeff' || unicode.IsSpace(r) })
 	return norm.NFC.String(strings.ReplaceAll(id, "\u00a0", " "))
+}
+
+func printableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i]-' ' > '~'-' ' {
+			return false
+		}
+	}
+	return true
 }
 
 func checkID(id string) error {
 	switch {
 	case id == "":
 		return errors.New("a node id is empty; fill it in, or remove the record")
+	case printableASCII(id):
 	case !utf8.ValidString(id):
 		return fmt.Errorf("the id %s is not UTF-8; save the file as UTF-8", quote(id))
 	case strings.ContainsFunc(id, unicode.IsControl):

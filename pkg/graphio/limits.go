@@ -19,7 +19,7 @@ const (
 	freeNodes = 5_000_000
 	// textCost is how many such nodes one counts for if its id is text.
 	textCost = 5
-	// Snapshots times nodes may be freeStacked, plus stackedPerRow for each row.
+	// Where --window cuts them, snapshots times nodes may be freeStacked, plus stackedPerRow for each row.
 	freeStacked   = 20_000_000
 	stackedPerRow = 10
 	maxSnapshots  = 100_000

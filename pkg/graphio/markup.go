@@ -17,7 +17,7 @@ type markup struct {
 	// The edge being read.
 	from, to    node
 	weightField *edgeField
-	weight      []byte
+	weight      []byte       // never nil, which would be no weight
 	rival       *edgeField   // another field with as good a claim to be the weight
 	timeFields  []*edgeField // those with the best claim to be the time
 	time        []byte
@@ -35,7 +35,7 @@ type edgeField struct {
 
 func newMarkup(b *builder, title string) *markup {
 	b.notef("Read %s.", title)
-	return &markup{builder: b, undeclared: map[node]int{}, fields: map[string]*edgeField{}}
+	return &markup{builder: b, undeclared: map[node]int{}, fields: map[string]*edgeField{}, weight: []byte{}}
 }
 
 func (m *markup) declareNode(id []byte) (node, error) {
@@ -55,7 +55,10 @@ func (m *markup) setEnds(source, target []byte) (err error) {
 	if len(source) == 0 || len(target) == 0 {
 		return m.in.errorf("an edge lacks its source or target; complete or remove it")
 	}
-	if m.from, m.to, err = m.ends(source, target); err != nil {
+	if m.from, err = m.node(source); err != nil {
+		return err
+	}
+	if m.to, err = m.node(target); err != nil {
 		return err
 	}
 	for _, n := range [...]node{m.from, m.to} {
@@ -118,7 +121,7 @@ func (m *markup) endEdge() error {
 			quote(rival.name), quote(f.name))
 	}
 	m.usedWeight = f
-	return m.add(m.from, m.to, append([]byte{}, m.weight...))
+	return m.add(m.from, m.to, m.weight)
 }
 
 func (m *markup) endTime() error {

@@ -221,8 +221,12 @@ func (m *matrixReader) readRow(row node, cells [][]byte) error {
 
 // addCell adds a cell of a dense matrix, unless it is 0.
 func (b *builder) addCell(from, to node, cell []byte) error {
+	if len(cell) > 0 && bytes.Equal(cell, b.zero) {
+		return nil
+	}
 	switch value, ok := parseNumber(cell); {
 	case ok && value == 0 || bytes.EqualFold(cell, []byte("false")):
+		b.zero = append(b.zero[:0], cell...)
 		return nil
 	case bytes.EqualFold(cell, []byte("true")):
 		cell = nil

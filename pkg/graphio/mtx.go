@@ -45,9 +45,6 @@ func readMatrixMarket(b *builder) error {
 	if found != entries {
 		return b.in.errorAt(sizesLine, "this line promises %d entries, and the file has %d; correct it, or fetch the file again if it was cut short", entries, found)
 	}
-	if err := b.in.checkSizes(sizesLine, int(m.size[0]), int(m.size[1]), m.twoSides()); err != nil {
-		return err
-	}
 	return m.declareNodes(own, sizesLine)
 }
 
@@ -145,16 +142,23 @@ func (m *matrixMarket) twoSides() bool {
 }
 
 func (m *matrixMarket) declareNodes(own header, sizesLine int) error {
-	nodes, err := own.declareNodes(m.builder)
-	rows, columns := int(m.size[0]), int(m.size[1])
-	switch {
+	var nodes []node
+	rows, columns, listed := int(m.size[0]), int(m.size[1]), 0
+	err := own.declareNodes(m.builder, func(n node) {
+		if listed++; listed <= rows {
+			nodes = append(nodes, n)
+		}
+	})
+	switch excess := m.in.checkSizes(sizesLine, rows, columns, m.twoSides()); {
 	case err != nil:
 		return err
-	case nodes != nil && (len(nodes) != rows || rows != columns):
-		return m.in.errorAt(sizesLine, "the matrix is %d by %d, but the comments list %s; correct or remove them", rows, columns, count(len(nodes), "node"))
-	case nodes != nil:
+	case listed > 0 && (listed != rows || rows != columns):
+		return m.in.errorAt(sizesLine, "the matrix is %d by %d, but the comments list %s; correct or remove them", rows, columns, count(listed, "node"))
+	case listed > 0:
 		named := func(i node) node { return nodes[i-1] }
 		m.rows.rename(named, named)
+	case excess != nil:
+		return excess
 	case m.twoSides():
 		reason := rowsAndColumns
 		if rows != columns {

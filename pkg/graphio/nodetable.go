@@ -191,12 +191,12 @@ func (nt *nodeTable) read(attributes []string) error {
 		if nt.nodes.has(n) {
 			matched, last = matched+1, record{}
 		} else {
-			last = newRecord(t.in.line, cells)
+			last = newRecord(t.in.line, cells[:min(len(cells), 2)]) // enough to tell a sum or a footnote
 		}
 		listed.add(n)
 		for column, cell := range cells {
 			if columns[column] != nil {
-				value := string(cell)
+				value := nt.ids.store.keep(cell)
 				columns[column].set(n, value)
 				gaps = gaps || notation.Missing(value)
 			}

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -22,12 +23,64 @@ const (
 func kindOf(id string) idKind {
 	digits, negative := strings.CutPrefix(id, "-")
 	switch {
-	case digits == "" || digits[0] == '0' && id != "0" || strings.Trim(digits, "0123456789") != "":
+	case digits == "" || digits[0] == '0' && id != "0" || strings.ContainsFunc(digits, func(r rune) bool { return r < '0' || r > '9' }):
 		return wordID
 	case negative:
 		return negativeID
 	}
 	return naturalID
+}
+
+// compareIDs orders two ids of one kind.
+func compareIDs(kind idKind, a, b string) int {
+	if kind == negativeID {
+		a, b = b, a
+	}
+	if kind != wordID && len(a) != len(b) {
+		return len(a) - len(b)
+	}
+	return strings.Compare(a, b)
+}
+
+// sortIDs orders nodes whose ids are of one kind. Most comparisons are settled by
+// a number that sums up the id, without a visit to its text.
+func (t *idTable) sortIDs(kind idKind, nodes []node) {
+	if len(nodes) == 0 {
+		return
+	}
+	common := t.text(nodes[0])
+	for _, n := range nodes {
+		if id := t.text(n); !strings.HasPrefix(id, common) {
+			same := 0
+			for same < len(id) && id[same] == common[same] {
+				same++
+			}
+			common = common[:same]
+		}
+	}
+	type entry struct {
+		rank uint64
+		node node
+	}
+	entries := make([]entry, len(nodes))
+	for i, n := range nodes {
+		var start [8]byte
+		copy(start[:], t.text(n)[len(common):])
+		entries[i] = entry{binary.BigEndian.Uint64(start[:]), n}
+		if kind != wordID { // those beyond 64 bits share the two outermost ranks
+			value, _ := strconv.ParseInt(t.text(n), 10, 64)
+			entries[i].rank = uint64(value) + 1<<63
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int {
+		if a.rank != b.rank {
+			return cmp.Compare(a.rank, b.rank)
+		}
+		return compareIDs(kind, t.text(a.node), t.text(b.node))
+	})
+	for i, e := range entries {
+		nodes[i] = e.node
+	}
 }
 
 // numbering gives each node its place in the order of ids: integers by value,
@@ -40,49 +93,28 @@ type numbering struct {
 }
 
 func (t *idTable) number(present *nodeSet) *numbering {
-	type entry struct {
-		text string
-		node node
-		kind idKind
-	}
-	var texts []entry
-	negatives := 0
+	var texts [wordID + 1][]node
 	for n := range (&nodeSet{1: present[1]}).all() {
-		e := entry{t.text(n), n, kindOf(t.text(n))}
-		texts = append(texts, e)
-		if e.kind == negativeID {
-			negatives++
-		}
+		kind := kindOf(t.text(n))
+		texts[kind] = append(texts[kind], n)
 	}
-	slices.SortFunc(texts, func(a, b entry) int {
-		if a.kind != b.kind {
-			return cmp.Compare(a.kind, b.kind)
-		}
-		if a.kind == negativeID {
-			a, b = b, a
-		}
-		if a.kind != wordID && len(a.text) != len(b.text) {
-			return len(a.text) - len(b.text)
-		}
-		return strings.Compare(a.text, b.text)
-	})
-
 	o := &numbering{
 		nodes:   make([]node, 0, present.len()),
 		numbers: present[0],
 		before:  make([]uint32, len(present[0])),
 		texts:   graph.Make[uint32](len(t.texts)),
 	}
-	place := func(entries []entry) {
-		for _, e := range entries {
-			o.texts[e.node-textBit] = uint32(len(o.nodes))
-			o.nodes = append(o.nodes, e.node)
+	for kind, nodes := range texts {
+		if idKind(kind) == naturalID {
+			o.nodes = slices.AppendSeq(o.nodes, (&nodeSet{0: present[0]}).all())
+		}
+		t.sortIDs(idKind(kind), nodes)
+		for _, n := range nodes {
+			o.texts[n-textBit] = uint32(len(o.nodes))
+			o.nodes = append(o.nodes, n)
 		}
 	}
-	place(texts[:negatives])
-	o.nodes = slices.AppendSeq(o.nodes, (&nodeSet{0: present[0]}).all())
-	place(texts[negatives:])
-	count := uint32(negatives)
+	count := uint32(len(texts[negativeID]))
 	for at, word := range o.numbers {
 		o.before[at] = count
 		count += uint32(bits.OnesCount64(word))
@@ -123,19 +155,14 @@ func (o *numbering) ids(t *idTable) []string {
 	if o.consecutive() && o.nodes[0] == 0 {
 		return nil
 	}
-	// The numbers share one allocation.
-	var digits strings.Builder
-	var scratch [numberDigits]byte
-	digits.Grow(numberDigits * max(len(o.nodes)-len(t.texts), 0))
+	var scratch [numberDigits + 1]byte
 	ids := make([]string, len(o.nodes))
 	for u, n := range o.nodes {
 		if n.isText() {
 			ids[u] = t.text(n)
-			continue
+		} else {
+			ids[u] = t.store.keep(strconv.AppendUint(scratch[:0], uint64(n), 10))
 		}
-		start := digits.Len()
-		digits.Write(strconv.AppendUint(scratch[:0], uint64(n), 10))
-		ids[u] = digits.String()[start:]
 	}
 	return ids
 }

@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"iter"
 	"math/bits"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -14,15 +15,15 @@ type pairs struct {
 	rows
 	nodes int
 	shift uint // where a key's smaller end starts; its larger end starts at bit 1
-	spare rows
+	spare *[]int64
 	// areArcs says that the rows are sorted by source and target, with none reversed.
 	areArcs bool
 }
 
 // sortPairs takes over the rows. If they are known to be arcs, no reversals need
 // finding, and it sorts them by source and target at once.
-func sortPairs(r rows, nodes int, arcs bool) *pairs {
-	p := &pairs{rows: r, nodes: nodes}
+func sortPairs(r rows, nodes int, arcs bool, spare *[]int64) *pairs {
+	p := &pairs{rows: r, nodes: nodes, spare: spare}
 	shift := uint(bits.Len(uint(p.nodes-1))) + 1
 	var lowestBit uint
 	mayReverse := int64(-1)
@@ -36,7 +37,7 @@ func sortPairs(r rows, nodes int, arcs bool) *pairs {
 		r.keys[i] = (u^swap)<<(shift&63) | (v^swap)<<1 | reversed&1
 	}
 	p.shift, p.areArcs = shift, arcs
-	p.sort(lowestBit, 2*shift-1, &p.spare)
+	p.sort(lowestBit, 2*shift-1, p.spare)
 	return p
 }
 
@@ -47,6 +48,21 @@ func arcOf(key int64, shift uint) (from, to uint32) {
 	high := (key ^ low<<(shift&63)) >> 1
 	swap := (low ^ high) & -(key & 1)
 	return uint32(low ^ swap), uint32(high ^ swap)
+}
+
+// runs yields the key of each pair, in its ascending direction unless the rows are
+// arcs, and the weights of its rows.
+func (p *pairs) runs() iter.Seq2[int64, []int64] {
+	return func(yield func(int64, []int64) bool) {
+		for start, end := 0, 0; start < p.len(); start = end {
+			for end < p.len() && p.keys[end]>>1 == p.keys[start]>>1 {
+				end++
+			}
+			if !yield(p.keys[start]&^1, p.weights[start:end]) {
+				return
+			}
+		}
+	}
 }
 
 // census counts what the rules for the space look at.
@@ -126,8 +142,12 @@ func (p *pairs) build(space graph.Space, once bool, c census) *graph.Graph {
 		p.sortAsArcs()
 	}
 	g := &graph.Graph{Space: space, Offsets: make([]uint32, p.nodes+1), Targets: graph.Make[uint32](size)}
-	if space.Multi && (p.weights != nil || size < c.rows) {
-		g.Weights = graph.Resize(p.spare.keys, size)
+	switch {
+	case space.Multi && p.weights != nil:
+		g.Weights = p.weights[:size] // fill writes no further than it has read
+	case space.Multi && size < c.rows:
+		g.Weights = graph.Resize(*p.spare, size)
+		*p.spare = nil
 	}
 	if heavy := p.fill(g, once); !heavy {
 		g.Weights = nil
@@ -150,7 +170,7 @@ func (p *pairs) sortAsArcs() {
 		from, to := arcOf(key, shift)
 		keys[i] = int64(from)<<(shift&63) | int64(to)<<1
 	}
-	p.sort(shift, 2*shift-1, &p.spare)
+	p.sort(shift, 2*shift-1, p.spare)
 }
 
 // fill stores each pair and the end of each row that has any, and reports

@@ -3,11 +3,13 @@ package graphio
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// plainRows reads rows of two small integers, or three with a weight, straight
-// from the input's buffer. It leaves any other line, and so every error, to the
-// general reader.
+// plainRows reads rows of two small integers, or three with a weight such as 3 or
+// 3.0, straight from the input's buffer. It leaves any other line, and so every
+// error, to the general reader.
 type plainRows struct {
 	separator byte
 	weighted  bool
@@ -24,14 +26,15 @@ func (p *plainRows) scan(b *builder) {
 	r := &b.rows
 	text, _ := b.in.Peek(b.in.Buffered()) // what is buffered cannot fail
 	had := r.len()
+	room := min(cap(r.keys), graph.MaxPairs)
 	var weights []int64
 	if p.weighted {
 		r.startWeights()
 	}
 	if r.weights != nil {
-		weights = r.weights[had:cap(r.keys)]
+		weights = r.weights[had:room]
 	}
-	used, rows := p.parse(text, r.keys[had:cap(r.keys)], weights)
+	used, rows := p.parse(text, r.keys[had:room], weights)
 	if r.keys = r.keys[:had+rows]; weights != nil {
 		r.weights = r.weights[:had+rows]
 	}
@@ -62,6 +65,9 @@ func (p *plainRows) parse(text []byte, keys, weights []int64) (used, rows int) {
 				break
 			}
 			weight, end = numberIn(third, digits), end+1+digits
+			if line[end&31] == '.' && line[end&31+1] == '0' {
+				end += 2
+			}
 		}
 		if line[end&31] != '\n' {
 			if line[end&31] != ' ' || line[end&31+1] != '\n' {

@@ -192,3 +192,27 @@ func TestInferredArcsMatchDeclaredOnes(t *testing.T) {
 		wantSame(t, mustRead(t, text, "--multi"), mustRead(t, text, "--multi --directed"))
 	})
 }
+
+// A sample may have far more nodes than a file of its size could otherwise declare.
+func TestManyIsolatedNodesReadBack(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs millions of nodes")
+	}
+	for _, c := range []struct {
+		format           string
+		nodes, snapshots int
+	}{{"edgelist", 5_100_000, 1}, {"mtx", 5_100_000, 1}, {"edgelist", 21_000, 1000}} {
+		g, err := graph.New(c.nodes*c.snapshots, graph.Space{}, []graph.Edge{{From: 1, To: uint32(c.nodes - 1), Weight: 1}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		net := &graph.Network{Graph: g}
+		if c.snapshots > 1 {
+			net.Timeline = &graph.Timeline{Snapshots: c.snapshots, Window: 1}
+		}
+		back := roundTrip(t, net, c.format)
+		if back.IDs != nil || !slices.Equal(back.Graph.Offsets, g.Offsets) || !slices.Equal(back.Graph.Targets, g.Targets) {
+			t.Errorf("%+v reads back with %d nodes and the targets %v", c, back.Graph.Nodes(), back.Graph.Targets)
+		}
+	}
+}

@@ -9,7 +9,7 @@ import (
 // rows holds a file's edge records.
 type rows struct {
 	// keys holds two nodes each, and after sortPairs a key of pairs. They are int64
-	// so that the sort's spare array can become the graph's weights.
+	// so that keys, weights and the sort's spare array can trade their memory.
 	keys    []int64
 	weights []int64 // nil while all are 1
 }
@@ -52,6 +52,14 @@ func (r *rows) grow(capacity int) {
 	}
 }
 
+// appendBeside appends to a list that has an entry for each row, or most, and grows it as the rows grow.
+func appendBeside[T any](r *rows, list []T, entry T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, max(cap(r.keys)-len(list), 1))
+	}
+	return append(list, entry)
+}
+
 // keep removes the rows for which wanted is false, and returns how many.
 func (r *rows) keep(wanted func(i int) bool) int {
 	kept, had := 0, r.len()
@@ -91,28 +99,42 @@ const digitBits = 11
 type histogram [1 << digitBits]uint32
 
 // sort orders the rows by the bits of their keys from low up to high, with a
-// stable radix sort. It uses the memory of other, and leaves some there.
-func (r *rows) sort(low, high uint, other *rows) {
+// stable radix sort. It uses the memory of spare, and leaves some there.
+func (r *rows) sort(low, high uint, spare *[]int64) {
 	if slices.IsSorted(r.keys) {
 		return
 	}
 	passes := (high - low + digitBits - 1) / digitBits
 	width := (high - low + passes - 1) / passes
-	other.keys = graph.Resize(other.keys, r.len())
-	if r.weights == nil {
-		other.weights = nil
-	} else {
-		other.weights = graph.Resize(other.weights, r.len())
+	top := min(low+passes*width, 63)
+	// Weights that fit above the keys travel with them, and their own memory is the spare.
+	if r.weights != nil && !slices.ContainsFunc(r.weights, func(w int64) bool { return w>>(63-top) != 0 }) {
+		for i, w := range r.weights {
+			r.keys[i] |= w << (top & 63)
+		}
+		joined := rows{keys: r.keys}
+		joined.sortByDigits(low, high, width, &r.weights)
+		r.keys = joined.keys
+		for i, key := range r.keys {
+			r.keys[i], r.weights[i] = key&(1<<(top&63)-1), key>>(top&63)
+		}
+		return
 	}
+	*spare = graph.Resize(*spare, r.len())
+	r.sortByDigits(low, high, width, spare)
+}
+
+func (r *rows) sortByDigits(low, high, width uint, spare *[]int64) {
 	var starts histogram
 	for shift := low; shift < high; shift += width {
 		d := digit{shift, 1<<width - 1}
 		starts.count(r.keys, d)
 		if r.weights != nil {
-			starts.scatter(r.keys, d, r.weights, other.weights)
+			starts.scatter(r.keys, d, r.weights, *spare)
+			r.weights, *spare = *spare, r.weights
 		}
-		starts.scatter(r.keys, d, r.keys, other.keys)
-		*r, *other = *other, *r
+		starts.scatter(r.keys, d, r.keys, *spare)
+		r.keys, *spare = *spare, r.keys
 	}
 }
 

@@ -33,7 +33,7 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 	if err := b.settleWeights(); err != nil {
 		return nil, err
 	}
-	sorted := sortPairs(b.rows, len(order.nodes)*b.timeline.Len(), cmp.Or(b.opts.Directed, declared) == Yes)
+	sorted := sortPairs(b.rows, len(order.nodes)*b.timeline.Len(), cmp.Or(b.opts.Directed, declared) == Yes, &b.spare)
 	b.rows = rows{}
 	s := inference{b, sorted.census(), sorted, order}
 	if b.check != nil {

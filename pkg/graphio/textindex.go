@@ -2,93 +2,97 @@ package graphio
 
 import (
 	"hash/maphash"
-	"math/bits"
+	"strings"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// textIndex maps ids to nodes. It keeps a short id beside its node, so that a
-// look-up costs one cache miss; a map's three made a large file several times
-// slower for each row than a small one. The zero value is empty.
+// textIndex gives each text a node. Unlike a map, it can fetch the entries of many
+// texts at once, and a large file's time goes to waiting for them. The zero value is empty.
 type textIndex struct {
+	texts []string // of the nodes, from textBit on
 	slots []textSlot
-	used  int
-	long  map[string]node
+	// fetched keeps the compiler from dropping the loads of fetch.
+	fetched uint32
 }
 
 type textSlot struct {
-	key  shortKey
-	node node
+	hash uint32
+	node node // 0 in an empty slot
 }
-
-// shortKey is an id's length + 1 and then its bytes. With it, two slots fill a cache line.
-type shortKey [28]byte
 
 var textSeed = maphash.MakeSeed()
 
-func keyOf(id []byte) (key shortKey, short bool) {
-	key[0] = byte(copy(key[1:], id) + 1)
-	return key, len(id) < len(key)
-}
+func hashOf(text []byte) uint32 { return uint32(maphash.Bytes(textSeed, text)) }
 
-func (x *textIndex) home(key *shortKey) int {
-	i, _ := bits.Mul64(maphash.Bytes(textSeed, key[:]), uint64(len(x.slots)))
-	return int(i)
-}
+// home returns the slot at which the search for a hash starts.
+func (x *textIndex) home(hash uint32) int { return int(hash) & (len(x.slots) - 1) }
 
-// slot searches from the key's home for its slot, or else the empty one where it belongs.
-func (x *textIndex) slot(key *shortKey, i int) *textSlot {
-	for x.slots[i].key != *key && x.slots[i].key[0] != 0 {
-		if i++; i == len(x.slots) {
-			i = 0
+func (x *textIndex) get(text []byte, hash uint32) (n node, ok bool) {
+	if x.slots == nil {
+		return 0, false
+	}
+	for i := x.home(hash); ; i = (i + 1) & (len(x.slots) - 1) {
+		slot := x.slots[i]
+		if slot.node == 0 || slot.hash == hash && x.texts[slot.node-textBit] == string(text) {
+			return slot.node, slot.node != 0
 		}
 	}
-	return &x.slots[i]
 }
 
-func (x *textIndex) get(id []byte) (n node, ok bool) {
-	key, short := keyOf(id)
-	if !short || x.used == 0 {
-		n, ok = x.long[string(id)]
-		return n, ok
-	}
-	slot := x.slot(&key, x.home(&key))
-	return slot.node, slot.key[0] != 0
-}
-
-// getBoth finds two short ids, if both are there, and lets their cache misses overlap.
-func (x *textIndex) getBoth(a, b []byte) (nodeA, nodeB node, ok bool) {
-	if x.used == 0 || max(len(a), len(b)) >= len(shortKey{}) {
-		return 0, 0, false
-	}
-	keyA, _ := keyOf(a)
-	keyB, _ := keyOf(b)
-	i, j := x.home(&keyA), x.home(&keyB)
-	if min(x.slots[i].key[0], x.slots[j].key[0]) == 0 {
-		return 0, 0, false
-	}
-	slotA, slotB := x.slot(&keyA, i), x.slot(&keyB, j)
-	return slotA.node, slotB.node, slotA.key[0] != 0 && slotB.key[0] != 0
-}
-
-// add needs an id that is not there yet.
-func (x *textIndex) add(id string, n node) {
-	key, short := keyOf([]byte(id))
-	if !short {
-		if x.long == nil {
-			x.long = make(map[string]node)
-		}
-		x.long[id] = n
-		return
-	}
-	if x.used++; 2*x.used > len(x.slots) {
+// add needs a text that is not empty, and not there yet.
+func (x *textIndex) add(text string, hash uint32) node {
+	if 2*len(x.texts) == len(x.slots) {
 		old := x.slots
 		x.slots = graph.Make[textSlot](max(2*len(old), 64))
+		x.texts = append(make([]string, 0, len(x.slots)/2), x.texts...)
 		for _, slot := range old {
-			if slot.key[0] != 0 {
-				*x.slot(&slot.key, x.home(&slot.key)) = slot
+			if slot.node != 0 {
+				x.place(slot)
 			}
 		}
 	}
-	*x.slot(&key, x.home(&key)) = textSlot{key, n}
+	n := textBit + node(len(x.texts))
+	x.texts = append(x.texts, text)
+	x.place(textSlot{hash, n})
+	return n
+}
+
+func (x *textIndex) place(slot textSlot) {
+	i := x.home(slot.hash)
+	for x.slots[i].node != 0 {
+		i = (i + 1) & (len(x.slots) - 1)
+	}
+	x.slots[i] = slot
+}
+
+// fetch brings into the cache what get will need. No load waits for another text's.
+func (x *textIndex) fetch(hashes []uint32) {
+	if x.slots == nil {
+		return
+	}
+	var sum uint32
+	for _, hash := range hashes {
+		sum += x.slots[x.home(hash)].hash
+	}
+	for _, hash := range hashes {
+		if slot := x.slots[x.home(hash)]; slot.hash == hash && slot.node != 0 {
+			text := x.texts[slot.node-textBit]
+			sum += uint32(text[0] + text[len(text)-1])
+		}
+	}
+	x.fetched = sum
+}
+
+// textStore makes many short strings with few allocations.
+type textStore struct{ block strings.Builder }
+
+func (s *textStore) keep(text []byte) string {
+	if s.block.Cap()-s.block.Len() < len(text) {
+		size := min(2*s.block.Cap(), bufferSize)
+		s.block.Reset()
+		s.block.Grow(max(size, len(text)))
+	}
+	s.block.Write(text)
+	return s.block.String()[s.block.Len()-len(text):]
 }

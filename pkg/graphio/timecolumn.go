@@ -2,7 +2,6 @@ package graphio
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 )
 
@@ -140,15 +139,22 @@ func (e *edgeList) doubtTimes(first record) error {
 	return e.in.errorAt(first.line, "the first or the third column may hold the times; pass --columns time,source,target or --columns source,target,time")
 }
 
-var (
-	clockCell = regexp.MustCompile(`^\d\d?:\d\d`)
-	zoneCell  = anyOf(`[+-]\d\d:?\d\d|Z|UTC|GMT|[AP]M|[ap]m`)
-)
+var zoneCell = anyOf(`[+-]\d\d:?\d\d|Z|UTC|GMT|[AP]M|[ap]m`)
+
+// startsWithClock reports whether a cell starts like 9:30 or 14:30.
+func startsWithClock(cell []byte) bool {
+	isDigit := func(i int) bool { return i < len(cell) && cell[i]-'0' <= 9 }
+	colon := 1
+	if isDigit(1) {
+		colon = 2
+	}
+	return isDigit(0) && isDigit(colon+2) && isDigit(colon+1) && cell[colon] == ':'
+}
 
 // joinClocks mends the moments that were cut at their blanks, as in 2020-01-31 14:30 +0100.
 func joinClocks(cells [][]byte) [][]byte {
 	for i := 1; i < min(len(cells), sampleRows); i++ {
-		if len(cells[i]) < 4 || cells[i][1] != ':' && cells[i][2] != ':' || !clockCell.Match(cells[i]) || !bytes.ContainsAny(cells[i-1], "-/.") {
+		if !startsWithClock(cells[i]) || !bytes.ContainsAny(cells[i-1], "-/.") {
 			continue
 		}
 		end := i + 1

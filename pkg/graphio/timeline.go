@@ -118,7 +118,7 @@ func (b *builder) settleTimeline(nodes int) error {
 	case asGiven && (len(l.values) == 0 || holds(given, first, last)):
 		*t = *given
 		b.timeline = t
-		return b.checkStack(nodes, float64(t.Snapshots), "as "+whose)
+		return b.checkStack(nodes, float64(t.Snapshots), graph.MaxNodes, "as "+whose)
 	case len(l.values) == 0:
 		return b.in.fileErrorf("%s, and there are no edges", b.opts.timesNeeded())
 	case asGiven && b.timeline != nil:
@@ -140,7 +140,7 @@ func (b *builder) settleTimeline(nodes int) error {
 		return b.in.fileErrorf("the model has %d snapshots of %s from %s, but the times run from %s to %s; test a period of the same length, or fit the model to this one",
 			given.Snapshots, showWindow(t.Window, given.Dates), given.Label(0), showTime(first, l.dates), showTime(last, l.dates))
 	}
-	return b.checkStack(nodes, snapshots, "the earliest time")
+	return b.checkStack(nodes, snapshots, min(freeStacked+stackedPerRow*b.rows.len(), graph.MaxNodes), "the earliest time")
 }
 
 func showTime(at float64, date bool) string {
@@ -150,11 +150,11 @@ func showTime(at float64, date bool) string {
 	return showNumber(at)
 }
 
-// checkStack gives the timeline its snapshots, unless they are over the limits.
-func (b *builder) checkStack(nodes int, snapshots float64, origin string) error {
+// checkStack gives the timeline its snapshots, unless they are over their own limit, or
+// with their nodes over the given one.
+func (b *builder) checkStack(nodes int, snapshots float64, stacked int, origin string) error {
 	t := b.timeline
 	inSeconds := t.Dates || b.opts.WindowInSeconds
-	stacked := min(freeStacked+stackedPerRow*b.rows.len(), graph.MaxNodes)
 	if most := max(min(stacked/nodes, maxSnapshots), 1); !(snapshots <= float64(most)) {
 		advice := "correct the times"
 		if span := snapshots * t.Window; span < math.MaxFloat64/10 {
@@ -189,7 +189,7 @@ func (b *builder) stack(nodes int) error {
 		offset := node(int(snapshotOf(b.timeline, at)) * nodes)
 		b.rows.keys[i] += pack(offset, offset)
 	}
-	b.times.recur = b.pairsRecur()
+	b.times.recur = b.pairsRecur(nodes * b.timeline.Snapshots)
 	return nil
 }
 

@@ -59,8 +59,8 @@ func (b *builder) addTime(text []byte) error {
 			l.monthFirst = append([]float64{}, l.values...)
 		}
 	}
-	if l.values = append(l.values, readings[0]); l.monthFirst != nil {
-		l.monthFirst = append(l.monthFirst, readings[1])
+	if l.values = appendBeside(&b.rows, l.values, readings[0]); l.monthFirst != nil {
+		l.monthFirst = appendBeside(&b.rows, l.monthFirst, readings[1])
 	}
 	return nil
 }
@@ -96,7 +96,7 @@ func (b *builder) readCompactDates() {
 		if !ok || t.Year() < firstYear || t.Year() > lastYear {
 			return
 		}
-		seconds = append(seconds, float64(t.Unix()))
+		seconds = appendBeside(&b.rows, seconds, float64(t.Unix()))
 	}
 	if seconds != nil {
 		b.notef("Every time spells a date, as %s does, so they are read as dates.", showNumber(slices.Min(l.values)))

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -9,33 +10,26 @@ import (
 
 // pairsRecur reports whether pairs come again within a window at other times,
 // which makes them events to count and no duplicates. The rows are stacked.
-func (b *builder) pairsRecur() bool {
+func (b *builder) pairsRecur(nodes int) bool {
 	if b.opts.Multi != Auto || b.multi {
 		return false
 	}
-	type event struct {
-		key int64
-		at  float64
-	}
-	events := make([]event, 0, b.rows.len())
+	// An event's weight is the bits of its time.
+	events := rows{weights: []int64{}}
+	events.grow(b.rows.len())
 	for i, key := range b.rows.keys {
 		if from, to := unpack(key); b.rows.weight(i) != 0 && (from != to || b.opts.Loops != No) {
-			events = append(events, event{pack(min(from, to), max(from, to)), b.times.values[i]})
+			events.add(from, to, int64(math.Float64bits(cmp.Or(b.times.values[i], 0)))) // −0 is 0
 		}
 	}
-	slices.SortFunc(events, func(x, y event) int {
-		if x.key != y.key {
-			return cmp.Compare(x.key, y.key)
-		}
-		return cmp.Compare(x.at, y.at)
-	})
-	again := 0
-	for i := 1; i < len(events); i++ {
-		if events[i].key == events[i-1].key && events[i].at != events[i-1].at {
-			again++
+	sorted, again := sortPairs(events, nodes, false, &b.spare), 0
+	for _, times := range sorted.runs() {
+		if len(times) > 1 {
+			slices.Sort(times)
+			again += len(slices.Compact(times)) - 1
 		}
 	}
-	return again > 0 && !stray(again, len(events))
+	return again > 0 && !stray(again, sorted.len())
 }
 
 // directionOverTime settles the direction where next to no pair is listed both
@@ -47,7 +41,7 @@ func (s *inference) directionOverTime() (directed bool, err error) {
 		from, to := arcOf(key, s.sorted.shift)
 		pooled.keys[i] = pack(node(int(from)%nodes), node(int(to)%nodes))
 	}
-	sorted := sortPairs(pooled, nodes, false)
+	sorted := sortPairs(pooled, nodes, false, &s.spare)
 	whole := inference{s.builder, sorted.census(), sorted, s.order}
 	switch {
 	case stray(whole.bothWays, whole.pairs) || whole.bothWays == 0:

@@ -10,9 +10,12 @@ import (
 // a window apart, or several. Months, years and local days vary in length, and
 // windows of one length would merge some of them and leave others empty.
 func (b *builder) alignWaves(window float64) {
-	aligned := make(map[float64]float64)
+	aligned, first, last := make(map[float64]float64), math.Inf(1), math.Inf(-1)
 	for _, at := range b.times.values {
-		if aligned[at] = at; len(aligned) > maxSnapshots {
+		aligned[at] = at
+		first, last = min(first, at), max(last, at)
+		// Waves are at least nine tenths of a window apart.
+		if len(aligned) > maxSnapshots || float64(len(aligned)-2)*0.9*window > last-first {
 			return
 		}
 	}

@@ -19,7 +19,11 @@ type weightLog struct {
 
 // parseNumber reads a finite decimal number.
 func parseNumber[T string | []byte](text T) (float64, bool) {
-	if n, ok := smallNumber(text); ok {
+	whole := text
+	if end := len(text) - 2; end > 0 && text[end] == '.' && text[end+1] == '0' {
+		whole = text[:end]
+	}
+	if n, ok := wholeNumber(whole); ok {
 		return float64(n), true
 	}
 	// ParseFloat also takes names, hexadecimal and underscores.

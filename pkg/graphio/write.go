@@ -102,6 +102,9 @@ func writeNCOL(w *bufio.Writer, net *graph.Network) error {
 
 func writeMatrixMarket(w *bufio.Writer, net *graph.Network) error {
 	g := net.Graph
+	if g.Nodes() >= numberLimit {
+		return graph.Invalidf("the format mtx is limited to %d nodes, and there are %d; give --format %s", numberLimit-1, g.Nodes(), edgeListFormat)
+	}
 	field, symmetry := "pattern", "symmetric"
 	if len(g.Weights) > 0 {
 		field = "integer"

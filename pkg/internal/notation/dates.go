@@ -34,8 +34,10 @@ func parseAny(layouts []string, text string) (_ time.Time, layout string) {
 
 // splitClock cuts a moment into its date and its time of day, which may be empty.
 func splitClock(text string) (date, clock string) {
-	if at := strings.IndexAny(text, "Tt"); (at == 8 || at == 10) && text[at-1] <= '9' {
-		return text[:at], text[at+1:]
+	for _, at := range [...]int{8, 10} {
+		if at < len(text) && text[at]|0x20 == 't' && text[at-1] <= '9' {
+			return text[:at], text[at+1:]
+		}
 	}
 	if colon := strings.IndexByte(text, ':'); colon >= 0 {
 		if at := strings.LastIndexAny(text[:colon], " T"); at >= 0 {
@@ -45,37 +47,54 @@ func splitClock(text string) (date, clock string) {
 	return text, ""
 }
 
-// Calendar reads dates. It remembers the last day, which most rows share.
+// Calendar reads dates. Finding a layout is slow, so it remembers the days that it
+// has met, and the layout of the last time of day.
 type Calendar struct {
-	date     string
-	midnight [2]float64
+	midnights   map[string][2]float64
+	clockLayout string
 	// Whether some moment had a time of day, a zone, or a time of day and no zone.
 	Clocks, Zones, Local bool
 }
 
+// midnight returns the start of a day in each reading of dateLayouts, or NaN where that fails.
+func (c *Calendar) midnight(date string) [2]float64 {
+	seconds, known := c.midnights[date]
+	if known {
+		return seconds
+	}
+	for i, layouts := range dateLayouts {
+		seconds[i] = math.NaN()
+		if t, layout := parseAny(layouts, date); layout != "" {
+			seconds[i] = float64(t.Unix())
+		}
+	}
+	if c.midnights == nil {
+		c.midnights = map[string][2]float64{}
+	}
+	c.midnights[strings.Clone(date)] = seconds
+	return seconds
+}
+
+var yearZero = time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC).Unix()
+
 // Parse returns seconds since 1970 with the day first and with the month first, or NaN where that reading fails.
 func (c *Calendar) Parse(text string) (seconds [2]float64, ok bool) {
 	date, clock := splitClock(text)
-	if date != c.date || date == "" {
-		c.date = date
-		for i, layouts := range dateLayouts {
-			c.midnight[i] = math.NaN()
-			if t, layout := parseAny(layouts, date); layout != "" {
-				c.midnight[i] = float64(t.Unix())
-			}
-		}
-	}
-	if seconds = c.midnight; clock != "" {
+	if seconds = c.midnight(date); clock != "" {
 		clock = strings.ToUpper(strings.ReplaceAll(clock, " ", ""))
-		t, layout := parseAny(clockLayouts, strings.Replace(strings.Replace(clock, "UTC", "Z", 1), "GMT", "Z", 1))
-		if layout == "" {
-			return seconds, false
+		if zone := len(clock) - 3; zone > 0 && (clock[zone:] == "UTC" || clock[zone:] == "GMT") {
+			clock = clock[:zone] + "Z"
 		}
-		zoned := strings.Contains(layout, "Z")
-		c.Clocks, c.Zones, c.Local = true, c.Zones || zoned, c.Local || !zoned
-		whole := float64(t.Unix() - time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC).Unix())
+		t, err := time.ParseInLocation(c.clockLayout, clock, time.UTC)
+		if err != nil || c.clockLayout == "" {
+			if t, c.clockLayout = parseAny(clockLayouts, clock); c.clockLayout == "" {
+				return seconds, false
+			}
+			zoned := strings.Contains(c.clockLayout, "Z")
+			c.Clocks, c.Zones, c.Local = true, c.Zones || zoned, c.Local || !zoned
+		}
 		for i := range seconds {
-			seconds[i] = (seconds[i] + whole) + float64(t.Nanosecond())/1e9
+			seconds[i] = (seconds[i] + float64(t.Unix()-yearZero)) + float64(t.Nanosecond())/1e9
 		}
 	}
 	return seconds, !math.IsNaN(seconds[0]) || !math.IsNaN(seconds[1])
@@ -83,6 +102,10 @@ func (c *Calendar) Parse(text string) (seconds [2]float64, ok bool) {
 
 // Compact reads a moment that is all digits, such as 20200131 or 20200131143000.
 func Compact(text string) (t time.Time, ok bool) {
-	t, layout := parseAny([]string{"20060102", "20060102150405"}, text)
-	return t, layout != ""
+	layout := "20060102150405"
+	if len(text) < len(layout) {
+		layout = "20060102"
+	}
+	t, err := time.Parse(layout, text)
+	return t, err == nil
 }

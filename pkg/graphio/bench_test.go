@@ -38,6 +38,7 @@ var benchTexts = []benchText{
 	{name: "integers", edge: "%d %d\n"},
 	{name: "weighted", head: "# %d %d\nsource,target,weight\n", edge: "%d,%d,3\n"},
 	{name: "words", edge: "user%d user%d\n"},
+	{name: "urls", edge: "https://example.org/wiki/Article_%d https://example.org/wiki/Article_%d\n"},
 	{name: "quoted", head: "# %d %d\n\"from\",\"to\"\n", edge: "\"user %d\",\"user %d\"\n"},
 	{name: "mtx", head: "%%%%MatrixMarket matrix coordinate pattern general\n%[1]d %[1]d %[2]d\n", edge: "%d %d\n"},
 	{name: "pajek", head: "%% %[2]d\n*Vertices %[1]d\n*Arcs\n", edge: "%d %d\n"},

@@ -16,6 +16,7 @@ type builder struct {
 	in    *input
 	opts  Options
 	ids   idTable
+	queue idQueue
 	notes []string
 
 	rows      rows
@@ -144,7 +145,9 @@ func (b *builder) attribute(name string) *attribute {
 	return a
 }
 
-func (b *builder) setAttribute(n node, name, value string) { b.attribute(name).set(n, value) }
+func (b *builder) setAttribute(n node, name string, value []byte) {
+	b.attribute(name).set(n, b.ids.store.keep(value))
+}
 
 func (a *attribute) set(n node, value string) {
 	if value = strings.TrimSpace(value); value != "" {

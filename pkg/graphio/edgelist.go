@@ -13,7 +13,6 @@ type edgeList struct {
 	layout *layout
 	own    bool // the file has the header that Write gives it
 	konect *konect
-	queue  idQueue
 	// The columns; all but the two ends may be -1.
 	source, target, weight, direction, distance, time int
 }
@@ -72,7 +71,16 @@ func (e *edgeList) readRows() error {
 		first = t.sample[0]
 	}
 	plain := e.plainRows()
-	var lastLine int
+	var firstText, lastLine int // the lines of the first text id and of the last row
+	var newSource record        // the last row that starts with a new text id
+	e.queue.found = func(n node, at idPlace, isNew bool) {
+		if firstText == 0 && isNew {
+			firstText = at.line
+		}
+		if isNew && at.source {
+			newSource = record{at.line, e.ids.texts[n-textBit:]}
+		}
+	}
 	err := t.each(func(cells [][]byte) error {
 		if err := e.addRow(cells); err != nil {
 			return err
@@ -81,24 +89,22 @@ func (e *edgeList) readRows() error {
 			t.resume()
 			plain.scan(e.builder)
 		}
-		if lastLine = e.in.line; e.queue.full() {
-			return e.queue.flush(e.builder)
-		}
-		return nil
+		lastLine = e.in.line
+		return e.findQueuedIfDue()
 	})
 	// A fault in an id is on an earlier line than any other, or the same.
-	if err := cmp.Or(e.queue.flush(e.builder), err); err != nil {
+	if err := cmp.Or(e.findQueued(), err); err != nil {
 		return err
 	}
 	if e.own {
 		return nil
 	}
-	if last := e.queue.lastNew; last.line == lastLine {
-		if err := t.checkTotal(record{last.line, []string{last.id}}); err != nil {
+	if newSource.line == lastLine {
+		if err := t.checkTotal(newSource); err != nil {
 			return err
 		}
 	}
-	if err := e.doubtWords(e.queue.firstLine, e.layout); err != nil {
+	if err := e.doubtWords(firstText, e.layout); err != nil {
 		return err
 	}
 	if e.layout.guessedWeight {
@@ -142,7 +148,8 @@ func (e *edgeList) addRow(cells [][]byte) error {
 	case e.repeatsHeader(cells):
 		return nil
 	}
-	from, to := e.queue.end(e.builder, cells[e.source], true), e.queue.end(e.builder, cells[e.target], false)
+	from, _ := e.queueEnd(cells[e.source], true)
+	to, _ := e.queueEnd(cells[e.target], false)
 	if e.direction >= 0 {
 		if err := e.readDirection(cells); err != nil {
 			return err

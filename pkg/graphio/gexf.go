@@ -1,6 +1,9 @@
 package graphio
 
-import "cmp"
+import (
+	"bytes"
+	"cmp"
+)
 
 // gexf reads Gephi's format. Drawing positions and spells are left out.
 type gexf struct {
@@ -17,42 +20,51 @@ func readGEXF(b *builder) error {
 	return g.finish()
 }
 
-func (g *gexf) start(e element, _ string) error {
-	switch e.Name.Local {
+func (g *gexf) start(e *element, _ string) error {
+	text := func(name string) string { return string(e.get(name)) }
+	switch e.name {
 	case "graph":
-		g.noteIf(e.get("mode") == "dynamic" && !g.temporal(), "The graph is dynamic; its times are ignored, and each edge counts once.")
-		return g.startGraph(cmp.Or(e.get("defaultedgetype"), "undirected"))
+		g.noteIf(text("mode") == "dynamic" && !g.temporal(), "The graph is dynamic; its times are ignored, and each edge counts once.")
+		return g.startGraph([]byte(cmp.Or(text("defaultedgetype"), "undirected")))
 	case "attributes":
-		g.class = e.get("class")
+		g.class = text("class")
 	case "attribute":
-		g.declaring = g.declareKey(g.class, e.get("id"), cmp.Or(e.get("title"), e.get("id")))
+		g.declaring = g.declareKey(g.class, text("id"), cmp.Or(text("title"), text("id")))
 	case "node":
 		if err := g.startNode(e); err != nil {
 			return err
 		}
-		if label := e.get("label"); label != "" {
+		if label := e.get("label"); len(label) > 0 {
 			g.setAttribute(g.node, "label", label)
 		}
 	case "edge":
-		if weight := e.get("weight"); weight != "" {
-			g.setField([]byte(weightRole), []byte(weight))
-		}
+		g.takeField(e, string(weightRole))
 		if g.temporal() {
-			for _, name := range []string{"timestamp", "start", "end"} {
-				if at := e.get(name); at != "" && (name != "end" || at != e.get("start")) {
-					g.setField([]byte(name), []byte(at))
-				}
+			g.takeField(e, "timestamp")
+			if g.takeField(e, "start"); !bytes.Equal(e.get("end"), e.get("start")) {
+				g.takeField(e, "end")
 			}
 		}
 		return g.startEdge(e, e.get("type"))
 	case "attvalue":
-		id := cmp.Or(e.get("for"), e.get("id"))
-		if k := g.keys[g.inside+id]; k != nil && k.lastElement == g.element {
+		id := e.get("for")
+		if len(id) == 0 {
+			id = e.get("id")
+		}
+		k := g.key(id)
+		if k.lastElement == g.element && g.inside != "" {
 			return g.changingValue(k)
 		}
-		g.setValue(id, []byte(e.get("value")))
+		g.set(k, e.get("value"))
 	}
 	return nil
+}
+
+// takeField gives the edge a value from its tag, if that has it.
+func (g *gexf) takeField(e *element, name string) {
+	if value := e.get(name); len(value) > 0 {
+		g.setField(g.field([]byte(name)), value)
+	}
 }
 
 // changingValue meets a second value of one attribute, as dynamic graphs have.

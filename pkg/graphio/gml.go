@@ -92,7 +92,7 @@ func (g *gml) readNode() error {
 		case len(g.values) == maxCells:
 			return g.in.errorf("a node is over the limit of %d keys; look for a bracket that is not closed", maxCells)
 		}
-		g.values = append(g.values, [2]string{string(g.key), string(g.token)})
+		g.values = append(g.values, [2]string{string(g.key), g.ids.store.keep(g.token)})
 		return nil
 	})
 	if err != nil {
@@ -103,7 +103,7 @@ func (g *gml) readNode() error {
 		return err
 	}
 	for _, v := range g.values {
-		g.setAttribute(n, v[0], v[1])
+		g.attribute(v[0]).set(n, v[1])
 	}
 	return nil
 }
@@ -119,7 +119,7 @@ func (g *gml) readEdge() error {
 		case g.keyIs("target"):
 			return g.setOnce(&g.target)
 		}
-		g.setField(g.key, g.token)
+		g.setField(g.field(g.key), g.token)
 		return nil
 	})
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 type graphML struct {
 	*xmlGraph
 	declaring []*xmlKey // what the open <key> declares
-	dataKey   string
+	dataKey   []byte
 	spaceID   string // of the key that states the space
 }
 
@@ -27,11 +27,11 @@ func readGraphML(b *builder) error {
 	return g.finish()
 }
 
-func (g *graphML) start(e element, parent string) error {
-	switch name := e.Name.Local; {
+func (g *graphML) start(e *element, parent string) error {
+	switch name := e.name; {
 	case name == "data":
-		g.dataKey = e.get("key")
-	case e.Name.Space != "" && parent != "graph" && parent != "graphml": // an editor's own markup
+		g.dataKey = append(g.dataKey[:0], e.get("key")...)
+	case e.prefixed && parent != "graph" && parent != "graphml": // an editor's own markup
 	case name == "edge":
 		return g.startEdge(e, e.get("directed"))
 	case name == "node":
@@ -46,18 +46,18 @@ func (g *graphML) start(e element, parent string) error {
 	return nil
 }
 
-func (g *graphML) startKey(e element) {
-	id, name := e.get("id"), e.get("attr.name")
+func (g *graphML) startKey(e *element) {
+	id, name := string(e.get("id")), string(e.get("attr.name"))
 	if name == spaceKey {
 		g.spaceID = id
 	}
 	// yEd's keys hold drawings, and get no name.
-	if e.get("yfiles.type") == "" {
+	if len(e.get("yfiles.type")) == 0 {
 		name = cmp.Or(name, id)
 	}
 	g.declaring = g.declaring[:0]
 	for _, domain := range []string{"node", "edge"} {
-		if given := cmp.Or(e.get("for"), "all"); given == domain || given == "all" {
+		if given := cmp.Or(string(e.get("for")), "all"); given == domain || given == "all" {
 			g.declaring = append(g.declaring, g.declareKey(domain, id, name))
 		}
 	}
@@ -66,8 +66,8 @@ func (g *graphML) startKey(e element) {
 func (g *graphML) end(name, parent string, text []byte) error {
 	switch {
 	case name == "data" && parent == g.inside:
-		g.setValue(g.dataKey, text)
-	case name == "data" && parent == "graph" && g.spaceID != "" && g.dataKey == g.spaceID:
+		g.set(g.key(g.dataKey), text)
+	case name == "data" && parent == "graph" && g.spaceID != "" && string(g.dataKey) == g.spaceID:
 		// The direction is GraphML's own to declare.
 		space, err := g.parseSpace(g.in.line, strings.TrimSpace(string(text)))
 		g.multi, g.loops = space.Multi, space.Loops

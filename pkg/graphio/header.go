@@ -188,21 +188,22 @@ func writeHeader(w *bufio.Writer, net *graph.Network, mark string) {
 		return sideKeys[net.Sides[u]]
 	}
 	// The reader takes only so many ids from ranges, and beyond that each is written out.
-	follows := func(u int, number int64) bool {
+	follows := func(u int, number node) bool {
 		if net.IDs == nil {
 			return true
 		}
 		id, ok := smallNumber(net.IDs[u])
-		return ok && int64(id) == number && u < freeNodes
+		return ok && id == number && u < freeNodes
 	}
 	for u, n := 0, net.Nodes(); u < n; {
 		if u == 0 || key(u) != key(u-1) || len(line) > lineLength {
 			_, _ = w.WriteString(line + "\n") // the writer keeps its error for Flush
 			line = mark + " " + key(u) + ":"
 		}
-		first, isNumber := wholeNumber(net.ID(u))
+		first, isNumber := smallNumber(net.ID(u))
+		isNumber = isNumber || net.IDs == nil
 		end := u + 1
-		for isNumber && end < n && (net.Sides == nil || net.Sides[end] == net.Sides[u]) && follows(end, first+int64(end-u)) {
+		for isNumber && end < n && (net.Sides == nil || net.Sides[end] == net.Sides[u]) && follows(end, first+node(end-u)) {
 			end++
 		}
 		switch {

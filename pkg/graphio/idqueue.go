@@ -1,17 +1,12 @@
 package graphio
 
-// idQueue holds back the text ids of an edge list's latest rows, to look them up together.
+// idQueue holds back the text ids of the latest rows, to look them up together.
 type idQueue struct {
 	text   []byte // the ids, end to end
 	hashes []uint32
 	places []idPlace
-
-	firstLine int // of the first text id
-	// lastNew is the line of the last row whose source was a new text id, and that id.
-	lastNew struct {
-		line int
-		id   string
-	}
+	// found is told of each text id's node, and whether that is new.
+	found func(n node, at idPlace, isNew bool)
 }
 
 type idPlace struct {
@@ -22,19 +17,27 @@ type idPlace struct {
 // queuedIDs is enough to keep the memory busy, and few enough to stay in the cache.
 const queuedIDs = 128
 
-// end returns the node of an end of the row that comes next, or 0 until flush fills it in.
-func (q *idQueue) end(b *builder, id []byte, source bool) node {
-	n, ok := b.ids.plain(id)
-	if !ok {
+// queueEnd returns the node of an end of the row that comes next. If the id is
+// text it returns false, and 0 stands in the row until findQueued fills it in.
+func (b *builder) queueEnd(id []byte, source bool) (node, bool) {
+	n, plain := b.ids.plain(id)
+	if q := &b.queue; !plain {
 		q.text, q.hashes = append(q.text, id...), append(q.hashes, hashOf(id))
 		q.places = append(q.places, idPlace{len(id), b.in.line, b.rows.len(), source})
 	}
-	return n
+	return n, plain
 }
 
-func (q *idQueue) full() bool { return len(q.places) >= queuedIDs || len(q.text) >= bufferSize }
+// findQueuedIfDue is for the end of each row.
+func (b *builder) findQueuedIfDue() error {
+	if len(b.queue.places) < queuedIDs && len(b.queue.text) < bufferSize {
+		return nil
+	}
+	return b.findQueued()
+}
 
-func (q *idQueue) flush(b *builder) error {
+func (b *builder) findQueued() error {
+	q := &b.queue
 	b.ids.fetch(q.hashes)
 	text := q.text
 	for i, p := range q.places {
@@ -44,13 +47,7 @@ func (q *idQueue) flush(b *builder) error {
 			return b.in.errorAt(p.line, "%v", err)
 		}
 		text = text[p.length:]
-		if known == 0 {
-			q.firstLine = p.line
-		}
-		if p.source && len(b.ids.texts) > known {
-			q.lastNew.line, q.lastNew.id = p.line, b.ids.text(n)
-		}
-		switch {
+		switch q.found(n, p, len(b.ids.texts) > known); {
 		case p.row == b.rows.len(): // the row has another fault
 		case p.source:
 			b.rows.keys[p.row] |= pack(n, 0)

@@ -35,7 +35,9 @@ type edgeField struct {
 
 func newMarkup(b *builder, title string) *markup {
 	b.notef("Read %s.", title)
-	return &markup{builder: b, undeclared: map[node]int{}, fields: map[string]*edgeField{}, weight: []byte{}}
+	m := &markup{builder: b, undeclared: map[node]int{}, fields: map[string]*edgeField{}, weight: []byte{}}
+	b.queue.found = func(n node, at idPlace, _ bool) { m.noteEnd(n, at.line) }
+	return m
 }
 
 func (m *markup) declareNode(id []byte) (node, error) {
@@ -51,26 +53,28 @@ func (m *markup) declareNode(id []byte) (node, error) {
 }
 
 // setEnds gives the current edge its ends.
-func (m *markup) setEnds(source, target []byte) (err error) {
+func (m *markup) setEnds(source, target []byte) error {
 	if len(source) == 0 || len(target) == 0 {
 		return m.in.errorf("an edge lacks its source or target; complete or remove it")
 	}
-	if m.from, err = m.node(source); err != nil {
-		return err
+	var plain bool
+	if m.from, plain = m.queueEnd(source, true); plain {
+		m.noteEnd(m.from, m.in.line)
 	}
-	if m.to, err = m.node(target); err != nil {
-		return err
-	}
-	for _, n := range [...]node{m.from, m.to} {
-		if !m.nodes.has(n) && m.undeclared[n] == 0 {
-			m.undeclared[n] = m.in.line
-		}
+	if m.to, plain = m.queueEnd(target, false); plain {
+		m.noteEnd(m.to, m.in.line)
 	}
 	return nil
 }
 
-// setField gives the current edge a named value.
-func (m *markup) setField(name, value []byte) {
+func (m *markup) noteEnd(n node, line int) {
+	if !m.nodes.has(n) && m.undeclared[n] == 0 {
+		m.undeclared[n] = line
+	}
+}
+
+// field returns the edges' attribute of this name, which may be new.
+func (m *markup) field(name []byte) *edgeField {
 	f := m.fields[string(name)]
 	if f == nil {
 		f = &edgeField{name: string(name)}
@@ -82,6 +86,11 @@ func (m *markup) setField(name, value []byte) {
 		}
 		m.fields[f.name] = f
 	}
+	return f
+}
+
+// setField gives the current edge a value.
+func (m *markup) setField(f *edgeField, value []byte) {
 	switch best := m.timeFields; {
 	case f.timeRank == 0:
 	case len(best) == 0 || f.timeRank < best[0].timeRank:
@@ -89,7 +98,7 @@ func (m *markup) setField(name, value []byte) {
 	case f.timeRank == best[0].timeRank:
 		m.timeFields = append(m.timeFields, f)
 	}
-	if f.rank == 0 || f.rank >= sureRanks && !isNumber(string(value)) {
+	if f.rank == 0 || f.rank >= sureRanks && !isNumber(value) {
 		return
 	}
 	switch best := m.weightField; {
@@ -111,7 +120,7 @@ func (m *markup) endEdge() error {
 	m.weightField, m.rival = nil, nil
 	if f == nil {
 		m.unweighted++
-		return m.add(m.from, m.to, nil)
+		return cmp.Or(m.add(m.from, m.to, nil), m.findQueuedIfDue())
 	}
 	if m.usedWeight != nil && m.usedWeight != f {
 		rival = m.usedWeight
@@ -121,7 +130,7 @@ func (m *markup) endEdge() error {
 			quote(rival.name), quote(f.name))
 	}
 	m.usedWeight = f
-	return m.add(m.from, m.to, m.weight)
+	return cmp.Or(m.add(m.from, m.to, m.weight), m.findQueuedIfDue())
 }
 
 func (m *markup) endTime() error {
@@ -139,6 +148,9 @@ func (m *markup) endTime() error {
 
 // finish refuses ends that are no node, unless the file lists no nodes at all.
 func (m *markup) finish() error {
+	if err := m.findQueued(); err != nil {
+		return err
+	}
 	missing, line := node(0), 0
 	for n, at := range m.undeclared {
 		if !m.nodes.has(n) && (line == 0 || at < line || at == line && n < missing) {

@@ -116,7 +116,7 @@ func (p *pajek) readVertex(cells [][]byte) error {
 		return p.in.errorf("node %d has a second line; remove it, or put \"*Edges\" or \"*Arcs\" above the edges", n)
 	}
 	if p.described.add(n); len(cells) > 1 {
-		p.setAttribute(n, "label", string(cells[1]))
+		p.setAttribute(n, "label", cells[1])
 	}
 	return nil
 }
@@ -162,7 +162,7 @@ func (p *pajek) startMatrix() {
 
 func (p *pajek) startValues(attribute string) {
 	p.readValues(int64(p.size), func(i int64, cell []byte) error {
-		p.setAttribute(node(i)+1, attribute, string(cell))
+		p.setAttribute(node(i)+1, attribute, cell)
 		return nil
 	})
 }

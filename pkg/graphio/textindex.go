@@ -12,7 +12,8 @@ import (
 type textIndex struct {
 	texts []string // of the nodes, from textBit on
 	slots []textSlot
-	// fetched keeps the compiler from dropping the loads of fetch.
+	// These hold what fetch loads, which the compiler would otherwise drop.
+	likely  []string
 	fetched uint32
 }
 
@@ -25,19 +26,23 @@ var textSeed = maphash.MakeSeed()
 
 func hashOf(text []byte) uint32 { return uint32(maphash.Bytes(textSeed, text)) }
 
-// home returns the slot at which the search for a hash starts.
-func (x *textIndex) home(hash uint32) int { return int(hash) & (len(x.slots) - 1) }
+// next returns the first slot from i on that has the hash or is empty.
+func (x *textIndex) next(i int, hash uint32) int {
+	mask := len(x.slots) - 1
+	for x.slots[i&mask].hash != hash && x.slots[i&mask].node != 0 {
+		i++
+	}
+	return i & mask
+}
 
 func (x *textIndex) get(text []byte, hash uint32) (n node, ok bool) {
-	if x.slots == nil {
-		return 0, false
-	}
-	for i := x.home(hash); ; i = (i + 1) & (len(x.slots) - 1) {
-		slot := x.slots[i]
-		if slot.node == 0 || slot.hash == hash && x.texts[slot.node-textBit] == string(text) {
-			return slot.node, slot.node != 0
+	for i := int(hash); x.slots != nil; i++ {
+		i = x.next(i, hash)
+		if n := x.slots[i].node; n == 0 || x.texts[n-textBit] == string(text) {
+			return n, n != 0
 		}
 	}
+	return 0, false
 }
 
 // add needs a text that is not empty, and not there yet.
@@ -59,27 +64,31 @@ func (x *textIndex) add(text string, hash uint32) node {
 }
 
 func (x *textIndex) place(slot textSlot) {
-	i := x.home(slot.hash)
+	i := x.next(int(slot.hash), slot.hash)
 	for x.slots[i].node != 0 {
-		i = (i + 1) & (len(x.slots) - 1)
+		i = x.next(i+1, slot.hash)
 	}
 	x.slots[i] = slot
 }
 
-// fetch brings into the cache what get will need. No load waits for another text's.
+// fetch brings into the cache what get will need: the slots, then where the texts
+// are, then the texts. Within each loop, no load waits for another.
 func (x *textIndex) fetch(hashes []uint32) {
 	if x.slots == nil {
 		return
 	}
 	var sum uint32
 	for _, hash := range hashes {
-		sum += x.slots[x.home(hash)].hash
+		sum += x.slots[int(hash)&(len(x.slots)-1)].hash
 	}
+	x.likely = x.likely[:0]
 	for _, hash := range hashes {
-		if slot := x.slots[x.home(hash)]; slot.hash == hash && slot.node != 0 {
-			text := x.texts[slot.node-textBit]
-			sum += uint32(text[0] + text[len(text)-1])
+		if n := x.slots[x.next(int(hash), hash)].node; n != 0 {
+			x.likely = append(x.likely, x.texts[n-textBit])
 		}
+	}
+	for _, text := range x.likely {
+		sum += uint32(text[0] + text[len(text)-1])
 	}
 	x.fetched = sum
 }

@@ -36,7 +36,7 @@ func parseNumber[T string | []byte](text T) (float64, bool) {
 	return value, err == nil
 }
 
-func isNumber(text string) bool {
+func isNumber[T string | []byte](text T) bool {
 	_, ok := parseNumber(text)
 	return ok
 }

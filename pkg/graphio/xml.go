@@ -1,214 +1,262 @@
 package graphio
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/orisano/gosax"
 	"golang.org/x/text/encoding/htmlindex"
 )
 
-// element is a start tag.
-type element xml.StartElement
+// element is a start tag, valid until the next.
+type element struct {
+	name       string // without the prefix of its name space
+	prefixed   bool
+	attributes []gosax.Attribute
+}
 
-// get returns "" for an attribute that is not there.
-func (e element) get(name string) string {
-	for _, a := range e.Attr {
-		if a.Name.Local == name && a.Name.Space == "" {
+func (e *element) add(name, value []byte) {
+	e.attributes = append(e.attributes, gosax.Attribute{Key: name, Value: value})
+}
+
+// get returns nil for an attribute that is not there.
+func (e *element) get(name string) []byte {
+	for _, a := range e.attributes {
+		if string(a.Key) == name {
 			return a.Value
 		}
 	}
-	return ""
+	return nil
 }
 
 // xmlHandler is told of each element's start, and of its end and its text.
 type xmlHandler interface {
-	start(e element, parent string) error
+	start(e *element, parent string) error
 	end(name, parent string, text []byte) error
+}
+
+// xmlWalker cuts a document up with gosax, which is fast and checks next to nothing.
+// So it shows any token that is out of the ordinary to encoding/xml, which is strict.
+type xmlWalker struct {
+	in      *input
+	root    string
+	handler xmlHandler
+	open    []string // the elements, after a first ""
+	element element
+	text    []byte
+	names   textStore
 }
 
 // walkXML streams a document with the given root. The text of an element that
 // holds others is that of its last child on.
 func walkXML(in *input, root string, h xmlHandler) error {
-	d := xml.NewDecoder(in.Reader)
-	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf") {
-			return r, nil // the byte-order mark has settled it
-		}
-		encoding, err := htmlindex.Get(label)
-		if err != nil {
-			return nil, err
-		}
-		return encoding.NewDecoder().Reader(r), nil
+	w := &xmlWalker{in: in, root: root, handler: h, open: make([]string, 1, maxDepth)}
+	body, err := w.readProlog()
+	if err != nil {
+		return err
 	}
-	open := []string{""}
-	var text []byte
-	for {
-		// RawToken is faster than Token, which differs in resolving name spaces and matching tags.
-		token, err := d.RawToken()
-		in.line, _ = d.InputPos()
-		parent := open[len(open)-1]
-		switch token := token.(type) {
-		case nil:
-			return xmlEnd(in, parent, err)
-		case xml.CharData:
-			text = append(text, token...)
-			continue
-		case xml.StartElement:
-			if parent == "" && token.Name.Local != root {
-				return in.errorf("the document is <%s>, not <%s>; name its format with --format", token.Name.Local, root)
-			}
-			if open = append(open, token.Name.Local); len(open) > maxDepth {
-				return in.errorf("elements are nested over the limit of %d deep; look for tags that are not closed", maxDepth)
-			}
-			err = h.start(element(token), parent)
-		case xml.EndElement:
-			if token.Name.Local != parent || len(open) == 1 {
-				return in.errorf("</%s> closes <%s>; mend the tags", token.Name.Local, parent)
-			}
-			open = open[:len(open)-1]
-			err = h.end(parent, open[len(open)-1], text)
-		default:
-			continue
+	for events := gosax.NewReaderSize(body, bufferSize); ; {
+		event, err := events.Event()
+		switch {
+		case err != nil:
+			return w.explain(err)
+		case event.Type() == gosax.EventEOF && len(w.open) > 1:
+			return w.explain(io.EOF)
+		case event.Type() == gosax.EventEOF:
+			return nil
 		}
-		if err != nil {
+		if err := w.take(event); err != nil {
 			return err
 		}
-		text = text[:0]
-		in.startToken()
 	}
 }
 
-// xmlEnd explains the error with which the tokens ended, if it is one.
-func xmlEnd(in *input, open string, err error) error {
-	switch syntax, broken := errors.AsType[*xml.SyntaxError](err); {
-	case errors.Is(err, io.EOF) && open == "":
+// readProlog reads up to the root, and returns the rest in UTF-8.
+func (w *xmlWalker) readProlog() (*bufio.Reader, error) {
+	body := w.in.Reader
+	d := xml.NewDecoder(body) // it reads no further than each token
+	d.CharsetReader = func(label string, _ io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf") {
+			return body, nil // the byte-order mark has settled it
+		}
+		encoding, err := htmlindex.Get(label)
+		if err == nil {
+			body = bufio.NewReader(encoding.NewDecoder().Reader(body))
+		}
+		return body, err
+	}
+	for w.in.line = 1; ; {
+		switch next, _ := body.Peek(2); { // an error comes again with the next read
+		case string(next) == "<?" || string(next) == "<!":
+			before, _ := d.InputPos()
+			_, err := d.RawToken()
+			after, _ := d.InputPos()
+			if w.in.line += after - before; err != nil {
+				return nil, w.explain(err)
+			}
+		case len(next) > 0 && next[0] != '<':
+			w.in.line += bytes.Count(next[:1], []byte{'\n'})
+			_, _ = body.Discard(1)
+		default:
+			return body, nil
+		}
+	}
+}
+
+// What the bytes of a token may hold.
+const (
+	hasLineEnd = 1 << iota
+	hasNonASCII
+	hasOddByte // markup, a reference, the end of CDATA, or a byte that is not allowed
+	hasNonName
+)
+
+var xmlBytes = func() (classes [256]uint8) {
+	for c := range classes {
+		switch {
+		case c == '\n':
+			classes[c] = hasLineEnd | hasNonName
+		case c >= utf8.RuneSelf:
+			classes[c] = hasNonASCII | hasNonName
+		case c < ' ' && c != '\t' || c == '<' || c == '&' || c == ']':
+			classes[c] = hasOddByte | hasNonName
+		case !isWordRune(rune(c)) && !strings.ContainsRune("_-.:", rune(c)):
+			classes[c] = hasNonName
+		}
+	}
+	return classes
+}()
+
+func classOf(text []byte) (class uint8) {
+	for _, c := range text {
+		class |= xmlBytes[c]
+	}
+	return class
+}
+
+func ordinaryName(name []byte) bool {
+	return len(name) > 0 && name[0] >= 'A' && classOf(name)&hasNonName == 0
+}
+
+func (w *xmlWalker) take(event gosax.Event) error {
+	token := event.Bytes
+	isTag := event.Type() == gosax.EventStart || event.Type() == gosax.EventEnd
+	inner := token
+	if isTag {
+		inner = token[1:]
+	}
+	class := classOf(inner)
+	ordinary := class&hasOddByte == 0 && (class&hasNonASCII == 0 || utf8.Valid(token))
+	if class&hasLineEnd != 0 {
+		w.in.line += bytes.Count(token, []byte{'\n'})
+	}
+	switch {
+	case isTag:
+		return w.takeTag(token, ordinary)
+	case ordinary:
+		w.text = append(w.text, token...)
 		return nil
-	case errors.Is(err, io.EOF):
-		return in.errorf("the file ends within <%s>; close it, or fetch the file again if it was cut short", open)
-	case broken:
-		return in.errorf("broken XML (%s); mend it, or export the file again", syntax.Msg)
-	case errors.Is(err, in.text.err):
-		return in.readError(err)
 	}
-	return in.errorf("%v; save the file as XML 1.0 in UTF-8", err)
-}
-
-// xmlGraph is the part that GraphML and GEXF have in common: one graph of node
-// and edge elements, with attributes that are declared beforehand.
-type xmlGraph struct {
-	*markup
-	graphs   int
-	directed Choice // unless an edge says otherwise
-	node     node
-	inside   string             // "node" or "edge" within one
-	keys     map[string]*xmlKey // by what they are for and their id
-	defaults []*xmlKey
-	element  int // counts nodes and edges
-}
-
-type xmlKey struct {
-	domain, name string
-	fallback     string
-	changes      bool // some element has several values
-	lastElement  int  // the last to have a value of its own
-}
-
-func newXMLGraph(b *builder, title string) *xmlGraph {
-	return &xmlGraph{markup: newMarkup(b, title), keys: map[string]*xmlKey{}}
-}
-
-func (x *xmlGraph) startGraph(direction string) error {
-	if x.graphs++; x.graphs > 1 {
-		return x.in.errorf("a second or nested graph starts here; keep one flat graph in each file")
-	}
-	if x.directed = directionOf(direction); x.directed != Auto {
-		x.declareDirection(x.directed == Yes)
-	} else if direction != "" && direction != "mixed" {
-		return x.in.errorf("the graph's direction is %s; write \"directed\" or \"undirected\"", quote(direction))
-	}
-	return nil
-}
-
-func (x *xmlGraph) enter(kind string) error {
-	if x.inside != "" {
-		return x.in.errorf("<%s> is nested in <%s>; flatten the graph", kind, x.inside)
-	}
-	x.inside = kind
-	x.element++
-	return nil
-}
-
-func (x *xmlGraph) startNode(e element) (err error) {
-	if err = x.enter("node"); err == nil {
-		x.node, err = x.declareNode([]byte(e.get("id")))
-	}
+	checked, err := w.check(token)
+	text, _ := checked.(xml.CharData)
+	w.text = append(w.text, text...)
 	return err
 }
 
-func (x *xmlGraph) startEdge(e element, direction string) error {
-	if err := x.enter("edge"); err != nil {
-		return err
+// check returns a token as encoding/xml reads it.
+func (w *xmlWalker) check(token []byte) (xml.Token, error) {
+	unread := bytes.NewReader(token)
+	checked, err := xml.NewDecoder(unread).RawToken()
+	if err == nil && unread.Len() > 0 {
+		err = &xml.SyntaxError{Msg: "stray quotes or brackets"}
 	}
-	directed := x.directed
-	if direction != "" {
-		directed = directionOf(direction)
+	if err != nil {
+		return nil, w.explain(err)
 	}
-	switch {
-	case directed == Auto && (direction != "" || x.directions != nil), directed != Auto && x.directions == nil && x.rows.len() > 0:
-		return x.in.errorf("an edge's direction is unclear (%s); declare the graph directed or undirected, and correct the edge", quote(direction))
-	case directed != Auto:
-		x.declareDirection(directed == Yes)
-	}
-	return x.setEnds([]byte(e.get("source")), []byte(e.get("target")))
+	return checked, nil
 }
 
-// declareKey declares an attribute of nodes or edges, as domain says.
-func (x *xmlGraph) declareKey(domain, id, name string) *xmlKey {
-	k := &xmlKey{domain: domain, name: name}
-	x.keys[domain+id] = k
-	return k
-}
-
-func (x *xmlGraph) setDefault(k *xmlKey, value []byte) {
-	k.fallback, x.defaults = string(value), append(x.defaults, k)
-}
-
-// setValue gives the current node or edge a value. A key that was not declared
-// is its own name.
-func (x *xmlGraph) setValue(id string, value []byte) {
-	k := x.keys[x.inside+id]
-	if k == nil {
-		k = x.declareKey(x.inside, id, id)
-	}
-	x.set(k, value)
-}
-
-func (x *xmlGraph) set(k *xmlKey, value []byte) {
-	k.lastElement = x.element
-	switch {
-	case k.name == "":
-	case x.inside == "node":
-		x.setAttribute(x.node, k.name, string(value))
-	case x.inside == "edge":
-		x.setField([]byte(k.name), []byte(strings.TrimSpace(string(value))))
-	}
-}
-
-// leave ends the current node or edge.
-func (x *xmlGraph) leave() error {
-	if int64(x.element)*int64(len(x.defaults)) > x.in.allowance() {
-		return x.in.errorf("%d attributes with a default is over the limit for a file of this size; remove those that are not needed", len(x.defaults))
-	}
-	for _, k := range x.defaults {
-		if k.domain == x.inside && k.lastElement != x.element {
-			x.set(k, []byte(k.fallback))
+func (w *xmlWalker) takeTag(tag []byte, ordinary bool) error {
+	closes, empty := tag[1] == '/', tag[len(tag)-2] == '/'
+	name, rest := gosax.Name(tag)
+	ordinary = ordinary && ordinaryName(name) && (!closes || len(name)+len("</>") == len(tag))
+	e := &w.element
+	for e.attributes = e.attributes[:0]; ordinary && len(rest) > 0; {
+		a, later, err := gosax.NextAttribute(rest)
+		if rest = later; a.Key != nil || err != nil {
+			if ordinary = ordinaryName(a.Key) && len(a.Value) >= 2; ordinary {
+				e.add(a.Key, a.Value[1:len(a.Value)-1])
+			}
 		}
 	}
-	kind := x.inside
-	if x.inside = ""; kind == "edge" {
-		return x.endEdge()
+	if !ordinary {
+		checked, err := w.check(tag)
+		if err != nil {
+			return err
+		}
+		start, _ := checked.(xml.StartElement)
+		e.attributes = e.attributes[:0]
+		for _, a := range start.Attr {
+			if a.Name.Space == "" {
+				e.add([]byte(a.Name.Local), []byte(a.Value))
+			}
+		}
 	}
-	return nil
+	colon := bytes.IndexByte(name, ':')
+	e.prefixed, name = colon >= 0, name[colon+1:]
+	if !closes {
+		if err := w.start(name); err != nil || !empty {
+			return err
+		}
+	}
+	return w.end(name)
+}
+
+func (w *xmlWalker) start(name []byte) error {
+	depth := len(w.open)
+	switch {
+	case depth == 1 && string(name) != w.root:
+		return w.in.errorf("the document is <%s>, not <%s>; name its format with --format", name, w.root)
+	case depth == maxDepth:
+		return w.in.errorf("elements are nested over the limit of %d deep; look for tags that are not closed", maxDepth)
+	}
+	// The element before it at this depth has left its name, which is mostly the same.
+	if w.open = w.open[:depth+1]; w.open[depth] != string(name) {
+		w.open[depth] = w.names.keep(name)
+	}
+	w.element.name, w.text = w.open[depth], w.text[:0]
+	w.in.startToken()
+	return w.handler.start(&w.element, w.open[depth-1])
+}
+
+func (w *xmlWalker) end(name []byte) error {
+	depth := len(w.open) - 1
+	open, text := w.open[depth], w.text
+	if open != string(name) || depth == 0 {
+		return w.in.errorf("</%s> closes <%s>; mend the tags", name, open)
+	}
+	w.open, w.text = w.open[:depth], w.text[:0]
+	w.in.startToken()
+	return w.handler.end(open, w.open[depth-1], text)
+}
+
+// explain words the error with which the tokens ended.
+func (w *xmlWalker) explain(err error) error {
+	in, open := w.in, w.open[len(w.open)-1]
+	switch syntax, broken := errors.AsType[*xml.SyntaxError](err); {
+	case untilEOF(in.text.err) != nil:
+		return in.readError(in.text.err)
+	case errors.Is(err, io.EOF) && open != "":
+		return in.errorf("the file ends within <%s>; close it, or fetch the file again if it was cut short", open)
+	case errors.Is(err, io.EOF):
+		return in.errorf("the file ends within a tag; close it, or fetch the file again if it was cut short")
+	case broken:
+		return in.errorf("broken XML (%s); mend it, or export the file again", syntax.Msg)
+	}
+	return in.errorf("broken XML (%v); mend it, or save the file as XML 1.0 in UTF-8", err)
 }

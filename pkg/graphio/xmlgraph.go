@@ -1,0 +1,126 @@
+package graphio
+
+import "bytes"
+
+// xmlGraph is the part that GraphML and GEXF have in common: one graph of node
+// and edge elements, with attributes that are declared beforehand.
+type xmlGraph struct {
+	*markup
+	graphs   int
+	directed Choice // unless an edge says otherwise
+	node     node
+	inside   string // "node" or "edge" within one
+	keys     map[xmlKeyID]*xmlKey
+	defaults []*xmlKey
+	element  int // counts nodes and edges
+}
+
+type xmlKeyID struct{ domain, id string }
+
+type xmlKey struct {
+	domain, name string
+	fallback     []byte
+	field        *edgeField // once an edge has it
+	changes      bool       // some element has several values
+	lastElement  int        // the last to have a value of its own
+}
+
+func newXMLGraph(b *builder, title string) *xmlGraph {
+	return &xmlGraph{markup: newMarkup(b, title), keys: map[xmlKeyID]*xmlKey{}}
+}
+
+func (x *xmlGraph) startGraph(direction []byte) error {
+	if x.graphs++; x.graphs > 1 {
+		return x.in.errorf("a second or nested graph starts here; keep one flat graph in each file")
+	}
+	if x.directed = directionOf(direction); x.directed != Auto {
+		x.declareDirection(x.directed == Yes)
+	} else if len(direction) > 0 && string(direction) != "mixed" {
+		return x.in.errorf("the graph's direction is %s; write \"directed\" or \"undirected\"", quote(direction))
+	}
+	return nil
+}
+
+func (x *xmlGraph) enter(kind string) error {
+	if x.inside != "" {
+		return x.in.errorf("<%s> is nested in <%s>; flatten the graph", kind, x.inside)
+	}
+	x.inside = kind
+	x.element++
+	return nil
+}
+
+func (x *xmlGraph) startNode(e *element) (err error) {
+	if err = x.enter("node"); err == nil {
+		x.node, err = x.declareNode(e.get("id"))
+	}
+	return err
+}
+
+func (x *xmlGraph) startEdge(e *element, direction []byte) error {
+	if err := x.enter("edge"); err != nil {
+		return err
+	}
+	directed := x.directed
+	if len(direction) > 0 {
+		directed = directionOf(direction)
+	}
+	switch {
+	case directed == Auto && (len(direction) > 0 || x.directions != nil), directed != Auto && x.directions == nil && x.rows.len() > 0:
+		return x.in.errorf("an edge's direction is unclear (%s); declare the graph directed or undirected, and correct the edge", quote(direction))
+	case directed != Auto:
+		x.declareDirection(directed == Yes)
+	}
+	return x.setEnds(e.get("source"), e.get("target"))
+}
+
+// declareKey declares an attribute of nodes or edges, as domain says.
+func (x *xmlGraph) declareKey(domain, id, name string) *xmlKey {
+	k := &xmlKey{domain: domain, name: name}
+	x.keys[xmlKeyID{domain, id}] = k
+	return k
+}
+
+func (x *xmlGraph) setDefault(k *xmlKey, value []byte) {
+	k.fallback, x.defaults = bytes.Clone(value), append(x.defaults, k)
+}
+
+// key returns an attribute of the current node or edge. One that was not declared is its own name.
+func (x *xmlGraph) key(id []byte) *xmlKey {
+	if k := x.keys[xmlKeyID{x.inside, string(id)}]; k != nil {
+		return k
+	}
+	return x.declareKey(x.inside, string(id), string(id))
+}
+
+// set gives the current node or edge a value.
+func (x *xmlGraph) set(k *xmlKey, value []byte) {
+	k.lastElement = x.element
+	switch {
+	case k.name == "":
+	case x.inside == "node":
+		x.setAttribute(x.node, k.name, value)
+	case x.inside == "edge":
+		if k.field == nil {
+			k.field = x.field([]byte(k.name))
+		}
+		x.setField(k.field, bytes.TrimSpace(value))
+	}
+}
+
+// leave ends the current node or edge.
+func (x *xmlGraph) leave() error {
+	if int64(x.element)*int64(len(x.defaults)) > x.in.allowance() {
+		return x.in.errorf("%d attributes with a default is over the limit for a file of this size; remove those that are not needed", len(x.defaults))
+	}
+	for _, k := range x.defaults {
+		if k.domain == x.inside && k.lastElement != x.element {
+			x.set(k, k.fallback)
+		}
+	}
+	kind := x.inside
+	if x.inside = ""; kind == "edge" {
+		return x.endEdge()
+	}
+	return nil
+}

@@ -29,17 +29,18 @@ func (v *View) localClustering() (sum float64, counted int) {
 // triangleCorners returns each node's number of neighbours and of triangles,
 // with the nodes in no set order.
 func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
-	var counter interface{ countCorners(corners []uint64) }
-	if v.dense() {
-		m := v.symmetricMatrix()
-		counter, degrees = m, m.degrees
-	} else {
-		s := v.ranked()
-		counter, degrees = s, s.degrees
+	if degrees = v.neighbourCounts(); !v.dense() {
+		degrees = v.ranked().degrees
 	}
 	if v.mustBuild(formCorners) {
-		v.corners = zeroed(v.corners, len(degrees))
-		counter.countCorners(v.corners)
+		switch v.corners = zeroed(v.corners, len(degrees)); {
+		case v.nearlyComplete():
+			v.cornersFromGaps(v.corners)
+		case v.dense():
+			v.symmetricMatrix().countCorners(v.corners)
+		default:
+			v.ranked().countCorners(v.corners)
+		}
 	}
 	return degrees, v.corners
 }

@@ -1,11 +1,17 @@
 package measure
 
-// fourCycles counts the cycles of length 4, with or without chords. Each is two
-// paths from its highest node to the opposite one. Nodes enter their lower
-// neighbours' rooms from the lowest up, so a row with its room holds just the
-// nodes below the current top.
+// fourCycles counts the cycles of length 4, with or without chords.
 func fourCycles(v *View) float64 {
-	s := v.ranked()
+	if v.nearlyComplete() {
+		return float64(v.fourCyclesFromGaps())
+	}
+	return float64(v.ranked().countFourCycles())
+}
+
+// countFourCycles finds each as two paths from its highest node to the opposite one.
+// Nodes enter their lower neighbours' rooms from the lowest up, so a row with its
+// room holds just the nodes below the current top.
+func (s *skeleton) countFourCycles() uint64 {
 	s.emptyRooms()
 	s.paths = zeroed(s.paths, len(s.starts))
 	paths, links := s.paths, s.links
@@ -36,7 +42,7 @@ func fourCycles(v *View) float64 {
 			room.end++
 		}
 	}
-	return float64(cycles)
+	return cycles
 }
 
 func (s *skeleton) filledRow(u uint32) []link { return s.links[s.starts[u]:s.rooms[u].end] }

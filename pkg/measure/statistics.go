@@ -17,6 +17,20 @@ type Statistic struct {
 	NeedsDirection bool
 	// Of returns the value for the view's graph, or NaN where it is undefined.
 	Of func(*View) float64
+
+	lean bool // it needs only the degrees and the triangles
+}
+
+// Memory bounds the bytes that a View takes to compute the statistics.
+func Memory(chosen []Statistic, nodes, pairs int64) int64 {
+	if len(chosen) == 0 {
+		return 0
+	}
+	bytes := 1<<16 + 72*nodes + 9*pairs + min(24*pairs, 2<<20) // the last is a small graph's bit matrix
+	if slices.ContainsFunc(chosen, func(s Statistic) bool { return !s.lean }) {
+		bytes += 160*nodes + 16*pairs
+	}
+	return bytes
 }
 
 const (
@@ -27,23 +41,23 @@ const (
 var statistics = append([]Statistic{
 	{
 		Name: "degree-variance", Summary: "variance of the degrees",
-		More: "more unequal degrees", Less: "more equal degrees", Of: degreeVariance,
+		More: "more unequal degrees", Less: "more equal degrees", Of: degreeVariance, lean: true,
 	},
 	{
 		Name: "max-degree", Summary: "largest degree",
-		More: "a higher maximum degree", Less: "a lower maximum degree", Of: maxDegree,
+		More: "a higher maximum degree", Less: "a lower maximum degree", Of: maxDegree, lean: true,
 	},
 	{
 		Name: "reciprocity", Summary: "share of arcs that are returned",
-		More: "higher reciprocity", Less: "lower reciprocity", NeedsDirection: true, Of: reciprocity,
+		More: "higher reciprocity", Less: "lower reciprocity", NeedsDirection: true, Of: reciprocity, lean: true,
 	},
 	{
 		Name: "transitivity", Summary: "share of two-edge paths that close into a triangle",
-		More: "higher transitivity", Less: "lower transitivity", Of: transitivity,
+		More: "higher transitivity", Less: "lower transitivity", Of: transitivity, lean: true,
 	},
 	{
 		Name: "triangles", Summary: "number of triangles",
-		More: "more triangles", Less: "fewer triangles", Of: triangles,
+		More: "more triangles", Less: "fewer triangles", Of: triangles, lean: true,
 	},
 	{
 		Name: "clustering", Summary: "mean local clustering of the nodes with two neighbours or more",
@@ -55,7 +69,7 @@ var statistics = append([]Statistic{
 	},
 	{
 		Name: "assortativity", Summary: "correlation of the degrees at the two ends of an edge",
-		More: "higher degree assortativity", Less: "lower degree assortativity", Of: assortativity,
+		More: "higher degree assortativity", Less: "lower degree assortativity", Of: assortativity, lean: true,
 	},
 	{
 		Name: "components", Summary: "number of connected components",
@@ -79,7 +93,7 @@ var statistics = append([]Statistic{
 	},
 	{
 		Name: "degree-centralisation", Summary: "how far the largest degree stands above the others",
-		More: "higher degree centralisation", Less: "lower degree centralisation", Of: degreeCentralisation,
+		More: "higher degree centralisation", Less: "lower degree centralisation", Of: degreeCentralisation, lean: true,
 	},
 	{
 		Name: "closeness-centralisation", Summary: "how far the largest closeness stands above the others",

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -182,6 +183,32 @@ func TestWarmViewDoesNotAllocate(t *testing.T) {
 			if allocations > 0 {
 				t.Errorf("%v on %d nodes: %v allocations", space, nodes, allocations)
 			}
+		}
+	}
+}
+
+func TestMemoryCoversAView(t *testing.T) {
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	var star []graph.Edge
+	for u := range uint32(20_000) {
+		star = append(star, graph.Edge{From: u + 1, Weight: 1})
+	}
+	directed := graph.Space{Directed: true}
+	for _, g := range []*graph.Graph{graphOfEdges(t, len(star)+1, directed, star), skewedGraph(20_000, 1000, directed), skewedGraph(100, 9000, directed)} {
+		for _, chosen := range [][]Statistic{slices.DeleteFunc(Statistics(), func(s Statistic) bool { return !s.lean }), statistics} {
+			before, v := live(), viewOf(g, nil)
+			for _, s := range chosen {
+				s.Of(v)
+			}
+			if used, most := live()-before, Memory(chosen, int64(g.Nodes()), int64(g.Pairs())); used > most {
+				t.Errorf("%d statistics of %d nodes and %d pairs take %d bytes, not %d", len(chosen), g.Nodes(), g.Pairs(), used, most)
+			}
+			runtime.KeepAlive(v)
 		}
 	}
 }

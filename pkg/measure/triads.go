@@ -69,6 +69,11 @@ func (v *View) triadCounts() *[len(triadClasses)]float64 {
 	if !v.mustBuild(formTriads) {
 		return &c.values
 	}
+	// A directed graph can join every pair with only half of the arcs.
+	if v.nearlyComplete() && (!v.graph.Space.Directed || v.simple().pairs > choose2(uint32(v.graph.Nodes()))) {
+		v.triadsFromGaps(&c.values)
+		return &c.values
+	}
 	s := v.ranked()
 	var always way
 	if !v.graph.Space.Directed {

@@ -16,6 +16,8 @@ func transitivity(v *View) float64 {
 func (v *View) triangleCount() uint64 {
 	switch {
 	case !v.mustBuild(formTriangles):
+	case v.nearlyComplete():
+		v.triangles = v.trianglesFromGaps()
 	case v.dense():
 		v.triangles = v.matrixTriangles()
 	case !v.graph.Space.Directed && v.fewWedges():

@@ -21,6 +21,7 @@ type View struct {
 	simpleDegrees simpleDegrees
 	matrix        bitMatrix
 	skeleton      skeleton
+	gaps          *View // of the pairs that a nearly complete graph lacks
 	rows          intersector[uint32]
 	triangles     uint64
 
@@ -44,6 +45,7 @@ const (
 	formMatrix
 	formSymmetric
 	formSkeleton
+	formComplement
 	formTriangles
 	formCorners
 	formTriads

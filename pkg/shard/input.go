@@ -51,7 +51,7 @@ func (in Input) Fit(ctx context.Context, s Settings, aim Aim, threads int) (Inpu
 		return in, err
 	}
 	in.Graph = in.Graph.Sorted()
-	return in.fit(ctx, s.Model, aim, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Threads: Local{Threads: threads}.threads()})
+	return in.fit(ctx, s.Model, aim, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Threads: Local{Threads: threads}.Width()})
 }
 
 func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Task) (Input, error) {

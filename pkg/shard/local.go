@@ -18,7 +18,8 @@ type Local struct {
 	Progress func(done, total int64)
 }
 
-func (l Local) threads() int {
+// Width is the number of threads that are used.
+func (l Local) Width() int {
 	if most := runtime.GOMAXPROCS(0); l.Threads <= 0 || l.Threads > most {
 		return most
 	}
@@ -27,7 +28,7 @@ func (l Local) threads() int {
 
 // Run computes the whole job.
 func (l Local) Run(ctx context.Context, j *Job) (*Tally, error) {
-	shards, tally := j.Plan(1, l.threads()), j.NewTally()
+	shards, tally := j.Plan(1, l.Width()), j.NewTally()
 	var mu sync.Mutex
 	return tally, l.compute(ctx, j, shards, func(i int, partial Partial) error {
 		mu.Lock()
@@ -67,7 +68,7 @@ func (l Local) Each(ctx context.Context, tasks int, steps int64, newTask func() 
 		step = func() { done.Add(1) }
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	for range min(l.threads(), tasks) {
+	for range min(l.Width(), tasks) {
 		group.Go(func() (err error) {
 			task := newTask()
 			for i := begun.Add(1) - 1; i < int64(tasks) && err == nil; i = begun.Add(1) - 1 {

@@ -1,6 +1,9 @@
 package shard
 
-import "github.com/graphspace/graphspace/pkg/model/ensemble"
+import (
+	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+)
 
 // Memory is the bytes that a process needs at its peak to compute a job's shards.
 type Memory struct {
@@ -22,9 +25,7 @@ func (j *Job) Memory(s Shard) Memory {
 		m.Process += 8 * pairs
 		m.Thread += sample + 16*pairs + 32*nodes
 	}
-	if len(j.chosen.Statistics) > 0 {
-		m.Thread += 24*pairs + 64*nodes
-	}
+	m.Thread += measure.Memory(j.chosen.Statistics, nodes, pairs)
 	if references := int64(s.References.Len()); references > 0 {
 		// Pairs that are repeated or heavy add most where a reference has about an edge on each.
 		packed := 6*j.packedSize() + 8*nodes

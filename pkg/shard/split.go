@@ -41,7 +41,7 @@ func (l Local) Compute(ctx context.Context, j *Job, shards []Shard, done func(i 
 			return err
 		}
 	}
-	pieces, owners := j.cut(shards, l.threads())
+	pieces, owners := j.cut(shards, l.Width())
 	var mu sync.Mutex
 	wholes, lacking := make([]Partial, len(shards)), make([]int, len(shards))
 	for _, i := range owners {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -120,7 +121,10 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 		Model      string    `json:"model"`
 		Parameters *struct{} `json:"parameters"`
 	}
-	_ = json.Unmarshal(data, &named) // the full reading explains any error
+	// The full reading explains any other error.
+	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &named)); broken {
+		return syntax
+	}
 	family, unknown := Lookup(named.Model)
 	switch {
 	case named.Parameters != nil && family.Blank != nil:

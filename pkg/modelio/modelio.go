@@ -33,19 +33,18 @@ func Parse(data []byte, name string) (*model.Spec, error) {
 		return nil, graph.Invalidf("%s: %w", name, err)
 	}
 	data = bytes.TrimRight(data, " \t\r\n")
-	value := bytes.TrimLeft(data, " \t\r\n")
 	line := func(offset int64) int { return 1 + bytes.Count(data[:min(offset, int64(len(data)))], []byte("\n")) }
-	if !bytes.HasPrefix(value, []byte("{")) {
+	if !bytes.HasPrefix(bytes.TrimLeft(data, " \t\r\n"), []byte("{")) {
 		return nil, graph.Invalidf("%s: this is not a model file, which is a JSON object; make one with fit -o", name)
 	}
 	spec := new(model.Spec)
-	err = json.Unmarshal(data, spec)
+	err = spec.UnmarshalJSON(data) // json.Unmarshal would scan it twice more
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return nil, graph.Invalidf("%s:%d: %w; a model file is JSON", name, line(syntax.Offset-1), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, graph.Invalidf("%s:%d: %q cannot hold a JSON %s; it needs %s", name,
-			line(wrong.Offset+int64(len(data)-len(value))), wrong.Field, wrong.Value, describe(wrong.Type.String()))
+			line(wrong.Offset), wrong.Field, wrong.Value, describe(wrong.Type.String()))
 	}
 	if err != nil {
 		return nil, graph.Invalidf("%s: %w", name, err)

@@ -61,12 +61,13 @@ const (
 )
 
 var mistakes = map[string]string{
-	"":                                   "not a model file",
-	"a b\n":                              "not a model file",
-	"{\n\"model\": \"er\",\n}":           "m.json:3: ",
-	"\n{\n\"edges\":\n 2.5}":             `m.json:4: "edges" cannot hold`,
-	`{"model": "er", "nodes": 3}`:        "state its space",
-	`{"format_version": 2, "new": true}`: "upgrade graphspace",
+	"": "not a model file",
+	undirected + `"model": "er", "nodes": 3, "edges": 2} {}`: "m.json:1: ",
+	"a b\n":                                                                                     "not a model file",
+	"{\n\"model\": \"er\",\n}":                                                                  "m.json:3: ",
+	"\n{\n\"edges\":\n 2.5}":                                                                    `m.json:4: "edges" cannot hold`,
+	`{"model": "er", "nodes": 3}`:                                                               "state its space",
+	`{"format_version": 2, "new": true}`:                                                        "upgrade graphspace",
 	undirected + `"model": "er", "nodes": 3, "egdes": 2}`:                                       `unknown field "egdes"`,
 	undirected + `"model": "er", "nodes": 3}`:                                                   "no edges",
 	undirected + `"model": "er", "nodes": 3, "edges": 4}`:                                       "do not fit",

@@ -20,6 +20,7 @@ type splitter struct {
 	in        *input
 	separator byte
 	cells     [][]byte
+	comment   func(text []byte) // if not nil, is told of those that next passes over
 
 	quoted  *csv.Reader
 	pending []byte // what the CSV reader has yet to take of the current line
@@ -50,11 +51,12 @@ func (s *splitter) next() ([][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if isComment(trimBlanks(line)) {
-			continue
-		}
-		if cells, err := s.split(line); err != nil || len(cells) > 0 {
-			return cells, err
+		if text := trimBlanks(line); !isComment(text) {
+			if cells, err := s.split(line); err != nil || len(cells) > 0 {
+				return cells, err
+			}
+		} else if s.comment != nil {
+			s.comment(text)
 		}
 	}
 }
@@ -212,7 +214,7 @@ var (
 func findSeparator(head []byte) byte {
 	const enough = 50
 	var votes [len(separators)]int
-	lines := 0
+	lines, onlyCommas := 0, false // some line has nothing else that could separate
 	for line := range bytes.Lines(head) {
 		if text := bytes.TrimSpace(line); len(text) == 0 || isComment(text) {
 			continue
@@ -223,8 +225,10 @@ func findSeparator(head []byte) byte {
 		if bytes.ContainsRune(line, '"') {
 			line = quotedText.ReplaceAll(line, []byte{'x'})
 		}
+		line = bytes.TrimSpace(line)
+		onlyCommas = onlyCommas || bytes.ContainsRune(line, ',') && !bytes.ContainsAny(line, " \t")
 		for i := range votes {
-			if bytes.IndexByte(bytes.TrimSpace(line), separators[i]) >= 0 && (separators[i] != ',' || !commaInLastCell.Match(line)) {
+			if bytes.IndexByte(line, separators[i]) >= 0 && (separators[i] != ',' || onlyCommas || !commaInLastCell.Match(line)) {
 				votes[i]++
 			}
 		}

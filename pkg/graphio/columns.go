@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -49,6 +50,16 @@ var roleNames = []struct {
 	{distanceRole, anyOf(`km`)},
 	{directionRole, anyOf(`type|direction|directed`)},
 	{ignoredRole, anyOf(`|length|(edge|row)?(id|index|key|label)|unnamed\d+|.*(lat|lon|lng|latitude|longitude)`)},
+}
+
+// normalName is a column's name in lower case, with only its letters and digits.
+func normalName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if isWordRune(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
 }
 
 // roleOf returns the role of a column's name, and a rank that is lower for a surer name.

@@ -12,6 +12,10 @@ const (
 )
 
 var dialectExamples = []example{
+	{name: "ids that end in a number", text: "source,target\nBus line 5,7\nBus line 6,7", want: "u | 7 Bus line 5 Bus line 6 | 7-Bus line 5 7-Bus line 6"},
+	{name: "quotes within and around", text: "\"a,\"\"b\",\" c \"\n\"c\",\"d,e\"\n\"c\",f", want: "u | a,\"b c d,e f | a,\"b-c c-d,e c-f"},
+	{name: "text after a quote", text: "a,b\n\"b\"c,d", refusal: "file:2: a quote is not closed"},
+	{name: "a bad id before a bad weight", text: "a b 1\nb c\x01 2\nc d x", refusal: "file:2: ... control character"},
 	{name: "blanks", text: " a \t b\n\n  \nb  c  # the last", want: abc},
 	{name: "spaces and tabs among numbers", text: "1\t2\n2 3\n3\t2\n2\t1", want: numbered},
 	{name: "tab before the weight", text: "1 2\t3\n2 3\t1", want: "um | 1 2 3 | 1-2:3 2-3"},

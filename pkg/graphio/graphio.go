@@ -76,12 +76,11 @@ type Options struct {
 // The result is canonical: nodes are in the order of their ids, integers first,
 // and the graph is sorted. IDs is nil if the ids are 0 to n−1.
 func ReadFile(path string, opts Options) (*graph.Network, error) {
-	file, name, err := opts.open(path)
+	in, err := opts.open(path)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-	return Read(file, name, opts)
+	return read(in, opts)
 }
 
 // Read is ReadFile for a stream. The name stands in errors, and its extension
@@ -91,6 +90,10 @@ func Read(r io.Reader, name string, opts Options) (*graph.Network, error) {
 	if err != nil {
 		return nil, err
 	}
+	return read(in, opts)
+}
+
+func read(in *input, opts Options) (*graph.Network, error) {
 	defer in.close()
 	f, err := readFormat(in, opts.Format)
 	if err != nil {
@@ -129,18 +132,23 @@ func Write(w io.Writer, net *graph.Network, format string) error {
 	return out.Flush()
 }
 
-// open returns the file at path and its name for errors.
-func (o *Options) open(path string) (io.ReadCloser, string, error) {
+// open returns the text of the file at path.
+func (o *Options) open(path string) (*input, error) {
 	if path == "-" {
-		return io.NopCloser(cmp.Or[io.Reader](o.Stdin, os.Stdin)), "standard input", nil
+		return newInput(cmp.Or[io.Reader](o.Stdin, os.Stdin), "standard input")
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, graph.Invalidf("%s is a directory; name a file in it", path)
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, "", graph.Invalidf("%w; check the path", err)
+		return nil, graph.Invalidf("%w; check the path", err)
 	}
-	if info, err := file.Stat(); err == nil && info.IsDir() {
+	in, err := newInput(file, path)
+	if err != nil {
 		_ = file.Close()
-		return nil, "", graph.Invalidf("%s is a directory; name a file in it", path)
+		return nil, err
 	}
-	return file, path, nil
+	in.opened = file
+	return in, nil
 }

@@ -39,11 +39,12 @@ var packings = []struct {
 // input is the text of one file, with the place that errors point to.
 type input struct {
 	*bufio.Reader
-	name string
-	line int   // the line last read, from 1
-	size int64 // of the file, or 0 if unknown
-	text *textReader
-	long []byte // holds a line that outgrew the buffer
+	name   string
+	line   int   // the line last read, from 1
+	size   int64 // of the file, or 0 if unknown
+	text   *textReader
+	opened io.Closer // the file, unless it is the caller's
+	long   []byte    // holds a line that outgrew the buffer
 }
 
 func newInput(r io.Reader, name string) (*input, error) {
@@ -95,7 +96,12 @@ func (in *input) checkStart() error {
 	return nil
 }
 
-func (in *input) close() { _ = in.text.unpacked.Close() }
+func (in *input) close() {
+	_ = in.text.unpacked.Close()
+	if in.opened != nil {
+		_ = in.opened.Close()
+	}
+}
 
 // head returns the next bufferful without reading past it.
 func (in *input) head() []byte {

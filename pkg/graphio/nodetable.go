@@ -71,12 +71,7 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 	if path == "" {
 		return nil
 	}
-	file, name, err := b.opts.open(path)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = file.Close() }()
-	in, err := newInput(file, name)
+	in, err := b.opts.open(path)
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,7 @@ type table struct {
 
 func newTable(in *input, timed bool) (*table, error) {
 	t := &table{splitter: splitter{in: in}, timed: timed}
+	t.comment = t.keepRowLike
 	if err := t.readComments(); err != nil {
 		return nil, err
 	}
@@ -115,20 +116,17 @@ func (t *table) keepComment(line []byte) {
 
 // read returns the cells of the next row in the file.
 func (t *table) read() ([][]byte, error) {
-	for {
-		line, err := t.in.readLine()
-		if err != nil {
-			return nil, err
-		}
-		if text := trimBlanks(line); isComment(text) {
-			if r, ok := t.asRow(t.in.line, text); ok && len(t.rowLike) < sampleRows {
-				t.rowLike = append(t.rowLike, r)
-			}
-		} else if cells, err := t.split(line); err != nil || len(cells) > 0 {
-			if t.timed && t.separator == blanks {
-				cells = joinClocks(cells)
-			}
-			return cells, err
+	cells, err := t.splitter.next()
+	if t.timed && t.separator == blanks {
+		cells = joinClocks(cells)
+	}
+	return cells, err
+}
+
+func (t *table) keepRowLike(comment []byte) {
+	if len(t.rowLike) < sampleRows {
+		if r, ok := t.asRow(t.in.line, comment); ok {
+			t.rowLike = append(t.rowLike, r)
 		}
 	}
 }
@@ -198,128 +196,6 @@ func (t *table) checkComments(b *builder) error {
 	return nil
 }
 
-// takeHeader removes the first row that isHeader knows, with the titles above
-// it, or else the last comment if that is one. It returns nil if there is none.
-func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []string {
-	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
-		if isHeader(r.cells) {
-			if i > 0 && len(t.sample[i-1].cells) == len(r.cells) && len(r.cells) > 1 {
-				b.notef("Skipped %s above the header.", quote(strings.Join(t.sample[i-1].cells, " ")))
-			}
-			t.sample, t.headerLine = t.sample[i+1:], r.line
-			return r.cells
-		}
-		// A second row like the table's own ends the titles.
-		if i > 0 && len(r.cells) == t.width && len(t.sample[i-1].cells) == t.width {
-			break
-		}
-	}
-	if last := len(t.comments) - 1; last >= 0 {
-		text := []byte(strings.TrimLeft(t.comments[last].cells[0], "#% \t"))
-		s := splitter{separator: findSeparator(text)}
-		if len(text) < maxCells && s.cut(text) && len(s.cells) > 0 && len(s.cells) == t.width {
-			if names := newRecord(0, s.cells).cells; isHeader(names) {
-				t.comments, t.headerLine = t.comments[:last], t.comments[last].line
-				return names
-			}
-		}
-	}
-	return nil
-}
-
-// dropTitles removes leading rows of words that cannot be rows of the table.
-func (t *table) dropTitles(b *builder) {
-	for range titleRows {
-		if len(t.sample) < 2 || t.width < 2 {
-			return
-		}
-		r := t.sample[0]
-		unlike := len(r.cells) == 1 || len(r.cells) > t.width+1 || len(r.cells) != t.width && t.allNumbers(1, 0)
-		// A lone cell that holds another separator may be a row from another file.
-		other := len(r.cells) == 1 && strings.ContainsAny(r.cells[0], separators) && !strings.Contains(r.cells[0], " ")
-		if !unlike || other || !strings.ContainsFunc(r.cells[0], unicode.IsLetter) || len(r.cells) > 1 && t.separator != blanks {
-			return
-		}
-		b.notef("Skipped the title %s.", quote(strings.Join(r.cells, " ")))
-		t.sample = t.sample[1:]
-	}
-}
-
-// allNumbers reports whether a column holds only numbers, in the sample's rows
-// of the usual width from the given one on.
-func (t *table) allNumbers(from, column int) bool {
-	found := false
-	for _, r := range t.sample[min(from, len(t.sample)):] {
-		if len(r.cells) == t.width {
-			if found = isNumber(r.cell(column)); !found {
-				break
-			}
-		}
-	}
-	return found
-}
-
-// mostlyNumbers is true also of a column of numbers with some cells spoilt or empty.
-func (t *table) mostlyNumbers(column int) bool {
-	numbers, filled := 0, 0
-	for _, r := range t.sample {
-		if cell := r.cell(column); cell != "" {
-			filled++
-			if isNumber(strings.ReplaceAll(cell, ",", "")) {
-				numbers++
-			}
-		}
-	}
-	return numbers > 0 && 2*numbers >= filled
-}
-
-// values returns the distinct cells of a column of the sample.
-func (t *table) values(from, column int) map[string]bool {
-	values := map[string]bool{}
-	for _, r := range t.sample[min(from, len(t.sample)):] {
-		values[r.cell(column)] = true
-	}
-	return values
-}
-
-// startsWithNames reports whether the first row is words that do not come again
-// in their columns.
-func (t *table) startsWithNames() bool {
-	if len(t.sample) < 2 || slices.ContainsFunc(t.sample[0].cells, isNumber) {
-		return false
-	}
-	for column, name := range t.sample[0].cells {
-		if name != "" && slices.ContainsFunc(t.sample[1:], func(r record) bool { return r.cell(column) == name }) {
-			return false
-		}
-	}
-	return true
-}
-
-// alignHeader adds the name that is missing above row numbers: those in front,
-// as R writes them, or those at the end.
-func (t *table) alignHeader(names []string) []string {
-	switch {
-	case len(t.sample) < 3 || len(names)+1 != t.width:
-	case t.quotedNames && t.numbersRows(0):
-		return slices.Insert(names, 0, "")
-	case len(t.sample) >= fewRows && t.numbersRows(len(names)):
-		return append(names, "")
-	}
-	return names
-}
-
-// numbersRows reports whether a column counts up from 0 or 1.
-func (t *table) numbersRows(column int) bool {
-	first, _ := smallNumber(t.sample[0].cell(column))
-	for i, r := range t.sample {
-		if n, ok := smallNumber(r.cell(column)); !ok || first > 1 || n != first+node(i) {
-			return false
-		}
-	}
-	return true
-}
-
 // checkTotal refuses a last row that a spreadsheet added up.
 func (t *table) checkTotal(last record) error {
 	switch normalName(last.cell(0)) {
@@ -327,14 +203,4 @@ func (t *table) checkTotal(last record) error {
 		return t.in.errorAt(last.line, "the last row, %s, looks like a sum; remove it, or move it up if it is data", quote(last.cell(0)))
 	}
 	return nil
-}
-
-// normalName is a column's name in lower case, with only its letters and digits.
-func normalName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if isWordRune(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
 }

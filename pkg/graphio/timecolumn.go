@@ -19,17 +19,6 @@ func timeRank(name string) int {
 	return 0
 }
 
-// mostlyDates is mostlyNumbers for dates.
-func (t *table) mostlyDates(column int) bool {
-	dates := 0
-	for _, r := range t.sample {
-		if isDate(r.cell(column)) {
-			dates++
-		}
-	}
-	return dates > 0 && 2*dates >= len(t.sample)
-}
-
 // findTime gives the time role to the column with the best name for it, else to one of dates.
 func (l *layout) findTime(t *table) error {
 	var found [3][]int

@@ -1,0 +1,142 @@
+package graphio
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// What the first rows of a table show: its header and titles, and what each column holds.
+
+// takeHeader removes the first row that isHeader knows, with the titles above
+// it, or else the last comment if that is one. It returns nil if there is none.
+func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []string {
+	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
+		if isHeader(r.cells) {
+			if i > 0 && len(t.sample[i-1].cells) == len(r.cells) && len(r.cells) > 1 {
+				b.notef("Skipped %s above the header.", quote(strings.Join(t.sample[i-1].cells, " ")))
+			}
+			t.sample, t.headerLine = t.sample[i+1:], r.line
+			return r.cells
+		}
+		// A second row like the table's own ends the titles.
+		if i > 0 && len(r.cells) == t.width && len(t.sample[i-1].cells) == t.width {
+			break
+		}
+	}
+	if last := len(t.comments) - 1; last >= 0 {
+		text := []byte(strings.TrimLeft(t.comments[last].cells[0], "#% \t"))
+		s := splitter{separator: findSeparator(text)}
+		if len(text) < maxCells && s.cut(text) && len(s.cells) > 0 && len(s.cells) == t.width {
+			if names := newRecord(0, s.cells).cells; isHeader(names) {
+				t.comments, t.headerLine = t.comments[:last], t.comments[last].line
+				return names
+			}
+		}
+	}
+	return nil
+}
+
+// dropTitles removes leading rows of words that cannot be rows of the table.
+func (t *table) dropTitles(b *builder) {
+	for range titleRows {
+		if len(t.sample) < 2 || t.width < 2 {
+			return
+		}
+		r := t.sample[0]
+		unlike := len(r.cells) == 1 || len(r.cells) > t.width+1 || len(r.cells) != t.width && t.allNumbers(1, 0)
+		// A lone cell that holds another separator may be a row from another file.
+		other := len(r.cells) == 1 && strings.ContainsAny(r.cells[0], separators) && !strings.Contains(r.cells[0], " ")
+		if !unlike || other || !strings.ContainsFunc(r.cells[0], unicode.IsLetter) || len(r.cells) > 1 && t.separator != blanks {
+			return
+		}
+		b.notef("Skipped the title %s.", quote(strings.Join(r.cells, " ")))
+		t.sample = t.sample[1:]
+	}
+}
+
+// startsWithNames reports whether the first row is words that do not come again
+// in their columns.
+func (t *table) startsWithNames() bool {
+	if len(t.sample) < 2 || slices.ContainsFunc(t.sample[0].cells, isNumber) {
+		return false
+	}
+	for column, name := range t.sample[0].cells {
+		if name != "" && slices.ContainsFunc(t.sample[1:], func(r record) bool { return r.cell(column) == name }) {
+			return false
+		}
+	}
+	return true
+}
+
+// alignHeader adds the name that is missing above row numbers: those in front,
+// as R writes them, or those at the end.
+func (t *table) alignHeader(names []string) []string {
+	switch {
+	case len(t.sample) < 3 || len(names)+1 != t.width:
+	case t.quotedNames && t.numbersRows(0):
+		return slices.Insert(names, 0, "")
+	case len(t.sample) >= fewRows && t.numbersRows(len(names)):
+		return append(names, "")
+	}
+	return names
+}
+
+// numbersRows reports whether a column counts up from 0 or 1.
+func (t *table) numbersRows(column int) bool {
+	first, _ := smallNumber(t.sample[0].cell(column))
+	for i, r := range t.sample {
+		if n, ok := smallNumber(r.cell(column)); !ok || first > 1 || n != first+node(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// allNumbers reports whether a column holds only numbers, in the sample's rows
+// of the usual width from the given one on.
+func (t *table) allNumbers(from, column int) bool {
+	found := false
+	for _, r := range t.sample[min(from, len(t.sample)):] {
+		if len(r.cells) == t.width {
+			if found = isNumber(r.cell(column)); !found {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// mostlyNumbers is true also of a column of numbers with some cells spoilt or empty.
+func (t *table) mostlyNumbers(column int) bool {
+	numbers, filled := 0, 0
+	for _, r := range t.sample {
+		if cell := r.cell(column); cell != "" {
+			filled++
+			if isNumber(strings.ReplaceAll(cell, ",", "")) {
+				numbers++
+			}
+		}
+	}
+	return numbers > 0 && 2*numbers >= filled
+}
+
+// values returns the distinct cells of a column of the sample.
+func (t *table) values(from, column int) map[string]bool {
+	values := map[string]bool{}
+	for _, r := range t.sample[min(from, len(t.sample)):] {
+		values[r.cell(column)] = true
+	}
+	return values
+}
+
+// mostlyDates is mostlyNumbers for dates.
+func (t *table) mostlyDates(column int) bool {
+	dates := 0
+	for _, r := range t.sample {
+		if isDate(r.cell(column)) {
+			dates++
+		}
+	}
+	return dates > 0 && 2*dates >= len(t.sample)
+}

@@ -18,19 +18,22 @@ import (
 //
 // A vertex is a node's ends in one class, so a directed graph is walked as a
 // bipartite one, and a round trades both its rows and its columns. Vertices are
-// numbered class by class, highest degree first. One more, with no edges, stands
-// at the very end.
+// numbered class by class, highest degree first.
 type curveball struct {
 	*ends
-	rounds int
-	node   []uint32    // of each vertex
-	vertex [2][]uint32 // of each node's leaving and entering ends
-	bounds []uint32    // class c has the vertices bounds[c]:bounds[c+1]
-	starts []uint32    // where each vertex's neighbours are kept
-	// barred is the vertex that each may not simply take from its partner,
-	// because that would make a loop. Where there is none, it is the last.
-	barred []uint32
-	alike  [][]uint32 // see findAlike
+	rounds   int
+	node     []uint32    // of each vertex
+	vertex   [2][]uint32 // of each node's leaving and entering ends
+	bounds   []uint32    // class c has the vertices bounds[c]:bounds[c+1]
+	vertices []vertex
+	alike    [][]uint32 // see findAlike
+}
+
+type vertex struct {
+	number, degree uint32
+	// barred is the vertex that it may not simply take from its partner, because
+	// that would make a loop. Where there is none, it is one past the last.
+	barred uint32
 }
 
 // CurveballRounds is the number of global trades in a leg among simple graphs.
@@ -39,7 +42,7 @@ const CurveballRounds = 20
 func newCurveball(e *ends) *curveball {
 	// On a tiny graph most trades move nothing, and more of them cost little.
 	rounds := max(CurveballRounds, int(1000/e.spec.Edges()))
-	c := &curveball{ends: e, rounds: rounds, bounds: []uint32{0}, starts: []uint32{0}}
+	c := &curveball{ends: e, rounds: rounds, bounds: []uint32{0}}
 	none := ^uint32(0)
 	c.vertex[0] = slices.Repeat([]uint32{none}, e.spec.Nodes)
 	if c.vertex[1] = c.vertex[0]; e.spec.Space.Directed {
@@ -47,7 +50,7 @@ func newCurveball(e *ends) *curveball {
 	}
 	add := func(u uint32, degree int64) {
 		c.node = append(c.node, u)
-		c.starts = append(c.starts, c.starts[len(c.starts)-1]+uint32(degree))
+		c.vertices = append(c.vertices, vertex{number: uint32(len(c.vertices)), degree: uint32(degree)})
 	}
 	for class, members := range e.lots() {
 		slices.SortStableFunc(members, func(a, b random.Lot) int { return cmp.Compare(b.Count, a.Count) })
@@ -57,12 +60,13 @@ func newCurveball(e *ends) *curveball {
 		}
 		c.bounds = append(c.bounds, uint32(len(c.node)))
 	}
-	last := uint32(len(c.node))
-	c.barred = slices.Repeat([]uint32{last}, len(c.node))
+	for x := range c.vertices {
+		c.vertices[x].barred = uint32(len(c.node))
+	}
 	if space := e.spec.Space; !space.Directed || !space.Loops {
 		for u, out := range c.vertex[0] {
 			if in := c.vertex[1][u]; out != none && in != none {
-				c.barred[out], c.barred[in] = in, out
+				c.vertices[out].barred, c.vertices[in].barred = in, out
 			}
 		}
 		if space.Directed {
@@ -72,28 +76,9 @@ func newCurveball(e *ends) *curveball {
 	return c
 }
 
-// findAlike lists the sets of two or three nodes that share a block and both
-// degrees. Trades cannot reverse a directed 3-cycle that every graph with these
-// degrees must have. But its nodes are then such a set (LaMar 2009,
-// arXiv:0906.0343), so exchanging their names reverses it.
-func (c *curveball) findAlike() {
-	kinds := make([][3]int64, c.spec.Nodes)
-	for u := range kinds {
-		kinds[u] = [3]int64{int64(c.block(uint32(u))), c.spec.OutDegrees[u], c.spec.InDegrees[u]}
-	}
-	sets := newPartition(len(kinds), graph.Classes(kinds))
-	for set := range sets.blocks() {
-		if size := sets.size(uint32(set)); size == 2 || size == 3 {
-			c.alike = append(c.alike, slices.Collect(sets.nodes(set)))
-		}
-	}
-}
-
 func (c *curveball) From(g *graph.Graph) Sampler {
-	vertices := len(c.node)
-	w := &curveballWalker{curveball: c, start: g, order: graph.Make[uint32](vertices), nextOrder: graph.Make[uint32](vertices), mingled: graph.Make[uint32](vertices)}
-	w.trader = newTrader(c)
-	w.nextTurn = graph.Make[uint32](vertices)
+	n := len(c.vertices)
+	w := &curveballWalker{curveball: c, trader: newTrader(c), start: g, order: graph.Make[uint32](n), nextOrder: graph.Make[uint32](n), mingled: graph.Make[uint32](n)}
 	if c.alike != nil {
 		w.names = make([]uint32, c.spec.Nodes)
 		for u := range w.names {
@@ -110,7 +95,6 @@ type curveballWalker struct {
 	list             graph.EdgeList // the graph between rounds
 	order, nextOrder []uint32       // the vertices: each leader, flagged, and then its partners
 	mingled          []uint32
-	nextTurn         []uint32 // each vertex's place in nextOrder
 	names            []uint32
 	triples          []triple
 }
@@ -118,60 +102,48 @@ type curveballWalker struct {
 // Sample runs one leg. Each kind of move is reversible, and the leg reads the
 // same backwards, so the leg is reversible too.
 func (w *curveballWalker) Sample(dst *graph.Graph, rng *random.Stream) {
-	w.list.Singles = graph.Resize(w.list.Singles, w.start.Pairs())[:0]
+	w.list.Singles = w.trader.room(w.start.Pairs())
+	dst.Offsets, dst.Targets = graph.Resize(dst.Offsets, max(len(w.node), w.spec.Nodes)+2), graph.Resize(dst.Targets, w.start.Pairs())
 	for e := range w.start.All() {
 		w.list.Singles = append(w.list.Singles, graph.PairOf(e.From, e.To))
 	}
 	w.renameAlike(rng)
 	if space := w.spec.Space; space.Loops && !space.Directed {
 		const stretch = 5
-		w.trade(stretch, rng)
+		w.trade(dst, stretch, rng)
 		for range w.rounds/stretch - 1 {
 			w.flipTriples(rng)
-			w.trade(stretch, rng)
+			w.trade(dst, stretch, rng)
 		}
 	} else {
-		w.trade(w.rounds, rng)
+		w.trade(dst, w.rounds, rng)
 	}
 	w.renameAlike(rng)
 	w.list.Place(dst, w.spec.Nodes, w.spec.Space)
 }
 
-// trade runs so many rounds on the list.
-func (w *curveballWalker) trade(rounds int, rng *random.Stream) {
+// trade runs so many rounds on the list. It overwrites the scratch graph.
+func (w *curveballWalker) trade(scratch *graph.Graph, rounds int, rng *random.Stream) {
 	t := w.trader
 	tours := rng.Coin() // they alternate, from a random start so that the reverse is as likely
 	w.schedule(tours, rng)
-	t.reset(w.nextTurn)
+	t.reset()
 	for _, p := range w.list.Singles {
-		t.sendAll(w.vertex[0][p.From()], w.vertex[1][p.To():][:1])
+		t.send(w.vertex[0][p.From()], w.vertex[1][p.To():][:1])
 	}
-	var clock uint32
 	for range rounds {
-		w.order, w.nextOrder = w.nextOrder, w.order
-		tours = !tours
+		w.order, w.nextOrder, tours = w.nextOrder, w.order, !tours
 		w.schedule(tours, rng)
-		clock += uint32(len(w.order))
-		for rest, unfetched := w.order, w.order; len(rest) > 0; {
-			if len(rest) <= len(unfetched) {
-				t.fetch(rest[:min(len(rest), 64)])
-				unfetched = rest[min(len(rest), 64):]
-			}
-			leader := rest[0] &^ leads
-			t.lead(leader)
-			for rest = rest[1:]; len(rest) > 0 && rest[0] < leads; rest = rest[1:] {
-				t.trade(rest[0], clock+w.nextTurn[rest[0]], rng)
-			}
-			t.finish(clock + w.nextTurn[leader])
-		}
+		t.round(w.order, rng)
 	}
-	w.list.Reset()
-	for x := range uint32(len(w.node)) {
-		for _, y := range t.held(x) {
+	list := w.list.Singles[:0]
+	for x, row := range t.collect(scratch, w.nextOrder) {
+		for _, y := range scratch.Row(int(row)) {
 			// A directed graph's leaving classes come first.
-			w.list.Singles = append(w.list.Singles, graph.PairOf(w.node[min(x, y)], w.node[max(x, y)]))
+			list = append(list, graph.PairOf(w.node[min(uint32(x), y)], w.node[max(uint32(x), y)]))
 		}
 	}
+	w.list.Singles = list
 }
 
 // leads flags a vertex in an order.
@@ -187,29 +159,31 @@ func (w *curveballWalker) schedule(tours bool, rng *random.Stream) {
 			leader, partners := members[0], members[1:min(2, len(members))]
 			if members = members[1:]; tours {
 				n := len(members)
-				for wanted := w.degree(leader) * 2 / 3; n > 0 && (wanted > 0 || n == len(members)); n-- {
+				for wanted := max(w.degree(leader)*2/3, 1); n > 0 && wanted > 0; n-- {
 					wanted -= w.degree(members[n-1])
 				}
 				members, partners = members[:n], members[n:]
 			} else {
 				members = members[len(partners):]
 			}
+			if !backwards {
+				order = append(order, leader|leads)
+			}
+			for _, x := range partners { // mostly too few for a copy to pay
+				order = append(order, x)
+			}
 			if backwards {
-				order = append(append(order, partners...), leader|leads)
-			} else {
-				order = append(append(order, leader|leads), partners...)
+				order = append(order, leader|leads)
 			}
 		}
 	}
 	if backwards {
 		slices.Reverse(order)
 	}
-	for turn, x := range order {
-		w.nextTurn[x&^leads] = uint32(turn)
-	}
+	w.trader.plan(order)
 }
 
-func (c *curveball) degree(x uint32) int { return int(c.starts[x+1] - c.starts[x]) }
+func (c *curveball) degree(x uint32) int { return int(c.vertices[x].degree) }
 
 // mingle orders each class at random, but keeps hubs near the front.
 func (c *curveball) mingle(order []uint32, rng *random.Stream) {
@@ -224,67 +198,5 @@ func (c *curveball) mingle(order []uint32, rng *random.Stream) {
 			members[i], members[j] = members[j], members[i]
 		}
 		rng.Shuffle(members[i:])
-	}
-}
-
-func (w *curveballWalker) renameAlike(rng *random.Stream) {
-	if w.alike == nil {
-		return
-	}
-	for _, set := range w.alike {
-		var shuffled [3]uint32
-		rng.ShuffleInto(shuffled[:len(set)], set)
-		for i, u := range set {
-			w.names[u] = shuffled[i]
-		}
-	}
-	w.list.Relabel(w.names)
-}
-
-// triple is three vertices of one class, and the edges among them.
-type triple struct {
-	vertices     [3]uint32
-	loops, sides uint8
-}
-
-// flipTriples turns triangles into three loops and back, which trades cannot
-// always do: three nodes of degree 2 have no other graphs.
-func (w *curveballWalker) flipTriples(rng *random.Stream) {
-	w.mingle(w.order, rng)
-	tripleOf := w.nextTurn
-	clear(tripleOf)
-	w.triples = append(w.triples[:0], triple{}) // number 0 takes the vertices left over
-	for class, end := range w.bounds[1:] {
-		members := slices.DeleteFunc(w.order[w.bounds[class]:end], func(x uint32) bool { return w.degree(x) < 2 })
-		for ; len(members) >= 3; members = members[3:] {
-			if rng.Coin() { // or the chain could be periodic
-				continue
-			}
-			for _, x := range members[:3] {
-				tripleOf[x] = uint32(len(w.triples))
-			}
-			w.triples = append(w.triples, triple{vertices: [3]uint32(members)})
-		}
-	}
-	within := func(p graph.Pair) *triple {
-		if t := tripleOf[w.vertex[0][p.From()]]; t > 0 && t == tripleOf[w.vertex[0][p.To()]] {
-			return &w.triples[t]
-		}
-		return nil
-	}
-	for _, p := range w.list.Singles {
-		if t := within(p); t != nil && p.From() == p.To() {
-			t.loops++
-		} else if t != nil {
-			t.sides++
-		}
-	}
-	for i, p := range w.list.Singles {
-		if t := within(p); t != nil && t.loops+t.sides == 3 && t.loops*t.sides == 0 {
-			// Rotating the vertices gives each of the three edges its own replacement.
-			x, y := t.vertices[0], t.vertices[t.loops/3]
-			w.list.Singles[i] = graph.PairOf(w.node[x], w.node[y])
-			t.vertices = [3]uint32{t.vertices[1], t.vertices[2], x}
-		}
 	}
 }

@@ -1,149 +1,122 @@
 package model
 
 import (
-	"runtime"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
-// trader holds a graph during Curveball rounds. Each edge is kept once, by
-// whichever of its ends trades next. So when a vertex's turn comes it holds all
-// its edges, and no trade has to search another vertex's list.
-//
-// A leader trades with one or more partners in a row. Each trade costs only the
-// partner's degree, since the leader's neighbours stay marked throughout.
+// trader makes Curveball trades. A leader trades with one or more partners in a
+// row. Each trade costs only the partner's degree, since the leader's neighbours
+// stay marked throughout.
 type trader struct {
-	starts, barred []uint32
-	loops          bool // the graph is undirected and may have loops
-	vertices       []vertexState
-	neighbours     []uint32
+	*post
+	loops bool // the graph is undirected and may have loops
 
-	leader uint32
-	marks  []uint8
+	leader vertex
+	marks  []uint16
+	free   uint16   // the mark of the leader's neighbours; one more if the partner may not take them
 	pool   []uint32 // the leader's neighbours
 	kept   []uint32 // the partner's neighbours that it cannot trade
 }
 
-// vertexState is all that sending an edge needs to know of its end.
-type vertexState struct {
-	turn uint32 // when it trades next, on a clock that may wrap round
-	end  uint32 // of its list in neighbours
-}
-
-// A vertex's mark is 0 unless it is the leader's neighbour.
-const (
-	free  = 1
-	bound = 2 // the present partner may not take it
-)
-
 func newTrader(c *curveball) *trader {
+	edges, longest := c.spec.Edges(), max(slices.Max(c.spec.OutDegrees), slices.Max(c.spec.InDegrees))
 	return &trader{
-		starts: c.starts, barred: c.barred, loops: c.spec.Space.Loops && !c.spec.Space.Directed,
-		marks:    make([]uint8, len(c.starts)),
-		vertices: graph.Make[vertexState](len(c.starts)), neighbours: graph.Make[uint32](int(c.starts[len(c.starts)-1])),
+		post: newPost(c.vertices, edges, epochsFor(len(c.vertices), edges)), loops: c.spec.Space.Loops && !c.spec.Space.Directed,
+		marks: graph.Make[uint16](len(c.vertices) + 1), pool: make([]uint32, 0, 2*longest), kept: make([]uint32, longest),
 	}
 }
 
-// reset removes every edge.
-func (t *trader) reset(turns []uint32) {
-	for x, turn := range turns {
-		t.vertices[x] = vertexState{turn: turn, end: t.starts[x]}
+// round makes the trades of an order, once that of the next round is planned.
+func (t *trader) round(order []uint32, rng *random.Stream) {
+	t.pool = t.pool[:0]
+	for epoch := range slices.Chunk(order, t.epochLength) {
+		t.open(epoch)
+		for i, x := range epoch {
+			if x >= leads {
+				t.send(t.leader.number, t.pool)
+				t.lead(t.call(i))
+			} else {
+				partner, held := t.call(i)
+				t.trade(partner, held, rng)
+			}
+		}
 	}
-}
-
-func (t *trader) held(x uint32) []uint32 {
-	return t.neighbours[t.starts[x]:t.vertices[x].end]
-}
-
-// fetch brings the lists of some vertices into the cache. Its loads do not wait
-// for each other, as those of the trades would.
-func (t *trader) fetch(vertices []uint32) {
-	var touched uint32
-	for _, x := range vertices {
-		x &^= leads
-		touched |= t.neighbours[t.starts[x]] | t.neighbours[max(t.vertices[x].end, 1)-1] | t.barred[x]
-	}
-	runtime.KeepAlive(touched)
-}
-
-// sendAll gives each of x's edges to the end that trades next.
-func (t *trader) sendAll(x uint32, others []uint32) {
-	vertices, neighbours := t.vertices, t.neighbours
-	turn, end := vertices[x].turn, vertices[x].end
-	for _, y := range others {
-		// Without a branch: which end is next is a coin toss.
-		other := &vertices[y]
-		theirs := uint32(int32(other.turn-turn) >> 31)
-		at := other.end
-		other.end = at - theirs
-		neighbours[end^(end^at)&theirs] = y ^ (x^y)&theirs
-		end += 1 + theirs
-	}
-	vertices[x].end = end
+	t.send(t.leader.number, t.pool)
 }
 
 // lead begins a's trades.
-func (t *trader) lead(a uint32) {
-	t.leader, t.pool = a, append(t.pool[:0], t.held(a)...)
-	t.markPool(free)
-}
-
-func (t *trader) markPool(mark uint8) {
-	marks := t.marks
-	for _, x := range t.pool {
-		marks[x] = mark
+func (t *trader) lead(a vertex, held []uint32) {
+	if t.free += 2; t.free == 0 {
+		clear(t.marks)
+		t.free = 2
+	}
+	t.leader, t.pool = a, t.pool[:len(held)]
+	marks, pool, free := t.marks, t.pool, t.free
+	for i, x := range held {
+		marks[x], pool[i] = free, x
 	}
 }
 
-// finish ends the leader's trades, and sets its next turn.
-func (t *trader) finish(turn uint32) {
-	t.vertices[t.leader].turn, t.vertices[t.leader].end = turn, t.starts[t.leader]
-	t.markPool(0)
-	t.sendAll(t.leader, t.pool)
-}
-
-// trade deals out again the neighbours that just one of the leader and b has,
-// and sets b's next turn. It is a Gibbs step: every deal is as likely, the old one too.
-func (t *trader) trade(b, turn uint32, rng *random.Stream) {
-	vertices, marks := t.vertices, t.marks
+// trade deals out again the neighbours that just one of the leader and b has. It
+// is a Gibbs step: every deal is as likely, the old one too.
+func (t *trader) trade(b vertex, held []uint32, rng *random.Stream) {
 	// What would be a loop for the leader stays with b, and the other way round.
-	pool, kept, barred := t.pool, t.kept[:0], t.barred[t.leader]
+	barred := t.leader.barred
 	if t.loops {
-		barred = b
+		barred = b.number
 	}
-	for _, x := range t.held(b) {
-		if mark := &marks[x]; *mark == free || x == barred {
-			kept = append(kept, x)
+	owed := t.merge(held, barred)
+	if t.loops {
+		owed = t.dealInner(b.number, owed, rng)
+	}
+	if len(t.kept) == 0 && !t.loops && t.marks[b.barred] != t.free {
+		t.send(b.number, t.deal(owed, rng))
+		return
+	}
+	t.remark(b, t.free, t.free+1)
+	t.send(b.number, t.deal(owed, rng))
+	t.send(b.number, t.kept)
+	t.remark(b, t.free+1, t.free)
+}
+
+// merge adds to the pool the neighbours that the partner can trade, and returns how many.
+func (t *trader) merge(held []uint32, barred uint32) int {
+	marks, free, before := t.marks, t.free, len(t.pool)
+	pool, kept, n, k := t.pool[:before+len(held)], t.kept[:len(held)], before, 0
+	for _, x := range held {
+		if marks[x] == free || x == barred {
+			kept[k] = x
+			k++
 		} else {
-			*mark, pool = free, append(pool, x)
+			marks[x], pool[n] = free, x
+			n++
 		}
 	}
-	owed := len(pool) - len(t.pool)
-	if t.pool, t.kept = pool, kept; t.loops {
-		owed = t.dealInner(b, owed, rng)
-	}
-	t.remark(b, free, bound)
-	pool = t.pool
-	n, state := len(pool), *rng
-	for left := n - owed; n > left; {
-		i := state.Below(uint64(n))
-		if x := pool[i]; marks[x] == free {
-			n--
-			marks[x], pool[i], pool[n] = 0, pool[n], x
+	t.pool, t.kept = t.pool[:n], t.kept[:k]
+	return n - before
+}
+
+// deal takes so many free neighbours out of the pool at random.
+func (t *trader) deal(owed int, rng *random.Stream) (given []uint32) {
+	pool, marks, free, state := t.pool, t.marks, t.free, *rng
+	left := len(pool) - owed
+	for len(pool) > left {
+		next, i, ok := state.Try(uint64(len(pool)))
+		if state = next; ok && marks[pool[i]] == free {
+			x, last := pool[i], len(pool)-1
+			marks[x], pool[i], pool[last] = 0, pool[last], x
+			pool = pool[:last]
 		}
 	}
-	*rng, t.pool = state, pool[:n]
-	t.remark(b, bound, free)
-	vertices[b].turn, vertices[b].end = turn, t.starts[b]
-	if t.sendAll(b, pool[n:]); len(t.kept) > 0 {
-		t.sendAll(b, t.kept)
-	}
+	*rng, given, t.pool = state, t.pool[left:], t.pool[:left]
+	return given
 }
 
 // remark changes the marks of the leader's neighbours that b may not take.
-func (t *trader) remark(b uint32, from, to uint8) {
+func (t *trader) remark(b vertex, from, to uint16) {
 	change := func(x uint32) {
 		if t.marks[x] == from {
 			t.marks[x] = to
@@ -152,15 +125,15 @@ func (t *trader) remark(b uint32, from, to uint8) {
 	for _, x := range t.kept {
 		change(x)
 	}
-	if change(t.barred[b]); t.loops {
-		change(t.leader)
+	if change(b.barred); t.loops {
+		change(t.leader.number)
 	}
 }
 
 // dealInner draws again which of the leader's loop, its edge to b and b's loop
 // exist, and returns what b must then take from the pool to keep its degree.
 func (t *trader) dealInner(b uint32, owed int, rng *random.Stream) int {
-	has := [3]bool{t.marks[t.leader] == free, t.marks[b] == free, slices.Contains(t.kept, b)}
+	has := [3]bool{t.marks[t.leader.number] == t.free, t.marks[b] == t.free, slices.Contains(t.kept, b)}
 	inner, degree := 0, owed // degree counts b's ends in the pool and on inner edges
 	for ends, present := range has {
 		if present {
@@ -183,7 +156,7 @@ func (t *trader) dealInner(b uint32, owed int, rng *random.Stream) int {
 	} else if x >= first+second {
 		choice = 2
 	}
-	for i, x := range [3]uint32{t.leader, b, b} {
+	for i, x := range [3]uint32{t.leader.number, b, b} {
 		list, wanted := &t.pool, inner == 1 && i == 2-choice || inner == 2 && i != choice
 		switch {
 		case wanted == has[i]:
@@ -191,7 +164,7 @@ func (t *trader) dealInner(b uint32, owed int, rng *random.Stream) int {
 		case i == 2:
 			list = &t.kept
 		case wanted:
-			t.marks[x] = free
+			t.marks[x] = t.free
 		default:
 			t.marks[x] = 0
 		}

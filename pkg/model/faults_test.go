@@ -1,7 +1,9 @@
 package model
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -308,6 +310,22 @@ func TestARoundIsAsLikelyBackwards(t *testing.T) {
 	w, rng := chain.Sampler().(*curveballWalker), random.For(1, random.Samples, 0)
 	stattest.Follows(t, map[uint32]float64{0: 1, 1: 1}, 2000, func(i int) uint32 {
 		w.schedule(i%2 == 0, &rng)
-		return 2 * w.nextTurn[0] / uint32(len(w.nextTurn))
+		return uint32(2 * slices.IndexFunc(w.nextOrder, func(x uint32) bool { return x&^leads == 0 }) / len(w.nextOrder))
 	})
+}
+
+// Epochs serve only the cache.
+func TestEpochsDoNotChangeALeg(t *testing.T) {
+	for _, space := range []graph.Space{{}, {Loops: true}, {Directed: true}} {
+		m := fitWorkload(t, Family{Name: "dcsbm", Degrees: true}, 1500, space)
+		var want string
+		for _, epochs := range []int{1, 7, maxEpochs} {
+			w, g, rng := m.Sampler().(*curveballWalker), new(graph.Graph), random.For(1, random.Samples, 0)
+			w.trader.post = newPost(w.vertices, w.spec.Edges(), epochs)
+			w.Sample(g, &rng)
+			if want = cmp.Or(want, fmt.Sprint(g)); fmt.Sprint(g) != want {
+				t.Errorf("%v: %d epochs give another graph than one", space, epochs)
+			}
+		}
+	}
 }

@@ -72,6 +72,13 @@ func (s *Stream) Below(n uint64) uint64 {
 	}
 }
 
+// Try is one attempt of Below, on a copy that a hot loop can keep in registers.
+func (s Stream) Try(n uint64) (next Stream, x uint64, ok bool) {
+	s, x = s.next()
+	x, rest := bits.Mul64(x, n)
+	return s, x, unbiased(rest, n)
+}
+
 // unbiased reports whether a word may be used, given what is left of it after
 // multiplying by bounds whose product is n. The division is rarely reached.
 func unbiased(rest, n uint64) bool { return rest >= n || rest >= -n%n }

@@ -47,7 +47,7 @@ func (e Envelope) Panel(title, x, y string) *plot.Plot {
 	} else {
 		pad := max((p.X.Max-p.X.Min)/40, 0.5)
 		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = p.X.Min-pad, p.X.Max+pad, 0, 1.05*p.Y.Max
-		p.X.Tick.Marker = Ticks{Whole: whole}
+		p.X.Tick.Marker = roundTicks{whole: whole}
 	}
 	p.Add(e)
 	return p

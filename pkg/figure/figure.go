@@ -42,7 +42,7 @@ func FormatOf(path string) (Format, error) {
 // The default panel fits one column of a journal, and a phone.
 const (
 	PanelWidth  = 240 // in points
-	PanelHeight = 170
+	panelHeight = 170
 	margin      = 6
 	dotsPerInch = 300
 )
@@ -53,7 +53,7 @@ type Figure struct {
 	Panels []*plot.Plot // a nil panel leaves a gap
 	// Columns is the length of a row. By default all panels share one row.
 	Columns int
-	// Width and Height are those of one panel. They default to PanelWidth and PanelHeight.
+	// Width and Height are those of one panel. They default to PanelWidth by 170 points.
 	Width, Height vg.Length
 }
 
@@ -118,7 +118,7 @@ func (f Figure) heading() vg.Length {
 func (f Figure) size() (width, height vg.Length) {
 	rows, columns := f.grid()
 	width = vg.Length(columns) * cmp.Or(f.Width, PanelWidth)
-	return max(width, textStyle(headingSize, true).Width(f.Title)+2*margin), vg.Length(rows)*cmp.Or(f.Height, PanelHeight) + f.heading()
+	return max(width, textStyle(headingSize, true).Width(f.Title)+2*margin), vg.Length(rows)*cmp.Or(f.Height, panelHeight) + f.heading()
 }
 
 func (f Figure) draw(canvas vg.CanvasSizer) {

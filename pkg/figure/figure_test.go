@@ -113,7 +113,7 @@ func TestTicksSayWhereTheyAre(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		low := rapid.Float64Range(-10, 10).Draw(t, "digits") * math.Pow10(rapid.IntRange(-12, 15).Draw(t, "size"))
 		span := max(math.Abs(low), 1e-20) * rapid.Float64Range(1, 10).Draw(t, "share") * math.Pow10(rapid.IntRange(-13, 2).Draw(t, "narrowness"))
-		ticks := Ticks{}.Ticks(low, low+span)
+		ticks := roundTicks{}.Ticks(low, low+span)
 		if len(ticks) < 2 || len(ticks) > 8 {
 			t.Fatalf("from %g over %g: %v", low, span, ticks)
 		}

@@ -63,7 +63,7 @@ func Null(title, x string, samples []float64, observed float64) *plot.Plot {
 		return p
 	}
 	p.Y.Min, p.Y.Max = 0, 1.28*float64(slices.Max(n.Counts)) // with room for the note
-	p.Y.Tick.Marker = Ticks{Whole: true, Room: 26}
+	p.Y.Tick.Marker = roundTicks{whole: true, room: 26}
 	low, high := n.Low, n.High()
 	if len(n.Counts) < 5 {
 		low, high = low-n.Width, high+n.Width
@@ -82,7 +82,7 @@ func Null(title, x string, samples []float64, observed float64) *plot.Plot {
 		}
 	}
 	if n.broken {
-		p.X.Tick.Marker = plot.ConstantTicks(Ticks{Room: 33}.Ticks(low, high))
+		p.X.Tick.Marker = plot.ConstantTicks(roundTicks{room: 33}.Ticks(low, high))
 	}
 	p.Add(n)
 	return p
@@ -160,6 +160,6 @@ func (n null) Plot(c draw.Canvas, p *plot.Plot) {
 func cutAxis(c draw.Canvas, at vg.Point) {
 	c.StrokeLine2(Stroke(White, 3), at.X-2, at.Y, at.X+2, at.Y)
 	for _, x := range []vg.Length{at.X - 2, at.X + 2} {
-		c.StrokeLine2(Stroke(Ink, 0.7), x-2, at.Y-4, x+2, at.Y+4)
+		c.StrokeLine2(Stroke(ink, 0.7), x-2, at.Y-4, x+2, at.Y+4)
 	}
 }

@@ -50,7 +50,7 @@ func (rows scoreRows) Plot(c draw.Canvas, p *plot.Plot) {
 		style, at := Text(), vg.Point{X: x(0), Y: y(float64(len(rows) - i))}
 		style.XAlign, style.YAlign = draw.XCenter, -0.3
 		if math.IsNaN(s.Z) {
-			style.Color = Tint(Ink, 0.7)
+			style.Color = Tint(ink, 0.7)
 			c.FillText(style, at, s.Note)
 			continue
 		}

@@ -18,7 +18,7 @@ import (
 // The colours are Okabe and Ito's, which colour-blind readers can tell apart. All
 // are opaque, as many journals ask.
 var (
-	Ink      = color.RGBA{0x22, 0x26, 0x2b, 0xff} // text and axes
+	ink      = color.RGBA{0x22, 0x26, 0x2b, 0xff} // text and axes
 	Grey     = color.RGBA{0x9a, 0xa0, 0xa6, 0xff} // guides
 	White    = color.RGBA{0xff, 0xff, 0xff, 0xff}
 	Observed = color.RGBA{0xd5, 0x5e, 0x00, 0xff} // the network
@@ -27,7 +27,7 @@ var (
 
 var palette = []color.RGBA{
 	Model, Observed, {0x00, 0x9e, 0x73, 0xff}, {0xcc, 0x79, 0xa7, 0xff},
-	{0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, Ink, {0xf0, 0xe4, 0x42, 0xff},
+	{0xe6, 0x9f, 0x00, 0xff}, {0x56, 0xb4, 0xe9, 0xff}, ink, {0xf0, 0xe4, 0x42, 0xff},
 }
 
 // Colour returns the colour of series i. After eight, the hues return in paler tints.
@@ -54,7 +54,7 @@ func textStyle(size vg.Length, bold bool) text.Style {
 	if bold {
 		face.Weight = xfont.WeightBold
 	}
-	return text.Style{Color: Ink, Font: face, Handler: plot.DefaultTextHandler}
+	return text.Style{Color: ink, Font: face, Handler: plot.DefaultTextHandler}
 }
 
 // Text returns the style for a note inside a panel.
@@ -66,7 +66,7 @@ func New(title, x, y string) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	restyle := func(style *text.Style, size vg.Length, bold bool) {
-		style.Color, style.Font = Ink, textStyle(size, bold).Font
+		style.Color, style.Font = ink, textStyle(size, bold).Font
 	}
 	p.Title.Text, p.Title.Padding = title, 4
 	restyle(&p.Title.TextStyle, titleSize, true)
@@ -74,9 +74,9 @@ func New(title, x, y string) *plot.Plot {
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		restyle(&axis.Label.TextStyle, labelSize, false)
 		restyle(&axis.Tick.Label, tickSize, false)
-		axis.Color, axis.Tick.Color = Ink, Ink
+		axis.Color, axis.Tick.Color = ink, ink
 		axis.Padding, axis.Label.Padding, axis.Tick.Length = 3, 3, 3
-		axis.Tick.Marker = Ticks{}
+		axis.Tick.Marker = roundTicks{}
 	}
 	restyle(&p.Legend.TextStyle, tickSize, false)
 	p.Legend.Top, p.Legend.ThumbnailWidth, p.Legend.Padding = true, 14, 1

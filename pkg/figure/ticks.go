@@ -10,18 +10,18 @@ import (
 	"gonum.org/v1/plot"
 )
 
-// Ticks marks a linear axis at round numbers, with as many digits as tell them
+// roundTicks marks a linear axis at round numbers, with as many digits as tell them
 // apart: EDEV may be 0.99999 and vary in its twelfth place.
-type Ticks struct {
-	Whole bool // mark only whole numbers
-	Room  int  // the characters that fit along the axis; 0 suits the default panel
+type roundTicks struct {
+	whole bool // mark only whole numbers
+	room  int  // the characters that fit along the axis; 0 suits the default panel
 }
 
 // Ticks implements plot.Ticker.
-func (t Ticks) Ticks(low, high float64) []plot.Tick {
+func (t roundTicks) Ticks(low, high float64) []plot.Tick {
 	// Steps finer than this would be lost in rounding.
 	least := max((high-low)/7, 1e-15*max(-low, high))
-	if t.Whole {
+	if t.whole {
 		least = max(least, 1)
 	}
 	if !(least > 0) || math.IsInf(least, 0) {
@@ -43,7 +43,7 @@ func (t Ticks) Ticks(low, high float64) []plot.Tick {
 			switch {
 			case len(ticks) < 2 && finer != nil: // one mark gives no scale
 				return []plot.Tick{finer[0], finer[len(finer)-1]}
-			case len(ticks) <= 2 || length <= cmp.Or(t.Room, 44):
+			case len(ticks) <= 2 || length <= cmp.Or(t.room, 44):
 				return ticks
 			}
 			finer = ticks
@@ -81,7 +81,7 @@ func Log(axis *plot.Axis) {
 func logTicks(low, high float64) (ticks []plot.Tick) {
 	decades := math.Log10(high / low)
 	if decades < 0.8 {
-		return Ticks{}.Ticks(low, high)
+		return roundTicks{}.Ticks(low, high)
 	}
 	stride := int(decades/6) + 1
 	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {

@@ -20,9 +20,8 @@ const (
 // Partition writes the scores of some blocks, and who is in them.
 func Partition(w io.Writer, found *gof.Partition) error {
 	var p page
-	p.graph("Graph", found.Graph)
-	p.model(gof.ModelSummary{Name: found.Model})
-	if blocks := count(int64(found.BlockCount), "block"); found.Method == "" {
+	p.facts(graphFact("Graph", found.Graph), modelFact(gof.ModelSummary{Name: found.Model}))
+	if blocks := count(found.BlockCount, "block"); found.Method == "" {
 		p.line("Blocks  %s, as given", blocks)
 	} else {
 		p.line("Blocks  %s, found by %s with seed %d", blocks, found.Method, found.Seed)
@@ -58,7 +57,7 @@ func (p *page) members(found *gof.Partition) {
 		if len(listed) < len(nodes) {
 			listed = append(listed, "…")
 		}
-		rows = append(rows, []string{strconv.Itoa(r), grouped(int64(len(nodes))), strings.Join(listed, ", ")})
+		rows = append(rows, []string{strconv.Itoa(r), grouped(len(nodes)), strings.Join(listed, ", ")})
 	}
 	if len(members) > listedBlocks {
 		rows = append(rows, []string{"…", "", ""})
@@ -96,8 +95,8 @@ func Assignments(w io.Writer, found *gof.Partition) error {
 		rows[0] = append(rows[0], "block_"+strconv.Itoa(t))
 	}
 	for _, a := range found.Assignments {
-		row := slices.Grow([]string{Cell(a.Node)}, len(a.Blocks))
-		if strings.IndexAny(a.Node, "#%") == 0 || strings.EqualFold(a.Node, "id") {
+		row := slices.Grow([]string{cell(a.Node)}, len(a.Blocks))
+		if strings.IndexAny(a.Node, "#%") == 0 || strings.HasPrefix(a.Node, "// ") || strings.EqualFold(a.Node, "id") {
 			row[0] = "'" + a.Node // or it would read as a comment, or a header
 		}
 		for _, block := range a.Blocks {

@@ -13,9 +13,7 @@ import (
 // Comparison writes one table of all the models tested, and says which were not.
 func Comparison(w io.Writer, c *gof.Comparison) error {
 	var p page
-	p.graph("Graph", c.Graph)
-	first := c.Entries[0].Result
-	p.line("Tests   %s each, seed %d, level %g", count(int64(first.Samples), "sample"), first.Seed, first.Alpha)
+	p.facts(comparisonFacts(c)...)
 	p.line("\n%s", conclusion(c))
 	p.table(comparisonTable(c))
 	p.line("")
@@ -46,21 +44,40 @@ func Comparison(w io.Writer, c *gof.Comparison) error {
 	return p.flush(w)
 }
 
+func comparisonFacts(c *gof.Comparison) []fact {
+	first := c.Entries[0].Result
+	tests := fmt.Sprintf("%s each, seed %d, level %g", count(first.Samples, "sample"), first.Seed, first.Alpha)
+	if first.Tail == gof.Greater || first.Tail == gof.Less { // only a flag sets these, and it holds for all
+		tests += ", " + sides[first.Tail]
+	}
+	return []fact{graphFact("Graph", c.Graph), {Label: "Tests", Text: tests}}
+}
+
 // conclusion says in a sentence or two which models stand.
 func conclusion(c *gof.Comparison) string {
 	var names []string
-	for _, e := range c.Standing() {
-		names = append(names, plain(e.Name))
+	standing, simplest := c.Standing(), 0
+	for _, e := range standing {
+		if names = append(names, plain(e.Name)); e.Result.Model.Free == standing[0].Result.Model.Free {
+			simplest++
+		}
 	}
 	switch {
 	case len(names) == 1:
 		return names[0] + " alone stands: these statistics do not tell the graph from its samples."
-	case len(names) > 1:
-		return fmt.Sprintf("%s stand. By its number of parameters, %s is the simplest of them.", strings.Join(names[:len(names)-1], ", ")+" and "+names[len(names)-1], names[0])
+	case simplest == 1:
+		return fmt.Sprintf("%s stand. By its number of parameters, %s is the simplest of them.", joined(names), names[0])
+	case simplest > 1:
+		return fmt.Sprintf("%s stand. By their numbers of parameters, %s tie for the simplest.", joined(names), joined(names[:simplest]))
 	case !slices.ContainsFunc(c.Entries, func(e gof.Entry) bool { return e.Result.Verdict != gof.Rejected }):
 		return "Every model tested is rejected."
 	}
 	return "No model stands: each is rejected, or cannot be told from the graph because it has no freedom or no verdict."
+}
+
+// joined takes two names or more.
+func joined(names []string) string {
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }
 
 // comparisonTable starts with a row of headings.
@@ -75,24 +92,28 @@ func comparisonTable(c *gof.Comparison) [][]string {
 	rows := [][]string{{"model", "verdict", "p", "EDEV", "null's EDEV", "to barycenter", "entropy", "parameters", "worst statistic"}}
 	for _, e := range c.Entries {
 		r := e.Result
-		verdict, pValue, worst := verdicts[r.Verdict], number(r.PValue, 3), "-"
+		verdict, p, worst := verdicts[r.Verdict], pValue(r.PValue, r.Alpha, 3), "-"
 		if e.Memorises && r.Verdict != gof.Rejected {
 			verdict = "memorises"
 		}
 		if r.Verdict == gof.Uninformative {
-			pValue = "-"
+			p = "-"
 		} else if !r.Exact && !r.Refit {
-			pValue = "~" + pValue
+			p = "~" + p
 		}
-		if i := slices.IndexFunc(r.Statistics, func(s gof.Statistic) bool { return s.Name == e.Worst }); i >= 0 {
-			if worst = e.Worst + " (unlike every sample)"; !math.IsNaN(r.Statistics[i].Z) {
-				worst = e.Worst + " (z = " + number(r.Statistics[i].Z, 3) + ")"
-			}
+		switch s, ok := statisticNamed(r, e.Worst); {
+		case !ok:
+		case math.IsNaN(s.Observed):
+			worst = s.Name + " (undefined)"
+		case math.IsNaN(s.Z):
+			worst = s.Name + " (unlike every sample)"
+		default:
+			worst = s.Name + " (z = " + number(s.Z, 3) + ")"
 		}
 		digits := min(digitsFor(1-r.Shared.Observed, r.Shared.Null), 9)
 		rows = append(rows, []string{
-			plain(e.Name), verdict, pValue, known(1-r.Shared.Observed, digits), known(1-r.Shared.Null, digits),
-			known(e.BarycenterDistance, digits), known(e.Entropy, 4), grouped(int64(r.Model.Free)), worst,
+			plain(e.Name), verdict, p, known(1-r.Shared.Observed, digits), known(1-r.Shared.Null, digits),
+			known(e.BarycenterDistance, digits), known(e.Entropy, 4), grouped(r.Model.Free), worst,
 		})
 	}
 	return rows

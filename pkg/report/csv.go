@@ -16,8 +16,8 @@ var (
 	plainNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 )
 
-// Cell puts an apostrophe before text that a spreadsheet would run as a formula.
-func Cell(text string) string {
+// cell puts an apostrophe before text that a spreadsheet would run as a formula.
+func cell(text string) string {
 	if formula.MatchString(text) && !plainNumber.MatchString(text) {
 		return "'" + text
 	}
@@ -36,12 +36,12 @@ func writeValues(w io.Writer, entries []gof.Entry) error {
 	out, names := csv.NewWriter(w), statisticNames(entries)
 	row := []string{"model", "graph"}
 	for _, name := range names {
-		row = append(row, Cell(name))
+		row = append(row, cell(name))
 	}
 	_ = out.Write(row) // the writer keeps its error
 	for _, e := range entries {
 		clear(row)
-		row[0] = Cell(e.Name)
+		row[0] = cell(e.Name)
 		for i := range e.Result.Samples + 1 {
 			if row[1] = strconv.Itoa(i); i == 0 {
 				row[1] = "observed"

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 
 	"github.com/graphspace/graphspace/pkg/figure"
@@ -19,11 +18,11 @@ import (
 func TestFigure(r *gof.Result) figure.Figure {
 	f := figure.Figure{Title: headline(r.Model.Name, r)}
 	if r.Verdict != gof.Uninformative {
-		f.Title += fmt.Sprintf(" (p %s %s)", relation(r), number(r.PValue, digitsFor(r.PValue, r.PValue-r.Alpha)))
+		f.Title += fmt.Sprintf(" (p %s %s)", relation(r), pValue(r.PValue, r.Alpha, 4))
 	}
 	for _, s := range r.Statistics {
 		if varies(s) {
-			f.Panels = append(f.Panels, nullPanel(s))
+			f.Panels = append(f.Panels, figure.Null(title(s.Name), caveat(s, r), s.Values, s.Observed))
 		}
 	}
 	f.Columns = columnsFor(len(f.Panels))
@@ -77,8 +76,25 @@ func columnsFor(panels int) int {
 	return 3
 }
 
-func nullPanel(s gof.Statistic) *plot.Plot {
-	return figure.Null(title(s.Name), "", s.Values, s.Observed)
+// caveat says why a panel may show the graph far out, and the model not rejected for it.
+func caveat(s gof.Statistic, r *gof.Result) string {
+	if s.LeftOut != "" {
+		return "left out: " + s.LeftOut
+	} else if side := sideIgnored(s, r); side != "" {
+		return "a " + side + " value does not count"
+	}
+	return ""
+}
+
+// sideIgnored returns "low" or "high" if the graph lies on a side that the test does not count.
+func sideIgnored(s gof.Statistic, r *gof.Result) string {
+	switch {
+	case s.Theta > 0 && (r.Tail == gof.Greater || r.Tail == gof.Far && shard.IsDistance(s.Name)):
+		return "low"
+	case s.Theta < 0 && r.Tail == gof.Less:
+		return "high"
+	}
+	return ""
 }
 
 func title(statistic string) string {

@@ -29,17 +29,23 @@ func matrixSection(d *gof.Diagnosis, g gof.GraphSummary) section {
 		order = "side, then by " + order
 	}
 	text := "Nodes go by " + order + ", alike in all three."
-	if g.Snapshots > 0 {
+	if g.Snapshots > 0 && m.Blocked {
 		text += " Edges are summed over the snapshots, and a node is in its usual block."
+	} else if g.Snapshots > 0 {
+		text += " Edges are summed over the snapshots."
 	}
 	if g.Space.Directed {
 		text += " Edges run from a row to a column."
 	}
 	if m.Span > 1 {
-		text += fmt.Sprintf(" A cell joins %s by %[1]s nodes.", grouped(int64(m.Span)))
+		text += fmt.Sprintf(" A cell joins %s by %[1]s nodes.", grouped(m.Span))
 	}
 	most := float64(max(slices.Max(m.Observed), slices.Max(m.Sample), slices.Max(m.Mean)))
-	if text += " White is no edge, and the darkest is " + count(int64(math.Round(most)), "edge"); most > 1 {
+	darkest := count(int64(math.Round(most)), "edge")
+	if most >= 1<<24 { // a float32 has lost the last digits
+		darkest = fmt.Sprintf("about %.3g edges", most)
+	}
+	if text += " White is no edge, and the darkest is " + darkest; most > 1 {
 		text += ", on a logarithmic scale"
 	}
 	s := section{Title: "The adjacency matrix", Text: []string{text + "."}}
@@ -49,7 +55,7 @@ func matrixSection(d *gof.Diagnosis, g gof.GraphSummary) section {
 		title  string
 		colour color.RGBA
 		edges  []float32
-	}{{"The graph", figure.Observed, m.Observed}, {"One sample", figure.Model, m.Sample}, {"Mean of " + count(int64(d.Samples), "sample"), figure.Model, m.Mean}} {
+	}{{"The graph", figure.Observed, m.Observed}, {"One sample", figure.Model, m.Sample}, {"Mean of " + count(d.Samples, "sample"), figure.Model, m.Mean}} {
 		raster := figure.Raster{Columns: m.Cells(), Palette: figure.Ramp(view.colour, shades)}
 		for _, edges := range view.edges {
 			strength := math.Log1p(float64(edges)/unit) / math.Log1p(most/unit)
@@ -69,7 +75,7 @@ func historySection(h *gof.History, g gof.GraphSummary) section {
 	s := section{Title: "Blocks over time", Text: []string{"A row is a node, and a column a snapshot. Nodes go by the block in which they are most often."}}
 	if rows := len(h.Blocks) / columns; rows < g.Nodes || columns < g.Snapshots {
 		s.Text[0] += fmt.Sprintf(" The figure has %d of the %s and %d of the %s, evenly spaced.",
-			rows, count(int64(g.Nodes), "node"), columns, count(int64(g.Snapshots), "snapshot"))
+			rows, count(g.Nodes, "node"), columns, count(g.Snapshots, "snapshot"))
 	}
 	var blocks uint32
 	for _, block := range h.Blocks {
@@ -125,7 +131,7 @@ func (detail Detail) pairSection(g gof.GraphSummary) section {
 		detail.pairTable("Fewer edges than the model expects", d.Deficit, "highest", g),
 	}, Text: []string{"Pairs go by deviance, the worst first. Some pairs fit worst under a true model too, so these are leads and not findings."}}
 	if !d.Surplus.Exact {
-		s.Text[0] += " The model's means are taken from " + count(int64(d.Samples), "sample") + "."
+		s.Text[0] += " The model's means are taken from " + count(d.Samples, "sample") + "."
 	}
 	if detail.Numbered {
 		s.Text = append(s.Text, "The job was stored without its nodes' ids, so nodes go by their numbers in its input, from 0. "+
@@ -141,9 +147,9 @@ func (detail Detail) pairTable(title string, m *gof.Misfits, degrees string, g g
 	}
 	switch {
 	case len(m.Pairs) == 0:
-		t.Note = "No pair is off by half an edge or more."
+		t.Note = "No pair is off this way by half an edge or more."
 	case m.Tied > 0:
-		t.Note = fmt.Sprintf("The last is tied with %s. The tie is broken for the %s degrees.", count(int64(m.Tied), "more pair"), degrees)
+		t.Note = fmt.Sprintf("The last is tied with %s. The tie is broken for the %s degrees.", count(m.Tied, "more pair"), degrees)
 	}
 	nodes := max(g.Nodes, 1)
 	name := func(u uint32) (n node) {

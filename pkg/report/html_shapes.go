@@ -27,12 +27,10 @@ func (detail Detail) sections(r *gof.Result) []section {
 	return append(sections, detail.pairSection(r.Graph))
 }
 
-func percent(share float64) string { return number(100*share, 3) + "%" }
-
 func bandKey(d *gof.Diagnosis) []swatch {
 	return []swatch{
-		{Class: "graph", Text: "the graph"}, {Class: "median", Text: "the median of " + count(int64(d.Samples), "further sample")},
-		{Class: "band", Text: "where " + percent(d.Coverage) + " of samples lie"},
+		{Class: "graph", Text: "the graph"}, {Class: "median", Text: "the median of " + count(d.Samples, "further sample")},
+		{Class: "band", Text: "where " + percent(d.Coverage, 3) + " of samples lie"},
 	}
 }
 
@@ -84,14 +82,14 @@ func envelopePicture(e gof.Envelope, title, value, counted string) picture {
 		same = same && b.Low == b.Observed && b.High == b.Observed
 	}
 	if same {
-		caption += "The samples have just the graph's distribution. "
+		caption += "The band is just the graph's curve. "
 	}
 	if rest := e.Rest; rest.Observed > 0 || rest.Median > 0 {
 		what := "have none"
 		if e.Name == gof.PathLength {
 			what = "have no path"
 		}
-		caption += fmt.Sprintf("%s of the graph's %s %s, and %s in the median sample. ", percent(rest.Observed), counted, what, percent(rest.Median))
+		caption += fmt.Sprintf("%s of the graph's %s %s, and %s in the median sample. ", percent(rest.Observed, 3), counted, what, percent(rest.Median, 3))
 	}
 	if e.Estimated {
 		caption += "Counted from some of the nodes."

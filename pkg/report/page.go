@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -38,39 +37,45 @@ func (p *page) table(rows [][]string) {
 	}
 }
 
-// graph says what was read. Every result starts with it.
-func (p *page) graph(label string, g gof.GraphSummary) {
+// fact is a labelled line, with its notes. Every result starts with some.
+type fact struct {
+	Label, Text string
+	Notes       []string
+}
+
+func (p *page) facts(facts ...fact) {
+	for _, f := range facts {
+		p.line("%-7s %s", f.Label, f.Text)
+		for _, note := range f.Notes {
+			p.line("        %s", plain(note))
+		}
+	}
+}
+
+func graphFact(label string, g gof.GraphSummary) fact {
 	edges := count(g.Edges, "edge")
 	if g.Space.Multi {
-		edges += " on " + count(int64(g.Pairs), "pair")
+		edges += " on " + count(g.Pairs, "pair")
 	}
 	if g.Snapshots > 0 {
-		edges += " in " + count(int64(g.Snapshots), "snapshot")
+		edges += " in " + count(g.Snapshots, "snapshot")
 	}
 	kind := g.Space.String()
 	if g.Bipartite {
 		kind += ", bipartite"
 	}
-	p.line("%-7s %s, %s: %s", label, count(int64(g.Nodes), "node"), edges, kind)
-	p.notes(g.Notes)
+	return fact{label, fmt.Sprintf("%s, %s: %s", count(g.Nodes, "node"), edges, kind), g.Notes}
 }
 
-func (p *page) notes(notes []string) {
-	for _, note := range notes {
-		p.line("        %s", plain(note))
-	}
-}
-
-func (p *page) model(m gof.ModelSummary) {
+func modelFact(m gof.ModelSummary) fact {
 	family, _ := model.Lookup(m.Name)
-	blocks := ""
+	text := fmt.Sprintf("%s (%s)", m.Name, family.Summary)
 	for _, parameter := range m.Parameters {
 		if parameter.Name == "blocks" {
-			blocks = ", with " + count(int64(parameter.Value), "block")
+			text += ", with " + count(int(parameter.Value), "block")
 		}
 	}
-	p.line("Model   %s (%s)%s", m.Name, family.Summary, blocks)
-	p.notes(m.Notes)
+	return fact{"Model", text, m.Notes}
 }
 
 // parameters lists a model's numbers with their standard errors, and any transitions as a matrix.
@@ -109,7 +114,7 @@ func method(m shard.Method, references int) string {
 	if m == shard.Exact {
 		return "exact"
 	}
-	return "Monte-Carlo over " + count(int64(references), "reference")
+	return "Monte-Carlo over " + count(references, "reference")
 }
 
 // plain keeps a user's text from steering the terminal or breaking a table.
@@ -118,43 +123,4 @@ func plain(text string) string {
 		return strconv.Quote(text)
 	}
 	return text
-}
-
-func grouped(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
-
-func count(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return grouped(n) + " " + noun
-}
-
-// number writes x with at least so many significant digits, and never rounds a
-// whole part away.
-func number(x float64, digits int) string {
-	switch {
-	case math.IsNaN(x):
-		return "undefined"
-	case x == 0:
-		return "0"
-	case math.Abs(x) < 1e15:
-		digits = max(digits, magnitude(x)+1)
-	}
-	return strconv.FormatFloat(x, 'g', digits, 64)
-}
-
-func magnitude(x float64) int { return int(math.Floor(math.Log10(math.Abs(x)))) }
-
-// digitsFor returns how many digits of x it takes to show differences of the given size.
-func digitsFor(x, difference float64) int {
-	if x == 0 || !(math.Abs(difference) > 0) || math.IsNaN(x) {
-		return 4
-	}
-	return min(max(magnitude(x)-magnitude(difference)+2, 4), 16)
 }

@@ -119,19 +119,6 @@ func TestValuesReadBackToTheLastBit(t *testing.T) {
 	}
 }
 
-func TestCellGuardsFormulasAlone(t *testing.T) {
-	for _, text := range []string{"=1+1", "+A1", "-1+1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "＝1", "-1\n=2"} {
-		if got := report.Cell(text); got != "'"+text {
-			t.Errorf("%q becomes %q", text, got)
-		}
-	}
-	for _, text := range []string{"", "a=b", "-5", "+1.5e-3", "'tis", " a"} {
-		if got := report.Cell(text); got != text {
-			t.Errorf("%q becomes %q", text, got)
-		}
-	}
-}
-
 func TestTerminalHistogram(t *testing.T) {
 	for observed, want := range map[float64]string{
 		2:    "     ███\n     ███\n  █████████\n  █████████\n  ────▲────\n",

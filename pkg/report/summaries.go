@@ -12,8 +12,7 @@ import (
 // Expectation writes a graph's EDEV and what goes with it.
 func Expectation(w io.Writer, e *gof.Expectation) error {
 	var p page
-	p.graph("Graph", e.Graph)
-	p.model(e.Model)
+	p.facts(graphFact("Graph", e.Graph), modelFact(e.Model))
 	how := method(e.Method, e.References)
 	if e.References > 0 {
 		how += "; standard error " + number(e.StandardError, 2)
@@ -40,7 +39,7 @@ func distance(d float64) string { return number(d, max(9, min(digitsFor(d, 1-d)+
 // Description writes a graph's statistics and its most central nodes.
 func Description(w io.Writer, d *gof.Description) error {
 	var p page
-	p.graph("Graph", d.Graph)
+	p.facts(graphFact("Graph", d.Graph))
 	var rows [][]string
 	for _, s := range d.Statistics {
 		row, _ := measure.Lookup(s.Name)
@@ -67,7 +66,7 @@ func (p *page) snapshots(snapshots []gof.Snapshot) {
 		rows[0] = append(rows[0], s.Name)
 	}
 	for t, snapshot := range snapshots {
-		row := []string{grouped(int64(t)), snapshot.Start, grouped(int64(snapshot.Nodes)), grouped(snapshot.Edges), grouped(int64(snapshot.Pairs))}
+		row := []string{grouped(t), snapshot.Start, grouped(snapshot.Nodes), grouped(snapshot.Edges), grouped(snapshot.Pairs)}
 		for _, s := range snapshot.Statistics {
 			row = append(row, number(s.Observed, 4))
 		}
@@ -79,8 +78,7 @@ func (p *page) snapshots(snapshots []gof.Snapshot) {
 // Fitted writes a model's main parameters.
 func Fitted(w io.Writer, f *gof.Fitted) error {
 	var p page
-	p.graph("Graph", f.Graph)
-	p.model(f.Model)
+	p.facts(graphFact("Graph", f.Graph), modelFact(f.Model))
 	p.parameters(f.Model.Parameters)
 	if blocks := f.Spec.Blocks; blocks != nil && slices.Max(blocks) < 12 {
 		p.blockEdges(f)
@@ -98,7 +96,7 @@ func (p *page) blockEdges(f *gof.Fitted) {
 				size++
 			}
 		}
-		name := grouped(int64(r))
+		name := grouped(r)
 		row := []string{name, grouped(size), plain(f.Spec.ID(slices.Index(f.Spec.Blocks, uint32(r))))}
 		for _, edges := range counts {
 			row = append(row, grouped(edges))
@@ -112,8 +110,8 @@ func (p *page) blockEdges(f *gof.Fitted) {
 // Separation writes the distance between two graphs.
 func Separation(w io.Writer, s *gof.Separation) error {
 	var p page
-	p.graph("First", s.Graphs[0])
-	p.graph("Second", s.Graphs[1])
+	p.facts(graphFact("First", s.Graphs[0]))
+	p.facts(graphFact("Second", s.Graphs[1]))
 	p.line("\n%s distance  %s", s.Metric, distance(s.Distance))
 	if s.Method != "" {
 		p.line("Standard error %s. %s", number(s.StandardError, 2), s.Method)

@@ -40,7 +40,7 @@ func Histogram(w io.Writer, r *gof.Result) error {
 	}
 	var p page
 	digits := digitsFor(s.Observed, h.High()-h.Low)
-	p.line("\n%s: %s from %s to %s, and the graph (▲) at %s", plain(s.Name), count(int64(r.Samples), "sample"),
+	p.line("\n%s: %s from %s to %s, and the graph (▲) at %s", plain(s.Name), count(r.Samples, "sample"),
 		number(slices.Min(s.Values), digits), number(slices.Max(s.Values), digits), number(s.Observed, digits))
 	eighths, tallest := []rune(" ▁▂▃▄▅▆▇█"), slices.Max(h.Counts)
 	for row := histogramRows - 1; row >= 0; row-- {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/measure"
@@ -16,20 +17,17 @@ import (
 // Test writes a test's result: the verdict, what differs, and then every figure.
 func Test(w io.Writer, r *gof.Result) error {
 	var p page
-	p.graph("Graph", r.Graph)
-	p.model(r.Model)
-	sides := map[gof.Tail]string{
-		gof.Both: "two-sided", gof.Greater: "only high values count", gof.Less: "only low values count",
-		gof.Far: "two-sided, but only a larger distance to the model counts",
+	p.facts(testFacts(r)...)
+	p.line("\n%s", verdict(r))
+	for _, line := range differences(r) {
+		p.line("  - %s", line)
 	}
-	if r.Refit {
-		sides[r.Tail] += "; fitted again on every sample"
+	if lines := shared(r); lines != nil {
+		p.line("\n%s", strings.Join(lines, "\n"))
 	}
-	p.line("Test    %s, seed %d, level %g, %s", count(int64(r.Samples), "sample"), r.Seed, r.Alpha, sides[r.Tail])
-	p.line("")
-	p.verdict(r)
-	p.shared(r)
-	p.statistics(r)
+	if p.statistics(r); r.Refit {
+		p.line("%s", movedValues)
+	}
 	if family, _ := model.Lookup(r.Model.Name); family.Fit != nil {
 		p.parameters(r.Model.Parameters)
 	}
@@ -37,32 +35,50 @@ func Test(w io.Writer, r *gof.Result) error {
 	return p.flush(w)
 }
 
-func (p *page) verdict(r *gof.Result) {
+const movedValues = "Each sample's value is moved to allow for its own fit."
+
+var sides = map[gof.Tail]string{
+	gof.Both: "two-sided", gof.Greater: "only high values count", gof.Less: "only low values count",
+	gof.Far: "two-sided, but only a larger distance to the model counts",
+}
+
+func testFacts(r *gof.Result) []fact {
+	test := fmt.Sprintf("%s, seed %d, level %g, %s", count(r.Samples, "sample"), r.Seed, r.Alpha, sides[r.Tail])
+	if r.Refit {
+		test += "; fitted again on every sample"
+	}
+	return []fact{graphFact("Graph", r.Graph), modelFact(r.Model), {Label: "Test", Text: test}}
+}
+
+// verdict leads up to the differences, if there are any.
+func verdict(r *gof.Result) string {
 	exact := "exact"
 	if r.Refit {
 		exact = "allowing for the fit"
 	} else if !r.Exact {
 		exact = "approximate"
 	}
-	pValue := fmt.Sprintf("p = %s, %s", number(r.PValue, digitsFor(r.PValue, r.PValue-r.Alpha)), exact)
-	switch r.Verdict {
-	case gof.Rejected:
-		p.line("Verdict: rejected (%s). The %s model does not explain this graph, which has", pValue, r.Model.Name)
-	case gof.NotRejected:
-		p.line("Verdict: not rejected (%s). These statistics do not tell the graph from the %s model's samples.", pValue, r.Model.Name)
-	default:
-		why := "varies among"
-		if slices.ContainsFunc(r.Statistics, func(s gof.Statistic) bool { return s.LeftOut != "" }) {
-			why = "is evidence about"
-		}
-		p.line("Verdict: uninformative. No chosen statistic %s the graph and the %s model's samples.", why, r.Model.Name)
+	p := fmt.Sprintf("p = %s, %s", pValue(r.PValue, r.Alpha, 4), exact)
+	switch {
+	case r.Verdict == gof.Rejected:
+		return fmt.Sprintf("Verdict: rejected (%s). The %s model does not explain this graph, which has", p, r.Model.Name)
+	case r.Verdict == gof.NotRejected:
+		return fmt.Sprintf("Verdict: not rejected (%s). These statistics do not tell the graph from the %s model's samples.", p, r.Model.Name)
+	case slices.ContainsFunc(r.Statistics, func(s gof.Statistic) bool { return s.LeftOut != "" }):
+		return fmt.Sprintf("Verdict: uninformative. No chosen statistic is evidence for or against the %s model.", r.Model.Name)
 	}
+	return fmt.Sprintf("Verdict: uninformative. No chosen statistic varies among the graph and the %s model's samples.", r.Model.Name)
+}
+
+// differences has a phrase for each statistic that rejects the model, the furthest first.
+func differences(r *gof.Result) (phrases []string) {
 	telling := slices.DeleteFunc(slices.Clone(r.Statistics), func(s gof.Statistic) bool { return s.AdjustedPValue > r.Alpha })
 	// A z is undefined when the samples all agree, and the graph is then furthest of all.
 	slices.SortStableFunc(telling, func(a, b gof.Statistic) int { return cmp.Compare(-math.Abs(a.Z), -math.Abs(b.Z)) })
 	for _, s := range telling {
-		p.line("  - %s", difference(s, r.Samples))
+		phrases = append(phrases, difference(s, r.Samples))
 	}
+	return phrases
 }
 
 // difference says in which direction a statistic differs, and by how much.
@@ -79,10 +95,10 @@ func difference(s gof.Statistic, samples int) string {
 	}
 	among := "any"
 	if passed < samples {
-		among = grouped(int64(passed))
+		among = grouped(passed)
 	}
 	digits := digitsFor(s.Observed, s.Theta)
-	text := fmt.Sprintf("%s than %s of %s: %s against %s", phrase, among, count(int64(samples), "sample"),
+	text := fmt.Sprintf("%s than %s of %s: %s against %s", phrase, among, count(samples, "sample"),
 		number(s.Observed, digits), number(s.NullMean, digits))
 	if math.IsNaN(s.Z) {
 		return text + " in every sample"
@@ -91,26 +107,27 @@ func difference(s gof.Statistic, samples int) string {
 }
 
 // shared gives the size of the gap, since heavy weights reject every model.
-func (p *page) shared(r *gof.Result) {
+func shared(r *gof.Result) []string {
 	s := r.Shared
 	if math.IsNaN(s.Observed) {
-		return
+		return nil
 	}
 	digits := 4
 	if gap := s.Observed - s.Null; math.Abs(gap) > 1e-12*s.Observed { // or else it is only rounding
 		digits = min(digitsFor(s.Observed, gap), 10)
 	}
-	p.line("\nThe graph has %s%% of its edges in common with the model; the model's own samples have %s%%.",
-		number(100*s.Observed, digits), number(100*s.Null, digits))
-	if s.Method == shard.Exact {
-		p.line("That share is 1 − EDEV, and is exact.")
-	} else {
-		p.line("That share is 1 − EDEV, by %s (standard error %s%%).", method(s.Method, s.References), number(100*s.StandardError, 2))
+	lines := []string{
+		fmt.Sprintf("The graph has %s of its edges in common with the model; the model's own samples have %s.", percent(s.Observed, digits), percent(s.Null, digits)),
+		"That share is 1 − EDEV, and is exact.",
+	}
+	if s.Method != shard.Exact {
+		lines[1] = fmt.Sprintf("That share is 1 − EDEV, by %s (standard error %s).", method(s.Method, s.References), percent(s.StandardError, 2))
 	}
 	if m := r.Mixing; m != nil {
-		p.line("Samples come from a Markov chain: %s%% of the graph survives in them, where the model expects %s%%.",
-			number(100*m.Surviving, 3), number(100*m.Expected, 3))
+		lines = append(lines, fmt.Sprintf("Samples come from a Markov chain: %s of the graph survives in them, where the model expects %s.",
+			percent(m.Surviving, 3), percent(m.Expected, 3)))
 	}
+	return lines
 }
 
 func (p *page) statistics(r *gof.Result) {
@@ -130,7 +147,7 @@ func (p *page) statistics(r *gof.Result) {
 		default:
 			copy(row[2:], []string{
 				number(s.NullMean, digits), number(s.NullSD, 3), number(s.Theta, 3), number(s.Z, 3),
-				number(s.PValue, 3), number(s.AdjustedPValue, 3),
+				number(s.PValue, 3), pValue(s.AdjustedPValue, r.Alpha, 3),
 			})
 		}
 		rows = append(rows, row)

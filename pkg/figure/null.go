@@ -109,12 +109,16 @@ func (n *null) describe(samples []float64) {
 	mean, sd := stat.MeanStdDev(samples, nil)
 	gap := math.Abs(n.observed - mean)
 	power := int(math.Floor(math.Log10(max(n.Width, gap/100))))
-	if n.observed == math.Round(n.observed) && gap >= n.Width {
+	large := math.Abs(n.observed) >= 1e9 // written out, it would overrun the panel
+	if n.observed == math.Round(n.observed) && gap >= n.Width && !large {
 		power = 0
 	} else if n.observed != 0 { // at least three digits
 		power = min(power, int(math.Floor(math.Log10(math.Abs(n.observed))))-2)
 	}
-	n.note = "observed " + label(n.observed, min(power, 0))
+	if !large {
+		power = min(power, 0)
+	}
+	n.note = "observed " + label(n.observed, power)
 	if z := gap / sd; z >= 3 && len(n.Counts) > 1 {
 		side := " s.d. above the mean"
 		if n.observed < mean {

@@ -43,14 +43,21 @@ func matrixSection(d *gof.Diagnosis, g gof.GraphSummary) section {
 	most := float64(max(slices.Max(m.Observed), slices.Max(m.Sample), slices.Max(m.Mean)))
 	darkest := count(int64(math.Round(most)), "edge")
 	if most >= 1<<24 { // a float32 has lost the last digits
-		darkest = fmt.Sprintf("about %.3g edges", most)
+		place := math.Pow10(magnitude(most) - 2)
+		darkest = "about " + count(int64(math.Round(most/place)*place), "edge")
 	}
 	if text += " White is no edge, and the darkest is " + darkest; most > 1 {
 		text += ", on a logarithmic scale"
 	}
 	s := section{Title: "The adjacency matrix", Text: []string{text + "."}}
-	// Where every cell is well filled, the scale starts from the emptiest.
-	unit := max(float64(min(slices.Min(m.Observed), slices.Min(m.Mean))), 1)
+	// Where no cell has just a few edges, the scale starts from the one with fewest.
+	unit := most
+	for _, edges := range slices.Concat(m.Observed, m.Mean) {
+		if edges > 0 {
+			unit = min(unit, float64(edges))
+		}
+	}
+	unit = max(unit, 1)
 	for _, view := range []struct {
 		title  string
 		colour color.RGBA

@@ -2,7 +2,9 @@ package coordinator
 
 import (
 	"math"
+	"slices"
 
+	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
@@ -15,10 +17,10 @@ const (
 	// joined so far.
 	drawsPerThread  = 1e9
 	maxThreadsAhead = 1024
-	// Making one thread's calls takes the coordinator as long as drawing so many
-	// pairs, or a chain's share of that.
+	// Making one thread's calls takes the coordinator as long as drawing so many pairs.
 	drawsPerCalls = 2e4
-	chainCost     = 50
+	// A pair may cost so much more under a chain, or with a statistic that is no default.
+	costlyDraw = 50
 )
 
 // Cut returns the shards in which a coordinator runs a job, on so many workers
@@ -31,8 +33,9 @@ func Cut(job *shard.Job, workers, threads int) []shard.Shard {
 	finer := min(max(draws/float64(threads)/drawsPerCut, 1), maxCuts)
 	threads = max(threads*int(finer), int(min(draws/drawsPerThread, maxThreadsAhead)))
 	// With t threads a job takes draws/t + t·drawsPerCalls, so beyond the root more are slower.
-	if settings.Method == shard.MonteCarlo || settings.Panel > 0 {
-		draws *= chainCost
+	unusual := func(statistic string) bool { return !slices.Contains(gof.DefaultStatistics(), statistic) }
+	if settings.Method == shard.MonteCarlo || slices.ContainsFunc(settings.Statistics, unusual) {
+		draws *= costlyDraw
 	}
 	most := int(math.Ceil(math.Sqrt(draws / drawsPerCalls)))
 	return job.Plan(min(workers, most), min(threads, most))

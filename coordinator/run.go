@@ -90,8 +90,9 @@ func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
 
 // plan returns the stored plan, or else makes one as soon as there is a worker.
 func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
-	source := r.experiment.Job
-	plan, err := read(ctx, r, func() (*jobdir.Plan, error) { return r.job.dir.Plan(source) })
+	// A plan or shard that is lost is made again, so neither waits for the disk.
+	source, dir := r.experiment.Job, r.job.dir.Unsynced()
+	plan, err := read(ctx, r, func() (*jobdir.Plan, error) { return dir.Plan(source) })
 	if errors.Is(err, jobdir.ErrVersion) {
 		r.log.Warn("starting a job afresh", "error", err)
 	} else if !jobdir.Lost(err) {
@@ -109,7 +110,7 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 	}
 	shards := Cut(source, workers, slots)
 	err = r.insist(ctx, func() (err error) {
-		plan, err = r.job.dir.SetPlan(source, shards)
+		plan, err = dir.SetPlan(source, shards)
 		return err
 	})
 	return plan, err

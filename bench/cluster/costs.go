@@ -53,6 +53,7 @@ func measureCosts(keepState bool) (c costs) {
 	// spend gives the mocks a job so many times, one after another, on a fresh coordinator.
 	spend := func(m *mocks, g *graph.Graph, samples, times int) cost {
 		h := startHead(keepState)
+		defer h.stop()
 		stop := m.join(h)
 		clock := rig.Once(func() {
 			for range times {

@@ -39,6 +39,7 @@ func printLargest() {
 		row("Locally", slices.Concat([]string{"test"}, test)...)
 
 		h := startHead(true)
+		defer h.stop()
 		stopWorker := h.addWorker()
 		took, peak := run(slices.Concat([]string{"test", "--coordinator", h.address}, test)...)
 		table.Row("On a cluster of one worker", rig.Power(edges), seconds(took),

@@ -6,6 +6,7 @@ package main
 import (
 	"context"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
@@ -40,6 +41,7 @@ type head struct {
 	stop    func() rig.Usage
 }
 
+// startHead returns one whose stop may be deferred as well as called.
 func startHead(keepState bool) head {
 	dir := rig.Must(os.MkdirTemp(rig.Path(""), "coordinator"))
 	args := []string{"coordinator", "--listen 127.0.0.1:0 --gossip 127.0.0.1:0 --address-file", dir + "/addresses"}
@@ -49,17 +51,17 @@ func startHead(keepState bool) head {
 	stop := rig.Serve(args...)
 	h := head{address: "@" + dir + "/addresses"}
 	h.Client = rig.Must(client.New(client.Config{Address: h.address, Secret: secret}))
-	h.stop = func() rig.Usage {
+	h.stop = sync.OnceValue(func() rig.Usage {
 		defer func() { rig.Check(os.RemoveAll(dir)) }()
 		rig.Check(h.Close())
 		return stop()
-	}
+	})
 	return h
 }
 
 // addWorker starts the only worker's process, on all cores.
 func (h head) addWorker() (stop func() rig.Usage) {
-	stop = rig.Serve("worker", "--join", h.address)
+	stop = sync.OnceValue(rig.Serve("worker", "--wait 1m --join", h.address))
 	h.awaitWorkers(1)
 	return stop
 }

@@ -15,8 +15,8 @@ import (
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// mocks are workers in this process. They gossip and talk to a coordinator as real ones
-// do, but compute nothing, and so can answer only for exact EDEV alone.
+// mocks are workers in this process. They join and talk to a coordinator as real ones do,
+// but do not gossip among themselves. They compute nothing, and answer only for exact EDEV alone.
 type mocks struct {
 	workers, threads int
 	sample           time.Duration // that each pretends to take
@@ -28,9 +28,14 @@ type mocks struct {
 func (m *mocks) join(h head) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var serving sync.WaitGroup
-	for range m.workers {
+	for i := range m.workers {
+		// One machine does the work of them all, so they join in turn.
+		if i%50 == 0 {
+			h.awaitWorkers(i)
+		}
 		node := rig.Must(cluster.Listen(ctx, cluster.Config{
-			Options: cluster.Options{Secret: secret}, Role: cluster.Worker, Version: shard.Protocol, Join: h.address, Slots: m.threads, Memory: 1 << 50,
+			Options: cluster.Options{Secret: secret}, Role: cluster.Worker, Version: shard.Protocol,
+			Join: h.address, Slots: m.threads, Memory: 1 << 50, Passive: true,
 		}))
 		pb.RegisterWorkerServiceServer(node, &mock{mocks: m})
 		serving.Go(func() { rig.Check(node.Serve(ctx, func() {})) })

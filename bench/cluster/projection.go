@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
+	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/coordinator"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/shard"
@@ -114,11 +116,14 @@ func printTrials() {
 	}
 	table := rig.NewTable("The projection, checked with mock workers", "Workers", "Samples", "Each takes", "Shards", "Projected", "Measured", "Efficiency")
 	const samples = 39_999
-	request := mockRequest(job{space: multigraph, edges: 1e5}.network().Graph, samples)
+	// Isolated nodes make its samples look as costly as the mocks pretend, and add nothing to send.
+	edges := slices.Collect(workload.Graph(workload.Skewed(1e5), multigraph).All())
+	request := mockRequest(rig.Must(graph.New(2e6, multigraph, edges)), samples)
 	p, _ := newProfile(rig.Must(request.Prepare()).Job)
-	for _, m := range []*mocks{{workers: 50, sample: 50 * time.Millisecond}, {workers: 200, sample: 200 * time.Millisecond}} {
+	for _, m := range []*mocks{{workers: 100, sample: 200 * time.Millisecond}, {workers: 1000, sample: 2 * time.Second}} {
 		m.threads, p.sample = threads, m.sample.Seconds()
 		h := startHead(true)
+		defer h.stop()
 		stop := m.join(h)
 		took := rig.Once(func() { rig.Must(h.Test(ctx, request, nil)) })
 		stop()

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +15,11 @@ import (
 )
 
 const (
-	// rejoinDelay is the mean wait between tries to reach a coordinator.
-	rejoinDelay = 300 * time.Millisecond
+	// rejoinDelay is the mean wait between tries to reach a coordinator. A try
+	// exchanges the whole list of members, so it is that long again for every so
+	// many of them, or a large cluster would swamp a coordinator that is starting.
+	rejoinDelay     = 300 * time.Millisecond
+	membersPerDelay = 40
 	// complaintInterval keeps a long search from filling the log.
 	complaintInterval = 30 * time.Second
 )
@@ -24,11 +28,12 @@ const (
 type search struct {
 	cfg               Config
 	began, complained time.Time
+	reached           netip.AddrPort // where a try found one
 }
 
 // failed notes a try that did not find one. It returns when to try again, or an
 // error if the time is up.
-func (s *search) failed(cause error) (<-chan time.Time, error) {
+func (s *search) failed(cause error, members int) (<-chan time.Time, error) {
 	if s.began.IsZero() {
 		s.began = time.Now()
 	}
@@ -39,7 +44,8 @@ func (s *search) failed(cause error) (<-chan time.Time, error) {
 		s.complained = time.Now()
 		s.cfg.Log.Info("looking for a coordinator", "join", s.cfg.Join, "error", cause)
 	}
-	return time.After(rejoinDelay/2 + rand.N(rejoinDelay)), nil
+	delay := rejoinDelay * time.Duration(1+members/membersPerDelay)
+	return time.After(delay/2 + rand.N(delay)), nil
 }
 
 func (s *search) seeds(ctx context.Context) ([]netip.AddrPort, error) {
@@ -58,7 +64,7 @@ func (s *search) route(ctx context.Context) (local netip.Addr, _ error) {
 				return local, nil
 			}
 		}
-		retry, err := s.failed(err)
+		retry, err := s.failed(err, 0)
 		if err != nil {
 			return local, err
 		}
@@ -75,6 +81,7 @@ func (s *search) route(ctx context.Context) (local netip.Addr, _ error) {
 // never heals a long partition, so it tries for as long as it sees none.
 func (m *Membership) keepJoined(ctx context.Context, s *search) error {
 	var known, latest []Member // the coordinators now, and when there last were any
+	var retry <-chan time.Time // news of other workers is no reason to try sooner
 	for ctx.Err() == nil {
 		coordinators := m.Members(Coordinator)
 		if len(coordinators) > 0 { // even if it is gone again before it has been greeted
@@ -82,21 +89,23 @@ func (m *Membership) keepJoined(ctx context.Context, s *search) error {
 		}
 		for _, c := range coordinators {
 			if !slices.Contains(known, c) {
-				m.greet(c)
+				m.greet(c, s.reached)
 			}
 		}
-		var retry <-chan time.Time
 		if known = coordinators; m.hasCoordinator() {
-			s = &search{cfg: s.cfg}
-		} else if err := m.rejoin(ctx, s, latest); !m.hasCoordinator() {
-			if retry, err = s.failed(err); err != nil {
-				return err
+			s, retry = &search{cfg: s.cfg}, nil
+		} else if retry == nil {
+			if err := m.rejoin(ctx, s, latest); !m.hasCoordinator() {
+				if retry, err = s.failed(err, m.list.NumMembers()); err != nil {
+					return err
+				}
 			}
 		}
 		select {
 		case <-ctx.Done():
 		case <-m.Changed():
 		case <-retry:
+			retry = nil
 		}
 	}
 	return nil
@@ -120,8 +129,9 @@ func (m *Membership) rejoin(ctx context.Context, s *search, former []Member) err
 		if ctx.Err() != nil || m.hasCoordinator() {
 			break
 		}
-		if err := m.join(address); cause == nil {
-			cause = err
+		err := m.join(address)
+		if cause = cmp.Or(cause, err); err == nil && m.hasCoordinator() {
+			s.reached = address
 		}
 	}
 	if cause == nil {
@@ -132,8 +142,10 @@ func (m *Membership) rejoin(ctx context.Context, s *search, former []Member) err
 
 // greet makes sure that a coordinator knows this node now: gossip through a
 // third member may take seconds.
-func (m *Membership) greet(c Member) {
-	_ = m.join(c.Gossip) // gossip will do it later
+func (m *Membership) greet(c Member, reached netip.AddrPort) {
+	if c.Gossip != reached {
+		_ = m.join(c.Gossip) // gossip will do it later
+	}
 	if c.Version != m.self.Version {
 		m.log.Error("the coordinator is of another version and will send no work; run one release everywhere",
 			"coordinator", c.Name, "theirs", c.Version, "ours", m.self.Version)

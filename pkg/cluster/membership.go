@@ -54,7 +54,8 @@ type Membership struct {
 	log    *slog.Logger
 }
 
-func newMembership(at placement, profile Profile, secret *Secret, logger *slog.Logger) (*Membership, error) {
+func newMembership(at placement, profile Profile, node Config) (*Membership, error) {
+	secret, logger := node.Secret, node.Log
 	meta, err := json.Marshal(profile)
 	if err != nil {
 		return nil, err
@@ -72,6 +73,11 @@ func newMembership(at placement, profile Profile, secret *Secret, logger *slog.L
 	cfg.Label = "graphspace"
 	// A node that was wrongly given up for dead comes back at the next full exchange.
 	cfg.PushPullInterval = 5 * time.Second
+	// Setting up a compressor for each small packet is a quarter of gossip's cost.
+	cfg.EnableCompression = false
+	if node.Passive {
+		cfg.ProbeInterval, cfg.GossipInterval, cfg.PushPullInterval = 0, 0, 0
+	}
 	cfg.Delegate, cfg.Events = members, members
 	// Its warnings and errors are routine: they are how it learns that a member has gone.
 	cfg.Logger = slog.NewLogLogger(logger.Handler(), slog.LevelDebug)

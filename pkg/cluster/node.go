@@ -50,6 +50,8 @@ type Config struct {
 	Memory int64         // the bytes that they may take
 	Join   string        // the gossip address of any member, or @FILE
 	Wait   time.Duration // how long to go without a coordinator; 0 is for ever
+	// Passive answers gossip and starts none, so that one machine can play a large cluster.
+	Passive bool
 }
 
 // Node is one process of a cluster: a gRPC server that gossips.
@@ -101,7 +103,7 @@ func (n *Node) bind(ctx context.Context, cfg Config) (err error) {
 	}
 	n.listener = listener
 	public := netip.AddrPortFrom(at.public(at.bind.Listen.Addr()), uint16(listener.Addr().(*net.TCPAddr).Port))
-	if n.Membership, err = newMembership(at, Profile{cfg.Role, public, cfg.Slots, cfg.Memory, cfg.Version}, cfg.Secret, cfg.Log); err != nil {
+	if n.Membership, err = newMembership(at, Profile{cfg.Role, public, cfg.Slots, cfg.Memory, cfg.Version}, cfg); err != nil {
 		return fmt.Errorf("%w; choose another address with --gossip", err)
 	}
 	return nil

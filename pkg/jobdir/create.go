@@ -26,8 +26,7 @@ func Create(path string, job Job, input func(io.Writer) error) (*Dir, error) {
 	return create(path, job, input, placement{durable: true})
 }
 
-// CreateTemporary is Create for a job that is of no use after a power cut.
-// Nothing that is written through the Dir waits for the disk.
+// CreateTemporary is Create for a job that is of no use after a power cut. The Dir is Unsynced.
 func CreateTemporary(path string, job Job, input func(io.Writer) error) (*Dir, error) {
 	return create(path, job, input, placement{})
 }
@@ -44,7 +43,8 @@ func create(path string, job Job, input source, how placement) (*Dir, error) {
 	}
 	d := newDir(path, job, r.body)
 	d.placement = how
-	if err = d.putInput(input); err == nil && isNew && how.durable {
+	// The input's name reaches the disk with the job's.
+	if err = d.putInput(input, placement{durable: how.durable, batched: true}); err == nil && isNew && how.durable {
 		err = syncPath(filepath.Dir(filepath.Clean(path)))
 	}
 	if err == nil {
@@ -84,8 +84,8 @@ func makeEmpty(path string) (isNew bool, err error) {
 	return false, nil
 }
 
-func (d *Dir) putInput(input source) error {
-	return d.put(d.InputPath(), func(file io.Writer) error {
+func (d *Dir) putInput(input source, how placement) error {
+	return how.put(d.InputPath(), func(file io.Writer) error {
 		digest, err := digestOf(func(sum io.Writer) error { return input(io.MultiWriter(file, sum)) })
 		if err == nil && digest != d.Job.InputDigest {
 			return fmt.Errorf("the input %w: its digest is %s", ErrDamaged, digest)
@@ -130,7 +130,7 @@ func reopen(path string, job Job, input source) (*Dir, error) {
 		return nil, graph.Invalidf("%s holds another job, with %s; name a new directory, or delete that one", path, what)
 	}
 	if err = d.checkInput(); Lost(err) {
-		err = d.putInput(input)
+		err = d.putInput(input, d.placement)
 	}
 	if err != nil || slices.Equal(d.Job.Notes, job.Notes) || d.CheckVersion() != nil {
 		return d, err

@@ -166,6 +166,10 @@ func precedesJob(name string) bool {
 	return isInput && checkDigest(digest) == nil || strings.HasPrefix(name, temporaryPrefix)
 }
 
+// Unsynced returns the same directory, but writes through it do not wait for the
+// disk. They outlive the process, and a power cut at worst loses the latest.
+func (d *Dir) Unsynced() *Dir { return &Dir{d.Job, d.path, d.key, placement{}} }
+
 func (d *Dir) file(name string) string { return filepath.Join(d.path, name) }
 
 // Path returns the path with which the directory was opened.

@@ -116,24 +116,21 @@ func (p *Plan) shardFile(i int) (path, key string) {
 		fmt.Sprintf("%s/%d-%d/%d-%d", p.key, s.Graphs.First, s.Graphs.End, s.References.First, s.References.End)
 }
 
-// Save stores what shard i computed. It does not wait for the disk: the file
-// outlives the process, and a power cut at worst has the shard computed again.
-func (p *Plan) Save(i int, partial shard.Partial) error { return p.save(placement{}, i, partial) }
-
-func (p *Plan) save(how placement, i int, partial shard.Partial) error {
+// Save stores what shard i computed.
+func (p *Plan) Save(i int, partial shard.Partial) error {
 	body, err := proto.Marshal(wire.FromPartial(partial))
 	if err != nil {
 		return err
 	}
 	path, key := p.shardFile(i)
-	if err := how.put(path, record{key, body}.write); !errors.Is(err, fs.ErrNotExist) {
+	if err := p.dir.put(path, record{key, body}.write); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	// Not MkdirAll, which would bring back a job that has been deleted.
 	if err := os.Mkdir(filepath.Dir(path), 0o777); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return how.put(path, record{key, body}.write)
+	return p.dir.put(path, record{key, body}.write)
 }
 
 // Load reads shard i. The error is Lost if the shard has yet to be computed.
@@ -181,13 +178,12 @@ func (p *Plan) Tally() (*shard.Tally, Gaps, error) {
 }
 
 // Compute computes these shards on local threads, and stores each as it ends.
-// It waits for the disk, since a batch system never repeats a task that succeeded.
 func (p *Plan) Compute(ctx context.Context, local shard.Local, indices []int) error {
 	shards := make([]shard.Shard, len(indices))
 	for k, i := range indices {
 		shards[k] = p.Shards[i]
 	}
 	return local.Compute(ctx, p.job, shards, func(k int, partial shard.Partial) error {
-		return p.save(p.dir.placement, indices[k], partial)
+		return p.Save(indices[k], partial)
 	})
 }

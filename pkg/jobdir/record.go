@@ -88,6 +88,7 @@ const temporaryPrefix = ".graphspace-tmp-"
 // placement is how a new file gets its name.
 type placement struct {
 	durable   bool // the file must survive a power cut
+	batched   bool // a later file of the directory will see to its name
 	exclusive bool // fail with fs.ErrExist rather than replace another
 }
 
@@ -102,7 +103,7 @@ func (p placement) put(path string, write func(io.Writer) error) error {
 	if err != nil || p.exclusive {
 		_ = os.Remove(temporary) // if it is there
 	}
-	if err == nil && p.durable {
+	if err == nil && p.durable && !p.batched {
 		err = syncPath(filepath.Dir(path))
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Path == temporary {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -38,50 +37,6 @@ func newJobsListCommand() *cobra.Command {
 		return out.write(ask(r, printNotice, func(c *client.Client) ([]*pb.Job, error) { return c.Jobs(cmd.Context()) }))
 	}
 	return cmd
-}
-
-func newJobsShowCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "show ID", Short: "Print a job's result as `test` does, or its state if it has none", Args: cobra.ExactArgs(1)}
-	r, out := addAskingFlags(cmd), addOutputFlag(cmd, report.Test, wire.FromResult)
-	files := addReportFlags(cmd)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := files.check(r.files(), ""); err != nil {
-			return err
-		}
-		var job *pb.Job
-		var diagnosed *pb.DiagnoseJobResponse
-		var undiagnosed error
-		result, err := ask(r, printNotice, func(c *client.Client) (_ *gof.Result, err error) {
-			if job, err = c.Job(cmd.Context(), args[0]); job.GetState() != pb.JobState_JOB_STATE_SUCCEEDED {
-				return nil, err
-			}
-			// First, since a coordinator may leave once it has given the result.
-			if files.page != "" {
-				diagnosed, undiagnosed = c.Diagnose(cmd.Context(), args[0])
-			}
-			return c.Watch(cmd.Context(), args[0], nil)
-		})
-		if result != nil {
-			return files.writeTest(out, result, func() (report.Detail, report.Provenance, error) {
-				detail, stored, err := readDiagnosed("job "+args[0], diagnosed)
-				return detail, stored.provenance(result), cmp.Or(undiagnosed, err)
-			})
-		}
-		if err = (output[*pb.Job, *pb.Job]{cmd, out.json, writeJob, sameJob}).write(job, err); err == nil && files.wanted() {
-			return fmt.Errorf("job %s has no result, so no file was written", args[0])
-		}
-		return err
-	}
-	return cmd
-}
-
-func readDiagnosed(name string, reply *pb.DiagnoseJobResponse) (detail report.Detail, stored storedJob, err error) {
-	detail = report.Detail{Missing: reply.GetReason(), Numbered: true}
-	stored = storedJob{name: name, given: reply.GetGiven(), digest: reply.GetInputDigest()}
-	if stored.settings, err = wire.ToSettings(reply.GetSettings()); err == nil && reply.GetDiagnosis() != nil {
-		detail.Diagnosis, err = wire.ToDiagnosis(reply.GetDiagnosis())
-	}
-	return detail, stored, err
 }
 
 func newJobsWatchCommand() *cobra.Command {

@@ -43,7 +43,8 @@ func TestClusterReportsAreTheLocalOne(t *testing.T) {
 		t.Error("the page of a test on the cluster differs from the local one")
 	}
 
-	shown, printed := page(c.ask, "jobs", "show", c.stderr.Await(t, `"job succeeded" job=(\w+)`, 1)[1])
+	id := c.stderr.Await(t, `"job succeeded" job=(\w+)`, 1)[1]
+	shown, printed := page(c.ask, "jobs", "show", id)
 	figures := regexp.MustCompile(`(?s)<svg.*</svg>`)
 	if printed != verdict || figures.FindString(shown) != figures.FindString(want) || !strings.Contains(shown, "go by their numbers") {
 		t.Error("jobs show gives another verdict or other figures, or does not say that nodes go by number")
@@ -55,4 +56,14 @@ func TestClusterReportsAreTheLocalOne(t *testing.T) {
 	if digest == "" || !strings.Contains(again, digest) || figures.FindString(again) != figures.FindString(want) {
 		t.Errorf("%s is another test", command)
 	}
+
+	const towns = "../../examples/towns-flows.csv"
+	want, _ = page(c.ask, "test", towns, "--model", "er")
+	named, _ := page(c.ask, "jobs", "show", c.stderr.Await(t, `"job succeeded" job=(\w+)`, 2)[1], "--graph", towns)
+	if pairs := regexp.MustCompile(`(?s)fit worst</h2>.*?</section>`).FindString(want); pairs == "" || !strings.Contains(named, pairs) {
+		t.Error("with --graph, the nodes do not have their ids")
+	}
+	other := c.ask("jobs", "show", id, "--graph", args[1], "--simple", "--report", filepath.Join(dir, "other.html"))
+	other.exits(exitUsage)
+	other.stderr.Await(t, "is not the job's graph", 1)
 }

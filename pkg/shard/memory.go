@@ -47,6 +47,14 @@ func (j *Job) Memory(s Shard) Memory {
 		m.Thread += m.Thread + m.Process + 64*pairs + 512*nodes
 	}
 	// Decoding holds the input's edges twice, and is over before any of this is built.
-	m.Process = max(m.Process, 2<<20+8*int64(j.input.Graph.Pairs()+2*len(j.input.Graph.Weights))+32*nodes-m.Thread)
+	decoding := 2<<20 + 8*int64(j.input.Graph.Pairs()+2*len(j.input.Graph.Weights)) + 32*nodes
+	if given := j.input.Model; given != nil { // it comes as JSON
+		rows := len(given.BlockEdges) + len(given.IDs)
+		if given.Start != nil {
+			rows += given.Start.Pairs()
+		}
+		decoding += 160 * int64(rows)
+	}
+	m.Process = max(m.Process, decoding-m.Thread)
 	return m
 }

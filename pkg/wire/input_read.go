@@ -166,5 +166,5 @@ func readModel(text []byte, nodes int) (*model.Spec, error) {
 		return nil, fmt.Errorf("the model has %d nodes, but the graph has %d", count, nodes)
 	}
 	spec := new(model.Spec)
-	return spec, json.Unmarshal(text, spec)
+	return spec, spec.UnmarshalJSON(text) // json.Unmarshal would scan it twice more
 }

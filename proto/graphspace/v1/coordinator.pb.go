@@ -1058,7 +1058,10 @@ type DiagnoseJobResponse struct {
 	Diagnosis *Diagnosis `protobuf:"bytes,3,opt,name=diagnosis,proto3" json:"diagnosis,omitempty"`
 	Given     *Given     `protobuf:"bytes,4,opt,name=given,proto3" json:"given,omitempty"`
 	// Why they are absent, if they are.
-	Reason        string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	Reason string `protobuf:"bytes,5,opt,name=reason,proto3" json:"reason,omitempty"`
+	// Stands for the graph's edges alone, so that a client can tell that a file
+	// numbers its nodes alike. Absent with the diagnosis.
+	GraphDigest   string `protobuf:"bytes,6,opt,name=graph_digest,json=graphDigest,proto3" json:"graph_digest,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1124,6 +1127,13 @@ func (x *DiagnoseJobResponse) GetGiven() *Given {
 func (x *DiagnoseJobResponse) GetReason() string {
 	if x != nil {
 		return x.Reason
+	}
+	return ""
+}
+
+func (x *DiagnoseJobResponse) GetGraphDigest() string {
+	if x != nil {
+		return x.GraphDigest
 	}
 	return ""
 }
@@ -1539,13 +1549,14 @@ const file_graphspace_v1_coordinator_proto_rawDesc = "" +
 	"\tstatistic\x18\x01 \x01(\rR\tstatistic\x12\x16\n" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\"$\n" +
 	"\x12DiagnoseJobRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"\xe9\x01\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"\x8c\x02\n" +
 	"\x13DiagnoseJobResponse\x123\n" +
 	"\bsettings\x18\x01 \x01(\v2\x17.graphspace.v1.SettingsR\bsettings\x12!\n" +
 	"\finput_digest\x18\x02 \x01(\tR\vinputDigest\x126\n" +
 	"\tdiagnosis\x18\x03 \x01(\v2\x18.graphspace.v1.DiagnosisR\tdiagnosis\x12*\n" +
 	"\x05given\x18\x04 \x01(\v2\x14.graphspace.v1.GivenR\x05given\x12\x16\n" +
-	"\x06reason\x18\x05 \x01(\tR\x06reason\"\"\n" +
+	"\x06reason\x18\x05 \x01(\tR\x06reason\x12!\n" +
+	"\fgraph_digest\x18\x06 \x01(\tR\vgraphDigest\"\"\n" +
 	"\x10CancelJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"9\n" +
 	"\x11CancelJobResponse\x12$\n" +

@@ -11,7 +11,8 @@ func BenchmarkStep(b *testing.B) {
 	for _, nodes := range []int{200, 10_000} {
 		b.Run(fmt.Sprint(nodes), func(b *testing.B) {
 			net, terms, truth := friendships(nodes)
-			c, rng := newChain(newProposal(must(classify(net, terms)), truth.Coefficients), truth.Coefficients), random.For(1, random.Samples, 0)
+			nodes := must(classify(net, terms))
+			c, rng := newChain(newProposal(nodes, truth.Coefficients, nodes.evenMix()), truth.Coefficients), random.For(1, random.Samples, 0)
 			c.load(tiesOf(net.Graph))
 			for b.Loop() {
 				c.run(1000, &rng)

@@ -27,6 +27,7 @@ type chain struct {
 	// drift is nil, or follows the changes in the statistics.
 	drift []float64
 	memo  *memo
+	ahead ahead
 }
 
 // memo keeps recent exponentials, since the same few log-odds come up again and again.
@@ -51,7 +52,7 @@ func (c *chain) free() int { return len(c.net.ties) - c.fixed }
 func (c *chain) propose(rng *random.Stream) bool {
 	var u, v uint32
 	if c.within == nil {
-		u, v = c.proposal.draw(c.net, rng)
+		u, v = c.draw(rng)
 	} else {
 		p := c.within[rng.Below(uint64(len(c.within)))]
 		u, v = p.From(), p.To()
@@ -67,18 +68,18 @@ func (c *chain) run(steps int, rng *random.Stream) {
 	p, n := c.proposal, c.net
 	tabled := p.pure() && slices.Equal(c.theta, p.theta)
 	adding := rng.Coin()
+	c.ahead.pairs, c.ahead.places = c.ahead.pairs[:0], c.ahead.places[:0]
 	for range steps {
 		var i int
 		switch {
 		case !adding && c.free() > 0:
-			i = c.fixed + int(rng.Below(uint64(c.free())))
-			c.visit(n.ends(n.ties[i]))
+			i = c.nextTie(rng)
+			c.visitTie(n.ties[i])
 		case !adding || !c.propose(rng):
 			adding = !adding
 			continue
 		}
-		cells := &p.pairs[p.cellPair(c.u, c.v)]
-		odds, rest := cells.odds, c.tilt+logOdds(c.theta, p.dependent, &c.site)
+		odds, rest := p.pairs[p.cellPair(c.u, c.v)].odds, c.tilt+logOdds(c.theta, p.dependent, &c.site)
 		if !tabled {
 			odds, rest = 1, rest+logOdds(c.theta, p.plain, &c.site)
 		}
@@ -86,7 +87,7 @@ func (c *chain) run(steps int, rng *random.Stream) {
 		// How much more often the tie is offered for adding than for removal.
 		offers := float64(c.free() + 1 - int(c.held))
 		if c.within == nil {
-			offers *= p.chance(&c.site, cells.chance)
+			offers *= p.chance(&c.site)
 		} else {
 			offers /= float64(len(c.within))
 		}

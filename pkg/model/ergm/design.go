@@ -49,6 +49,14 @@ type entry struct {
 	x float64
 }
 
+// weigh returns the log-odds of a tie that makes these changes.
+func weigh(theta []float64, x []entry) (logOdds float64) {
+	for _, e := range x {
+		logOdds += theta[e.k] * e.x
+	}
+	return logOdds
+}
+
 // part is a change statistic.
 type part func(*site) entry
 

@@ -68,7 +68,7 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 		return nil, err
 	}
 	e := &estimate{formula: newFormula(p.design), coefficients: coefficients{found.theta, found.errors}}
-	e.Tuning = &tuning{Edges: p.ties, Sweeps: min(found.sweeps, maxSweeps), For: e.checksum(frameOf(task.Network))}
+	e.Tuning = &tuning{Edges: p.ties, pace: found.pace, For: e.checksum(frameOf(task.Network))}
 	if p.reach == dyadic && p.index("edges") < 0 {
 		e.Tuning.Edges = newIndependent(nodes, found.theta, 0).meanEdges()
 	}

@@ -183,10 +183,7 @@ func (l *likelihood) double(u, v uint32, alike float64) {
 
 // binomial adds the log-likelihood of so many ties in so many places, each with the changes x.
 func (c *curve) binomial(theta []float64, x []entry, ties, places float64) {
-	var logOdds float64
-	for _, e := range x {
-		logOdds += theta[e.k] * e.x
-	}
+	logOdds := weigh(theta, x)
 	p, q, logZ := logistic(logOdds)
 	c.value += ties*logOdds - places*logZ
 	c.slope(ties-places*p, x)

@@ -84,12 +84,7 @@ func (m *independent) meanEdges() (mean float64) {
 
 func (m *independent) Entropy() (entropy float64) {
 	m.each(func(_, _ uint32, law dyadLaw, alike float64) bool {
-		entropy += alike * law.logZ * math.Exp(-law.logZ)
-		for _, p := range [3]float64{law.forth, law.back, law.both} {
-			if p > 0 {
-				entropy -= alike * p * math.Log(p)
-			}
-		}
+		entropy += alike * law.entropy()
 		return true
 	})
 	return entropy

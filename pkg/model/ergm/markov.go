@@ -1,11 +1,8 @@
 package ergm
 
 import (
-	"context"
 	"math"
 	"sync"
-
-	"gonum.org/v1/gonum/integrate/quad"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
@@ -24,7 +21,7 @@ type markov struct {
 func newMarkov(c *classes, theta []float64, t tuning) *markov {
 	return &markov{
 		classes: c, theta: theta, tuning: t, origin: emptyGraph(c.design, 1),
-		proposal: sync.OnceValue(func() *proposal { return newProposal(c, theta) }),
+		proposal: sync.OnceValue(func() *proposal { return newProposal(c, theta, t.mix) }),
 	}
 }
 
@@ -73,38 +70,4 @@ func (c *chain) settle(t tuning, rng *random.Stream) {
 		c.run(pause, rng)
 	}
 	c.tilt = 0
-}
-
-// EstimateEntropy uses path sampling. Tilting the log-odds of every tie from 0 to −∞
-// leads to the empty graph, and on the way ln Z falls at the rate of the mean ties.
-func (m *markov) EstimateEntropy(ctx context.Context, seed uint64) (entropy, standardError float64, err error) {
-	const stops, power = 24, 4 // the tilt is power·ln x, for x from 1 down to 0
-	xs, weights := make([]float64, stops), make([]float64, stops)
-	quad.Legendre{}.FixedLocations(xs, weights, 0, 1)
-	sweep := 2 * max(m.tuning.Edges, smallestSweep)
-	draws := int(min(max(5e6/(sweep*m.tuning.Sweeps), 64), 4096))
-	var variance float64
-	rng := random.For(seed, random.Diagnosis, 1<<32)
-	c := newChain(m.proposal(), m.theta)
-	c.drift = make([]float64, len(m.theta))
-	c.settle(m.tuning, &rng)
-	add := func(weight float64, draws int, of func() float64) {
-		t := trace{series: make([][][]float64, 1), interval: 1}
-		for i := 0; i < draws && ctx.Err() == nil; i++ {
-			c.run(int(sweep*m.tuning.Sweeps/4)+1, &rng)
-			t.series[0] = append(t.series[0], []float64{of()})
-		}
-		if ctx.Err() == nil {
-			s := t.summarise()
-			entropy, variance = entropy+weight*s.mean[0], variance+weight*weight*s.covariance[0]/s.effective
-		}
-	}
-	// The drift is the statistics less those of the empty graph, as is ln Z here.
-	add(-1, 2*draws, func() float64 { return dot(m.theta, c.drift) })
-	c.drift = nil
-	for i, x := range xs { // they descend
-		c.tilt = power * math.Log(x)
-		add(weights[i]*power/x, draws/8+8, func() float64 { return float64(c.free()) })
-	}
-	return max(entropy, 0), math.Sqrt(variance), ctx.Err()
 }

@@ -15,6 +15,9 @@ import (
 // replicas is fixed, so that threads cannot change the estimate.
 const replicas = 4
 
+// shortestTrace is in sweeps.
+const shortestTrace = 32
+
 // search is Monte-Carlo maximum likelihood. It draws at one set of coefficients until
 // it knows enough either to move on, or to finish by reweighting the draws.
 type search struct {
@@ -36,18 +39,17 @@ type search struct {
 
 // simulate fits a model in which dyads depend on each other.
 func (p *problem) simulate(ctx context.Context) (found solution, err error) {
-	s := &search{problem: p, anchor: p.newReplica(replicas), length: 64, radius: 1.5}
+	s := &search{problem: p, anchor: p.newReplica(replicas), length: shortestTrace, radius: 1.5}
 	if s.guess, err = p.pseudo(ctx); err != nil {
 		return found, err
 	}
-	theta, err := s.anchor.steer(ctx, p.classes, s.guess)
-	if err != nil {
+	if s.guess, err = s.anchor.steer(ctx, p.classes, s.guess); err != nil {
 		return found, s.explain(err)
 	}
 	for i := range replicas {
 		s.replicas = append(s.replicas, p.newReplica(i))
 	}
-	s.restart(theta)
+	s.restart(s.guess.theta)
 	for rounds := 0; found.theta == nil; rounds++ {
 		if rounds > 100 || s.spent+s.owed() > s.budget() {
 			return found, s.degenerate("the estimate does not converge, because the simulated networks swing slowly between very different states")
@@ -124,7 +126,7 @@ func (s *search) restart(theta []float64) {
 }
 
 func (s *search) move(theta []float64) {
-	s.theta, s.proposal = theta, newProposal(s.classes, theta)
+	s.theta, s.proposal = theta, newProposal(s.classes, theta, s.guess.mix)
 	s.trace = trace{series: make([][][]float64, replicas), interval: max(1, s.length/256)}
 }
 
@@ -186,7 +188,7 @@ func (s *search) judge(sum summary) (solution, error) {
 	case sum.effective < enough && gap < 4*near:
 		s.length *= 2
 	case gap > near:
-		s.length = max(min(lengthFor(1.25*enough), 2*s.length), 64)
+		s.length = max(min(lengthFor(1.25*enough), 2*s.length), shortestTrace)
 		return solution{}, s.advance(sum, gap)
 	case s.guess.separation != nil && sum.beyond() != nil:
 		return solution{}, s.edge(sum.beyond())
@@ -262,5 +264,5 @@ func (s *search) finish(sum summary) (solution, error) {
 			return solution{}, s.degenerate("simulated networks have either far more or far less " + s.statistics[k].name + " than it has")
 		}
 	}
-	return solution{along(s.theta, 1, o.theta), o.information.standardErrors(), sum.sweeps}, nil
+	return solution{along(s.theta, 1, o.theta), o.information.standardErrors(), pace{min(sum.sweeps, maxSweeps), s.guess.mix}}, nil
 }

@@ -128,6 +128,16 @@ func (s *site) visit(u, v uint32) {
 	}
 }
 
+// visitTie moves the site to a held arc.
+func (s *site) visitTie(a uint32) {
+	n := s.net
+	if u, v := n.ends(a); n.triadic && (n.directed || n.arcs[a].partners > 0) {
+		s.visit(u, v)
+	} else { // there are no wedges to find
+		s.u, s.v, s.arc, s.held, s.returned, s.wedges = u, v, a, 1, n.directed && n.arcs[a^1].held != 0, s.wedges[:0]
+	}
+}
+
 // add puts a tie at the site, which has none.
 func (s *site) add() {
 	n := s.net

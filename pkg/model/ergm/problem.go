@@ -33,7 +33,7 @@ type problem struct {
 // solution is an estimate, with what the fit has learnt about sampling from it.
 type solution struct {
 	theta, errors []float64
-	sweeps        float64 // over which the chain forgets its state; 0 if none is needed
+	pace          pace // zero if no chain is needed
 }
 
 func (p *problem) solve(ctx context.Context) (solution, error) {

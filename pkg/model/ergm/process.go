@@ -32,7 +32,7 @@ func newProcess(e *separable, c *classes, snapshots int) *process {
 	}
 	m.direct = newIndependent(c, e.Formation.Coefficients, 0)
 	m.proposals = sync.OnceValue(func() [2]*proposal {
-		return [2]*proposal{newProposal(c, e.Formation.Coefficients), newProposal(c, e.Persistence.Coefficients)}
+		return [2]*proposal{newProposal(c, e.Formation.Coefficients, m.tuning.mix), newProposal(c, e.Persistence.Coefficients, mix{})}
 	})
 	return m
 }
@@ -105,7 +105,11 @@ func (h *history) step(rng *random.Stream) {
 	if h.chain == nil {
 		h.deal(rng)
 	} else {
-		h.simulate(rng)
+		h.form(rng)
+		if h.next = h.chain.net.appendTies(h.next[:0], len(h.ties)); len(h.ties) > 0 {
+			h.persist(rng)
+			h.next = h.chain.net.appendTies(h.next, 0)
+		}
 	}
 	h.ties, h.next = h.next, h.ties
 }
@@ -132,8 +136,8 @@ func (h *history) deal(rng *random.Stream) {
 	}
 }
 
-// simulate is the step by a chain for each phase.
-func (h *history) simulate(rng *random.Stream) {
+// form runs the chain to the union of the last snapshot and the next.
+func (h *history) form(rng *random.Stream) {
 	m, c := h.model, h.chain
 	c.net.copy(h.before.net)
 	c.proposal, c.theta, c.fixed, c.within = m.proposals()[0], m.estimate.Formation.Coefficients, len(h.ties), nil
@@ -145,13 +149,14 @@ func (h *history) simulate(rng *random.Stream) {
 		c.run(m.tuning.steps(max(size(), usual/8))/16, rng)
 	}
 	c.run(m.tuning.steps(size()), rng)
-	if h.next = c.net.appendTies(h.next[:0], c.fixed); len(h.ties) == 0 {
-		return
-	}
+}
+
+// persist runs it to their intersection. The last snapshot must have a tie.
+func (h *history) persist(rng *random.Stream) {
+	m, c := h.model, h.chain
 	c.net.copy(h.before.net)
 	c.proposal, c.theta, c.fixed, c.within = m.proposals()[1], m.estimate.Persistence.Coefficients, 0, h.ties
-	c.run(m.tuning.steps(float64(len(h.ties))), rng)
-	h.next = c.net.appendTies(h.next, 0)
+	c.run(m.tuning.Persistence.steps(float64(len(h.ties))), rng)
 }
 
 // pilot tunes a model that no fit has tuned, by a run that depends on the model alone.
@@ -163,7 +168,8 @@ func (m *process) pilot() (err error) {
 		return err
 	}
 	// Later steps have more triangles about, and mix more slowly.
-	m.tuning = tuning{Edges: first.Edges * float64(len(m.observed)), Sweeps: max(2*first.Sweeps, 20)}
+	slower := pace{max(2*first.Sweeps, 20), first.mix}
+	m.tuning = tuning{Edges: first.Edges * float64(len(m.observed)), pace: slower, Persistence: slower}
 	h, rng := m.Sampler().(*history), random.For(0, random.Fitting, 1)
 	bearable := func() bool {
 		err = m.tooDense(max(float64(len(h.ties)), first.Edges))

@@ -3,6 +3,7 @@ package ergm
 import (
 	"math"
 
+	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -11,15 +12,33 @@ import (
 // the two nodes, by closing a two-path, and by returning a tie.
 type proposal struct {
 	*classes
-	theta              []float64
-	closing, returning float64 // the shares of the last two
-	pairs              []cellPair
-	aliases            []alias
+	mix
+	theta   []float64
+	pairs   []cellPair
+	aliases []alias
 }
+
+// mix is the shares of the proposals that close a two-path, and that return a tie.
+type mix struct {
+	Closing   float64 `json:"closing,omitempty"`
+	Returning float64 `json:"returning,omitempty"`
+}
+
+// evenMix serves a model whose graphs have not been seen.
+func (d *design) evenMix() (m mix) {
+	m.Closing = 0.5 * indicator(d.reach == triads)
+	m.Returning = 0.3 * (1 - m.Closing) * indicator(d.index("mutual") >= 0)
+	return m
+}
+
+// ways is a number for each way to propose a tie: by attributes, closing and returning.
+type ways [3]float64
+
+func (m mix) shares() ways { return ways{1 - m.Closing - m.Returning, m.Closing, m.Returning} }
 
 // cellPair holds for each tie from one cell to another.
 type cellPair struct {
-	chance float64 // that it is proposed by attributes
+	chance float64 // that a proposal by attributes is of it
 	odds   float64 // under the plain parts, if the cells are pure
 }
 
@@ -29,14 +48,8 @@ type alias struct {
 	cells [2][2]uint16 // its own pair, and the other
 }
 
-func newProposal(c *classes, theta []float64) *proposal {
-	p := &proposal{classes: c, theta: theta, pairs: make([]cellPair, c.cells()*c.cells())}
-	if c.reach == triads {
-		p.closing = 0.5
-	}
-	if c.index("mutual") >= 0 {
-		p.returning = 0.3 * (1 - p.closing)
-	}
+func newProposal(c *classes, theta []float64, m mix) *proposal {
+	p := &proposal{classes: c, mix: m, theta: theta, pairs: make([]cellPair, c.cells()*c.cells())}
 	var s site
 	var total, all float64
 	weights := make([]float64, len(p.pairs))
@@ -60,7 +73,7 @@ func newProposal(c *classes, theta []float64) *proposal {
 		chance := (1-blind)*p.pairs[i].chance/total + blind/all
 		weights[i] *= chance
 		// An undirected tie is proposed from either end.
-		p.pairs[i].chance = chance * (1 - p.closing - p.returning) * (2 - indicator(c.directed))
+		p.pairs[i].chance = chance * (2 - indicator(c.directed))
 	}
 	p.aliases = newAliases(weights, c.cells())
 	return p
@@ -91,23 +104,32 @@ func newAliases(weights []float64, side int) []alias {
 	return aliases
 }
 
+func (p *proposal) byAttributes(rng *random.Stream) graph.Pair {
+	column := &p.aliases[rng.Below(uint64(len(p.aliases)))]
+	cells := column.cells[math.Float64bits(column.keep-rng.Float64())>>63]
+	from, to := p.cell(int(cells[0])), p.cell(int(cells[1]))
+	return graph.PairOf(from[rng.Below(uint64(len(from)))], to[rng.Below(uint64(len(to)))])
+}
+
 // draw proposes a tie. It returns a loop if it finds none, which counts as a refusal.
-func (p *proposal) draw(n *network, rng *random.Stream) (u, v uint32) {
-	way := rng.Float64()
-	if way >= p.closing+p.returning {
-		column := &p.aliases[rng.Below(uint64(len(p.aliases)))]
-		cells := column.cells[math.Float64bits(column.keep-rng.Float64())>>63]
-		from, to := p.cell(int(cells[0])), p.cell(int(cells[1]))
-		return from[rng.Below(uint64(len(from)))], to[rng.Below(uint64(len(to)))]
+func (c *chain) draw(rng *random.Stream) (u, v uint32) {
+	p, n, way := c.proposal, c.net, rng.Float64()
+	if way >= p.Closing+p.Returning {
+		return c.nextPair(rng)
 	}
 	if len(n.ties) == 0 {
 		return 0, 0
 	}
-	end := rng.Below(2 * uint64(len(n.ties)))
-	if way < p.returning {
-		return n.ends(n.ties[end/2] ^ 1)
+	var a uint32
+	if c.fixed == 0 {
+		a = n.ties[c.nextTie(rng)]
+	} else {
+		a = n.ties[rng.Below(uint64(len(n.ties)))]
 	}
-	u, w := n.ends(n.ties[end/2] ^ uint32(end%2))
+	if way < p.Returning {
+		return n.ends(a ^ 1)
+	}
+	u, w := n.ends(a ^ uint32(rng.Uint64()>>63))
 	links := n.links[w]
 	others := len(links) - 1
 	if others > 0 {
@@ -118,16 +140,23 @@ func (p *proposal) draw(n *network, rng *random.Stream) (u, v uint32) {
 	return u, links[others].node
 }
 
-// chance is the probability that draw proposes the site's tie, when the graph lacks it.
-func (p *proposal) chance(s *site, byAttributes float64) float64 {
-	n := s.net
+// chances are those that each way proposes the site's tie, when the graph lacks it.
+func (p *proposal) chances(s *site) (byAttributes, closing, returning float64) {
+	n, byAttributes := s.net, p.pairs[p.cellPair(s.u, s.v)].chance
 	if len(s.wedges) == 0 && !s.returned {
-		return byAttributes
+		return byAttributes, 0, 0
 	}
 	var paths float64
 	for _, w := range s.wedges {
 		paths += float64(n.between(w.first)) / float64(len(n.links[n.arcs[w.second].from])-1)
 	}
 	// An undirected tie holds two arcs, which stand for its two ends.
-	return byAttributes + (p.closing*paths/2+p.returning*indicator(s.returned))/float64(len(n.ties)-int(s.held))
+	each := 1 / float64(len(n.ties)-int(s.held))
+	return byAttributes, paths / 2 * each, indicator(s.returned) * each
+}
+
+// chance is the probability that draw proposes it.
+func (p *proposal) chance(s *site) float64 {
+	byAttributes, closing, returning := p.chances(s)
+	return byAttributes + p.Closing*(closing-byAttributes) + p.Returning*(returning-byAttributes)
 }

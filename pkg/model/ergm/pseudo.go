@@ -21,9 +21,10 @@ type row struct {
 	ties, places float64
 }
 
-// guess is a maximum of the pseudo-likelihood.
+// guess is a start for a Monte-Carlo fit.
 type guess struct {
 	theta []float64
+	mix   mix
 	// stiffness is how far the statistics move in a sweep, for a change in theta.
 	stiffness *spectrum
 	// separation is nil, or a direction in which there was no finite maximum without
@@ -58,13 +59,13 @@ func (p *problem) pseudo(ctx context.Context) (g guess, err error) {
 	c := newCurve(len(o.theta))
 	r.each(func(x []entry, _ row) { c.bend(share, x, x) })
 	err = f(o.theta, c)
-	g.theta, g.stiffness = o.theta, newSpectrum(c.information)
+	g.theta, g.mix, g.stiffness = o.theta, p.evenMix(), newSpectrum(c.information)
 	return g, err
 }
 
 func (p *problem) regression(ctx context.Context) (*regression, error) {
 	r := &regression{byKey: make(map[string]int)}
-	c := newChain(newProposal(p.classes, make([]float64, len(p.statistics))), nil)
+	c := newChain(newProposal(p.classes, make([]float64, len(p.statistics)), p.evenMix()), nil)
 	rng := random.For(p.seed, random.Fitting, 0)
 	budget := 50_000 + min(10*p.ties, 1e6)
 	for _, panel := range p.panels {
@@ -94,7 +95,7 @@ func (p *problem) regression(ctx context.Context) (*regression, error) {
 			draws := math.Ceil(budget / float64(len(p.panels)))
 			for range int(draws) {
 				if c.propose(&rng) {
-					r.add(p.design, &c.site, 1/(draws*c.proposal.chance(&c.site, c.proposal.pairs[p.cellPair(c.u, c.v)].chance)))
+					r.add(p.design, &c.site, 1/(draws*c.proposal.chance(&c.site)))
 				}
 			}
 		}

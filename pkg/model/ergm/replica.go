@@ -84,18 +84,17 @@ func (r *replica) run(ctx context.Context, sweeps float64) error {
 	return ctx.Err()
 }
 
-// steer returns coefficients under which the chain stays near the observed statistics.
+// steer improves the guess, to coefficients under which the chain stays near the observed statistics.
 // It runs the chain while feedback on the coefficients holds it there, and averages them.
 // Unlike a free chain, it cannot then be lost because the first guess was poor.
-func (r *replica) steer(ctx context.Context, nodes *classes, g guess) ([]float64, error) {
+func (r *replica) steer(ctx context.Context, nodes *classes, g guess) (guess, error) {
 	const (
 		pause  = 0.25 // sweeps between corrections
 		memory = 0.03 // the share of a correction that stays
 	)
-	centre, mean := slices.Clone(g.theta), g.theta
+	centre, first := slices.Clone(g.theta), g.stiffness.matrix
 	for _, sweeps := range []float64{16, 24, 32, 64, 128, 256} {
-		proposal, last := newProposal(nodes, mean), mean
-		mean = make([]float64, len(centre))
+		proposal, last, mean := newProposal(nodes, g.theta, g.mix), g.theta, make([]float64, len(centre))
 		for range int(sweeps / pause) {
 			correction := g.stiffness.solve(r.drift)
 			// On average, a correction moves a tie's log-odds by 1 at most.
@@ -104,12 +103,15 @@ func (r *replica) steer(ctx context.Context, nodes *classes, g guess) ([]float64
 			centre, mean = along(centre, -gain*memory, correction), along(mean, pause/sweeps, theta)
 			r.use(proposal, theta)
 			if err := r.run(ctx, pause); err != nil {
-				return nil, err
+				return g, err
 			}
 		}
-		if sweeps > 24 && g.stiffness.length(along(mean, -1, last)) < float64(len(mean))/2 {
+		// A poor model's graphs are not like the observed one, and call for other corrections.
+		r.use(proposal, mean)
+		g.theta = mean
+		if g.stiffness, g.mix = r.survey(first); sweeps > 16 && g.stiffness.length(along(mean, -1, last)) < float64(len(mean))/2 {
 			break
 		}
 	}
-	return mean, nil
+	return g, nil
 }

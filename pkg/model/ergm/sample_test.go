@@ -72,7 +72,7 @@ func TestChainIsReversible(t *testing.T) {
 			for number := range cumulative {
 				cumulative[number] = cumulative[max(number-1, 0)] + law[number]
 			}
-			chain, rng := newChain(newProposal(w.classes, c.theta), c.theta), random.For(1, random.Samples, 0)
+			chain, rng := newChain(newProposal(w.classes, c.theta, w.evenMix()), c.theta), random.For(1, random.Samples, 0)
 			flows := make(map[[2]int]float64)
 			var g graph.Graph
 			var list graph.EdgeList
@@ -99,7 +99,7 @@ func TestMeansOnFourNodes(t *testing.T) {
 	w, law, _ := c.build()
 	exact := newCurve(2)
 	w.score(law, 0, exact)
-	chain, rng := newChain(newProposal(w.classes, c.theta), c.theta), random.For(1, random.Samples, 0)
+	chain, rng := newChain(newProposal(w.classes, c.theta, w.evenMix()), c.theta), random.For(1, random.Samples, 0)
 	chain.drift = make([]float64, 2)
 	const draws = 30_000
 	var mean [2]float64
@@ -162,7 +162,7 @@ func TestCoarseCells(t *testing.T) {
 	}
 	exact := newCurve(len(theta))
 	_ = census{whole: 1}.subtract(t.Context(), c, &likelihood{laws: newLaws(c.design, theta), curve: exact})
-	dealer, chain, rng := newIndependent(c, theta, 0).newDealer(), newChain(newProposal(c, theta), theta), random.For(1, random.Samples, 0)
+	dealer, chain, rng := newIndependent(c, theta, 0).newDealer(), newChain(newProposal(c, theta, c.evenMix()), theta), random.For(1, random.Samples, 0)
 	chain.run(50_000, &rng)
 	for name, next := range map[string]func(*random.Stream) []graph.Pair{
 		"direct": func(rng *random.Stream) []graph.Pair { return dealer.deal(nil, rng) },
@@ -175,6 +175,34 @@ func TestCoarseCells(t *testing.T) {
 		for k, x := range mean {
 			near(t, name+": "+c.statistics[k].name, x, -exact.gradient[k], 6*math.Sqrt(exact.information[5*k]/draws))
 		}
+	}
+}
+
+// On a large graph the chain makes its choices in batches, and a fit sets its mix. With
+// dependent terms that do nothing, the law is still known.
+func TestLargeChainKeepsItsLaw(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector is slow")
+	}
+	const nodes, draws = 240, 60
+	net := tiny(nodes, true, "")
+	c, theta := must(classify(net, "edges + mutual + nodematch(g) + gwesp(0.5)")), []float64{-3.6, 1.5, 1, 0}
+	exact, dyadic := newCurve(3), must(classify(net, "edges + mutual + nodematch(g)"))
+	_ = census{whole: 1}.subtract(t.Context(), dyadic, &likelihood{laws: newLaws(dyadic.design, theta), curve: exact})
+	direct, rng := newIndependent(dyadic, theta, 0).newDealer(), random.For(1, random.Samples, 0)
+	walk := newChain(newProposal(c, theta, c.evenMix()), theta)
+	walk.load(direct.deal(nil, &rng))
+	_, walk.proposal.mix = (&replica{chains: []*chain{walk}}).survey(make([]float64, 16))
+	if m := walk.proposal.mix; walk.batch() < 4 || m.Closing > c.evenMix().Closing/2 {
+		t.Fatalf("the batches are of %d, and the mix is %+v although no triangles are favoured", walk.batch(), m)
+	}
+	mean := make([]float64, 3)
+	for range draws {
+		walk.run(12_000, &rng)
+		mean = along(mean, 1.0/draws, statisticsOf(dyadic.design, walk.net.appendTies(nil, 0)))
+	}
+	for k, x := range mean {
+		near(t, c.statistics[k].name, x, -exact.gradient[k], 5*math.Sqrt(exact.information[4*k]/draws))
 	}
 }
 

@@ -86,14 +86,15 @@ func fitPhases(ctx context.Context, task ensemble.Task, formula string) (*separa
 		name   string
 		panels []panel
 		into   *coefficients
-	}{{"formation.", formed, &e.Formation}, {"persistence.", kept, &e.Persistence}} {
+		pace   *pace
+	}{{"formation.", formed, &e.Formation, &e.Tuning.pace}, {"persistence.", kept, &e.Persistence, &e.Tuning.Persistence}} {
 		p := newProblem(nodes, task, phase.panels)
 		p.prefix = phase.name
 		found, err := p.solve(ctx)
 		if err != nil {
 			return nil, err
 		}
-		*phase.into, e.Tuning.Sweeps = coefficients{found.theta, found.errors}, min(max(e.Tuning.Sweeps, found.sweeps), maxSweeps)
+		*phase.into, *phase.pace = coefficients{found.theta, found.errors}, found.pace
 	}
 	e.Tuning.For = e.checksum(frameOf(net))
 	return e, nil

@@ -1,8 +1,12 @@
 package ergm
 
 import (
+	"maps"
+	"math"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/internal/stattest"
@@ -54,6 +58,7 @@ func TestAStepFollowsTheLaw(t *testing.T) {
 				}
 			}
 			sampler := m.(ensemble.Markov).From(c.net.Graph)
+			checkStepEntropy(t, sampler.(*history), law)
 			var g graph.Graph
 			stattest.Follows(t, law, c.draws, func(i int) int {
 				rng := random.For(1, random.Samples, i)
@@ -63,6 +68,38 @@ func TestAStepFollowsTheLaw(t *testing.T) {
 				return w.number(g.Snapshot(1, 2))
 			})
 		})
+	}
+}
+
+func checkStepEntropy(t *testing.T, h *history, law map[int]float64) {
+	t.Helper()
+	want, rng := stat.Entropy(slices.Collect(maps.Values(law))), random.For(1, random.Diagnosis, 0)
+	h.ties = slices.Clone(h.first)
+	if h.before.load(h.ties); h.chain == nil {
+		near(t, "the entropy of a step", h.model.direct.Entropy()+h.entropyOfTies(), want, 1e-10)
+	} else if !testing.Short() {
+		estimates := make([]float64, 16)
+		for i := range estimates {
+			estimates[i] = h.entropyOfPhases(t.Context(), &rng)
+		}
+		got, spread := stat.MeanStdDev(estimates, nil)
+		near(t, "the entropy of a step", got, want, min(spread, 0.25)) // four standard errors
+	}
+}
+
+// Where ties form and persist with the same odds, the snapshots are independent.
+func TestEntropyOfAHistory(t *testing.T) {
+	net := series(12, false, "", "", "", "")
+	want := 3 * 66 * stat.Entropy([]float64{0.2, 0.8})
+	for terms, theta := range map[string][]float64{"edges": {math.Log(0.25)}, "edges + triangle": {math.Log(0.25), 0}} {
+		if testing.Short() && len(theta) > 1 {
+			continue
+		}
+		m := must(writtenSeparable(net, terms, theta, theta).Build(frameOf(net)))
+		got, se, err := m.(ensemble.Entropic).EstimateEntropy(t.Context(), 1)
+		if near(t, terms, got, want, 5*se+1e-9); err != nil || se > 0.02*want {
+			t.Errorf("%s: the entropy has the error %v and the standard error %g", terms, err, se)
+		}
 	}
 }
 

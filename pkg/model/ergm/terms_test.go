@@ -59,7 +59,7 @@ func TestChangesAddUp(t *testing.T) {
 		nodes := must(classify(net, terms))
 		theta := make([]float64, len(nodes.statistics))
 		theta[0] = rapid.Float64Range(-2, 2).Draw(r, "edges")
-		c, rng := newChain(newProposal(nodes, theta), theta), random.For(rapid.Uint64().Draw(r, "seed"), random.Samples, 0)
+		c, rng := newChain(newProposal(nodes, theta, nodes.evenMix()), theta), random.For(rapid.Uint64().Draw(r, "seed"), random.Samples, 0)
 		c.drift = statisticsOf(nodes.design, nil)
 		c.run(300, &rng)
 		for k, x := range statisticsOf(nodes.design, tiesOf(build(nodes.nodes, nodes.directed, c.net.appendTies(nil, 0)))) {

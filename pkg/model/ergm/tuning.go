@@ -16,13 +16,29 @@ import (
 type tuning struct {
 	// Edges is the mean number of ties of a sample.
 	Edges float64 `json:"edges"`
-	// Sweeps is the chain's autocorrelation time, if there is a chain.
-	Sweeps float64 `json:"sweeps,omitempty"`
+	// The pace is that of the chain, if there is one, or of the one in which ties form.
+	pace
+	Persistence pace `json:"persistence,omitzero"`
 	// For is a checksum of the model. If that is edited, the tuning is ignored.
 	For string `json:"for"`
 }
 
-const maxSweeps = 1e5
+// pace is how to run a chain.
+type pace struct {
+	// Sweeps is its autocorrelation time.
+	Sweeps float64 `json:"sweeps,omitempty"`
+	mix
+}
+
+// Bounds on an autocorrelation time. However soon the statistics forget, the ties take over two sweeps.
+const (
+	shortestMemory = 3
+	maxSweeps      = 1e5
+)
+
+func (p pace) valid() bool {
+	return p.Sweeps >= 0 && p.Sweeps <= maxSweeps && p.Closing >= 0 && p.Returning >= 0 && p.Closing+p.Returning <= 0.99
+}
 
 // checksum ties a tuning to all that it depends on.
 func checksum(f *formula, frame ensemble.Frame, rest ...any) string {
@@ -36,7 +52,7 @@ func (t *tuning) check(d *design, snapshots int) error {
 		return nil
 	}
 	n := float64(d.nodes * snapshots)
-	bearable := d.reach == dyadic || 4*t.Edges*t.Edges/n <= maxTwoPaths && t.Sweeps >= 0 && t.Sweeps <= maxSweeps
+	bearable := d.reach == dyadic || 4*t.Edges*t.Edges/n <= maxTwoPaths && t.valid() && t.Persistence.valid()
 	if !bearable || !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots)) {
 		return graph.Invalidf(`the "tuning" is not one that a fit could give; leave it out`)
 	}
@@ -53,9 +69,9 @@ func (t *tuning) of(checksum string) *tuning {
 
 // steps is the length of a leg on a graph with so many ties. Correlations fall by e²
 // in one autocorrelation time, and a larger graph shows fainter ones.
-func (t tuning) steps(ties float64) int {
+func (p pace) steps(ties float64) int {
 	ties = max(ties, smallestSweep)
-	return int(max(2*ties*max(t.Sweeps, 6)*max(2, math.Log(ties)/2.7), 1000))
+	return int(max(2*ties*max(p.Sweeps, shortestMemory)*max(2, math.Log(ties)/2.7), 1000))
 }
 
 // tooDense refuses a model whose graphs would take too long to draw.
@@ -70,9 +86,9 @@ func (d *design) tooDense(ties float64) error {
 // pilot tunes a model that no fit has tuned, by a run that depends on the model alone.
 func pilot(nodes *classes, theta []float64) (tuning, error) {
 	rng := random.For(0, random.Fitting, 0)
-	c := newChain(newProposal(nodes, theta), theta)
+	c := newChain(newProposal(nodes, theta, nodes.evenMix()), theta)
 	c.drift = make([]float64, len(theta))
-	var t tuning
+	t := tuning{pace: pace{mix: c.proposal.mix}}
 	for interval, spent := 1.0, 0.0; ; {
 		size := max(float64(c.free()), smallestSweep)
 		draws := int(min(max(2e5/size, 64), 512))
@@ -92,7 +108,8 @@ func pilot(nodes *classes, theta []float64) (tuning, error) {
 		}
 		s := run.summarise()
 		t.Edges = s.mean[len(theta)]
-		t.Sweeps = min(s.sweeps*size/max(t.Edges, smallestSweep), maxSweeps)
+		// Half of the even mix may go to waste, and leave the ties twice as long.
+		t.Sweeps = min(max(s.sweeps*size/max(t.Edges, smallestSweep), 2*shortestMemory), maxSweeps)
 		if s.effective >= float64(draws)/6 || s.effective >= 12 && spent > 1e7 || spent > 1e8 {
 			return t, nil
 		}

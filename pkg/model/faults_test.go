@@ -85,7 +85,7 @@ func TestShortLegsAreReversible(t *testing.T) {
 			case *curveball:
 				w.rounds = 2
 			case *loopless:
-				return []Sampler{newStubSweeper(g, 1), newUrnSweeper(newEnds(chain.spec), g, 1)}
+				return []Sampler{newStubSweeper(g, 1, new(stubScratch)), newUrnSweeper(newEnds(chain.spec), g, 1)}
 			case *looplessBlocks:
 				for _, inner := range w.inner {
 					if inner != nil {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
@@ -28,7 +29,9 @@ func newLoopless(e *ends, boost int) *loopless {
 // a sweep among a handful of nodes often moves nothing.
 func boostFor(e *ends) int { return int(min(max(200/e.MaxPairs(), 1), 12)) }
 
-func (l *loopless) From(g *graph.Graph) Sampler {
+func (l *loopless) From(g *graph.Graph) Sampler { return l.from(g, new(stubScratch)) }
+
+func (l *loopless) from(g *graph.Graph, scratch *stubScratch) Sampler {
 	w := &looplessWalker{tries: l.tries}
 	if l.tries > 0 {
 		w.free = l.Sampler()
@@ -37,7 +40,7 @@ func (l *loopless) From(g *graph.Graph) Sampler {
 	if l.heavy() || l.MaxPairs() <= 9 {
 		w.leg = newUrnSweeper(l.ends, g, l.sweeps)
 	} else {
-		w.leg = newStubSweeper(g, l.sweeps)
+		w.leg = newStubSweeper(g, l.sweeps, scratch)
 	}
 	return w
 }
@@ -80,62 +83,75 @@ func (p picks) draw(rng *random.Stream) {
 }
 
 // has returns 1 or 0.
-func (p picks) has(u uint32) uint32 { return uint32(p[u/64]>>(u%64)) & 1 }
+func (p picks) has(u uint32) (picked int) {
+	if p[u/64]&(1<<(u%64)) != 0 {
+		picked = 1
+	}
+	return picked
+}
 
 // stubSweeper runs legs on the edges one by one, in O(m) for each sweep.
 type stubSweeper struct {
-	start        *graph.Graph
-	sweeps       int
-	slots        []uint32 // every edge's source, and then every edge's target
-	picks        picks
-	places, ends []uint32
-	list         graph.EdgeList
+	start  *graph.Graph
+	sweeps int
+	picks  picks
+	*stubScratch
 }
 
-func newStubSweeper(g *graph.Graph, sweeps int) *stubSweeper {
-	m := int(g.Edges())
-	return &stubSweeper{
-		start: g, sweeps: sweeps, slots: graph.Make[uint32](2 * m), picks: newPicks(g.Nodes()),
-		places: graph.Make[uint32](m + 1), ends: graph.Make[uint32](m + 1),
-	}
+// stubScratch can serve several sweepers in turn.
+type stubScratch struct {
+	list   graph.EdgeList
+	places []uint32 // in the list
+}
+
+func newStubSweeper(g *graph.Graph, sweeps int, scratch *stubScratch) *stubSweeper {
+	return &stubSweeper{g, sweeps, newPicks(g.Nodes()), scratch}
 }
 
 func (s *stubSweeper) Sample(dst *graph.Graph, rng *random.Stream) {
-	m := len(s.slots) / 2
-	sources, targets := s.slots[:0:m], s.slots[m:m]
+	m := int(s.start.Edges())
+	edges := graph.Resize(s.list.Singles, m)[:0]
 	for e := range s.start.All() {
 		for range e.Weight {
-			sources, targets = append(sources, e.From), append(targets, e.To)
+			edges = append(edges, graph.PairOf(e.From, e.To))
 		}
 	}
+	s.list.Singles, s.places, dst.Targets = edges, graph.Resize(s.places, m+1), graph.Resize(dst.Targets, m)
 	for range s.sweeps {
 		s.picks.draw(rng)
-		n := s.gather(0, targets, 0)
-		if s.start.Space.Directed { // a source must stay a source
-			s.deal(n, rng)
-			n = 0
+		sources, targets := s.picks.crossing(edges, s.places)
+		ends := dst.Targets[:len(sources)+len(targets)] // until the graph is built
+		from, to := ends[:len(sources)], ends[len(sources):]
+		for i, place := range sources {
+			from[i] = edges[place].From()
 		}
-		s.deal(s.gather(m, sources, n), rng)
+		for i, place := range targets {
+			to[i] = edges[place].To()
+		}
+		if s.start.Space.Directed { // a source must stay a source
+			rng.Shuffle(from)
+			ends = to
+		}
+		rng.Shuffle(ends)
+		for i, place := range sources {
+			edges[place] = graph.PairOf(from[i], edges[place].To())
+		}
+		for i, place := range targets {
+			edges[place] = graph.PairOf(edges[place].From(), to[i])
+		}
 	}
-	s.list.Singles = appendJoined(s.list.Singles[:0], sources, targets)
 	s.list.Build(dst, s.start.Nodes(), s.start.Space)
 }
 
-// gather adds to the n ends so far those, from the first slot on, that are picked
-// and whose partners are not.
-func (s *stubSweeper) gather(first int, partners []uint32, n int) int {
-	picks, places := s.picks, s.places
-	ends := s.ends[:len(places)]
-	for i, u := range s.slots[first:][:len(partners)] {
-		places[n], ends[n] = uint32(first+i), u
-		n += int(picks.has(u) &^ picks.has(partners[i]))
+// crossing returns the places of the edges of which only the source is picked, and
+// of those of which only the target is. The room must be longer than the edges.
+func (p picks) crossing(edges []graph.Pair, room []uint32) (sources, targets []uint32) {
+	front, back := 0, len(room)-1
+	for i, e := range edges {
+		from, to := p.has(e.From()), p.has(e.To())
+		room[front], room[back] = uint32(i), uint32(i)
+		front, back = front+(from^to)&from, back-(from^to)&to
 	}
-	return n
-}
-
-func (s *stubSweeper) deal(n int, rng *random.Stream) {
-	rng.Shuffle(s.ends[:n])
-	for i, place := range s.places[:n] {
-		s.slots[place] = s.ends[i]
-	}
+	slices.Reverse(room[back+1:])
+	return room[:front], room[back+1:]
 }

@@ -66,11 +66,12 @@ func (l *looplessBlocks) From(g *graph.Graph) Sampler {
 		lists[e.to].Add(l.size(e.to), place[e.To], e.Weight)
 	}
 	w := &looplessBlocksWalker{looplessBlocks: l, legs: make([]Sampler, l.blocks()), outward: make([][]random.Lot, len(l.members))}
+	scratch := new(stubScratch)
 	for r, inner := range l.inner {
 		if inner != nil {
 			start := new(graph.Graph)
 			lists[r].Build(start, inner.spec.Nodes, l.spec.Space)
-			w.legs[r] = inner.From(start)
+			w.legs[r] = inner.from(start, scratch)
 		}
 	}
 	w.matcher = matcherFor(l.between, l.heavy())()

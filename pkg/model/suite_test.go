@@ -126,7 +126,7 @@ func TestSamplersMatchEnumeration(t *testing.T) {
 		case spec.Space.Loops:
 			checkSampler(t, (&matching{e, e.lots(), matcherFor(e, true)}).Sampler(), law, false)
 		case e.blocks() == 1:
-			checkSampler(t, newStubSweeper(g, 150), law, true)
+			checkSampler(t, newStubSweeper(g, 150, new(stubScratch)), law, true)
 			checkSampler(t, newUrnSweeper(e, g, 150), law, false)
 		}
 	})

@@ -58,9 +58,7 @@ type shuffler struct {
 	tables   *stubTables
 	memo     memo
 	shuffled []uint32
-	// seen has, for each value of a stub's low bits, the last row that had it.
-	seen     *[1 << 16]uint16
-	row      uint16
+	seen     *sightings
 	suspects []uint32
 	weights  []uint32 // by rank; all zero between rows
 	list     graph.EdgeList
@@ -69,7 +67,7 @@ type shuffler struct {
 func (m *configuration) newShuffler() *shuffler {
 	return &shuffler{
 		configuration: m, tables: m.stubs(), memo: newMemo(m.lawCount(), m.law),
-		shuffled: graph.Make[uint32](int(m.stubCount)), seen: new([1 << 16]uint16), weights: make([]uint32, m.spec.Nodes),
+		shuffled: graph.Make[uint32](int(m.stubCount)), seen: new(sightings), suspects: make([]uint32, slices.Max(m.out.degree)), weights: make([]uint32, m.spec.Nodes),
 	}
 }
 
@@ -94,12 +92,12 @@ func (s *shuffler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
 		for stubs := range slices.Chunk(rows, 1024) {
 			total.add(sumBySegment(stubs, present))
 		}
-		for degree > 1 && len(rows) > 0 {
-			done := s.findSuspects(rows, int(degree))
-			if len(s.suspects) > 0 {
-				total.add(s.mend(rows[done-int(degree):done], int64(class*s.in.blocks()), present))
+		for degree > 1 {
+			if rows = s.seen.skipDistinct(rows, int(degree)); len(rows) == 0 {
+				break
 			}
-			rows = rows[done:]
+			total.add(s.mend(rows[:degree], int64(class*s.in.blocks()), present))
+			rows = rows[degree:]
 		}
 	}
 	return total.value
@@ -107,59 +105,86 @@ func (s *shuffler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
 
 func sumBySegment(stubs []uint32, values []float64) float64 {
 	var a, b, c, d float64 // several sums, since each addition waits for the last
-	for ; len(stubs) >= 4; stubs = stubs[4:] {
-		a += values[stubs[0]>>16]
-		b += values[stubs[1]>>16]
-		c += values[stubs[2]>>16]
-		d += values[stubs[3]>>16]
+	i := 0
+	for ; i < len(stubs)-3; i += 4 {
+		a += values[stubs[i]>>16]
+		b += values[stubs[i+1]>>16]
+		c += values[stubs[i+2]>>16]
+		d += values[stubs[i+3]>>16]
 	}
-	for _, stub := range stubs {
+	for _, stub := range stubs[i:] {
 		a += values[stub>>16]
 	}
 	return a + b + c + d
 }
 
-// findSuspects reads rows until one has stubs whose low bits it had already,
-// and returns how many stubs it has read.
-func (s *shuffler) findSuspects(rows []uint32, degree int) (done int) {
-	seen, suspects := s.seen, s.suspects[:0]
-	for done < len(rows) && len(suspects) == 0 {
-		if s.row += 2; s.row == 0 { // the odd numbers are for mend
-			clear(seen[:])
-			s.row = 2
-		}
-		row := rows[done : done+degree]
-		for i := markUntilSeen(row, 0, seen, s.row); i < len(row); i = markUntilSeen(row, i+1, seen, s.row) {
-			suspects = append(suspects, row[i])
-		}
-		done += degree
-	}
-	s.suspects = suspects
-	return done
+// sightings has, for each value of a stub's low bits, the last row that had it.
+type sightings struct {
+	rows [1 << 16]uint16
+	row  uint16
 }
 
-func markUntilSeen(row []uint32, i int, seen *[1 << 16]uint16, mark uint16) int {
-	for ; uint(i) < uint(len(row)) && seen[uint16(row[i])] != mark; i++ {
-		seen[uint16(row[i])] = mark
+func (s *sightings) nextRow() uint16 {
+	if s.row++; s.row == 0 {
+		clear(s.rows[:])
+		s.row = 1
 	}
-	return i
+	return s.row
+}
+
+// skipDistinct drops rows until one has two stubs with the same low bits.
+// Inlined, its loop would run short of registers.
+//
+//go:noinline
+func (s *sightings) skipDistinct(rows []uint32, degree int) []uint32 {
+	for ; len(rows) > 0; rows = rows[degree:] {
+		row := s.nextRow()
+		for _, stub := range rows[:degree] {
+			if s.rows[uint16(stub)] == row {
+				return rows
+			}
+			s.rows[uint16(stub)] = row
+		}
+	}
+	return nil
+}
+
+// repeats writes to dst the stubs whose low bits came before. It has no branch on
+// that, which could not be predicted.
+func (s *sightings) repeats(dst, stubs []uint32) []uint32 {
+	row, n := s.nextRow(), 0
+	dst = dst[:len(stubs)]
+	for _, stub := range stubs {
+		var seen int
+		if s.rows[uint16(stub)] == row {
+			seen = 1
+		}
+		s.rows[uint16(stub)], dst[n] = row, stub
+		n += seen
+	}
+	return dst[:n]
+}
+
+// alike replaces the suspects by all the stubs that share their low bits.
+func (s *sightings) alike(suspects, stubs []uint32) []uint32 {
+	row := s.nextRow()
+	for _, stub := range suspects {
+		s.rows[uint16(stub)] = row
+	}
+	suspects = suspects[:0]
+	for _, stub := range stubs {
+		if s.rows[uint16(stub)] == row {
+			suspects = append(suspects, stub)
+		}
+	}
+	return suspects
 }
 
 // mend returns what the row's repeats change in its overlap.
 func (s *shuffler) mend(row []uint32, firstLaw int64, present []float64) (change float64) {
-	suspects, uncounted := s.suspects, uint32(1) // the first of a repeat is no suspect
-	if s.spec.Nodes > math.MaxUint16 {
-		// Different targets can share their low bits, so gather all that have them.
-		for _, stub := range suspects {
-			s.seen[uint16(stub)] = s.row + 1
-		}
-		suspects, uncounted = suspects[:0], 0
-		for _, stub := range row {
-			if s.seen[uint16(stub)] != s.row {
-				suspects = append(suspects, stub)
-			}
-		}
-		s.suspects = suspects
+	suspects, uncounted := s.seen.repeats(s.suspects, row), uint32(1) // the first of a repeat is no suspect
+	if s.spec.Nodes > math.MaxUint16 {                                // different targets can share their low bits
+		suspects, uncounted = s.seen.alike(suspects, row), 0
 	}
 	for _, stub := range suspects {
 		s.weights[s.tables.rank(stub)]++

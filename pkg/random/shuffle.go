@@ -1,42 +1,46 @@
 package random
 
-import "math/bits"
+import (
+	"math/bits"
+	"runtime"
+)
 
 // Shuffle puts x in uniformly random order.
 func (s *Stream) Shuffle(x []uint32) { s.Select(x, len(x)) }
 
 // Select moves a uniformly random k of x's elements, in random order, to its end.
 func (s *Stream) Select(x []uint32, k int) {
-	n, stop := uint64(len(x)), uint64(max(len(x)-k, 1))
-	// One word gives three draws once their bounds multiply to under 2^60.
-	for ; n > stop && n > 1<<20; n-- {
-		j := s.Below(n)
-		x[n-1], x[j] = x[j], x[n-1]
-	}
-	state := *s
+	n, stop := len(x), max(len(x)-k, 1)
 	for n > stop {
-		var word uint64
-		state, word = state.next()
-		i, rest := bits.Mul64(word, n)
-		if n-stop < 3 {
-			if unbiased(rest, n) {
-				n--
-				x[n], x[i] = x[i], x[n]
-			}
+		if n <= 1<<20 && n-stop >= 3 {
+			*s, n = s.selectByThrees(x[:n], stop)
 			continue
 		}
-		j, rest := bits.Mul64(rest, n-1)
-		l, rest := bits.Mul64(rest, n-2)
-		if rest < 1<<60 && !unbiased(rest, n*(n-1)*(n-2)) {
-			continue
-		}
-		n -= 3
-		last := (*[3]uint32)(x[n : n+3])
-		last[2], x[i] = x[i], last[2]
-		last[1], x[j] = x[j], last[1]
-		last[0], x[l] = x[l], last[0]
+		j := s.Below(uint64(n))
+		n--
+		x[n], x[j] = x[j], x[n]
 	}
-	*s = state
+}
+
+// selectByThrees takes three draws from each word, which is enough while their bounds
+// multiply to under 2^60. It returns how many elements are left, at least stop.
+func (s Stream) selectByThrees(x []uint32, stop int) (Stream, int) {
+	n := len(x)
+	for safe := uint64(n) * uint64(n) * uint64(n); n >= stop+3 && n >= 3 && n <= len(x); {
+		var word uint64
+		s, word = s.next()
+		i, rest := bits.Mul64(word, uint64(n))
+		j, rest := bits.Mul64(rest, uint64(n-1))
+		l, rest := bits.Mul64(rest, uint64(n-2))
+		if rest < safe && !unbiased(rest, uint64(n)*uint64(n-1)*uint64(n-2)) {
+			continue
+		}
+		x[n-1], x[i] = x[i], x[n-1]
+		x[n-2], x[j] = x[j], x[n-2]
+		x[n-3], x[l] = x[l], x[n-3]
+		n -= 3
+	}
+	return s, n
 }
 
 // cached is how many elements can be shuffled without waiting for memory.
@@ -61,9 +65,19 @@ func (s *Stream) ShuffleInto(dst, src []uint32) {
 	*s = s.deal(&cursors, dst, src, mask)
 	start = 0
 	for _, end := range cursors[:int(mask)+1] {
+		fetch(dst[start:end])
 		s.Shuffle(dst[start:end])
 		start = end
 	}
+}
+
+// fetch brings x into the cache, which is much quicker in order than at random.
+func fetch(x []uint32) {
+	var touched uint32
+	for i := 0; i < len(x); i += 16 {
+		touched |= x[i]
+	}
+	runtime.KeepAlive(touched)
 }
 
 // countBuckets replays the words that deal will use, one byte for each element.

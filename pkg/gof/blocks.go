@@ -1,10 +1,8 @@
 package gof
 
 import (
-	"cmp"
 	"context"
 	"math"
-	"runtime"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/blocks"
@@ -90,8 +88,7 @@ func (p *Partition) find(ctx context.Context, family model.Family, r *Request, o
 	if r.Input, err = r.Input.Fit(ctx, shard.Settings{Model: "er"}, shard.Describing, 1); err != nil {
 		return nil, err
 	}
-	threads := min(cmp.Or(max(opts.Threads, 0), math.MaxInt), runtime.GOMAXPROCS(0))
-	partition, err := shard.Infer(ctx, family, ensemble.Task{Network: r.Input.Network(), Options: opts.Fitting, Seed: opts.Seed, Threads: threads}, shard.Describing)
+	partition, err := shard.Infer(ctx, family, ensemble.Task{Network: r.Input.Network(), Options: opts.Fitting, Seed: opts.Seed, Threads: opts.local().Width()}, shard.Describing)
 	method, _ := blocks.Lookup(opts.Fitting.Infer)
 	p.Method = method.Name
 	for _, score := range partition.Scores {

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
-	"runtime"
 	"strings"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // EditMetric is the normalised edit distance: Σ|a_ij − b_ij| / (m_a + m_b).
@@ -60,8 +59,7 @@ func DistanceWith(ctx context.Context, a, b *graph.Network, opts DistanceOptions
 		s.Distance = 1 - measure.Share(float64(overlap), float64(s.Graphs[0].Edges), float64(s.Graphs[1].Edges))
 		return s, nil
 	}
-	threads := min(cmp.Or(max(opts.Threads, 0), math.MaxInt), runtime.GOMAXPROCS(0))
-	gap, err := metric.Compare(ctx, both[0], both[1], measure.Comparison{Seed: opts.Seed, Threads: threads, Norm: opts.Norm, Bounded: opts.Bounded})
+	gap, err := metric.Compare(ctx, both[0], both[1], measure.Comparison{Seed: opts.Seed, Threads: shard.Local{Threads: opts.Threads}.Width(), Norm: opts.Norm, Bounded: opts.Bounded})
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // agrees checks an estimate against an enumerated likelihood's slope and information there.
@@ -89,6 +90,29 @@ func TestFitRecoversALargeModel(t *testing.T) {
 	job.Parent = truth
 	for k, p := range must(fit(t.Context(), job)).Parameters() {
 		near(t, p.Name, p.Value, truth.Coefficients[k], 3.5*p.StandardError)
+	}
+}
+
+// A lattice's degrees are so even that few ties can move, although the statistics forget at once.
+func TestLegsOutlastTheTies(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector is slow")
+	}
+	const side = 25
+	var ties []graph.Pair
+	for u := range uint32(side * side) {
+		if u%side > 0 {
+			ties = append(ties, graph.PairOf(u-1, u))
+		}
+		if u >= side {
+			ties = append(ties, graph.PairOf(u-side, u))
+		}
+	}
+	net, sample, rng := &graph.Network{Graph: build(side*side, false, ties)}, new(graph.Graph), random.For(1, random.Samples, 0)
+	m := must(must(fit(t.Context(), task(net, "edges + kstar(2)", 1))).Build(frameOf(net)))
+	m.(ensemble.Markov).From(net.Graph).Sample(sample, &rng)
+	if kept, _ := partition(tiesOf(sample), tiesOf(net.Graph)); len(kept) > len(ties)/6 {
+		t.Errorf("%d of the %d ties outlast a leg", len(kept), len(ties))
 	}
 }
 

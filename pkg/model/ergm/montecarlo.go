@@ -65,7 +65,8 @@ func (p *problem) simulate(ctx context.Context) (found solution, err error) {
 			}
 		}
 	}
-	return found, nil
+	found.pace = s.replicas[0].lengthen(ctx, found.pace)
+	return found, ctx.Err()
 }
 
 func (s *search) explain(err error) error {

@@ -1,5 +1,12 @@
 package ergm
 
+import (
+	"context"
+	"math"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
+
 // survey tunes the search to the graphs that the chains are at. A model has a tie as
 // often as it wants one, so their ties can stand for all the pairs. On a small graph
 // the stiffness stays near the given one, and the mix near the even one.
@@ -52,5 +59,37 @@ func likeliestMix(offers []offer, even mix) mix {
 			shares[way] = (credit[way] + imagined*prior[way]) / total
 		}
 	}
-	return mix{(1-reserve)*shares[1] + reserve*prior[1], (1-reserve)*shares[2] + reserve*prior[2]}
+	share := func(way int) float64 { return (1-reserve)*shares[way] + reserve*prior[way] }
+	return mix{share(1), share(2)}
+}
+
+// lengthen doubles the pace's time while a second leg takes the chains farther from their ties
+// than one does. Where a model holds the degrees tight, say, its statistics forget long before its ties.
+func (r *replica) lengthen(ctx context.Context, p pace) pace {
+	starts, ties := make([][]graph.Pair, len(r.chains)), r.sweepSteps()/2
+	for i, c := range r.chains {
+		starts[i] = c.net.appendTies(nil, c.fixed)
+	}
+	lostAfter := func(sweeps float64) (lost float64) {
+		if r.run(ctx, sweeps) != nil {
+			return 0
+		}
+		for i, c := range r.chains {
+			for _, tie := range starts[i] {
+				a := c.net.find(tie.From(), tie.To())
+				lost += indicator(a == noArc || c.net.arcs[a].held == 0)
+			}
+		}
+		return lost
+	}
+	leg := float64(p.steps(ties)) / r.sweepSteps()
+	once := lostAfter(leg)
+	for range 5 {
+		twice := lostAfter(leg)
+		if twice-once < 0.05*twice+4*math.Sqrt(min(twice, 2*max(ties-once, 0))) {
+			break
+		}
+		once, leg, p.Sweeps = twice, 2*leg, min(2*max(p.Sweeps, shortestMemory), maxSweeps)
+	}
+	return p
 }

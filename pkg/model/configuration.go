@@ -2,6 +2,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -91,21 +92,25 @@ func (m *configuration) Sampler() Sampler {
 }
 
 func (m *configuration) Scorer() Scorer {
+	memo := newMemo(m.lawCount(), m.law)
 	if m.stubs == nil {
-		return &tableScorer{configuration: m, sampler: m.Sampler(), memo: newMemo(m.lawCount(), m.law)}
+		return &tableScorer{configuration: m, sampler: m.Sampler(), memo: memo}
 	}
-	return m.newShuffler()
+	return &stubScorer{
+		shuffler: m.newShuffler(), memo: memo, seen: new(sightings),
+		suspects: make([]uint32, slices.Max(m.out.degree)), weights: make([]uint32, m.spec.Nodes),
+	}
 }
 
 // tableScorer scores a heavy model, whose overlap needs the whole sample.
 type tableScorer struct {
 	*configuration
 	sampler Sampler
-	memo    memo
+	memo    *memo
 	scratch graph.Graph
 }
 
-func (s *tableScorer) Overlap(g *graph.Graph) float64 { return s.overlap(g, &s.memo) }
+func (s *tableScorer) Overlap(g *graph.Graph) float64 { return s.overlap(g, s.memo) }
 
 func (s *tableScorer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
 	if dst == nil {

@@ -56,29 +56,51 @@ func (m *configuration) newStubTables() *stubTables {
 type shuffler struct {
 	*configuration
 	tables   *stubTables
-	memo     memo
 	shuffled []uint32
-	seen     *sightings
-	suspects []uint32
-	weights  []uint32 // by rank; all zero between rows
 	list     graph.EdgeList
 }
 
 func (m *configuration) newShuffler() *shuffler {
-	return &shuffler{
-		configuration: m, tables: m.stubs(), memo: newMemo(m.lawCount(), m.law),
-		shuffled: graph.Make[uint32](int(m.stubCount)), seen: new(sightings), suspects: make([]uint32, slices.Max(m.out.degree)), weights: make([]uint32, m.spec.Nodes),
-	}
+	return &shuffler{configuration: m, tables: m.stubs(), shuffled: graph.Make[uint32](int(m.stubCount))}
 }
-
-func (s *shuffler) Overlap(g *graph.Graph) float64 { return s.overlap(g, &s.memo) }
 
 func (s *shuffler) Sample(dst *graph.Graph, rng *random.Stream) {
 	rng.ShuffleInto(s.shuffled, s.tables.stubs)
 	s.join(dst)
 }
 
-func (s *shuffler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
+// join turns the shuffled stubs into a graph.
+func (s *shuffler) join(dst *graph.Graph) {
+	offsets, targets := graph.Resize(dst.Offsets, s.spec.Nodes+1), graph.Resize(dst.Targets, len(s.shuffled))
+	offsets[0] = 0
+	for u, degree := range s.spec.OutDegrees {
+		offsets[u+1] = offsets[u] + uint32(degree)
+	}
+	rest := s.shuffled
+	for rank := range uint32(s.spec.Nodes) {
+		u := s.out.node(rank)
+		row := targets[offsets[u]:offsets[u+1]]
+		for i, stub := range rest[:len(row)] {
+			row[i] = s.in.node(s.tables.rank(stub))
+		}
+		rest = rest[len(row):]
+	}
+	*dst = graph.Graph{Space: s.spec.Space, Offsets: offsets, Targets: targets, Weights: dst.Weights[:0]}
+	s.list.Merge(dst)
+}
+
+// stubScorer scores the shuffled stubs.
+type stubScorer struct {
+	*shuffler
+	memo     *memo
+	seen     *sightings
+	suspects []uint32
+	weights  []uint32 // by rank; all zero between rows
+}
+
+func (s *stubScorer) Overlap(g *graph.Graph) float64 { return s.overlap(g, s.memo) }
+
+func (s *stubScorer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
 	rng.ShuffleInto(s.shuffled, s.tables.stubs)
 	if dst != nil {
 		s.join(dst)
@@ -181,7 +203,7 @@ func (s *sightings) alike(suspects, stubs []uint32) []uint32 {
 }
 
 // mend returns what the row's repeats change in its overlap.
-func (s *shuffler) mend(row []uint32, firstLaw int64, present []float64) (change float64) {
+func (s *stubScorer) mend(row []uint32, firstLaw int64, present []float64) (change float64) {
 	suspects, uncounted := s.seen.repeats(s.suspects, row), uint32(1) // the first of a repeat is no suspect
 	if s.spec.Nodes > math.MaxUint16 {                                // different targets can share their low bits
 		suspects, uncounted = s.seen.alike(suspects, row), 0
@@ -197,24 +219,4 @@ func (s *shuffler) mend(row []uint32, firstLaw int64, present []float64) (change
 		*counted = 0
 	}
 	return change
-}
-
-// join turns the shuffled stubs into a graph.
-func (s *shuffler) join(dst *graph.Graph) {
-	offsets, targets := graph.Resize(dst.Offsets, s.spec.Nodes+1), graph.Resize(dst.Targets, len(s.shuffled))
-	offsets[0] = 0
-	for u, degree := range s.spec.OutDegrees {
-		offsets[u+1] = offsets[u] + uint32(degree)
-	}
-	rest := s.shuffled
-	for rank := range uint32(s.spec.Nodes) {
-		u := s.out.node(rank)
-		row := targets[offsets[u]:offsets[u+1]]
-		for i, stub := range rest[:len(row)] {
-			row[i] = s.in.node(s.tables.rank(stub))
-		}
-		rest = rest[len(row):]
-	}
-	*dst = graph.Graph{Space: s.spec.Space, Offsets: offsets, Targets: targets, Weights: dst.Weights[:0]}
-	s.list.Merge(dst)
 }

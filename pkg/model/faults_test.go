@@ -183,13 +183,13 @@ func TestCellsOfHugeRegionsDecode(t *testing.T) {
 		} {
 			r := newRegion(shape, p, 0, 0)
 			// The last cell of the last row but one, the next cell, and the last of all.
-			last, width := r.cells-1, int64(want[1].To()+1)
-			cells, pairs := []int64{last - width, last - width + 1, last}, []graph.Pair{want[0], graph.PairOf(n-1, 0), want[1]}
+			last, width := graph.Pair(r.cells-1), graph.Pair(want[1].To()+1)
+			cells, pairs := []graph.Pair{last - width, last - width + 1, last}, []graph.Pair{want[0], graph.PairOf(n-1, 0), want[1]}
 			if last < width {
 				cells, pairs = cells[1:], pairs[1:]
 			}
-			if got := r.appendPairs(nil, cells); !slices.Equal(got, pairs) {
-				t.Errorf("shape %d on %d nodes: got %x, want %x", shape, n, got, pairs)
+			if r.decode(cells); !slices.Equal(cells, pairs) {
+				t.Errorf("shape %d on %d nodes: got %x, want %x", shape, n, cells, pairs)
 			}
 		}
 	}

@@ -28,10 +28,10 @@ type memoExpansion struct {
 	random.Expansion
 }
 
-func newMemo(laws int64, law func(number int64) random.Law) memo {
+func newMemo(laws int64, law func(number int64) random.Law) *memo {
 	size := bits.Len64(uint64(laws))
 	entries := min(size+6, 18)
-	return memo{law, graph.Make[memoEntry](1 << entries), uint(64 - entries), make([]*memoExpansion, 1<<min(size, 17))}
+	return &memo{law, graph.Make[memoEntry](1 << entries), uint(64 - entries), make([]*memoExpansion, 1<<min(size, 17))}
 }
 
 // expectedMin needs a weight of 1 or more. A law's weights lie side by side.

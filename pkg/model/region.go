@@ -3,7 +3,6 @@ package model
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -53,20 +52,18 @@ func split(cell, length, reciprocal uint64) (row, col uint64) {
 	return row, cell - row*length
 }
 
-// appendPairs decodes cells, in integers throughout: a float64 cannot tell the
-// last cells of a large region apart.
-func (g *region) appendPairs(dst []graph.Pair, cells []int64) []graph.Pair {
-	dst = slices.Grow(dst, len(cells))[:len(dst)+len(cells)]
-	pairs := dst[len(dst)-len(cells):][:len(cells)]
+// decode turns cells into their pairs, in integers throughout: a float64 cannot
+// tell the last cells of a large region apart.
+func (g *region) decode(pairs []graph.Pair) {
 	origin, width, reciprocal := uint64(graph.PairOf(g.row, g.col)), uint64(g.width), g.reciprocal
 	switch g.shape {
 	case rectangle:
-		for i, cell := range cells {
+		for i, cell := range pairs {
 			row, col := split(uint64(cell), width, reciprocal)
 			pairs[i] = graph.Pair(origin + row<<32 + col)
 		}
 	case offDiagonal:
-		for i, cell := range cells {
+		for i, cell := range pairs {
 			row, col := split(uint64(cell), width-1, reciprocal)
 			col += (row - col - 1) >> 63 // step over the diagonal
 			pairs[i] = graph.Pair(origin + row<<32 + col)
@@ -75,7 +72,7 @@ func (g *region) appendPairs(dst []graph.Pair, cells []int64) []graph.Pair {
 		if g.shape == lowerTriangle {
 			origin += 1 << 32
 		}
-		for i, signed := range cells {
+		for i, signed := range pairs {
 			cell := uint64(signed)
 			// The root is never too low, and too high only by rounding.
 			row := uint64(int64(math.Sqrt(float64(int64(2*cell))+0.25) - 0.499999))
@@ -85,9 +82,8 @@ func (g *region) appendPairs(dst []graph.Pair, cells []int64) []graph.Pair {
 			pairs[i] = graph.Pair(origin + row<<32 + cell - row*(row+1)/2)
 		}
 	case diagonal:
-		for i, cell := range cells {
+		for i, cell := range pairs {
 			pairs[i] = graph.Pair(origin + uint64(cell<<32+cell))
 		}
 	}
-	return dst
 }

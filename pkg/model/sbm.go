@@ -82,8 +82,11 @@ func (m *blockModel) newGroup(e graph.Edge) group {
 	return group{edges: e.Weight, region: newRegion(shape, m.partition, e.From, e.To), halved: shape == lowerTriangle && space.Loops}
 }
 
-// loops returns the region of a halved group's loops.
+// loops returns the region of the group's halved loops.
 func (g *group) loops() region {
+	if !g.halved {
+		return region{}
+	}
 	return region{shape: diagonal, row: g.row, col: g.col, cells: int64(g.width)}
 }
 
@@ -97,11 +100,7 @@ func (g *group) room() float64 {
 
 func (m *blockModel) MaxPairs() (pairs int64) {
 	for _, g := range m.groups {
-		cells := g.cells
-		if g.halved {
-			cells += int64(g.width)
-		}
-		pairs += min(g.edges, cells)
+		pairs += min(g.edges, g.cells+g.loops().cells)
 	}
 	return pairs
 }
@@ -154,6 +153,3 @@ func (m *blockModel) Classes() iter.Seq[PairClass] {
 		}
 	}
 }
-
-func (m *blockModel) Sampler() Sampler { return m.newSampler() }
-func (m *blockModel) Scorer() Scorer   { return m.newSampler() }

@@ -10,8 +10,7 @@ import (
 // nothing on a sparse graph. It places them on pairs only if asked for the graph.
 type blockSampler struct {
 	*blockModel
-	maxPairs  int
-	memo      memo
+	memo      *memo // nil unless it scores
 	overlap   sum
 	counts    []int64 // what count drew for each region, in the order that place reads it
 	occupancy random.Occupancy
@@ -19,8 +18,10 @@ type blockSampler struct {
 	list      graph.EdgeList
 }
 
-func (m *blockModel) newSampler() *blockSampler {
-	return &blockSampler{blockModel: m, maxPairs: int(m.MaxPairs()), memo: newMemo(int64(len(m.laws)), func(i int64) random.Law { return m.laws[i] })}
+func (m *blockModel) Sampler() Sampler { return &blockSampler{blockModel: m} }
+
+func (m *blockModel) Scorer() Scorer {
+	return &blockSampler{blockModel: m, memo: newMemo(int64(len(m.laws)), func(i int64) random.Law { return m.laws[i] })}
 }
 
 // crowded reports whether it is cheaper to draw the weights cell by cell.
@@ -34,30 +35,45 @@ func (s *blockSampler) Overlap(g *graph.Graph) float64 {
 	return total.value
 }
 
-func (s *blockSampler) Sample(dst *graph.Graph, rng *random.Stream) {
-	s.count(rng, false)
-	s.place(dst, rng)
-}
+func (s *blockSampler) Sample(dst *graph.Graph, rng *random.Stream) { s.SampleOverlap(dst, rng) }
 
 func (s *blockSampler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
-	s.count(rng, true)
-	if dst != nil {
+	if dst != nil && s.list.Singles == nil {
+		s.reserve()
+	}
+	if s.count(rng, dst != nil); dst != nil {
 		s.place(dst, rng)
 	}
 	return s.overlap.value
 }
 
-func (s *blockSampler) count(rng *random.Stream, score bool) {
+// reserve makes room for a whole graph at once, since growing would leave several times as much behind.
+func (s *blockSampler) reserve() {
+	var singles, weighted int64
+	for _, g := range s.groups {
+		if cells := g.cells + g.loops().cells; crowded(g.edges, cells) {
+			weighted += cells
+		} else {
+			singles += min(g.edges, cells)
+		}
+	}
+	s.list = graph.EdgeList{Singles: graph.Make[graph.Pair](random.SubsetRoom(int(singles))), Weighted: graph.Make[graph.Edge](int(weighted))}
+	s.counts = make([]int64, int(weighted)+4*len(s.groups))
+}
+
+func (s *blockSampler) count(rng *random.Stream, placing bool) {
 	s.counts, s.overlap = s.counts[:0], sum{}
 	for i := range s.groups {
 		switch g := &s.groups[i]; {
+		case g.occupancy != nil:
+			s.countLevels(g.occupancy, g.law, rng)
 		case g.halved:
 			loops := rng.Binomial(g.edges, 1/float64(g.width))
 			s.counts = append(s.counts, loops)
-			s.countRegion(loops, int64(g.width), nil, g.loopLaw, rng, score)
-			s.countRegion(g.edges-loops, g.cells, nil, g.law, rng, score)
+			s.countRegion(loops, int64(g.width), g.loopLaw, rng, placing)
+			s.countRegion(g.edges-loops, g.cells, g.law, rng, placing)
 		case s.spec.Space.Multi:
-			s.countRegion(g.edges, g.cells, g.occupancy, g.law, rng, score)
+			s.countRegion(g.edges, g.cells, g.law, rng, placing)
 		default:
 			s.counts = append(s.counts, g.edges, 0)
 			s.overlap.add(float64(g.edges) * s.laws[g.law].Mean())
@@ -65,37 +81,38 @@ func (s *blockSampler) count(rng *random.Stream, score bool) {
 	}
 }
 
-// countRegion appends each cell's weight if the region is crowded, and else
-// its occupancy. The occupancy law may be nil.
-func (s *blockSampler) countRegion(edges, cells int64, occupancy *random.Occupancy, law int64, rng *random.Stream, score bool) {
-	if occupancy == nil && crowded(edges, cells) {
-		for ; cells > 0; cells-- {
-			w := rng.Binomial(edges, 1/float64(cells))
-			edges -= w
-			if s.counts = append(s.counts, w); score && w > 0 {
-				s.overlap.add(s.memo.expectedMin(law, w))
-			}
-		}
+// countRegion appends each cell's weight if the region is crowded, and else its occupancy.
+func (s *blockSampler) countRegion(edges, cells, law int64, rng *random.Stream, placing bool) {
+	if !crowded(edges, cells) {
+		s.occupancy.Reset(edges, cells)
+		s.countLevels(&s.occupancy, law, rng)
 		return
 	}
-	if occupancy == nil {
-		occupancy = &s.occupancy
-		occupancy.Reset(edges, cells)
-	}
-	start := len(s.counts)
-	s.counts = occupancy.Draw(s.counts, rng)
-	if score {
-		var overlap float64
-		for w, levels := 1, s.counts[start:]; w < len(levels); w++ {
-			overlap += float64(levels[w-1]-levels[w]) * s.memo.expectedMin(law, int64(w))
+	for ; cells > 0; cells-- {
+		w := rng.Binomial(edges, 1/float64(cells))
+		if edges -= w; placing {
+			s.counts = append(s.counts, w)
 		}
-		s.overlap.add(overlap)
+		if s.memo != nil && w > 0 {
+			s.overlap.add(s.memo.expectedMin(law, w))
+		}
 	}
+}
+
+func (s *blockSampler) countLevels(occupancy *random.Occupancy, law int64, rng *random.Stream) {
+	start := len(s.counts)
+	if s.counts = occupancy.Draw(s.counts, rng); s.memo == nil {
+		return
+	}
+	var overlap float64
+	for w, levels := 1, s.counts[start:]; w < len(levels); w++ {
+		overlap += float64(levels[w-1]-levels[w]) * s.memo.expectedMin(law, int64(w))
+	}
+	s.overlap.add(overlap)
 }
 
 func (s *blockSampler) place(dst *graph.Graph, rng *random.Stream) {
 	s.list.Reset()
-	s.list.Singles = graph.Resize(s.list.Singles, s.maxPairs)[:0]
 	counts := s.counts
 	for i := range s.groups {
 		g := &s.groups[i]
@@ -115,25 +132,24 @@ func (s *blockSampler) place(dst *graph.Graph, rng *random.Stream) {
 
 // placeRegion reads the region's part of counts, and returns the rest.
 func (s *blockSampler) placeRegion(r *region, edges int64, counts []int64, rng *random.Stream) []int64 {
-	start := len(s.list.Singles)
 	if crowded(edges, r.cells) {
 		for cell, w := range counts[:r.cells] {
-			pair := r.appendPairs(s.list.Singles, []int64{int64(cell)})
-			s.list.Singles = pair[:start]
-			s.list.Add(pair[start].From(), pair[start].To(), w)
-			start = len(s.list.Singles)
+			pair := [1]graph.Pair{graph.Pair(cell)}
+			r.decode(pair[:])
+			s.list.Add(pair[0].From(), pair[0].To(), w)
 		}
 		return counts[r.cells:]
 	}
-	s.list.Singles = r.appendPairs(s.list.Singles, s.subsets.Draw(rng, int(counts[0]), uint64(r.cells)))
-	singles, w := s.list.Singles[start:], 1
-	for ; counts[w-1] > 0; w++ {
-		for n := counts[w-1] - counts[w]; n > 0 && w > 1; n-- {
+	start := len(s.list.Singles)
+	all := random.AppendSubset(&s.subsets, s.list.Singles, rng, int(counts[0]), uint64(r.cells))
+	singles, w := all[start:], 1
+	for r.decode(singles); counts[w-1] > 0; w++ {
+		for n := counts[w-1] - counts[w]; w > 1 && n > 0; n-- {
 			var pair graph.Pair
 			pair, singles = random.Take(rng, singles)
 			s.list.Weighted = append(s.list.Weighted, graph.Edge{From: pair.From(), To: pair.To(), Weight: int64(w)})
 		}
 	}
-	s.list.Singles = s.list.Singles[:start+len(singles)]
+	s.list.Singles = all[:start+len(singles)]
 	return counts[w:]
 }

@@ -18,75 +18,88 @@ const floydSize = 1 << 16
 // slice is the caller's until the next draw. It is not in random order: a long
 // one is nearly ascending, which keeps its user's memory accesses close together.
 func (d *Subsets) Draw(s *Stream, k int, n uint64) []int64 {
-	switch {
-	case n <= floydSize:
-		d.floyd(s, k, n)
-	case k < 12 || n>>36 > uint64(k): // gaps this long would lose their low bits
-		d.redraw(s, k, n)
-	default:
-		d.skip(s, k, n)
-	}
+	d.chosen = AppendSubset(d, d.chosen[:0], s, k, n)
 	return d.chosen
 }
 
-// floyd is Floyd's algorithm, which needs exactly k draws.
-func (d *Subsets) floyd(s *Stream, k int, n uint64) {
-	if d.taken == nil {
-		d.taken = new([floydSize]uint8)
+type number interface{ ~int64 | ~uint64 }
+
+// AppendSubset is Draw into the caller's memory. On the way it may need
+// SubsetRoom(k) of that memory.
+func AppendSubset[T number](d *Subsets, dst []T, s *Stream, k int, n uint64) []T {
+	start := len(dst)
+	switch {
+	case n <= floydSize:
+		if d.taken == nil {
+			d.taken = new([floydSize]uint8)
+		}
+		dst = slices.Grow(dst, k)[:start+k]
+		*s = floyd(*s, dst[start:], d.taken, n-uint64(k))
+		if n <= 32*uint64(k) {
+			clear(d.taken[:n])
+			return dst
+		}
+		for _, x := range dst[start:] {
+			d.taken[uint16(x)] = 0
+		}
+		return dst
+	case k < 12 || n>>36 > uint64(k): // gaps this long would lose their low bits
+		dst = slices.Grow(dst, k)[:start+k]
+		redraw(s, dst[start:], n)
+		return dst
 	}
-	d.chosen = slices.Grow(d.chosen[:0], k)[:k]
-	chosen, taken, state := d.chosen, d.taken, *s
+	return skip(s, slices.Grow(dst, SubsetRoom(k)), k, n)
+}
+
+// SubsetRoom is the most numbers that a draw of k is likely to hold at once.
+func SubsetRoom(k int) int { return k + int(6*math.Sqrt(float64(k))) }
+
+// floyd is Floyd's algorithm, which needs one draw for each number. The first is at most last.
+func floyd[T number](s Stream, chosen []T, taken *[floydSize]uint8, last uint64) Stream {
 	// No address here waits for a load, so the processor can run draws ahead.
-	take := func(x, last uint64) int64 {
+	take := func(x uint64) T {
 		clash := taken[uint16(x)]
 		taken[uint16(last)], taken[uint16(x)] = clash, 1
-		return int64(x ^ (x^last)&-uint64(clash))
+		if clash != 0 {
+			x = last
+		}
+		last++
+		return T(x)
 	}
-	for rest, last := chosen, n-uint64(k); len(rest) > 0; {
+	for i := 0; i < len(chosen); {
 		var word uint64
-		state, word = state.next()
-		x, word := bits.Mul64(word, last+1)
-		y, word := bits.Mul64(word, last+2)
-		if word < 1<<33 && !unbiased(word, (last+1)*(last+2)) {
+		s, word = s.next()
+		if product := (last + 1) * (last + 2); !unbiased(word*product, product) {
 			continue
 		}
-		if rest[0] = take(x, last); len(rest) == 1 {
-			break
+		x, word := bits.Mul64(word, last+1)
+		if chosen[i] = take(x); i+1 < len(chosen) {
+			x, _ = bits.Mul64(word, last+1)
+			chosen[i+1] = take(x)
 		}
-		rest[1] = take(y, last+1)
-		rest, last = rest[2:], last+2
+		i += 2
 	}
-	*s = state
-	if n <= 32*uint64(k) {
-		clear(taken[:n])
-		return
-	}
-	for _, x := range chosen {
-		taken[uint16(x)] = 0
-	}
+	return s
 }
 
 // redraw starts again after any repeat, which is rare when k² is far below n.
-func (d *Subsets) redraw(s *Stream, k int, n uint64) {
-	for d.chosen = d.chosen[:0]; len(d.chosen) < k; d.chosen = slices.Compact(d.chosen) {
-		d.chosen = d.chosen[:0]
-		for range k {
-			d.chosen = append(d.chosen, int64(s.Below(n)))
+func redraw[T number](s *Stream, chosen []T, n uint64) {
+	for distinct := 0; distinct < len(chosen); distinct = len(slices.Compact(chosen)) {
+		for i := range chosen {
+			chosen[i] = T(s.Below(n))
 		}
-		slices.Sort(d.chosen)
+		slices.Sort(chosen)
 	}
 }
 
 // skip takes each number with a probability that gives a few too many, jumping
 // from one to the next. Whatever their count, they are a uniform set, and so is
 // what is left after dropping some at random.
-func (d *Subsets) skip(s *Stream, k int, n uint64) {
-	spread := math.Sqrt(float64(k))
-	scale := gapScale(min((float64(k)+2*spread)/float64(n), 1))
-	chosen := slices.Grow(d.chosen[:0], k+int(6*spread))
-	state := *s
-	for len(chosen) < k {
-		chosen = chosen[:0]
+func skip[T number](s *Stream, dst []T, k int, n uint64) []T {
+	scale := gapScale(min((float64(k)+2*math.Sqrt(float64(k)))/float64(n), 1))
+	start, state := len(dst), *s
+	for len(dst) < start+k {
+		dst = dst[:start]
 		for x := uint64(0); ; x++ {
 			var word uint64
 			state, word = state.next()
@@ -97,14 +110,14 @@ func (d *Subsets) skip(s *Stream, k int, n uint64) {
 			if x += uint64(int64(gap * scale)); x >= n {
 				break
 			}
-			chosen = append(chosen, int64(x))
+			dst = append(dst, T(x))
 		}
 	}
 	*s = state
-	for len(chosen) > k {
+	for chosen := dst[start:]; len(chosen) > k; {
 		_, chosen = Take(s, chosen)
 	}
-	d.chosen = chosen
+	return dst[:start+k]
 }
 
 // Take removes a uniformly random element from x, and fills its place with the last.

@@ -68,14 +68,20 @@ func (b *builder) settleDistances(net *graph.Network) error {
 		return nil
 	}
 	sorted := sortPairs(d.pairs, net.Nodes(), net.Graph.Space.Directed, &b.spare)
-	kept := &graph.Distances{Pairs: make([]graph.Pair, 0, len(d.cells)), Values: make([]float64, 0, len(d.cells))}
+	// A loop of its own lets the cache misses overlap.
+	values := make([]float64, len(d.cells))
+	for at, i := range sorted.weights {
+		values[at] = d.cells[i].value
+	}
+	kept := &graph.Distances{Pairs: make([]graph.Pair, 0, len(d.cells)), Values: values[:0]}
 	spoilt := map[graph.Pair]bool{}
 	for key, cells := range sorted.runs() {
-		pair := graph.PairOf(arcOf(key, sorted.shift))
-		if value, ok := d.agreed(net, pair, cells); ok {
-			kept.Pairs, kept.Values = append(kept.Pairs, pair), append(kept.Values, value)
+		pair, least, most := graph.PairOf(arcOf(key, sorted.shift)), slices.Min(values[:len(cells)]), slices.Max(values[:len(cells)])
+		if values = values[len(cells):]; most <= least*(1+roundingError) {
+			kept.Pairs, kept.Values = append(kept.Pairs, pair), append(kept.Values, least)
 		} else {
 			spoilt[ascending(pair)] = true
+			d.addConflicts(net, pair, cells)
 		}
 	}
 	if d.faults > 0 {
@@ -97,19 +103,16 @@ func (b *builder) settleDistances(net *graph.Network) error {
 	return nil
 }
 
-// agreed returns the least distance in a pair's cells, unless one of them is at fault.
-func (d *distanceLog) agreed(net *graph.Network, pair graph.Pair, cells []int64) (value float64, ok bool) {
+// addConflicts finds the cells of a pair that differ from its least.
+func (d *distanceLog) addConflicts(net *graph.Network, pair graph.Pair, cells []int64) {
 	slices.SortFunc(cells, func(i, j int64) int {
 		return cmp.Or(cmp.Compare(d.cells[i].value, d.cells[j].value), cmp.Compare(i, j))
 	})
 	least := d.cells[cells[0]]
-	ok = !math.IsNaN(least.value)
 	for _, i := range cells[1:] {
 		if c := d.cells[i]; c.value > least.value*(1+roundingError) {
-			ok = false
 			d.addFault(int(max(c.line, least.line)), "the distance from %s to %s is %g on line %d but %g on line %d",
 				quote(net.ID(int(pair.From()))), quote(net.ID(int(pair.To()))), least.value, least.line, c.value, c.line)
 		}
 	}
-	return least.value, ok
 }

@@ -97,27 +97,31 @@ func redraw[T number](s *Stream, chosen []T, n uint64) {
 // what is left after dropping some at random.
 func skip[T number](s *Stream, dst []T, k int, n uint64) []T {
 	scale := gapScale(min((float64(k)+2*math.Sqrt(float64(k)))/float64(n), 1))
-	start, state := len(dst), *s
+	start := len(dst)
 	for len(dst) < start+k {
-		dst = dst[:start]
-		for x := uint64(0); ; x++ {
-			var word uint64
-			state, word = state.next()
-			gap, ok := quickExponential(word)
-			if !ok {
-				state, gap = state.finishExponential(word)
-			}
-			if x += uint64(int64(gap * scale)); x >= n {
-				break
-			}
-			dst = append(dst, T(x))
-		}
+		var found []T
+		*s, found = jump(*s, dst[start:start], n, scale)
+		dst = append(dst[:start], found...) // they are in place, unless they were very many
 	}
-	*s = state
 	for chosen := dst[start:]; len(chosen) > k; {
 		_, chosen = Take(s, chosen)
 	}
 	return dst[:start+k]
+}
+
+func jump[T number](s Stream, found []T, n uint64, scale float64) (Stream, []T) {
+	for x := uint64(0); ; x++ {
+		var word uint64
+		s, word = s.next()
+		gap, ok := quickExponential(word)
+		if !ok {
+			s, gap = s.finishExponential(word)
+		}
+		if x += uint64(int64(gap * scale)); x >= n {
+			return s, found
+		}
+		found = append(found, T(x))
+	}
 }
 
 // Take removes a uniformly random element from x, and fills its place with the last.

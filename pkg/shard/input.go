@@ -66,7 +66,7 @@ func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Tas
 	if err != nil {
 		return in, err
 	}
-	task.Network = in.Network()
+	task.Network, task.Testing = in.Network(), aim == Testing
 	if task.Network.Graph, err = in.tested(family); err != nil {
 		return in, err
 	}

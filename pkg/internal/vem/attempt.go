@@ -16,11 +16,15 @@ type attempt struct {
 	byEdges bool
 	afresh  bool // start from the plain model instead
 	// mend, unless nil, takes the place of all that.
-	mend func(context.Context, candidate) (candidate, error)
+	mend func(*search, context.Context, candidate) (candidate, error)
 }
 
-// large is the nodes × snapshots above which only the first few attempts are made.
-const large = 200_000
+const (
+	// large is the nodes × snapshots above which nothing is mended.
+	large = 200_000
+	// costly is the work of a sweep above which only the first few attempts are made.
+	costly = 400_000
+)
 
 // attempts lists those that must all fail for the search to end at the candidate.
 // The list is longer where they are cheap, or nothing has been found.
@@ -32,10 +36,10 @@ func (s *search) attempts(c candidate) []attempt {
 		list = append(list, attempt{cut: apart})
 	}
 	if s.Snapshots > 1 && c.blocks > s.plain.blocks && len(s.idle) <= large {
-		list = append(list, attempt{mend: s.unswapped}, attempt{mend: s.stirred})
+		list = append(list, attempt{mend: (*search).unswapped}, attempt{mend: (*search).stirred})
 		// A snapshot says enough on its own only if few blocks are in doubt.
 		if c.bound-c.icl < 0.02*float64(len(s.idle)) {
-			list = append(list, attempt{mend: s.redone})
+			list = append(list, attempt{mend: (*search).redone})
 		}
 	}
 	if !s.DegreeCorrected {
@@ -57,7 +61,7 @@ func (s *search) attempts(c candidate) []attempt {
 		}
 		return list
 	}
-	if len(s.idle) > large && !lost {
+	if (len(s.idle)+s.Graph.Pairs())*c.blocks > costly && !lost {
 		return list
 	}
 	if list = append(list, attempt{cut: cut{true, s.Snapshots}}); s.Snapshots > 5 {
@@ -70,12 +74,21 @@ func (s *search) attempts(c candidate) []attempt {
 	return list
 }
 
-// try returns the best candidate that an attempt meets, or else the one it starts from.
-func (s *search) try(ctx context.Context, from candidate, a attempt) (best candidate, err error) {
-	best, s.nuisance = from, from.nuisance
-	if a.mend != nil {
-		return a.mend(ctx, from)
+// try makes an attempt. Where it meets nothing better, the outcome is its start.
+func (s *search) try(ctx context.Context, from candidate, a attempt) outcome {
+	o := outcome{from, from, ctx.Err()}
+	switch s.resume(from); {
+	case o.err != nil:
+	case a.mend != nil:
+		o.found, o.err = a.mend(s, ctx, from)
+	default:
+		o.found, o.rival, o.err = s.halveAndMerge(ctx, from, a)
 	}
+	return o
+}
+
+func (s *search) halveAndMerge(ctx context.Context, from candidate, a attempt) (best, rival candidate, err error) {
+	best, rival = from, from
 	c := from
 	if a.afresh {
 		c = s.plain
@@ -86,7 +99,7 @@ func (s *search) try(ctx context.Context, from candidate, a attempt) (best candi
 			sweeps = 3
 		}
 		if c, err = s.improve(ctx, s.splitter.split(c.labels, c.blocks, s.widest, a.cut), sweeps); err != nil {
-			return best, err
+			return best, rival, err
 		}
 		if halves >= a.reach {
 			break
@@ -97,8 +110,8 @@ func (s *search) try(ctx context.Context, from candidate, a attempt) (best candi
 		if s.better(c, best, 0) {
 			best, losses = c, 0
 		}
-		if c.evidence() > s.rival.evidence() && c.blocks <= s.most {
-			s.rival = c
+		if c.evidence() > rival.evidence() && c.blocks <= s.most {
+			rival = c
 		}
 		mergers, losing := s.nextMergers(a.byEdges)
 		if losing {
@@ -108,10 +121,10 @@ func (s *search) try(ctx context.Context, from candidate, a attempt) (best candi
 			break
 		}
 		if c, err = s.improve(ctx, merged(c.labels, c.blocks, mergers), 4); err != nil {
-			return best, err
+			return best, rival, err
 		}
 	}
-	return best, nil
+	return best, rival, nil
 }
 
 // unswapped tries the swap that most evens out the connectivity within blocks.
@@ -121,13 +134,15 @@ func (s *search) unswapped(ctx context.Context, from candidate) (candidate, erro
 	if labels == nil {
 		return from, nil
 	}
-	return s.stirred(ctx, candidate{labels: labels, nuisance: from.nuisance})
+	from.labels = labels
+	return s.stirred(ctx, from)
 }
 
 // stirred runs Gibbs sampling before EM. A stretch of time can be stuck with the wrong
 // blocks, held there by connectivity of its own, which it is therefore denied.
 func (s *search) stirred(ctx context.Context, from candidate) (candidate, error) {
 	s.restore(from)
+	pooled := s.pooled
 	s.pooled = true
 	for i := range 20 {
 		s.maximise(i == 0)
@@ -136,7 +151,7 @@ func (s *search) stirred(ctx context.Context, from candidate) (candidate, error)
 		}
 	}
 	err := s.iterate(ctx, 3, 0)
-	if s.pooled = false; err != nil {
+	if s.pooled = pooled; err != nil {
 		return from, err
 	}
 	return s.improve(ctx, s.likeliest(), 10)

@@ -2,7 +2,6 @@ package vem
 
 import (
 	"math"
-	"slices"
 
 	"github.com/graphspace/graphspace/pkg/random"
 )
@@ -13,76 +12,80 @@ type odds struct {
 	p, log float64
 }
 
-// chain is the forward–backward algorithm, on the blocks that the evidence leaves open.
+// state is a block that a node may be in, in one snapshot.
+type state struct {
+	share
+	prior float64 // the probability before the snapshot's own evidence
+	log   float64 // that evidence
+}
+
+// chain is the forward–backward algorithm. It drops each block that is unlikely given the
+// evidence so far, so a step costs O(Q) for each that is left, rather than O(Q²).
 type chain struct {
-	from, into    [][]float64 // the transition matrix's rows and columns
-	evidence      [][]odds    // by snapshot
-	belief        [][]share   // for the same blocks
-	prior         [][]float64 // the same, before the snapshot's own evidence
+	from          [][]float64 // the rows of the transition matrix
+	belief        [][]state   // by snapshot
 	logLikelihood float64
+	product       float64 // a factor of the likelihood that is not yet in its logarithm
+	prior         []float64
 	ratios        []share
 }
 
-func (c *chain) setTransitions(matrix []float64, q int) {
-	columns := make([]float64, len(matrix))
-	for i, p := range matrix {
-		columns[i%q*q+i/q] = p
+// filter sets the belief of snapshot t from the evidence up to it. They must come in order.
+func (c *chain) filter(t int, evidence []odds, initial []float64) {
+	prior := initial
+	if t == 0 {
+		c.logLikelihood, c.product = 0, 1
+	} else if before := c.belief[t-1]; len(before) == 1 {
+		prior = c.from[before[0].block]
+	} else {
+		prior = c.prior
+		clear(prior)
+		for _, a := range before {
+			addScaled(prior, a.p, c.from[a.block])
+		}
 	}
-	c.from, c.into = slices.Collect(slices.Chunk(matrix, q)), slices.Collect(slices.Chunk(columns, q))
-}
-
-// filter sets each belief from the evidence up to its snapshot.
-func (c *chain) filter(initial []float64) {
-	c.logLikelihood = 0
-	product := 1.0
-	var before []share
-	for t, evidence := range c.evidence {
-		belief, prior, sum := c.belief[t][:0], c.prior[t][:0], 0.0
-		for _, e := range evidence {
-			var p float64
-			if t == 0 {
-				p = initial[e.block]
-			}
-			into := c.into[e.block]
-			for _, a := range before {
-				p += a.p * into[a.block]
-			}
-			belief, prior, sum = append(belief, share{e.block, p * e.p}), append(prior, p), sum+p*e.p
-		}
-		scale := 1 / sum
-		for i := range belief {
-			belief[i].p *= scale
-		}
-		if product *= sum; product < 1e-200 {
-			c.logLikelihood, product = c.logLikelihood+math.Log(product), 1
-		}
-		c.belief[t], c.prior[t], before = belief, prior, belief
+	var all, kept float64
+	for _, e := range evidence {
+		all += prior[e.block] * e.p
 	}
-	c.logLikelihood += math.Log(product)
+	belief := c.belief[t][:0]
+	for _, e := range evidence {
+		if p := prior[e.block] * e.p; p >= negligible*all {
+			belief, kept = append(belief, state{share{e.block, p}, prior[e.block], e.log}), kept+p
+		}
+	}
+	scale := 1 / kept
+	for i := range belief {
+		belief[i].p *= scale
+	}
+	if c.belief[t], c.product = belief, c.product*kept; c.product < 1e-200 {
+		c.logLikelihood, c.product = c.logLikelihood+math.Log(c.product), 1
+	}
 }
 
 // smooth turns filtered beliefs into those given all the evidence. It adds the expected
 // moves, each over its probability, and returns the path's entropy plus its expected ln P(path).
 func (c *chain) smooth(moves []float64) float64 {
-	sum, ratios := c.logLikelihood, c.ratios
+	sum, ratios := c.logLikelihood+math.Log(c.product), c.ratios
 	for t := len(c.belief) - 1; t >= 0; t-- {
 		ratios = ratios[:0]
-		for i, b := range c.belief[t] {
-			if sum -= b.p * c.evidence[t][i].log; t > 0 && b.p > 1e-6 {
-				ratios = append(ratios, share{b.block, b.p / c.prior[t][i]})
+		for _, b := range c.belief[t] {
+			if sum -= b.p * b.log; t > 0 && b.p > 1e-6 {
+				ratios = append(ratios, share{b.block, b.p / b.prior})
 			}
 		}
 		if t == 0 {
 			break
 		}
-		for i, a := range c.belief[t-1] {
+		before := c.belief[t-1]
+		for i, a := range before {
 			from := c.from[a.block]
 			leaving, ahead := moves[a.block*len(from):][:len(from)], 0.0
 			for _, b := range ratios {
 				ahead += from[b.block] * b.p
 				leaving[b.block] += a.p * b.p
 			}
-			c.belief[t-1][i].p *= ahead
+			before[i].p *= ahead
 		}
 	}
 	c.ratios = ratios
@@ -96,7 +99,7 @@ func (c *chain) draw(moves []float64, rng *random.Stream) {
 		belief, sum := c.belief[t], 0.0
 		for i, a := range belief {
 			if next >= 0 {
-				belief[i].p *= c.into[next][a.block]
+				belief[i].p *= c.from[a.block][next]
 			}
 			sum += belief[i].p
 		}
@@ -108,6 +111,6 @@ func (c *chain) draw(moves []float64, rng *random.Stream) {
 		if next >= 0 {
 			moves[block*len(c.from)+next]++
 		}
-		c.belief[t], next = append(belief[:0], share{block, 1}), block
+		c.belief[t], next = append(belief[:0], state{share: share{block, 1}}), block
 	}
 }

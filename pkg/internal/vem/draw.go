@@ -10,41 +10,42 @@ import (
 // Draw is one set of paths from the posterior, with the law of the paths.
 type Draw struct {
 	Blocks      []uint32 // as in Result, but a block may be empty
+	Sides       []uint8  // of each block
 	Initial     []float64
 	Transitions [][]float64
 	Presence    []float64 // the probability of being present, by snapshot
 }
 
-// The Gibbs sweeps of a draw. The first half lets the chain forget its start.
-const drawSweeps = 40
-
-// Draw runs stochastic EM on from the result, and may be called once. The likeliest
-// paths fit the edges better than the true ones do, and move less, while a draw from
-// the posterior can stand in for the truth. The law is averaged over several draws.
-func (r *Result) Draw(ctx context.Context) (*Draw, error) {
-	f, rng := r.fit, random.For(r.fit.Seed, random.Fitting, 1)
+// Draw runs stochastic EM on from the result, or the last draw. The likeliest paths fit the
+// edges better than the true ones do, and move less, while a draw from the posterior can
+// stand in for the truth. The law is averaged over the second half of the sweeps.
+func (r *Result) Draw(ctx context.Context, sweeps int) (*Draw, error) {
+	f, rng := r.search.fit, &r.search.rng
+	if f.dispersion > 0 {
+		f.tuneDispersion() // blocks that were missed pass for bursts
+	}
 	first, moves := make([]float64, f.q), make([]float64, f.q*f.q)
-	for i := range drawSweeps {
+	for i := range sweeps {
 		f.maximise(i == 0)
-		if _, err := f.sweep(ctx, &rng); err != nil {
+		if _, err := f.sweep(ctx, rng); err != nil {
 			return nil, err
 		}
-		if 2*i >= drawSweeps {
+		if 2*i >= sweeps {
 			addScaled(first, 1, f.first)
 			addScaled(moves, 1, f.moves)
 		}
 	}
 	f.settle()
-	d := &Draw{Blocks: f.withAbsences(f.likeliest(), &rng)}
+	d := &Draw{Blocks: f.withAbsences(f.likeliest(), rng), Sides: slices.Clone(f.side)}
 	sizes := f.sideSizes()
 	for block, side := range f.side {
-		d.Initial = append(d.Initial, first[block]/float64(drawSweeps/2*sizes[side]))
+		d.Initial = append(d.Initial, first[block]/float64(sweeps/2*sizes[side]))
 		row := make([]float64, f.q)
 		if leaving := total(f.vector(moves, block)); leaving == 0 {
 			row[block] = 1
 		} else {
-			for s, count := range f.vector(moves, block) {
-				row[s] = count / leaving
+			for to, count := range f.vector(moves, block) {
+				row[to] = count / leaving
 			}
 		}
 		d.Transitions = append(d.Transitions, row)
@@ -53,6 +54,22 @@ func (r *Result) Draw(ctx context.Context) (*Draw, error) {
 		d.Presence = append(d.Presence, f.presenceAt(t))
 	}
 	return d, nil
+}
+
+// Halvings is the number of ways in which Halve can cut.
+const Halvings = 4
+
+// Halve starts the draws afresh, with each block of the result cut in two, or a
+// single one in four. It makes no more than the most blocks.
+func (r *Result) Halve(way, most int) {
+	s := r.search
+	c := [Halvings]cut{{span: 1}, {true, s.Snapshots}, {span: s.Snapshots}, {true, 1}}[way]
+	labels := s.splitter.split(r.best.labels, r.best.blocks, min(most, s.widest), c)
+	if r.best.blocks == 1 {
+		labels = s.splitter.split(labels, 2, min(most, s.widest), c)
+	}
+	s.resume(r.best)
+	s.load(labels)
 }
 
 // withAbsences returns the labels with Absent for the nodes that are: by a draw or,

@@ -35,6 +35,9 @@ type fit struct {
 	first     []float64 // the blocks of the first snapshot
 	moves     []float64 // from block to block, over all time
 
+	allEdges, allPairs []float64 // summed over time
+	steady             bool      // the score holds the connectivity between blocks constant
+
 	nuisance
 	parameters
 	sweeper
@@ -67,7 +70,9 @@ func (f *fit) load(labels []uint32) {
 			f.side, f.certain = append(f.side, f.sideOf(v%f.n)), append(f.certain, share{len(f.side), 1})
 			numbers[r] = uint32(len(f.side))
 		}
-		labels[v] = numbers[r] - 1
+		if numbers[r]-1 != r { // threads share labels that need no change
+			labels[v] = numbers[r] - 1
+		}
 	}
 	f.q, f.entropy = len(f.side), 0
 	q, vectors := f.q, f.Snapshots*f.q
@@ -124,6 +129,7 @@ func (f *fit) present(way, t, r int) float64 {
 
 func (f *fit) countPairs() {
 	in := make([]float64, f.q)
+	f.allEdges, f.allPairs = zeros(f.allEdges, f.q*f.q), zeros(f.allPairs, f.q*f.q)
 	for t := range f.Snapshots {
 		pairs, overlap := f.matrix(f.pairs, t), f.matrix(f.overlap, t)
 		for s := range in {
@@ -143,18 +149,12 @@ func (f *fit) countPairs() {
 				pairs[r*f.q+s] = max(count, 0)
 			}
 		}
+		addScaled(f.allEdges, 1, f.matrix(f.edges, t))
+		addScaled(f.allPairs, 1, pairs)
 	}
 }
 
 func (f *fit) joinable(r, s int) bool { return f.Sides == nil || f.side[r] != f.side[s] }
-
-// overTime sums one cell of a table over the snapshots.
-func (f *fit) overTime(table []float64, r, s int) (sum float64) {
-	for i := r*f.q + s; i < len(table); i += f.q * f.q {
-		sum += table[i]
-	}
-	return sum
-}
 
 // iterate alternates the two steps of EM, until the posterior moves by less than
 // the tolerance for each node that has edges.

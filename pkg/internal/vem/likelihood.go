@@ -28,10 +28,11 @@ func (f *fit) cell(edges, pairs float64) float64 {
 func (f *fit) edgeLikelihood() float64 {
 	var sum float64
 	for r := range f.q {
-		sum += f.half * f.cell(f.overTime(f.edges, r, r), f.overTime(f.pairs, r, r))
+		sum += f.half * f.cell(f.allEdges[r*f.q+r], f.allPairs[r*f.q+r])
 	}
-	for t := range f.Snapshots {
-		edges, pairs := f.matrix(f.edges, t), f.matrix(f.pairs, t)
+	periods, edges, pairs := f.periods()
+	for t := range periods {
+		edges, pairs := f.matrix(edges, t), f.matrix(pairs, t)
 		for r := range f.q {
 			for s := r + 1; s < f.q; s++ {
 				if sum += f.cell(edges[r*f.q+s], pairs[r*f.q+s]); len(f.ways) == 2 {
@@ -41,6 +42,14 @@ func (f *fit) edgeLikelihood() float64 {
 		}
 	}
 	return sum + f.constant + f.burstTerm
+}
+
+// periods returns the tables of the stretches of time that have their own connectivity between blocks.
+func (f *fit) periods() (count int, edges, pairs []float64) {
+	if f.steady {
+		return 1, f.allEdges, f.allPairs
+	}
+	return f.Snapshots, f.edges, f.pairs
 }
 
 // pathLikelihood is the expected ln P(blocks), at its best parameters.
@@ -67,15 +76,23 @@ func (f *fit) penalty(blocks [2]int) (sum float64) {
 			sum += xlogy(q*(q-1), n*(snapshots-1))
 		}
 	}
-	within, between := float64(blocks[0]), f.half*float64(blocks[0]*(blocks[0]-1))
-	if f.Sides != nil {
-		within, between = 0, 2*f.half*float64(blocks[0]*blocks[1])
-	}
+	within, between := f.connectivities(blocks)
 	if f.dispersion > 0 {
 		within++
 	}
+	if f.steady {
+		within, between = within+between, 0
+	}
 	sum += xlogy(within, snapshots*f.room) + xlogy(snapshots*between, f.room)
 	return sum/2 + f.attendancePenalty()
+}
+
+// connectivities counts those of one snapshot.
+func (f *fit) connectivities(blocks [2]int) (within, between float64) {
+	if f.Sides != nil {
+		return 0, 2 * f.half * float64(blocks[0]*blocks[1])
+	}
+	return float64(blocks[0]), f.half * float64(blocks[0]*(blocks[0]-1))
 }
 
 func (f *fit) blocksBySide() (blocks [2]int) {
@@ -89,5 +106,33 @@ func (f *fit) blocksBySide() (blocks [2]int) {
 // entropy, and the score is then the partition's ICL.
 func (f *fit) score() float64 {
 	f.countPairs()
-	return f.edgeLikelihood() + f.pathLikelihood() + f.attendanceLikelihood() + f.entropy - f.penalty(f.blocksBySide())
+	return f.edgeScore() + f.pathLikelihood() + f.attendanceLikelihood() + f.entropy
+}
+
+// edgeScore is the edges' likelihood less the whole penalty. It chooses whether the
+// connectivity between blocks is steady: on a long timeline, a price for each
+// snapshot would outweigh blocks that all of them together leave in no doubt.
+func (f *fit) edgeScore() float64 {
+	scoreIf := func(steady bool) float64 {
+		f.steady = steady
+		return f.edgeLikelihood() - f.penalty(f.blocksBySide())
+	}
+	free := scoreIf(false)
+	if f.Snapshots == 1 || f.restless {
+		return free
+	}
+	steady := scoreIf(true)
+	f.steady = steady > free
+	return max(steady, free)
+}
+
+// isRestless reports whether the snapshots' own connectivities gain twice what chance
+// would give them. Holding them steady would then call for more blocks to mimic them.
+func (f *fit) isRestless() bool {
+	defer func(steady bool) { f.steady = steady }(f.steady)
+	f.steady = false
+	gain := f.edgeLikelihood()
+	f.steady = true
+	_, between := f.connectivities(f.blocksBySide())
+	return gain-f.edgeLikelihood() > between*float64(f.Snapshots-1)+10
 }

@@ -17,9 +17,11 @@ type merger struct {
 // Going byEdges leaves out the paths' part of the gain, which favours large blocks.
 func (f *fit) mergers(byEdges bool) (best []merger) {
 	f.countPairs()
-	cells := make([]float64, len(f.edges))
+	f.edgeScore()
+	_, edges, pairs := f.periods()
+	cells := make([]float64, len(edges))
 	for i := range cells {
-		cells[i] = f.cell(f.edges[i], f.pairs[i])
+		cells[i] = f.cell(edges[i], pairs[i])
 	}
 	partners := slices.Repeat([]merger{{gain: math.Inf(-1)}}, f.q)
 	for r, side := range f.side {
@@ -53,8 +55,9 @@ func (f *fit) mergers(byEdges bool) (best []merger) {
 
 func (f *fit) edgeGain(cells []float64, r, s int) (gain float64) {
 	q := f.q
+	_, edges, pairs := f.periods()
 	joined := func(i, j int) float64 {
-		return f.cell(f.edges[i]+f.edges[j], f.pairs[i]+f.pairs[j]) - cells[i] - cells[j]
+		return f.cell(edges[i]+edges[j], pairs[i]+pairs[j]) - cells[i] - cells[j]
 	}
 	for at := 0; at < len(cells); at += q * q {
 		for l := range q {
@@ -67,13 +70,14 @@ func (f *fit) edgeGain(cells []float64, r, s int) (gain float64) {
 		}
 		gain -= f.half * (cells[at+r*q+s] + cells[at+s*q+r])
 	}
-	var edges, pairs float64
+	var edgesWithin, pairsWithin float64
 	for _, a := range [2]int{r, s} {
-		e, p := f.overTime(f.edges, a, a), f.overTime(f.pairs, a, a)
-		gain -= f.half * f.cell(e, p)
-		edges, pairs = edges+e+f.overTime(f.edges, a, r+s-a), pairs+p+f.overTime(f.pairs, a, r+s-a)
+		own, across := a*q+a, a*q+r+s-a
+		gain -= f.half * f.cell(f.allEdges[own], f.allPairs[own])
+		edgesWithin += f.allEdges[own] + f.allEdges[across]
+		pairsWithin += f.allPairs[own] + f.allPairs[across]
 	}
-	return gain + f.half*f.cell(edges, pairs)
+	return gain + f.half*f.cell(edgesWithin, pairsWithin)
 }
 
 func (f *fit) pathGain(r, s int) float64 {

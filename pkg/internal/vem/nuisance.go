@@ -12,7 +12,7 @@ type attendance int
 
 const (
 	everyone attendance = iota
-	steady              // each node is present with one probability
+	constant            // each node is present with one probability
 	varying             // the probability differs between snapshots
 )
 
@@ -22,6 +22,7 @@ type nuisance struct {
 	presence   []float64 // the probability of being present, by snapshot
 	dispersion float64
 	burstTerm  float64 // the part of the log-likelihood that has the dispersion, and no mean
+	restless   bool    // the connectivity between blocks has been seen to change
 }
 
 // attendingGiven is the probability that a node without edges is present, and the
@@ -55,7 +56,7 @@ func (f *fit) attend() {
 	for t := range presence {
 		presence[t] = 1
 		for r := range f.q {
-			i, own := t*f.q+r, f.matrix(f.psi[0], t)[r*(f.q+1)]
+			i, own := t*f.q+r, f.psi[0][r*(f.q+1)]
 			isolated := f.half * f.loop * own
 			for k := range f.ways {
 				isolated += f.field[k][i] - min(f.idlers[i], 1)*f.attending[i]*own
@@ -64,7 +65,7 @@ func (f *fit) attend() {
 			presence[t] -= max(f.idlers[i], 0) * (1 - f.attending[i]) / float64(f.n)
 		}
 	}
-	if f.attendance == steady {
+	if f.attendance == constant {
 		presence = slices.Repeat([]float64{total(presence) / float64(f.Snapshots)}, f.Snapshots)
 	}
 	f.presence = presence
@@ -96,7 +97,7 @@ func (f *fit) attendanceLikelihood() (sum float64) {
 
 func (f *fit) attendancePenalty() float64 {
 	n, snapshots := float64(f.n), float64(f.Snapshots)
-	return [...]float64{everyone: 0, steady: math.Log(n * snapshots), varying: snapshots * math.Log(n)}[f.attendance] / 2
+	return [...]float64{everyone: 0, constant: math.Log(n * snapshots), varying: snapshots * math.Log(n)}[f.attendance] / 2
 }
 
 // settle fits presence to the blocks as they stand, and returns the score.
@@ -108,7 +109,7 @@ func (f *fit) settleWithin(steps int) float64 {
 		f.maximiseConnectivity()
 		f.attend()
 		before := score
-		if score = f.score(); score < before+0.01 {
+		if score = f.score(); score < before+0.01+1e-5*float64(len(f.idle)) {
 			break
 		}
 	}
@@ -124,7 +125,7 @@ func (f *fit) tune() {
 		return
 	}
 	best, highest := f.nuisance, math.Inf(-1)
-	for _, f.attendance = range []attendance{everyone, steady, varying} {
+	for _, f.attendance = range []attendance{everyone, constant, varying} {
 		f.presence = make([]float64, f.Snapshots)
 		for t := range f.presence {
 			f.presence[t] = 1 - 0.9*total(f.vector(f.idlers, t))/float64(f.n)
@@ -147,7 +148,7 @@ func (f *fit) tuneDispersion() {
 	weights := slices.Sorted(maps.Keys(pairsOf))
 	f.dispersion, f.burstTerm = 0, 0
 	f.countPairs()
-	best, highest := f.nuisance, f.edgeLikelihood()-f.penalty(f.blocksBySide())
+	best, highest := f.nuisance, f.edgeScore()
 	centre, top := 0.0, math.Inf(-1)
 	for step := 4.0; step > 0.05; step /= 2 {
 		for _, x := range []float64{centre - step, centre, centre + step} {
@@ -157,7 +158,7 @@ func (f *fit) tuneDispersion() {
 				rising, _ := math.Lgamma(float64(w) + 1/f.dispersion)
 				f.burstTerm += pairsOf[w] * (rising - shape + float64(w)*x)
 			}
-			score := f.edgeLikelihood() - f.penalty(f.blocksBySide())
+			score := f.edgeScore()
 			if score > top {
 				centre, top = x, score
 			}

@@ -15,8 +15,8 @@ type candidate struct {
 	icl, bound float64
 	// slack is how far the bound may understate the evidence for blocks that are in doubt:
 	// it ignores how the doubts of neighbours hang together.
-	slack float64
-	faint bool
+	slack         float64
+	faint, steady bool
 	nuisance
 }
 
@@ -31,8 +31,9 @@ type search struct {
 	plain    candidate // with one block, or one on each side
 	rival    candidate // with the most evidence
 	rng      random.Stream
-	most     int // blocks in a result
-	widest   int // blocks on the way to one
+	crew     []*search // that make the attempts, one on each thread
+	most     int       // blocks in a result
+	widest   int       // blocks on the way to one
 }
 
 func newSearch(f *fit) *search {
@@ -55,30 +56,9 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	if s.rival = best; best.blocks == s.Count {
 		return best, ctx.Err()
 	}
-	// A search that keeps finding small gains ends all the same, and sooner if it is costly.
-	rounds := maxRounds
-	if s.Snapshots > 1 {
-		rounds = min(max(2_000_000/len(s.idle), 5), maxRounds)
-	}
-	for i, failures := 0, 0; i < rounds; {
-		attempts := s.attempts(best)
-		if failures >= len(attempts) {
-			break
-		}
-		found, err := s.try(ctx, best, attempts[i%len(attempts)])
-		if err != nil {
-			return best, err
-		}
-		if failures++; s.better(found, best, 0.5+s.margin(best)) {
-			failures = 0
-		}
-		// An attempt that adds many blocks is made again.
-		if failures > 0 || 4*found.blocks <= 5*best.blocks {
-			i++
-		}
-		if s.better(found, best, 0) {
-			best = s.tuned(found)
-		}
+	best, err := s.climb(ctx, best)
+	if err != nil {
+		return best, err
 	}
 	found, err := s.converge(ctx, best)
 	if s.better(found, best, 0) {
@@ -93,6 +73,52 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	return s.filled(best), err
 }
 
+// climb makes attempts until all of them have failed on one candidate.
+func (s *search) climb(ctx context.Context, from candidate) (candidate, error) {
+	// A search that keeps finding gains ends all the same, and sooner if it is costly.
+	rounds := maxRounds
+	if s.Snapshots > 1 {
+		rounds = min(max(2_000_000/len(s.idle), 5), maxRounds)
+	}
+	// The margin rises with each gain that adds no block, since real networks offer such gains without end.
+	for i, growing, strictness := 0, true, 1.0; i < rounds; {
+		list := s.attempts(from)
+		first := i % len(list)
+		list = slices.Concat(list[first:], list[:first])[:min(len(list), rounds-i)]
+		best, gained := from, false
+		// An attempt that has just added many blocks will again, so no other is begun beside it.
+		for o := range s.tryEach(ctx, from, list, growing) {
+			if o.err != nil {
+				return from, o.err
+			}
+			if o.rival.evidence() > s.rival.evidence() {
+				s.rival = o.rival
+			}
+			if s.better(o.found, best, 0) {
+				best = o.found
+			}
+			gained = s.better(best, from, 0.5+strictness*s.margin(from))
+			if growing = gained && 4*best.blocks > 5*from.blocks; !growing {
+				i++
+			}
+			if gained {
+				break
+			}
+		}
+		if best.blocks <= from.blocks {
+			strictness *= 3
+		}
+		if from = s.tuned(best); s.Snapshots > 1 && !s.restless && s.isRestless() {
+			s.plain.restless, from.restless = true, true
+			s.plain, from = s.tuned(s.plain), s.tuned(from)
+			s.rival = from
+		} else if !gained {
+			break
+		}
+	}
+	return from, nil
+}
+
 // margin is a gain too small to keep the search going. Under a test, though, blocks
 // that are slightly wrong count against the model, so a cheap search is more exact.
 func (s *search) margin(c candidate) float64 {
@@ -104,7 +130,7 @@ func (s *search) margin(c candidate) float64 {
 }
 
 func (s *search) converge(ctx context.Context, c candidate) (candidate, error) {
-	s.nuisance = c.nuisance
+	s.resume(c)
 	return s.refine(ctx, slices.Clone(c.labels), 100, 1e-4)
 }
 
@@ -117,9 +143,13 @@ func (s *search) better(a, b candidate, margin float64) bool {
 	return a.blocks <= s.Count && (a.blocks > b.blocks || a.blocks == b.blocks && a.bound > b.bound+margin)
 }
 
+// resume prepares for EM near the candidate. Among a few blocks, a change over time may be
+// all that shows another. Among many, looking for one is most of the work.
+func (s *search) resume(c candidate) { s.nuisance, s.pooled = c.nuisance, c.steady && c.blocks > 4 }
+
 // restore loads a candidate, and returns its ICL.
 func (s *search) restore(c candidate) float64 {
-	s.nuisance = c.nuisance
+	s.resume(c)
 	s.load(c.labels)
 	return s.settle()
 }
@@ -129,13 +159,13 @@ func (s *search) tuned(c candidate) candidate {
 	s.restore(c)
 	s.tune()
 	icl := s.settle()
-	return candidate{labels: c.labels, blocks: s.q, icl: icl, bound: c.bound + icl - c.icl, slack: c.slack, nuisance: s.nuisance}
+	return candidate{labels: c.labels, blocks: s.q, icl: icl, bound: c.bound + icl - c.icl, slack: c.slack, steady: s.steady, nuisance: s.nuisance}
 }
 
 // refine runs EM from the labels, and leaves the fit loaded with those where it stops.
 func (s *search) refine(ctx context.Context, labels []uint32, sweeps int, tolerance float64) (c candidate, err error) {
 	s.load(labels)
-	s.settle()
+	s.settleWithin(1)
 	if err := s.iterate(ctx, sweeps, tolerance); err != nil {
 		return candidate{icl: math.Inf(-1)}, err
 	}
@@ -143,7 +173,7 @@ func (s *search) refine(ctx context.Context, labels []uint32, sweeps int, tolera
 	c.slack = min(0.1*s.entropy, 0.35*s.penalty(s.blocksBySide()))
 	s.load(c.labels)
 	c.icl = s.settle()
-	c.blocks, c.nuisance = s.q, s.nuisance
+	c.blocks, c.steady, c.nuisance = s.q, s.steady, s.nuisance
 	return c, nil
 }
 
@@ -162,11 +192,11 @@ func (s *search) improve(ctx context.Context, labels []uint32, sweeps int) (cand
 		if labels = rename(c.labels); labels == nil {
 			continue
 		}
-		if s.load(labels); s.settle() <= c.icl {
-			s.restore(c)
-			continue
+		s.load(labels)
+		renamed := s.score()
+		if s.load(c.labels); renamed > s.score() {
+			c, err = s.refine(ctx, labels, sweeps, tolerance)
 		}
-		c, err = s.refine(ctx, labels, sweeps, tolerance)
 	}
 	return c, err
 }
@@ -188,5 +218,6 @@ func (s *search) filled(c candidate) candidate {
 		}
 	}
 	c.icl = s.restore(c)
+	c.steady = s.steady
 	return c
 }

@@ -23,6 +23,7 @@ type splitter struct {
 	rowOf, column []int32   // a node's row or column plus 1, or 0
 	rows, columns []int
 	entries       []entry
+	snapshots     int // that the entries come from
 	// By row: the degree, the weight of the paths straight back, and two iterates.
 	degree, back, x, next []float64
 	reach, y              []float64 // by column
@@ -83,6 +84,7 @@ func (s *splitter) split(labels []uint32, q, limit int, c cut) []uint32 {
 // tabulate lists the entries. Square roots even out the noise of counts.
 func (s *splitter) tabulate(members []int) {
 	s.rows, s.columns, s.entries = s.rows[:0], s.columns[:0], s.entries[:0]
+	s.snapshots = members[len(members)-1]/s.n - members[0]/s.n + 1
 	for _, v := range members {
 		u := v % s.n
 		if s.rowOf[u] == 0 {
@@ -121,14 +123,19 @@ func (s *splitter) placeByNeighbours(iterations int) {
 		return
 	}
 	edges := total(s.degree)
-	for c := range s.reach {
-		s.reach[c] = 1 / (s.reach[c] + edges/float64(len(s.columns)))
+	padding, common := edges/float64(len(s.columns)), 0.0
+	for c, degree := range s.reach {
+		s.reach[c] = 1 / (degree + padding)
+		common += degree * degree * s.reach[c]
 	}
 	s.back, s.x = zeros(s.back, len(s.rows)), zeros(s.x, len(s.rows))
 	for _, e := range s.entries {
 		s.back[e.row] += e.weight * e.weight * s.reach[e.column]
+		s.x[e.row] += e.weight * (1 - padding*s.reach[e.column])
 	}
 	for i, u := range s.rows {
+		// What all rows have in common is no noise, and in a dense graph it is nearly all.
+		s.back[i] -= s.x[i] * s.x[i] / (common * float64(s.snapshots))
 		s.x[i] = s.position[u]
 	}
 	s.standardise(edges)

@@ -12,7 +12,7 @@ const (
 	// negligible is the posterior probability below which a block is left out.
 	negligible = 5e-4
 	// hopeless is how far a block's log-likelihood may trail before it is left out.
-	hopeless = 25
+	hopeless = 24
 )
 
 // sweeper is the E step's scratch memory, for the node in hand.
@@ -21,6 +21,7 @@ type sweeper struct {
 	near     [2][][]share // the edges to each block, by way and snapshot
 	loops    []float64
 	logs     []float64 // the log-likelihood of each block
+	evidence []odds
 	idleOdds [][]odds  // the evidence of a node without edges, by snapshot and side
 	tally    []float64 // all zero between uses
 	row      []share
@@ -36,14 +37,16 @@ func (f *fit) sweep(ctx context.Context, rng *random.Stream) (float64, error) {
 		if u*f.Snapshots%1024 < f.Snapshots && ctx.Err() != nil {
 			return 0, ctx.Err()
 		}
+		side := f.sideOf(u)
 		for t := range f.Snapshots {
 			if v := t*f.n + u; f.idle[v] {
-				f.evidence[t] = append(f.evidence[t][:0], f.idleOdds[2*t+int(f.sideOf(u))]...)
+				f.filter(t, f.idleOdds[2*t+int(side)], f.initial)
 			} else {
-				f.evidence[t] = f.odds(f.evidence[t][:0], f.weighEdges(t, v), f.sideOf(u))
+				f.evidence = f.odds(f.evidence[:0], f.weighEdges(t, v), side)
+				f.filter(t, f.evidence, f.initial)
 			}
 		}
-		if f.filter(f.initial); rng == nil {
+		if rng == nil {
 			f.entropy += f.smooth(f.moves)
 		} else {
 			f.draw(f.moves, rng)
@@ -74,14 +77,14 @@ func (f *fit) sweep(ctx context.Context, rng *random.Stream) (float64, error) {
 func (f *fit) prepareSweep() {
 	if snapshots := f.Snapshots; f.loops == nil {
 		f.near, f.loops = [2][][]share{make([][]share, snapshots), make([][]share, snapshots)}, make([]float64, snapshots)
-		f.chain = chain{evidence: make([][]odds, snapshots), belief: make([][]share, snapshots), prior: make([][]float64, snapshots)}
+		f.belief = make([][]state, snapshots)
 		f.idleOdds = make([][]odds, 2*snapshots)
 	}
 	f.logs, f.tally, f.entropy = zeros(f.logs, f.q), zeros(f.tally, f.q), 0
 	clear(f.first)
 	clear(f.idlers)
 	clear(f.moves)
-	f.setTransitions(f.transition, f.q)
+	f.from, f.prior = slices.Collect(slices.Chunk(f.transition, f.q)), zeros(f.prior, f.q)
 	for i := range f.idleOdds {
 		if f.Absences {
 			f.idleOdds[i] = f.odds(f.idleOdds[i][:0], f.vector(f.idling, i/2), uint8(i%2))
@@ -91,21 +94,21 @@ func (f *fit) prepareSweep() {
 
 // weighEdges returns the log-likelihood of each block for node v, given the others.
 func (f *fit) weighEdges(t, v int) []float64 {
-	logs, row := f.logs, f.posterior(v)
+	logs, row, period := f.logs, f.posterior(v), f.period(t)
 	clear(logs)
 	for k := range f.ways {
 		own, far := f.ways[k].scale(v), f.opposite(k).scale(v)
 		addScaled(logs, own, f.vector(f.field[k], t))
 		for _, a := range row {
-			addScaled(logs, -own*far*a.p, f.vector(f.psi[k], t*f.q+a.block))
+			addScaled(logs, -own*far*a.p, f.vector(f.psi[k], period*f.q+a.block))
 		}
 		f.near[k][t], f.loops[t] = f.gather(f.near[k][t][:0], &f.ways[k], v)
 		for _, b := range f.near[k][t] {
-			addScaled(logs, b.p, f.vector(f.eta[k], t*f.q+b.block))
+			addScaled(logs, b.p, f.vector(f.eta[k], period*f.q+b.block))
 		}
 	}
 	if f.loop > 0 {
-		eta, psi, pairs := f.matrix(f.eta[0], t), f.matrix(f.psi[0], t), f.half*f.loop*f.ways[0].scale(v)*f.opposite(0).scale(v)
+		eta, psi, pairs := f.matrix(f.eta[0], period), f.matrix(f.psi[0], period), f.half*f.loop*f.ways[0].scale(v)*f.opposite(0).scale(v)
 		for r := range logs {
 			logs[r] += f.loops[t]*eta[r*(f.q+1)] + pairs*psi[r*(f.q+1)]
 		}
@@ -160,10 +163,13 @@ func (f *fit) odds(dst []odds, logs []float64, side uint8) []odds {
 // so weakly that its part can wait for the next M step, which needs only the sum.
 func (f *fit) updateIdle(t, v int) {
 	idlers := f.vector(f.idlers, t)
+	var likeliest share
 	for _, a := range f.belief[t] {
-		idlers[a.block] += a.p
+		if idlers[a.block] += a.p; a.p > likeliest.p {
+			likeliest = a.share
+		}
 	}
-	f.sure[v] = int32(mode(f.belief[t]))
+	f.sure[v] = int32(likeliest.block)
 }
 
 // update makes the chain's belief the posterior of node v, and returns the change.
@@ -171,7 +177,7 @@ func (f *fit) update(t, v int) (change float64) {
 	row, kept := f.row[:0], 0.0
 	for _, a := range f.belief[t] {
 		if a.p >= negligible {
-			row, kept = append(row, a), kept+a.p
+			row, kept = append(row, a.share), kept+a.p
 		}
 	}
 	old := f.posterior(v)
@@ -210,6 +216,6 @@ func (f *fit) shift(t, v, r int, delta float64) {
 	}
 	edges[r*q+r] += delta * f.loops[t] / f.half
 	for k := range f.ways {
-		addScaled(f.vector(f.field[k], t), delta*f.opposite(k).scale(v), f.vector(f.psi[k], t*q+r))
+		addScaled(f.vector(f.field[k], t), delta*f.opposite(k).scale(v), f.vector(f.psi[k], f.period(t)*q+r))
 	}
 }

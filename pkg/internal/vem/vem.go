@@ -10,6 +10,7 @@ package vem
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -43,9 +44,10 @@ type Problem struct {
 	Bursts bool
 	// Faint keeps more blocks than ICL would, if the edges leave no doubt of them. ICL
 	// charges for every doubt about a node's block, and drops blocks that overlap.
-	Faint bool
-	Count int // the number of blocks, or 0 to choose it
-	Seed  uint64
+	Faint   bool
+	Count   int // the number of blocks, or 0 to choose it
+	Seed    uint64
+	Threads int // no bearing on the result
 }
 
 // Result is a fitted model. Blocks are numbered from 0, and none is empty.
@@ -53,11 +55,14 @@ type Result struct {
 	Blocks []uint32 // the likeliest block of each node of the stacked graph, or Absent
 	Sides  []uint8  // of each block
 	ICL    float64
-	Faint  bool // ICL alone would have chosen fewer blocks
+	// SteadyICL, unless 0, chose the blocks instead. It holds all connectivity constant.
+	SteadyICL float64
+	Faint     bool // ICL alone would have chosen fewer blocks
 	// Dispersion is κ, where a count of mean μ has variance μ + κμ².
 	Dispersion float64
 
-	fit *fit
+	search *search
+	best   candidate
 }
 
 // Fit searches for the blocks of highest ICL or, given their number, of highest
@@ -71,8 +76,14 @@ func Fit(ctx context.Context, p Problem) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.restore(best)
-	return &Result{Blocks: s.withAbsences(best.labels, nil), Sides: s.side, ICL: best.icl, Faint: best.faint, Dispersion: max(best.dispersion, 0), fit: s.fit}, nil
+	r := &Result{Faint: best.faint, Dispersion: max(best.dispersion, 0), search: s}
+	if best.steady {
+		r.SteadyICL = best.icl
+	}
+	best.steady, best.restless = false, true
+	r.best, r.ICL = best, s.restore(best)
+	r.Blocks, r.Sides = s.withAbsences(best.labels, nil), slices.Clone(s.side)
+	return r, nil
 }
 
 // data is what a fit reads and never changes. Tables count ordered pairs, so an

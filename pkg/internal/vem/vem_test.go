@@ -55,6 +55,23 @@ func TestRecoversPlantedBlocks(t *testing.T) {
 	}
 }
 
+// The blocks differ by little beside what all pairs have in common.
+func TestRecoversBlocksOfNearlyCompleteAndHeavyGraphs(t *testing.T) {
+	for _, c := range []struct {
+		space graph.Space
+		size  int
+		means [][]float64
+	}{
+		{graph.Space{}, 70, planted.Means(2, 0.995, 0.85)},
+		{graph.Space{Multi: true}, 15, planted.Means(3, 1e9+1e5, 1e9)},
+	} {
+		g, truth := planted.Graph(c.space, slices.Repeat([]int{c.size}, len(c.means)), c.means, 1)
+		if r := mustFit(t, Problem{Graph: g}); planted.NMI(r.Blocks, truth) < 0.9 {
+			t.Errorf("%v: %d blocks, NMI %.3f", c.space, len(r.Sides), planted.NMI(r.Blocks, truth))
+		}
+	}
+}
+
 func TestDegreeCorrectionLooksPastTheDegrees(t *testing.T) {
 	scales, means := []float64{1, 4, 1, 4}, planted.Means(4, 0, 0)
 	for r := range means {
@@ -222,10 +239,13 @@ func TestMergersGainWhatTheyPromise(t *testing.T) {
 			labels[v] = 2*rapid.Uint32Range(0, 3).Draw(t, "block") + uint32(f.sideOf(v%f.n))
 		}
 		f.load(labels)
-		before, q := f.score(), f.q
+		f.restless = rapid.Bool().Draw(t, "restless")
+		before := f.score()
+		q, steady := f.q, f.steady
 		for _, m := range f.mergers(false) {
 			f.load(merged(labels, q, []merger{m}))
-			if gain := f.score() - before; !(math.Abs(gain-m.gain) < 1e-5) {
+			// A change of mind about steadiness gains more.
+			if gain := f.score() - before; !(math.Abs(gain-m.gain) < 1e-5 || f.steady != steady && gain > m.gain) {
 				t.Fatalf("gained %v, not %v", gain, m.gain)
 			}
 		}

@@ -25,8 +25,12 @@ var Families = []ensemble.Family{{
 	Blank:    func() ensemble.Estimate { return new(Estimate) },
 }}
 
-// maxFitted bounds the nodes times the snapshots of a fit.
-const maxFitted = 20_000_000
+const (
+	// maxFitted bounds the nodes times the snapshots of a fit.
+	maxFitted = 20_000_000
+	// drawSweeps lets Gibbs sampling forget the likeliest paths.
+	drawSweeps = 40
+)
 
 func needs(net *graph.Network, opts ensemble.Options) ([]string, error) {
 	if err := blocks.CheckCount(opts.BlockCount, net.Nodes(), net.Sides != nil); err != nil {
@@ -40,12 +44,11 @@ func needs(net *graph.Network, opts ensemble.Options) ([]string, error) {
 }
 
 func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
-	net := task.Network
-	f := ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
+	net, f := task.Network, frameOf(task.Network)
 	busy, kept := withoutEmptyWindows(net.Graph, f.Nodes)
 	result, err := vem.Fit(ctx, vem.Problem{
 		Graph: busy, Snapshots: len(kept), Sides: net.Sides, Absences: true, Bursts: true, Faint: true,
-		Count: task.Options.BlockCount, Seed: task.Seed,
+		Count: task.Options.BlockCount, Seed: task.Seed, Threads: task.Threads,
 	})
 	if err != nil {
 		return nil, err
@@ -53,14 +56,13 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	if q := len(result.Sides); q*q*f.Timeline.Len() > maxCells {
 		return nil, graph.Invalidf("%d blocks in %d snapshots are too many to keep; use a longer --window, or a lower --block-count", q, f.Timeline.Len())
 	}
-	draw, err := result.Draw(ctx)
+	draw, err := result.Draw(ctx, drawSweeps)
 	if err != nil {
 		return nil, err
 	}
-	e := &Estimate{
-		Initial: draw.Initial, Transitions: draw.Transitions, Presence: make([]float64, f.Timeline.Len()),
-		Paths: pathsOf(draw.Blocks, kept, f), FixedEdges: true, ICL: result.ICL, Faint: result.Faint, Dispersion: result.Dispersion,
-	}
+	e := keeping(draw, net, kept)
+	e.Initial, e.Transitions, e.Presence = draw.Initial, draw.Transitions, make([]float64, f.Timeline.Len())
+	e.ICL, e.SteadyICL, e.Faint, e.Dispersion = result.ICL, result.SteadyICL, result.Faint, result.Dispersion
 	if !slices.Equal(draw.Blocks, result.Blocks) {
 		e.Likeliest = pathsOf(result.Blocks, kept, f)
 	}
@@ -70,13 +72,27 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	if slices.Min(e.Presence) == 1 {
 		e.Presence = nil
 	}
-	if net.Sides != nil {
-		for _, side := range result.Sides {
+	if task.Testing && task.Options.BlockCount == 0 {
+		e.Tested, err = finer(ctx, task, e, result, kept)
+	}
+	return e, err
+}
+
+func frameOf(net *graph.Network) ensemble.Frame {
+	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
+}
+
+// keeping returns the model whose samples keep the drawn paths, and the network's edge counts.
+func keeping(draw *vem.Draw, net *graph.Network, kept []int) *Estimate {
+	f := frameOf(net)
+	e := &Estimate{Paths: pathsOf(draw.Blocks, kept, f), FixedEdges: true}
+	if f.Sides != nil {
+		for _, side := range draw.Sides {
 			e.BlockSides = append(e.BlockSides, int(side))
 		}
 	}
-	e.Connectivity = measure(net.Graph, f, len(e.Initial), stacked(e.Paths))
-	return e, nil
+	e.Connectivity = connectivityOf(net.Graph, f, len(draw.Sides), stacked(e.Paths))
+	return e
 }
 
 // withoutEmptyWindows returns the stack of the snapshots that have an edge, and lists them.
@@ -117,9 +133,9 @@ func stacked(paths [][]int32) []uint32 {
 	return blocks
 }
 
-// measure returns the connectivity of highest likelihood, given the blocks. Where a
+// connectivityOf returns the connectivity of highest likelihood, given the blocks. Where a
 // snapshot has no pairs to tell it by, it is that of all time.
-func measure(g *graph.Graph, f ensemble.Frame, q int, blocks []uint32) Connectivity {
+func connectivityOf(g *graph.Graph, f ensemble.Frame, q int, blocks []uint32) Connectivity {
 	l := layout{Frame: f, q: q}
 	l.arrange(blocks)
 	c := make(Connectivity, f.Timeline.Len())

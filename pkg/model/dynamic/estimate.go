@@ -25,10 +25,14 @@ type Estimate struct {
 	// in each snapshot, and within a block over all time. They are the connectivity's
 	// sufficient statistics, so a test that fixes them owes nothing to its estimate.
 	FixedEdges bool `json:"fixed_edges,omitempty"`
+	// Tested, unless nil, is drawn from in this model's place. It has the same blocks cut
+	// finer, so that those too faint to report do not count against the model.
+	Tested *Estimate `json:"tested,omitempty"`
 
 	// The rest records a fit, and has no bearing on samples.
 	Likeliest  [][]int32 `json:"likeliest_paths,omitempty"`
 	ICL        float64   `json:"icl,omitempty"`
+	SteadyICL  float64   `json:"steady_icl,omitempty"`
 	Faint      bool      `json:"faint,omitempty"`
 	Dispersion float64   `json:"dispersion,omitempty"`
 }
@@ -128,6 +132,10 @@ func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 	if e.Likeliest != nil {
 		traits.Rules = append(traits.Rules, "Where a node's block or presence is uncertain, it is drawn once from its posterior, by the seed.")
 	}
+	if e.Tested != nil {
+		traits.Rules = append(traits.Rules, fmt.Sprintf("The network fits better with these blocks cut into %d, "+
+			"which are too faint to report, so samples keep those; --block-count tests an exact number.", e.Tested.blockCount()))
+	}
 	if e.Paths != nil && slices.Contains(e.Presence, 0) {
 		traits.Rules = append(traits.Rules, "Nobody is present in an empty window, and the paths pause there.")
 	}
@@ -144,6 +152,9 @@ func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 // Partition returns the likeliest paths, and their ICL.
 func (e *Estimate) Partition() ([]uint32, []ensemble.Parameter) {
 	scores := []ensemble.Parameter{{Name: "icl", Value: e.ICL}}
+	if e.SteadyICL != 0 {
+		scores = append(scores, ensemble.Parameter{Name: "steady_icl", Value: e.SteadyICL})
+	}
 	switch {
 	case e.Likeliest != nil:
 		return stacked(e.Likeliest), scores
@@ -155,6 +166,9 @@ func (e *Estimate) Partition() ([]uint32, []ensemble.Parameter) {
 
 // Build returns a model that knows the law of each pair, if the paths are given.
 func (e *Estimate) Build(f ensemble.Frame) (ensemble.Model, error) {
+	if e.Tested != nil {
+		return e.Tested.Build(f)
+	}
 	m := newModel(e, f)
 	edges, pairs := m.expect()
 	if most := float64(graph.MaxEdges); edges > most || !e.FixedEdges && edges > most/2 || edges == 0 {

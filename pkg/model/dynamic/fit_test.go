@@ -53,8 +53,13 @@ func simulate(t testing.TB, e *Estimate, f ensemble.Frame, seed uint64) (g *grap
 
 func mustFit(t testing.TB, g *graph.Graph, f ensemble.Frame, count int, seed uint64) *Estimate {
 	t.Helper()
-	net := &graph.Network{Graph: g, Sides: f.Sides, Timeline: f.Timeline}
-	e, err := fit(context.Background(), ensemble.Task{Network: net, Options: ensemble.Options{BlockCount: count}, Seed: seed, Threads: 1})
+	return mustRun(t, g, f, ensemble.Task{Options: ensemble.Options{BlockCount: count}, Seed: seed, Threads: 1})
+}
+
+func mustRun(t testing.TB, g *graph.Graph, f ensemble.Frame, task ensemble.Task) *Estimate {
+	t.Helper()
+	task.Network = &graph.Network{Graph: g, Sides: f.Sides, Timeline: f.Timeline}
+	e, err := fit(context.Background(), task)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -165,6 +170,30 @@ func TestChoosesTheBlocksAndKeepsTheirNames(t *testing.T) {
 	}
 }
 
+// No snapshot pays for its own connectivity, but together they leave no doubt.
+func TestFindsTheBlocksOfALongThinTimeline(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for a short run")
+	}
+	want, f := chain(0.98, planted.Means(3, 0.15, 0.01)), frame(graph.Space{}, 30, 50)
+	g, truth := simulate(t, want, f, 1)
+	if got := mustFit(t, g, f, 0, 1); got.blockCount() != 3 || got.SteadyICL <= got.ICL || errorsOf(got, want, truth).blocks > 0.1 {
+		t.Errorf("%d blocks, with ICL %v, or %v if steady", got.blockCount(), got.ICL, got.SteadyICL)
+	}
+}
+
+func TestThreadsDoNotChangeAFit(t *testing.T) {
+	want, f := chain(0.8, three), frame(graph.Space{}, 30, 3)
+	want.Presence = []float64{0.8}
+	for seed := range uint64(2) {
+		g, _ := simulate(t, want, f, seed)
+		task := ensemble.Task{Options: ensemble.Options{BlockCount: 3 * int(seed)}, Seed: seed, Threads: 3}
+		if !reflect.DeepEqual(mustRun(t, g, f, task), mustFit(t, g, f, task.Options.BlockCount, seed)) {
+			t.Errorf("seed %d: the fits differ", seed)
+		}
+	}
+}
+
 func TestIsolatedNodesAreNotTakenForAbsent(t *testing.T) {
 	for _, presence := range []float64{1, 0.6} {
 		want, f := chain(1, [][]float64{{0.005}}), frame(graph.Space{}, 400, 2)
@@ -207,7 +236,7 @@ func TestAnySmallNetworkCanBeFitted(t *testing.T) {
 		}
 		g, _ := graph.New(size, f.Space, edges)
 		count := rapid.IntRange(0, f.Nodes).Draw(rt, "count")
-		e, back := mustFit(t, g, f, count, 1), new(Estimate)
+		e, back := mustRun(t, g, f, ensemble.Task{Options: ensemble.Options{BlockCount: count}, Seed: 1, Threads: 1, Testing: true}), new(Estimate)
 		text, err := json.Marshal(e)
 		if err != nil || json.Unmarshal(text, back) != nil || !reflect.DeepEqual(e, back) {
 			rt.Fatalf("%+v does not read back: %v", e, err)

@@ -1,8 +1,6 @@
 package dynamic
 
 import (
-	"math"
-
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
@@ -102,53 +100,4 @@ func (s *sampler) choose(weights []float64, side int, rng *random.Stream) (block
 		}
 	}
 	return block
-}
-
-// scorer remembers E[min(w, X)] for light weights, by snapshot and pair of blocks.
-type scorer struct {
-	solved
-	sampler ensemble.Sampler
-	drawn   graph.Graph
-	minima  [][]float64
-}
-
-func (m solved) Scorer() ensemble.Scorer {
-	return &scorer{solved: m, sampler: m.Sampler(), minima: make([][]float64, m.Timeline.Len()*m.q*m.q)}
-}
-
-func (s *scorer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
-	if dst == nil {
-		dst = &s.drawn
-	}
-	s.sampler.Sample(dst, rng)
-	return s.Overlap(dst)
-}
-
-// Overlap adds whole numbers, so that the order of the edges cannot matter.
-func (s *scorer) Overlap(g *graph.Graph) float64 {
-	const unit = 1 << 32
-	var whole, coarse, fine int64
-	for e := range g.All() {
-		if !s.joinable(e.From, e.To) {
-			continue
-		}
-		x := s.expectedMin(e)
-		w := math.Floor(x)
-		x = (x - w) * unit
-		c := math.Floor(x)
-		whole, coarse, fine = whole+int64(w), coarse+int64(c), fine+int64((x-c)*unit)
-	}
-	return float64(whole) + (float64(coarse)+float64(fine)/unit)/unit
-}
-
-func (s *scorer) expectedMin(e graph.Edge) float64 {
-	t, r, b := s.cellOf(e.From, e.To)
-	if loop := e.From == e.To && s.halved(); loop || e.Weight > 64 {
-		return s.law(t, r, b, loop).ExpectedMin(e.Weight)
-	}
-	known := &s.minima[(t*s.q+r)*s.q+b]
-	for int64(len(*known)) < e.Weight {
-		*known = append(*known, s.law(t, r, b, false).ExpectedMin(int64(len(*known)+1)))
-	}
-	return (*known)[e.Weight-1]
 }

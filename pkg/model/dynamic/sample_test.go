@@ -144,7 +144,7 @@ func TestFixedEdgesConditionTheLaw(t *testing.T) {
 			}
 		}
 		g, _ := graph.New(8, space, edges)
-		e.Connectivity, e.FixedEdges = measure(g, f, 2, blocks), true
+		e.Connectivity, e.FixedEdges = connectivityOf(g, f, 2, blocks), true
 		m := build(t, e, f).(ensemble.Solved)
 		follows(t, m, law, 4)
 		if got := m.Scorer().Overlap(g); math.Abs(got-overlap) > 1e-12 {

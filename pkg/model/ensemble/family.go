@@ -41,6 +41,8 @@ type Task struct {
 	Options Options
 	Seed    uint64
 	Threads int // at least 1
+	// Testing says that the estimate is to be tested against the same network.
+	Testing bool
 	// Parent is nil, or the estimate that the graph was drawn from. A refit may take
 	// tables and a first guess from it, but must end where a fresh fit would.
 	Parent Estimate

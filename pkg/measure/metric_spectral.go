@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/graphspace/graphspace/pkg/internal/sparse"
 )
 
@@ -28,7 +30,8 @@ type spectralEffort struct {
 	exactNodes int // components are exact while they cost no more than one of this size
 	extremes   int // the eigenvalues of largest magnitude that are sought one by one
 	groups     int // of probes, for the density of the rest
-	steps      int
+	steps      int // of the probes, at first
+	mostSteps  int
 	seed       uint64
 	threads    int
 }
@@ -42,7 +45,7 @@ type eigenvalues struct {
 }
 
 func (s spectrum) gauge(scale Scale) gauge {
-	effort := spectralEffort{exactNodes: gaugeExactNodes, extremes: sparse.Lanes, groups: 1, steps: 24, seed: scale.Seed}
+	effort := spectralEffort{exactNodes: gaugeExactNodes, extremes: sparse.Lanes, groups: 1, steps: 24, mostSteps: 24, seed: scale.Seed}
 	g := gauge{size: scale.Nodes, point: func(dst []float64, a *sparse.Matrix) []float64 {
 		e, _ := effort.find(context.Background(), s.of(a)) // only a context can make it fail
 		return e.appendTo(dst, -1)
@@ -54,11 +57,10 @@ func (s spectrum) gauge(scale Scale) gauge {
 }
 
 func (s spectrum) compare(ctx context.Context, both [2]*sparse.Matrix, c Comparison) (Gap, error) {
-	effort := spectralEffort{exactNodes: 2000, extremes: 32, groups: probeGroups, seed: c.Seed, threads: (c.Threads + 1) / 2}
-	// More steps resolve the spikes that cliques and leaves put in a density.
 	stepCost := max(len(both[0].Targets), len(both[1].Targets)) + 12*both[0].Rows()
-	if effort.steps = min(max(120_000_000/stepCost, 48), 320); c.estimate {
-		effort.exactNodes, effort.steps = 0, 48
+	effort := spectralEffort{
+		exactNodes: 2000 * indicator(!c.estimate), extremes: 32, groups: probeGroups, seed: c.Seed, threads: (c.Threads + 1) / 2,
+		steps: 48, mostSteps: min(100_000_000/stepCost, both[0].Rows()/4, 384),
 	}
 	both = [2]*sparse.Matrix{s.of(both[0]), s.of(both[1])}
 	var spectra [2]eigenvalues
@@ -68,31 +70,63 @@ func (s spectrum) compare(ctx context.Context, both [2]*sparse.Matrix, c Compari
 	}); err != nil {
 		return Gap{}, err
 	}
-	var squares replicates
-	var a, b []float64
-	for without := range squares {
-		a, b = spectra[0].appendTo(a[:0], without), spectra[1].appendTo(b[:0], without)
-		squares[without] = sparse.SquaredDistance(a, b)
-	}
 	if spectra[0].unknown+spectra[1].unknown == 0 {
-		return Gap{Distance: math.Sqrt(squares[probeGroups])}, nil
+		return Gap{Distance: math.Sqrt(sparse.SquaredDistance(spectra[0].known, spectra[1].known))}, nil
 	}
-	gap := squares.root(2, effort.describe(s.name))
-	// What the second half of the steps changed, more steps might change again.
-	a, b = spectra[0].resolved(effort.steps/2).appendTo(a[:0], -1), spectra[1].resolved(effort.steps/2).appendTo(b[:0], -1)
-	gap.StandardError = math.Hypot(gap.StandardError, math.Sqrt(squares[probeGroups])-math.Sqrt(sparse.SquaredDistance(a, b)))
 	// The eigenvalues move no farther than the entries do (Hoffman and Wielandt).
-	var most float64
-	for _, change := range both[0].Plus(both[1].Map(negated)).Values {
-		most += change * change
-	}
-	most = math.Sqrt(most)
+	most := math.Sqrt(squaredLength(both[0].Plus(both[1].Map(negated)).Values))
 	// A density does not show each eigenvalue's own jitter, which grows with the
 	// change in the entries until it is about the gap to the next.
-	jitter := 2 * min(most, max(spectra[0].width(), spectra[1].width())) / math.Sqrt(float64(len(a)))
-	gap.Distance = min(gap.Distance, most)
-	gap.StandardError = min(math.Hypot(gap.StandardError, math.Hypot(gap.Distance, jitter)-gap.Distance), most)
-	return gap, nil
+	jitter := 2 * min(most, max(spectra[0].width(), spectra[1].width())) / math.Sqrt(float64(both[0].Rows()))
+	gap, err := effort.converge(ctx, &spectra, jitter, c.Threads)
+	return Gap{Distance: min(gap.Distance, most), StandardError: min(gap.StandardError, most), Method: effort.describe(s.name)}, err
+}
+
+// converge doubles the steps, which resolves the spikes that cliques and leaves put in
+// a density, until that matters little or the effort is spent.
+func (f spectralEffort) converge(ctx context.Context, spectra *[2]eigenvalues, jitter float64, threads int) (Gap, error) {
+	coarse := shifts(spectra[0].resolved(f.steps/2), spectra[1].resolved(f.steps/2), -1)
+	for {
+		var squares replicates
+		var fine []float64
+		for without := range squares {
+			fine = shifts(spectra[0], spectra[1], without)
+			squares[without] = squaredLength(fine)
+		}
+		gap, length := squares.root(2, ""), math.Sqrt(squares[probeGroups])
+		gap.StandardError = math.Hypot(gap.StandardError, math.Hypot(gap.Distance, jitter)-gap.Distance)
+		// What the last doubling changed, more steps might change again. Shifts that moved
+		// count even if their length did not, which may be chance.
+		unresolved := math.Abs(length-math.Sqrt(squaredLength(coarse))) + math.Sqrt(length*length+sparse.SquaredDistance(fine, coarse)) - length
+		if f.lastSteps() || unresolved <= max(gap.StandardError/2, length/100) {
+			gap.StandardError = math.Hypot(gap.StandardError, unresolved)
+			return gap, nil
+		}
+		coarse, f.steps = fine, 2*f.steps
+		if err := tryEach(threads, 2, func(i int) error {
+			err := tryEach(f.threads, len(spectra[i].probed), func(group int) error {
+				return spectra[i].probed[group].Extend(ctx, f.steps, f.lastSteps())
+			})
+			spectra[i] = spectra[i].resolved(f.steps)
+			return err
+		}); err != nil {
+			return Gap{}, err
+		}
+	}
+}
+
+func (f spectralEffort) lastSteps() bool { return 2*f.steps > f.mostSteps }
+
+// shifts returns how far each eigenvalue of a is from b's, leaving out one group of probes or none.
+func shifts(a, b eigenvalues, without int) []float64 {
+	return floats.SubTo(make([]float64, len(a.known)+a.unknown), a.appendTo(nil, without), b.appendTo(nil, without))
+}
+
+func squaredLength(x []float64) (sum float64) {
+	for _, y := range x {
+		sum += y * y
+	}
+	return sum
 }
 
 func negated(_, _ int, x float64) float64 { return -x }
@@ -125,12 +159,14 @@ func (f spectralEffort) find(ctx context.Context, m *sparse.Matrix) (e eigenvalu
 			budget -= cube(len(nodes))
 		}
 		switch {
-		case ctx.Err() != nil:
-			return e, ctx.Err()
 		case len(nodes) == 1:
 			e.known = append(e.known, m.At(int(nodes[0]), int(nodes[0])))
 		case budget >= 0:
-			e.known = append(e.known, m.Sub(nodes, nodes).Eigenvalues()...)
+			values, err := m.Sub(nodes, nodes).Eigenvalues(ctx)
+			if err != nil {
+				return e, err
+			}
+			e.known = append(e.known, values...)
 		default:
 			large = append(large, nodes...)
 		}
@@ -163,14 +199,14 @@ func (f spectralEffort) estimate(ctx context.Context, e *eigenvalues, m *sparse.
 	}
 	e.known, e.unknown = append(e.known, extremes.Values...), len(nodes)-len(extremes.Values)
 	e.probed = make([]*sparse.Quadrature, f.groups)
-	return tryEach(f.threads, f.groups, func(group int) (err error) {
+	return tryEach(f.threads, f.groups, func(group int) error {
 		probes := sparse.NewBlock(len(nodes))
 		for i, u := range nodes {
 			probes[i] = sparse.Signs(probeStream(f.seed, int(u)).Uint64() >> (group * sparse.Lanes))
 		}
 		extremes.Remove(probes)
-		e.probed[group], err = m.Quadrature(ctx, probes, f.steps)
-		return err
+		e.probed[group] = m.Quadrature(probes)
+		return e.probed[group].Extend(ctx, f.steps, f.lastSteps())
 	})
 }
 

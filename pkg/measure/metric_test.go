@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func gapBy(t rapid.TB, name string, a, b *graph.Graph, c Comparison) Gap {
@@ -175,6 +176,19 @@ func TestEstimatesLieWithinTheirErrors(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// A binary tree's density is all spikes, which the first steps blur.
+func TestSpikesAreResolvedOrCountedInTheError(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
+	tree := metricShape{edges: func(u, _ int, _ *random.Stream, add func(u, v int, weight int64)) { add(u, u/2, 1) }}
+	a, b := tree.draw(400, 1, 0), tree.draw(400, 2, 0.3)
+	exact, got := gapBy(t, "spectral", a, b, Comparison{}), gapBy(t, "spectral", a, b, Comparison{Seed: 1, estimate: true})
+	if miss := math.Abs(got.Distance - exact.Distance); !(miss < 3*got.StandardError && got.StandardError < 0.06*exact.Distance) {
+		t.Errorf("estimated %+v, but it is %v", got, exact.Distance)
 	}
 }
 

@@ -3,75 +3,83 @@ package sparse
 import (
 	"context"
 	"math"
-	"slices"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/lapack/gonum"
 )
 
 // Eigenvalues returns all those of a symmetric matrix, ascending, in time n³.
-func (m *Matrix) Eigenvalues() []float64 {
-	dense := mat.NewSymDense(m.Rows(), nil)
-	for u := range m.Rows() {
+//
+// Householder's reflections make it tridiagonal, from the last row up. Each is applied
+// in the pass that prepares the next, which is three times as fast as gonum's Dsytrd.
+func (m *Matrix) Eigenvalues(ctx context.Context) ([]float64, error) {
+	n := m.Rows()
+	lower, negligible := make([]float64, Packed(n, 0)), 0.0
+	for u := range n {
 		targets, values := m.Row(u)
 		for i, v := range targets {
-			dense.SetSym(u, int(v), values[i])
+			lower[Packed(u, int(v))], negligible = values[i], max(negligible, 1e-20*math.Abs(values[i]))
 		}
 	}
-	var e mat.EigenSym
-	if !e.Factorize(dense, false) {
+	diagonal, beside := make([]float64, n), make([]float64, n)
+	v, w, p := make([]float64, n), make([]float64, n), make([]float64, n) // vwᵀ + wvᵀ is still to be taken off
+	for k := n - 1; k >= 0; k-- {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		row := lower[Packed(k, 0):][:k+1]
+		for j := range row {
+			row[j] -= v[k]*w[j] + w[k]*v[j]
+		}
+		u := row[:k]
+		diagonal[k], beside[k] = row[k], reflector(u, negligible)
+		var half float64
+		for i := range u {
+			p[i] = updateRow(lower[Packed(i, 0):][:i+1], v, w, u, p)
+		}
+		for i, x := range u {
+			half += x * p[i] / 2
+		}
+		for i, x := range u {
+			v[i], w[i] = x, p[i]-half*x
+		}
+	}
+	if n > 1 && !(gonum.Implementation{}).Dsterf(n, diagonal, beside[1:]) {
 		panic("sparse: a matrix is not finite")
 	}
-	return e.Values(nil)
+	return diagonal, nil
 }
 
-// Deflation is some eigenvalues of a symmetric matrix, with their vectors.
-type Deflation struct {
-	Values  []float64
-	vectors []Block // 0 where they did not converge
+// reflector replaces x by the u for which I − uuᵀ sends x along the last axis, and returns where to.
+func reflector(x []float64, negligible float64) float64 {
+	var square float64
+	for _, y := range x {
+		square += y * y
+	}
+	if square <= negligible*negligible { // reflecting rounding errors would shrink them until they underflow
+		clear(x)
+		return 0
+	}
+	last := &x[len(x)-1]
+	length := math.Copysign(math.Sqrt(square), *last)
+	*last += length
+	scale := 1 / math.Sqrt(length**last)
+	for i := range x {
+		x[i] *= scale
+	}
+	return -length
 }
 
-// Deflate finds eigenvalues of largest magnitude, so many at most, of a subspace's
-// symmetric matrix. It leaves out those that lie too close to others to converge.
-// The subspace is then used up.
-func (s *Subspace) Deflate(ctx context.Context, most int) (Deflation, error) {
-	for s.Widen(most); !s.Resolved(1.05 * s.Values[len(s.Values)-1]); {
-		if err := s.Refine(ctx); err != nil {
-			return Deflation{}, err
-		}
+// updateRow takes vwᵀ + wvᵀ off a row of the lower triangle. Of the matrix's product
+// with u, it adds to p the terms for the earlier rows, and returns those for its own.
+func updateRow(row, v, w, u, p []float64) (sum float64) {
+	i := len(row) - 1
+	vi, wi, ui := v[i], w[i], u[i]
+	row[i] -= 2 * vi * wi
+	sum = row[i] * ui
+	v, w, u, p = v[:i], w[:i], u[:i], p[:i]
+	for j, x := range row[:i] {
+		x -= vi*w[j] + wi*v[j]
+		row[j], sum, p[j] = x, sum+x*u[j], p[j]+x*ui
 	}
-	// A singular vector may mix the eigenvectors of λ and −λ.
-	values, rotation := eigen(s.gram(s.Right, s.Left()))
-	s.Right = s.rotated(s.Right, rotation)
-	d := Deflation{vectors: s.Right}
-	for i, image := range s.Left() {
-		var kept [Lanes]float64
-		for l, square := range dot(image, image) {
-			if value := values[i*Lanes+l]; square < value*value*(1+1e-3) && math.Abs(value) > 1e-6*s.Values[0] {
-				d.Values, kept[l] = append(d.Values, value), 1
-			}
-		}
-		d.vectors[i].mix(kept, all(0), image)
-	}
-	slices.Sort(d.Values)
-	return d, nil
-}
-
-// Remove makes the vectors of x orthogonal to the eigenvectors.
-func (d Deflation) Remove(x Block) {
-	parts := NewBlock(Lanes)
-	var sum [Lanes]float64
-	for _, vectors := range d.vectors {
-		clear(parts)
-		for u := range x {
-			for l, element := range &vectors[u] {
-				for k, y := range &x[u] {
-					parts[l][k] -= element * y
-				}
-			}
-		}
-		for u := range x {
-			combine(&sum, counting[:Lanes], vectors[u][:], parts)
-			scaleAndAdd(&x[u], 1, &sum)
-		}
-	}
+	return sum
 }

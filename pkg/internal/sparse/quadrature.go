@@ -15,46 +15,54 @@ type Band struct{ Low, High, Mass float64 }
 
 // Quadrature holds the Lanczos recurrences of a block of probes.
 type Quadrature struct {
-	masses            [Lanes]float64
-	diagonals, beside [Lanes][]float64
+	m                        *Matrix
+	x, previous              Block
+	steps                    int
+	masses, squares, largest [Lanes]float64
+	diagonals, beside        [Lanes][]float64
 }
 
-// Quadrature takes so many steps on a symmetric matrix. It uses up the probes.
-func (m *Matrix) Quadrature(ctx context.Context, probes Block, steps int) (*Quadrature, error) {
-	x, previous, product := probes, NewBlock(len(probes)), NewBlock(len(probes))
-	masses := dot(x, x)
-	squares := masses
-	var diagonals, beside [Lanes][]float64
-	var largest [Lanes]float64
-	for step := range steps {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		var scales, back [Lanes]float64
-		for l, square := range squares {
-			// A lane ends, and is 0 from then on, when its probe spans no more eigenvalues.
-			if length := math.Sqrt(square); length > 1e-7*largest[l] {
-				scales[l], back[l] = 1/length, -length
-			}
-		}
-		x.mix(scales, all(0), x)
-		m.Mul(product, x)
-		previous.mix(back, all(1), product)
-		means := dot(x, previous)
-		for l, mean := range means {
-			back[l] = -mean
-		}
-		previous.mix(all(1), back, x)
-		x, previous = previous, x
-		squares = dot(x, x)
-		for l, square := range squares {
-			if scales[l] > 0 && len(diagonals[l]) == step {
-				diagonals[l], beside[l] = append(diagonals[l], means[l]), append(beside[l], math.Sqrt(square))
-				largest[l] = max(largest[l], math.Abs(means[l]), math.Sqrt(square))
-			}
+// Quadrature starts on a symmetric matrix. It uses up the probes.
+func (m *Matrix) Quadrature(probes Block) *Quadrature {
+	masses := dot(probes, probes)
+	return &Quadrature{m: m, x: probes, previous: NewBlock(len(probes)), masses: masses, squares: masses}
+}
+
+// Extend goes on until so many steps have been taken. If they are the last, it frees its vectors.
+func (q *Quadrature) Extend(ctx context.Context, steps int, last bool) error {
+	for product := NewBlock(len(q.x)); q.steps < steps && ctx.Err() == nil; q.steps++ {
+		q.step(product)
+	}
+	if last {
+		q.x, q.previous = nil, nil
+	}
+	return ctx.Err()
+}
+
+func (q *Quadrature) step(product Block) {
+	var scales, back [Lanes]float64
+	for l, square := range q.squares {
+		// A lane ends, and is 0 from then on, when its probe spans no more eigenvalues.
+		if length := math.Sqrt(square); length > 1e-7*q.largest[l] {
+			scales[l], back[l] = 1/length, -length
 		}
 	}
-	return &Quadrature{masses, diagonals, beside}, nil
+	x, next := q.x, q.previous
+	x.mix(scales, all(0), x)
+	q.m.Mul(product, x)
+	next.mix(back, all(1), product)
+	means := dot(x, next)
+	for l, mean := range means {
+		back[l] = -mean
+	}
+	next.mix(all(1), back, x)
+	q.x, q.previous, q.squares = next, x, dot(next, next)
+	for l, square := range q.squares {
+		if scales[l] > 0 && len(q.diagonals[l]) == q.steps {
+			q.diagonals[l], q.beside[l] = append(q.diagonals[l], means[l]), append(q.beside[l], math.Sqrt(square))
+			q.largest[l] = max(q.largest[l], math.Abs(means[l]), math.Sqrt(square))
+		}
+	}
 }
 
 // Bands returns how the probes' squared length is spread over the eigenvalues, as

@@ -1,6 +1,7 @@
 package sparse_test
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"testing"
@@ -52,8 +53,8 @@ func TestQuadratureGivesTheSpectrumOfARing(t *testing.T) {
 	m := adjacency(n, n, func(i int) (int, int, int64) { return i, (i + 1) % n, 1 })
 	probes := sparse.NewBlock(n)
 	probes[0][0] = 1 // every node of a ring sees the whole spectrum alike
-	q, err := m.Quadrature(t.Context(), probes, 48)
-	if err != nil {
+	q := m.Quadrature(probes)
+	if err := cmp.Or(q.Extend(t.Context(), 20, false), q.Extend(t.Context(), 48, true)); err != nil {
 		t.Fatal(err)
 	}
 	for i, got := range sparse.AppendQuantiles(nil, q.Bands(48), n) {

@@ -17,7 +17,7 @@ const profileSteps = 4_000_000
 // ready for Reset, and it is not safe for concurrent use.
 type Profile struct {
 	view   View
-	links  adjacency // without repeats
+	links  graph.Adjacency // without repeats
 	search search
 	reach  distances
 	marks  []uint32
@@ -40,13 +40,13 @@ func (c *Counts) add(value int, pairs int64) {
 // Reset points the profile at g.
 func (p *Profile) Reset(g *graph.Graph) {
 	p.view.Reset(g)
-	p.links.mirror(g, p.view.simple())
+	p.view.mirror(&p.links)
 	if p.marks = zeroed(p.marks, g.Nodes()); !g.Space.Directed {
 		return
 	}
-	offsets, targets, kept := p.links.offsets, p.links.targets, uint32(0)
+	offsets, targets, kept := p.links.Offsets, p.links.Targets, uint32(0)
 	for u := range uint32(g.Nodes()) {
-		row := p.links.row(u)
+		row := p.links.Row(u)
 		offsets[u] = kept
 		for _, w := range row {
 			if p.marks[w] != u+1 {
@@ -85,17 +85,17 @@ func (p *Profile) SharedPartners(linked bool) (c Counts) {
 	steps := 0
 	for u := range scattered(len(p.marks)) {
 		found := p.found[:0]
-		for _, v := range p.links.row(u) {
-			for _, w := range p.links.row(v) {
+		for _, v := range p.links.Row(u) {
+			for _, w := range p.links.Row(v) {
 				if p.marks[w]++; p.marks[w] == 1 {
 					found = append(found, w)
 				}
 			}
-			steps += len(p.links.row(v))
+			steps += len(p.links.Row(v))
 		}
 		others := found
 		if linked {
-			others = p.links.row(u)
+			others = p.links.Row(u)
 		}
 		for _, w := range others {
 			if w != u {
@@ -116,7 +116,7 @@ func (p *Profile) SharedPartners(linked bool) (c Counts) {
 func (p *Profile) Distances() (c Counts) {
 	nodes, s, steps := len(p.marks), &p.search, 0
 	// Where paths are long, every source costs a pass over the edges.
-	width := min(max(8*profileSteps/max(len(p.links.targets), 1), 8), 64)
+	width := min(max(8*profileSteps/max(len(p.links.Targets), 1), 8), 64)
 	p.reach = zeroed(p.reach, nodes)
 	s.start(nodes)
 	frontier := s.frontier[:0]
@@ -132,12 +132,12 @@ func (p *Profile) Distances() (c Counts) {
 		for distance := 0; len(frontier) > 0; distance++ {
 			var pairs int
 			for _, f := range frontier {
-				pairs, steps = pairs+bits.OnesCount64(f.sources), steps+len(p.links.row(f.node))
+				pairs, steps = pairs+bits.OnesCount64(f.sources), steps+len(p.links.Row(f.node))
 			}
 			if distance > 0 {
 				c.add(distance, int64(pairs))
 			}
-			frontier = s.settle(p.reach, s.spread(p.links, frontier), uint64(distance+1))
+			frontier = s.settle(p.reach, s.spread(&p.links, frontier), uint64(distance+1))
 		}
 		if steps > profileSteps {
 			break

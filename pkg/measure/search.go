@@ -30,15 +30,11 @@ func source(i, nodes int) uint32 {
 	return uint32(start + product(uint64(i+1)*goldenRatio, end-start).hi)
 }
 
-// adjacency lists the nodes one step from each node. Repeats do no harm.
-type adjacency struct{ offsets, targets []uint32 }
-
-func (a *adjacency) row(u uint32) []uint32 { return a.targets[a.offsets[u]:a.offsets[u+1]] }
-
-// mirror lists each pair of g under both its ends.
-func (a *adjacency) mirror(g *graph.Graph, simple *simpleDegrees) {
+// mirror sets a to list each pair of the view's graph under both its ends, but for loops.
+func (v *View) mirror(a *graph.Adjacency) {
+	g, simple := v.graph, v.simple()
 	// Row u fills from its end, which leaves offsets[u] at its start.
-	offsets, targets := graph.Resize(a.offsets, g.Nodes()+1), graph.Resize(a.targets, 2*int(simple.pairs))
+	offsets, targets := graph.Resize(a.Offsets, g.Nodes()+1), graph.Resize(a.Targets, 2*int(simple.pairs))
 	var end uint32
 	for u, d := range simple.total {
 		end += d
@@ -56,7 +52,7 @@ func (a *adjacency) mirror(g *graph.Graph, simple *simpleDegrees) {
 		}
 		offsets[u] = own
 	}
-	*a = adjacency{offsets, targets}
+	*a = graph.Adjacency{Offsets: offsets, Targets: targets}
 }
 
 // reach sums up the shortest paths to one node from the other sources.
@@ -67,8 +63,8 @@ type distances []reach
 
 func (v *View) undirectedDistances() distances {
 	if v.mustBuild(formUndirectedDistances) {
-		v.bothWays.mirror(v.graph, v.simple())
-		v.undirected = v.search.run(v.undirected, v.bothWays)
+		v.mirror(&v.bothWays)
+		v.undirected = v.search.run(v.undirected, &v.bothWays)
 	}
 	return v.undirected
 }
@@ -79,7 +75,7 @@ func (v *View) directedDistances() distances {
 		return v.undirectedDistances()
 	}
 	if v.mustBuild(formDirectedDistances) {
-		v.directed = v.search.run(v.directed, adjacency{v.graph.Offsets, v.graph.Targets})
+		v.directed = v.search.run(v.directed, &graph.Adjacency{Offsets: v.graph.Offsets, Targets: v.graph.Targets})
 	}
 	return v.directed
 }
@@ -111,8 +107,8 @@ func (s *search) start(n int) {
 	}
 }
 
-func (s *search) run(dst distances, a adjacency) distances {
-	n := max(len(a.offsets)-1, 0)
+func (s *search) run(dst distances, a *graph.Adjacency) distances {
+	n := max(len(a.Offsets)-1, 0)
 	dst = zeroed(dst, n)
 	s.start(n)
 	for first, count := 0, sourceCount(n); first < count; first += 64 {
@@ -131,12 +127,12 @@ func (s *search) run(dst distances, a adjacency) distances {
 
 // spread passes each wave to its neighbours, and returns nodes among which are
 // all that got one.
-func (s *search) spread(a adjacency, frontier []wave) []uint32 {
+func (s *search) spread(a *graph.Adjacency, frontier []wave) []uint32 {
 	arrived, touched := s.arrived, s.touched
 	// Looking at every node, in order, is cheaper than listing many.
 	if len(frontier) > len(arrived)/8 {
 		for _, f := range frontier {
-			for _, w := range a.row(f.node) {
+			for _, w := range a.Row(f.node) {
 				arrived[w] |= f.sources
 			}
 		}
@@ -144,7 +140,7 @@ func (s *search) spread(a adjacency, frontier []wave) []uint32 {
 	}
 	count := 0
 	for _, f := range frontier {
-		for _, w := range a.row(f.node) {
+		for _, w := range a.Row(f.node) {
 			touched[count] = w
 			count += indicator(arrived[w] == 0)
 			arrived[w] |= f.sources

@@ -30,7 +30,7 @@ type View struct {
 	triads       triadCensus
 	components   components
 	tarjan       tarjan
-	bothWays     adjacency
+	bothWays     graph.Adjacency
 	search       search
 	undirected   distances
 	directed     distances

@@ -36,9 +36,9 @@ func (j *Job) packedSize() int64 {
 func (j *Job) poolable() int { return int(max(poolSize/j.packedSize(), 2)) }
 
 // batch is how many graphs are scored together against a pool of so many references.
-// At six references to a graph, reading the pool costs less than the quickest draw.
+// Under six references to a graph, reading the pool costs less than the quickest draw.
 func (j *Job) batch(references int) int {
-	return int(max(min(int64(references/6), batchSize/j.packedSize(), 256), 1))
+	return int(max(min(int64(references/6+6), batchSize/j.packedSize(), 256), 1))
 }
 
 // worthReading is the fewest graphs that take as long to draw as a pool does to read.
@@ -46,7 +46,7 @@ func (j *Job) worthReading(references int) int {
 	if j.isChain() {
 		references /= 16
 	}
-	return ceilDiv(j.batch(references), 2)
+	return min(references/12+1, j.batch(references))
 }
 
 // poolOf keeps two pools, so that threads can pass from one range to the next

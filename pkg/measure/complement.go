@@ -1,10 +1,6 @@
 package measure
 
-import (
-	"math/bits"
-
-	"github.com/graphspace/graphspace/pkg/graph"
-)
+import "math/bits"
 
 // Heavy weights make a model's samples nearly complete, however sparse the observed
 // graph is. Their subgraphs are counted from those of the few pairs that they lack.
@@ -35,7 +31,7 @@ func (v *View) viewGaps(m *bitMatrix, directed bool) {
 		v.gaps = NewView(nil)
 	}
 	g := v.gaps.graph
-	g.Space.Directed, g.Offsets, g.Targets = directed, append(graph.Resize(g.Offsets, m.nodes+1)[:0], 0), g.Targets[:0]
+	g.Space.Directed, g.Offsets, g.Targets = directed, zeroed(g.Offsets, m.nodes+1), g.Targets[:0]
 	for u := range m.nodes {
 		first := u * indicator(!directed)
 		for k := first / 64; k < m.strips; k++ {
@@ -45,7 +41,7 @@ func (v *View) viewGaps(m *bitMatrix, directed bool) {
 				}
 			}
 		}
-		g.Offsets = append(g.Offsets, uint32(len(g.Targets)))
+		g.Offsets[u+1] = uint32(len(g.Targets))
 	}
 	v.gaps.Reset(g)
 }

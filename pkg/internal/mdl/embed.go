@@ -41,13 +41,11 @@ func (s *searcher) embed(steps int, flow bool) []spin {
 	var echo float32
 	for step := 0; step < steps && !s.stopped(); step++ {
 		inParallel(n, s.threads, func(first, end int) {
-			for u := first; u < end; u++ {
-				next[u] = s.field(uint32(u), now, flow)
-				next[u].add(&last[u], -echo*float32(len(s.row(uint32(u)))))
-			}
+			s.fields(first, end, now, next, flow)
 		})
 		clear(means)
 		for u, r := range s.blockOf {
+			next[u].add(&last[u], -echo*float32(len(s.row(uint32(u)))))
 			means[r].add(&next[u], 1)
 		}
 		var response, steady float64
@@ -68,27 +66,35 @@ func (s *searcher) embed(steps int, flow bool) []spin {
 	return now
 }
 
-// field sums the spins of a node's neighbours. A flow turns them a quarter, one
-// way for arcs that leave and the other for those that enter.
-func (s *searcher) field(u uint32, spins []spin, flow bool) (x spin) {
+// fields sums, for a range of nodes, the spins of their neighbours. A flow turns
+// them a quarter, one way for arcs that leave and the other for those that enter.
+func (s *searcher) fields(first, end int, spins, sums []spin, flow bool) {
+	const batch = 32 // nodes whose neighbours are fetched in one loop, so that the cache misses overlap
 	var flip uint32
 	if flow {
 		flip = s.shift
 	}
-	if s.weights == nil {
-		x = sumCodes(s.codes, s.row(u), s.shift, flip)
-	} else {
-		for i, arc := range s.row(u) {
-			x.add(&spins[arc>>s.shift], float32(s.weight(u, i)*(1-2*int64(arc&flip))))
+	var fetched, rest []code
+	for u := uint32(first); int(u) < end; u++ {
+		var x spin
+		if arcs := s.row(u); s.weights != nil {
+			for i, arc := range arcs {
+				x.add(&spins[arc>>s.shift], float32(s.weight(u, i)*(1-2*int64(arc&flip))))
+			}
+		} else {
+			if len(rest) == 0 {
+				fetched = fetchCodes(fetched, s.codes, s.arcs[s.offsets[u]:s.offsets[min(int(u)+batch, end)]], s.shift, flip)
+				rest = fetched
+			}
+			x, rest = sumCodes(rest[:len(arcs)]), rest[len(arcs):]
 		}
+		if flow {
+			x = spin{-x[1], x[0], -x[3], x[2], -x[5], x[4], -x[7], x[6]}
+		} else if loops := s.nodes[u].loops; loops > 0 {
+			x.add(&spins[u], 2*float32(loops))
+		}
+		sums[u] = x
 	}
-	if flow {
-		return spin{-x[1], x[0], -x[3], x[2], -x[5], x[4], -x[7], x[6]}
-	}
-	if loops := s.nodes[u].loops; loops > 0 {
-		x.add(&spins[u], 2*float32(loops))
-	}
-	return x
 }
 
 // inParallel shares the range from 0 to n among threads, if it is long enough to repay them.

@@ -21,10 +21,14 @@ const (
 )
 
 // budget is the work after which no more improvements are tried. A large graph
-// gets less for each arc, since its blocks are clearer.
+// gets less for each arc, since its blocks are clearer. Degrees make each step dearer.
 func budget(net *network) int64 {
 	size := int64(len(net.arcs) + 2*len(net.nodes))
-	return max(1000*size+1500*min(size, 100_000), 6e6)
+	extra := int64(300)
+	if net.corrected {
+		extra = 1500
+	}
+	return max(1000*size+extra*min(size, 100_000), 6e6)
 }
 
 // Problem is a graph to partition. It is sorted, and has an edge.
@@ -40,16 +44,17 @@ type Problem struct {
 // searcher is a partition, with what it takes to improve it.
 type searcher struct {
 	*state
-	ctx     context.Context
-	rng     random.Stream
-	count   int // the blocks that there must be, or 0
-	threads int
-	budget  int64    // of work
-	order   []uint32 // of a sweep
-	rivals  []uint32 // each node's second choice of block
-	rests   []uint8  // sweeps until each node's next visit
-	clumpy  bool     // moving pieces is of use, or too cheap to matter
-	best    snapshot // since the last fresh start
+	ctx      context.Context
+	rng      random.Stream
+	count    int // the blocks that there must be, or 0
+	threads  int
+	budget   int64    // of work
+	deadline int64    // the budget, or more while much is being saved
+	order    []uint32 // of a sweep
+	rivals   []uint32 // each node's second choice of block
+	rests    []uint8  // sweeps until each node's next visit
+	clumpy   bool     // moving pieces is of use, or too cheap to matter
+	best     snapshot // since the last fresh start
 
 	// Scratch memory. The marks are 0 between uses.
 	before              snapshot
@@ -66,7 +71,7 @@ func newSearcher(ctx context.Context, p Problem) *searcher {
 	net, n := newNetwork(p), p.Graph.Nodes()
 	s := &searcher{
 		state: newState(net), ctx: ctx, rng: random.For(p.Seed, random.Fitting, 0), count: min(p.Count, maxBlocks), threads: p.Threads,
-		budget: budget(net), clumpy: len(net.arcs) < 100_000,
+		budget: budget(net), deadline: budget(net), clumpy: len(net.arcs) < 100_000,
 		order: make([]uint32, n), rivals: graph.Make[uint32](n), rests: make([]uint8, n), marks: graph.Make[float32](n << net.shift),
 	}
 	for u := range s.order {
@@ -116,7 +121,9 @@ func (s *searcher) run(coarsest *snapshot) snapshot {
 		s.restore(coarsest)
 		s.best.length = math.Inf(1)
 		s.record()
-		s.begin(start)
+		if s.begin(start, coarsest); start == 0 {
+			s.extend(0.5)
+		}
 		s.improve()
 		if s.best.length < best.length-sameLength {
 			best, s.best, agreed = s.best, best, 1
@@ -125,6 +132,11 @@ func (s *searcher) run(coarsest *snapshot) snapshot {
 		}
 	}
 	return best
+}
+
+// extend leaves at least a share of the budget to be spent, up to four budgets in all.
+func (s *searcher) extend(share float64) {
+	s.deadline = min(max(s.deadline, s.work+int64(share*float64(s.budget))), 4*s.budget)
 }
 
 func (s *searcher) stopped() bool { return s.ctx.Err() != nil }

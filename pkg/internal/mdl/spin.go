@@ -59,14 +59,21 @@ func (x *spin) encode() (c code) {
 	return c
 }
 
-// sumCodes adds up the spins at the ends of the arcs, with a minus sign where an
-// arc has the flip bit. It adds four components at once, in lanes of 16 bits.
-func sumCodes(codes []code, arcs []uint32, shift, flip uint32) (sum spin) {
+// fetchCodes returns the spins at the ends of the arcs, negated where an arc has the flip bit.
+func fetchCodes(dst, codes []code, arcs []uint32, shift, flip uint32) []code {
+	dst = slices.Grow(dst[:0], len(arcs))[:len(arcs)]
+	for i, arc := range arcs {
+		dst[i] = codes[arc>>(shift&1)] ^ -code(arc&flip)
+	}
+	return dst
+}
+
+// sumCodes adds up spins, four components at once, in lanes of 16 bits.
+func sumCodes(codes []code) (sum spin) {
 	const lanes = 0x00ff_00ff_00ff_00ff
-	for chunk := range slices.Chunk(arcs, 256) {
+	for chunk := range slices.Chunk(codes, 256) {
 		var even, odd code
-		for _, arc := range chunk {
-			c := codes[arc>>(shift&1)] ^ -code(arc&flip)
+		for _, c := range chunk {
 			even, odd = even+c&lanes, odd+c>>8&lanes
 		}
 		count := float32(len(chunk))

@@ -27,6 +27,20 @@ func (s *searcher) divide(blocks, steps int, flow bool) {
 	}
 }
 
+// stratify cuts each block at its mean degree: at its mean out-degree, and then in-degree.
+func (s *searcher) stratify() {
+	for way := range 1 + s.shift {
+		for _, r := range slices.Clone(s.used) {
+			b, home := s.blocks[r], s.vacancy()
+			for _, u := range slices.Clone(b.members) {
+				if s.nodes[u].ends[way] > b.ends[way]/b.size {
+					s.move(u, home)
+				}
+			}
+		}
+	}
+}
+
 // cluster cuts block r into at most so many parts, by k-means on a sample of its spins.
 func (s *searcher) cluster(r uint32, parts int, spins []spin) {
 	const rounds, sampled = 3, 40

@@ -155,9 +155,14 @@ func (s *searcher) quench(sweeps, all int) {
 	}
 }
 
-// anneal wakes every node, and cools from the temperature to 0.
+// anneal wakes every node, and cools.
 func (s *searcher) anneal(temperature float64, sweeps int) {
 	clear(s.rests)
+	s.cool(temperature, sweeps)
+}
+
+// cool sweeps from the temperature down to 0.
+func (s *searcher) cool(temperature float64, sweeps int) {
 	for i := range sweeps {
 		s.sweep(temperature*float64(sweeps-i)/float64(sweeps), fewBlocks)
 	}

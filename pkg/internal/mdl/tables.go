@@ -60,6 +60,9 @@ func (t *tables) rise(n, d int64) float64 {
 	if n+d < tabled {
 		return t.factorials[uint16(n+d)] - t.factorials[uint16(n)]
 	}
+	if d < 64 { // the factors are so alike that the middle one serves, to 10⁻⁵
+		return float64(d) * math.Log(float64(n)+float64(d+1)/2)
+	}
 	return random.LogFactorialRatio(n, d)
 }
 

@@ -2,11 +2,16 @@ package mdl
 
 import "math"
 
-// noise is the nats for each node by which blocks that fit only noise can seem to be the best.
-const noise = 0.03
+// Tolerances, in nats.
+const (
+	noise  = 0.03 // for each node: blocks that fit only noise can seem better by so much than those of the next level
+	faint  = 0.2  // for each node: blocks that save less may fit only noise
+	ruin   = 0.5  // for each node: no sweeps repair mergers that cost more
+	astray = 50   // the tactics may wander so far above the best
+)
 
 // begin makes a first partition from the coarsest, in a way that differs from start to start.
-func (s *searcher) begin(start int) {
+func (s *searcher) begin(start int, coarsest *snapshot) {
 	// The best number of blocks is seldom above half the root of the edges.
 	blocks := min(0.8*math.Sqrt(float64(s.edges)), 100)
 	if start%3 == 1 && s.count == 0 {
@@ -24,13 +29,20 @@ func (s *searcher) begin(start int) {
 	for last := 0; s.count == 0 && 4*len(s.used) > 3*most && most > last && most < min(len(s.nodes), maxBlocks) && !s.stopped(); {
 		last, most = most, s.overshoot(3*len(s.used), false)
 	}
+	// Directions do not show blocks that differ only in degree.
+	if start == 0 && s.count == 0 && s.length > -faint*float64(len(s.nodes)) {
+		s.restore(coarsest)
+		s.stratify()
+		s.descend(len(s.used), 0)
+		s.restore(&s.best)
+	}
 }
 
 // overshoot divides, descends, and ends on the best partition so far. It returns the most blocks that it had.
 func (s *searcher) overshoot(blocks int, flow bool) (most int) {
 	s.divide(blocks, s.steps(), flow)
 	most = len(s.used)
-	s.descend(noise * float64(len(s.nodes)))
+	s.descend(most, noise*float64(len(s.nodes)))
 	s.restore(&s.best)
 	return most
 }
@@ -57,7 +69,7 @@ func (s *searcher) improve() {
 	if len(s.arcs) >= 2000 {
 		patience = min(1+100_000/len(s.arcs), 6)
 	}
-	for s.work < s.budget && !s.stopped() {
+	for s.work < s.deadline && !s.stopped() {
 		var next *tactic
 		for i := range tactics {
 			if t := &tactics[i]; t.failures < patience && (next == nil || t.due < next.due) {
@@ -69,12 +81,18 @@ func (s *searcher) improve() {
 		}
 		before, work := s.best.length, s.work
 		next.apply()
-		s.record()
-		if next.failures++; s.best.length < before-sameLength-5e-5*math.Abs(before) {
+		if s.record(); s.length > s.best.length+astray {
+			s.restore(&s.best)
+		}
+		saved := before - s.best.length
+		if next.failures++; saved > sameLength-5e-5*before {
 			for i := range tactics {
 				tactics[i].failures = min(tactics[i].failures, patience-1)
 			}
 			next.failures = 0
+		}
+		if saved > astray-0.01*before { // blocks were missing, and more may be
+			s.extend(0.75)
 		}
 		next.due += float64(s.work-work) * math.Pow(1.5, float64(next.failures)) / next.share
 	}
@@ -86,17 +104,19 @@ func (s *searcher) improve() {
 
 // breathe doubles the blocks and merges them again, which finds what no one split shows.
 func (s *searcher) breathe() {
-	steps := 1 + int(float64(s.steps())*(0.15+0.65*s.rng.Float64()))
-	s.divide(max(2*len(s.used), 4), steps, s.shift == 1 && s.rng.Below(4) == 0)
-	s.descend(0)
+	blocks, steps := len(s.used), 1+int(float64(s.steps())*(0.15+0.65*s.rng.Float64()))
+	s.divide(max(2*blocks, 4), steps, s.shift == 1 && s.rng.Below(4) == 0)
+	s.descend(blocks, 0)
 }
 
 // descend merges blocks a third at a time, with sweeps between, and ends on the
-// best level. Until a level beats the coarsest partition it merges at a loss,
-// since blocks that were fitted to noise hold on to their nodes. After that it
-// goes on only while the length is less than tolerance above the best level's.
-func (s *searcher) descend(tolerance float64) {
+// best level. Blocks that were fitted to noise hold on to their nodes, so it merges
+// at a loss until a level beats the coarsest partition, and either comes near the
+// best or has only the former number of blocks. After that it goes on only while
+// the length is less than tolerance above the best level's.
+func (s *searcher) descend(former int, tolerance float64) {
 	s.before.length = math.Inf(1)
+	clear(s.rests)
 	for level, regroup := 0, s.clumpy; !s.stopped(); {
 		s.fill()
 		if regroup {
@@ -104,21 +124,27 @@ func (s *searcher) descend(tolerance float64) {
 			s.sweepPieces(int(s.rng.Below(3)), 1, 0)
 			regroup = s.gained(before)
 		}
-		s.anneal(0.7, 2)
+		s.cool(0.7, 2)
 		blocks, fewest := len(s.used), max(s.count, 1)
 		if s.length < s.before.length || s.count > 0 {
 			s.save(&s.before)
 			level = blocks
 		}
-		if s.shrink(max(blocks*2/3, fewest), -negligible) {
+		limit := -negligible
+		if s.length > noise*float64(len(s.nodes)) {
+			limit = math.Inf(1)
+		}
+		if s.shrink(max(blocks*2/3, fewest), limit) {
 			continue
 		}
-		past := s.count == 0 && s.before.length < 0 && blocks <= level && s.length >= s.before.length+tolerance
-		if past || !s.shrink(max(blocks*5/6, fewest), math.Inf(1)) {
+		near := s.before.length < 0 && (blocks <= former || s.before.length < s.best.length+astray)
+		past := s.count == 0 && near && blocks <= level && s.length >= s.before.length+tolerance
+		if past || !s.shrink(max(blocks*5/6, fewest), math.Inf(1)) || s.count == 0 && near && s.length > s.before.length+ruin*float64(len(s.nodes)) {
 			s.restore(&s.before)
 			s.record()
 			return
 		}
+		clear(s.rests)
 	}
 }
 
@@ -131,8 +157,10 @@ func (s *searcher) fill() {
 	}
 }
 
+// trials makes a trial for each block, or for a few if they are so large that breathing serves better.
 func (s *searcher) trials() {
-	for i := max(len(s.used), 4); i > 0 && s.work < s.budget && !s.stopped(); i-- {
+	const enough = 1e8 // work
+	for i, end := max(len(s.used), 4), min(s.work+enough, s.deadline); i > 0 && s.work < end && !s.stopped(); i-- {
 		s.trial()
 		s.record()
 	}

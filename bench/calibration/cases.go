@@ -25,7 +25,7 @@ type Case struct {
 
 // Cases lists the studies of fitted models, and of the distances.
 func Cases() []Case {
-	return slices.Concat(blockCases(), spatialCases(), growthCases(), distanceCases(), ergmCases(), dynamicCases())
+	return slices.Concat(blockCases(), shapeCases(), spatialCases(), growthCases(), distanceCases(), ergmCases(), dynamicCases())
 }
 
 // Run runs the trials on all cores. A network to which the model cannot be fitted

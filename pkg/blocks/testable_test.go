@@ -8,7 +8,11 @@ import (
 	"github.com/graphspace/graphspace/pkg/internal/planted"
 )
 
-func TestTestableBlocksAllowForTheSpace(t *testing.T) {
+func TestTestableBlocksAreThoseThatTheDescriptionLengthMisjudges(t *testing.T) {
+	cycle := planted.Means(50, 0, 0)
+	for r := range cycle {
+		cycle[r][(r+1)%len(cycle)] = 0.9
+	}
 	for _, c := range []struct {
 		name      string
 		space     graph.Space
@@ -21,6 +25,10 @@ func TestTestableBlocksAllowForTheSpace(t *testing.T) {
 		{"half full", graph.Space{Directed: true}, []int{30, 30}, planted.Means(2, 0.64, 0.34), false},
 		{"heavy without loops", graph.Space{Multi: true}, []int{30}, planted.Means(1, 90, 0), false},
 		{"heavy without loops, with degrees", graph.Space{Directed: true, Multi: true}, []int{15, 15}, planted.Means(2, 90, 60), true},
+		{"a dense pocket", graph.Space{}, []int{30, 30, 300}, [][]float64{{0.98, 0.55, 0.01}, {0.55, 0.98, 0.01}, {0.01, 0.01, 0.01}}, false},
+		{"tiny blocks", graph.Space{}, slices.Repeat([]int{6}, 40), planted.Means(40, 0.95, 0.002), false},
+		{"tiny blocks, with degrees", graph.Space{}, slices.Repeat([]int{7}, 40), planted.Means(40, 0.95, 0.002), true},
+		{"a cycle of tiny blocks", graph.Space{Directed: true}, slices.Repeat([]int{5}, len(cycle)), cycle, false},
 	} {
 		g, want := planted.Graph(c.space, c.sizes, c.means, 1)
 		got, err := methods[0].Testable(t.Context(), Problem{Graph: g, DegreeCorrected: c.corrected, Seed: 1, Threads: 1})

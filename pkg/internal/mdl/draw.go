@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -26,15 +25,12 @@ func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) ([]uint32, 
 		return blocks, nil
 	}
 	s := newState(newNetwork(p))
-	s.reserve(count)
+	s.adopt(blocks)
 	doubtful := make([]uint32, len(blocks))
-	for u, r := range blocks {
-		s.liftNode(uint32(u))
-		s.deposit(r, 1)
-		s.relabel(uint32(u), r)
+	for u := range blocks {
 		doubtful[u] = uint32(u)
 	}
-	rng, sharpness, costs := random.For(p.Seed, random.Posterior, 0), sharpness(p.Graph, blocks), make([]float64, count)
+	rng, amendment, costs := random.For(p.Seed, random.Posterior, 0), newAmendment(s, p.Graph.Space), make([]float64, count)
 	redraw := func(u uint32) (settled bool) {
 		if s.blocks[s.blockOf[u]].size == 1 {
 			return false
@@ -42,10 +38,13 @@ func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) ([]uint32, 
 		s.liftNode(u)
 		for r := range costs {
 			if costs[r] = math.Inf(1); s.blocks[r].side == s.lifted.side {
-				costs[r] = sharpness * s.cost(uint32(r), math.Inf(1))
+				costs[r] = s.cost(uint32(r), math.Inf(1))
 			}
 		}
 		r, rivals := choose(costs, &rng)
+		if from := s.blockOf[u]; r != from && !amendment.accept(from, r, s.nodes[u].squares(), -math.Log(rng.Float64())) {
+			r = from
+		}
 		s.deposit(r, 1)
 		s.relabel(u, r)
 		return rivals == 0
@@ -82,24 +81,3 @@ func choose(costs []float64, rng *random.Stream) (chosen uint32, rivals int) {
 	return chosen, rivals - 1
 }
 
-// sharpness allows for a simple graph. The length takes counts of edges for
-// Poisson's, but at density d their variance is 1 − d times that, so they tell more.
-func sharpness(g *graph.Graph, blocks []uint32) float64 {
-	if g.Space.Multi {
-		return 1
-	}
-	sizes := make([]float64, slices.Max(blocks)+1)
-	for _, r := range blocks {
-		sizes[r]++
-	}
-	var density float64 // as the mean edge finds it
-	between := g.Contract(blocks, len(sizes))
-	for e := range between.All() {
-		pairs := sizes[e.From] * sizes[e.To]
-		if e.From == e.To && !g.Space.Directed {
-			pairs /= 2
-		}
-		density += float64(e.Weight) * min(float64(e.Weight)/pairs, 1) / float64(g.Pairs())
-	}
-	return 1 / (1 - min(density, 0.9))
-}

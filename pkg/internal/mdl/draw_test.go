@@ -10,7 +10,7 @@ import (
 )
 
 // Two heavy pairs hold the blocks apart, and nodes 4 and 5 hang between them. The
-// law of their blocks follows from the lengths of the four partitions.
+// law of their blocks follows from the amended lengths of the four partitions.
 func TestDrawnBlocksFollowThePosterior(t *testing.T) {
 	for _, directed := range []bool{false, true} {
 		for _, corrected := range []bool{false, true} {
@@ -23,7 +23,8 @@ func TestDrawnBlocksFollowThePosterior(t *testing.T) {
 			}
 			law := make(map[uint32]float64)
 			for way := range uint32(4) {
-				law[way] = math.Exp(50 - Length(g, []uint32{0, 0, 1, 1, way / 2, way % 2}, corrected))
+				length, _ := amended(Problem{Graph: g, DegreeCorrected: corrected}, []uint32{0, 0, 1, 1, way / 2, way % 2})
+				law[way] = math.Exp(-length)
 			}
 			stattest.Follows(t, law, 1000, func(i int) uint32 {
 				drawn, err := Draw(t.Context(), Problem{Graph: g, DegreeCorrected: corrected, Seed: uint64(i)}, []uint32{0, 0, 1, 1, 0, 0}, false)

@@ -45,12 +45,15 @@ func Length(g *graph.Graph, blocks []uint32, degreeCorrected bool) float64 {
 
 // countLength is the part that depends on the number of blocks alone.
 func countLength(nodes, edges, blocks int64, directed bool) float64 {
-	pairs := blocks * (blocks + 1) / 2
-	if directed {
-		pairs = blocks * blocks
-	}
 	return math.Log(float64(nodes)) + random.LogFactorial(nodes) +
-		random.LogChoose(nodes-1, blocks-1) + random.LogChoose(pairs+edges-1, edges)
+		random.LogChoose(nodes-1, blocks-1) + random.LogChoose(blockPairs(blocks, directed)+edges-1, edges)
+}
+
+func blockPairs(blocks int64, directed bool) int64 {
+	if directed {
+		return blocks * blocks
+	}
+	return blocks * (blocks + 1) / 2
 }
 
 // degreeLists returns the degrees, or if g is directed the out- and the in-degrees.

@@ -27,16 +27,21 @@ func (s *searcher) divide(blocks, steps int, flow bool) {
 	}
 }
 
-// stratify cuts each block at its mean degree: at its mean out-degree, and then in-degree.
+// stratify cuts each block by degree: by out-degree, and then by in-degree.
 func (s *searcher) stratify() {
-	for way := range 1 + s.shift {
+	for way := range 1 + int(s.shift) {
 		for _, r := range slices.Clone(s.used) {
-			b, home := s.blocks[r], s.vacancy()
-			for _, u := range slices.Clone(b.members) {
-				if s.nodes[u].ends[way] > b.ends[way]/b.size {
-					s.move(u, home)
-				}
-			}
+			s.cutByDegree(r, way)
+		}
+	}
+}
+
+// cutByDegree gives the nodes that have over block r's mean degree a new block.
+func (s *searcher) cutByDegree(r uint32, way int) {
+	b, home := s.blocks[r], s.vacancy()
+	for _, u := range slices.Clone(b.members) {
+		if s.nodes[u].ends[way] > b.ends[way]/b.size {
+			s.move(u, home)
 		}
 	}
 }

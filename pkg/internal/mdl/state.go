@@ -140,3 +140,9 @@ func (s *state) restore(from *snapshot) {
 	s.length = from.length
 	s.work += int64(len(s.blockOf) / 2)
 }
+
+// adopt takes a partition from elsewhere. The length is then measured from it.
+func (s *state) adopt(blocks []uint32) {
+	s.reserve(int(slices.Max(blocks)) + 1)
+	s.restore(&snapshot{blockOf: blocks})
+}

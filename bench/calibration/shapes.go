@@ -1,0 +1,98 @@
+package calibration
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// shape is a block model that is hard on inference in some way.
+type shape struct {
+	name  string
+	space graph.Space
+	sizes []int
+	mean  func(r, s int) float64 // edges on a pair of nodes
+}
+
+func equal(blocks, size int) []int { return slices.Repeat([]int{size}, blocks) }
+
+// where gives the pairs of blocks that are linked the high mean, and the others the low.
+func where(linked func(r, s int) bool, high, low float64) func(r, s int) float64 {
+	return func(r, s int) float64 {
+		if linked(r, s) {
+			return high
+		}
+		return low
+	}
+}
+
+func table(means ...[]float64) func(r, s int) float64 {
+	return func(r, s int) float64 { return means[r][s] }
+}
+
+func shapes() []shape {
+	simple, directed := graph.Space{}, graph.Space{Directed: true}
+	same := func(r, s int) bool { return r == s }
+	return []shape{
+		{"a small block in a large one", simple, []int{400, 12}, table([]float64{0.015, 0.015}, []float64{0.015, 0.7})},
+		{"many tiny blocks", simple, equal(50, 7), where(same, 0.8, 0.002)},
+		{"a cycle of tiny blocks", directed, equal(40, 6), where(func(r, s int) bool { return s == (r+1)%40 }, 0.7, 0.002)},
+		{"a chain of blocks", simple, equal(10, 30), where(func(r, s int) bool { return r == s+1 || s == r+1 }, 0.15, 0)},
+		{"ranks", directed, equal(4, 70), where(func(r, s int) bool { return r < s }, 0.06, 0.001)},
+		{"a dense pocket", simple, []int{25, 25, 200}, table([]float64{0.95, 0.5, 0.01}, []float64{0.5, 0.95, 0.01}, []float64{0.01, 0.01, 0.02})},
+		{"half full", simple, equal(2, 40), where(same, 0.62, 0.35)},
+		{"hubs", simple, []int{4, 4, 150, 150}, where(func(r, s int) bool { return r == s+2 || s == r+2 }, 0.6, 0.008)},
+		{"components and isolated nodes", simple, []int{100, 60, 30, 400}, where(func(r, s int) bool { return r == s && r < 3 }, 0.15, 0)},
+		{"heavy weights", graph.Space{Multi: true}, []int{25, 15, 8}, where(same, 1500, 1000)},
+		{"faint blocks", simple, equal(6, 50), where(same, 0.09, 0.02)},
+	}
+}
+
+func shapeCases() (cases []Case) {
+	for _, s := range shapes() {
+		for _, family := range []string{"sbm", "dcsbm"} {
+			draw := sync.OnceValue(func() func(int) (*graph.Network, error) { return s.source(family) })
+			cases = append(cases, Case{
+				Name: "shape/" + s.name + ", " + family, True: s.name != "faint blocks", Trials: 100,
+				Options: gof.Options{Model: family, Samples: 39, Alpha: 0.05, References: 10},
+				Draw:    func(i int) (*graph.Network, error) { return draw()(i) },
+			})
+		}
+	}
+	return cases
+}
+
+// source draws from the family's fit to one graph of the shape. Under dcsbm its
+// nodes' degrees differ by a factor of up to two.
+func (s shape) source(family string) func(int) (*graph.Network, error) {
+	rng := random.For(5, random.Fitting, 0)
+	var blocks []uint32
+	var pulls []float64
+	for r, size := range s.sizes {
+		for range size {
+			if blocks, pulls = append(blocks, uint32(r)), append(pulls, 1); family == "dcsbm" {
+				pulls[len(pulls)-1] = math.Exp2(rng.Float64() - 0.5)
+			}
+		}
+	}
+	trials := int64(1)
+	if s.space.Multi {
+		trials = 1 << 40 // a binomial law that is Poisson's
+	}
+	var list graph.EdgeList
+	for u, r := range blocks {
+		for v, t := range blocks {
+			if u < v || u > v && s.space.Directed {
+				list.Add(uint32(u), uint32(v), rng.Binomial(trials, min(pulls[u]*pulls[v]*s.mean(int(r), int(t))/float64(trials), 1)))
+			}
+		}
+	}
+	g := new(graph.Graph)
+	list.Build(g, len(blocks), s.space)
+	g.Sort()
+	return drawing(family, blocks, g)
+}

@@ -46,7 +46,6 @@ log and --address-file give the addresses. With --state, jobs survive a restart.
 		if cfg.Options, err = node.options(); err != nil {
 			return err
 		}
-		limitHeap(cluster.SystemMemory())
 		c, err := coordinator.Listen(cmd.Context(), cfg)
 		if err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphspace/graphspace/pkg/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -23,6 +24,7 @@ const (
 func main() { os.Exit(run()) }
 
 func run() int {
+	limitHeap(cluster.SystemMemory())
 	root := &cobra.Command{
 		Use:           "graphspace",
 		Short:         "Test whether a random-graph model explains a network",

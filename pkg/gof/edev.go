@@ -41,6 +41,9 @@ func expect(ctx context.Context, request *Request, job *shard.Job, local shard.L
 	edges, modelEdges := float64(g.Edges()), job.Traits().Edges
 	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, edges, modelEdges) }
 	if settings.Method == shard.MonteCarlo {
+		if local, err = local.Drawing(job.Spec(), job.Model(), nil); err != nil {
+			return nil, err
+		}
 		refs, err := drawReferences(ctx, job, g, local)
 		if err != nil {
 			return nil, err

@@ -66,8 +66,12 @@ func Sample(ctx context.Context, spec *model.Spec, count int, opts Options, use 
 	if err != nil {
 		return err
 	}
+	local, err := opts.local().Drawing(spec, m, nil)
+	if err != nil {
+		return err
+	}
 	m = model.Anchor(m, nil, opts.Seed)
-	return opts.local().Each(ctx, count, int64(count), func() shard.Task {
+	return local.Each(ctx, count, int64(count), func() shard.Task {
 		sampler := m.Sampler()
 		return func(_ context.Context, i int, step func()) error {
 			defer step()

@@ -10,11 +10,17 @@ import (
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
+// maxConstructed bounds the work that a short list of degrees can ask for before any sample.
+const maxConstructed = 200_000_000
+
 // construct builds one graph of the model, for a chain to start from. It shares
 // each node's ends evenly among its block's groups, and then joins each group.
 // Joining fails only if it must, so for the configuration model this decides
 // whether any graph exists. With blocks, another sharing might have worked.
 func (e *ends) construct() (*graph.Graph, error) {
+	if m := e.spec.Edges(); !e.spec.Space.Multi && m > maxConstructed {
+		return nil, graph.Invalidf(`%d edges is over the limit of %d for a simple graph that is built from its degrees; use fewer, or give one as "start"`, m, maxConstructed)
+	}
 	left := e.lots()
 	var list graph.EdgeList
 	for _, group := range e.spec.BlockEdges {

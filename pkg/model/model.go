@@ -91,9 +91,8 @@ func New(spec *Spec) (m Model, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.MaxPairs() > graph.MaxPairs {
-		return nil, graph.Invalidf("a sample of this model could have %d distinct pairs, over the limit of %d; "+
-			"scale the weights down, or ignore them with --simple", m.MaxPairs(), graph.MaxPairs)
+	if err := checkPairs(m.MaxPairs()); err != nil {
+		return nil, err
 	}
 	if markov, ok := m.(ensemble.Markov); ok && spec.Estimate != nil {
 		return &Chain{spec, markov, markov, markov.Start()}, nil

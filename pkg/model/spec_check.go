@@ -125,6 +125,10 @@ func (s *Spec) checkBlockEdges() error {
 	if total == 0 {
 		return graph.Invalidf("there are no edges, so there is nothing to model")
 	}
+	// New would refuse it too, but only after a graph has been matched to all its nodes.
+	if pairs := p.confine(s.BlockEdges); s.OutDegrees == nil && pairs > 2*graph.MaxPairs+graph.MaxNodes {
+		return checkPairs(pairs)
+	}
 	return nil
 }
 

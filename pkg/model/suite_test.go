@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"runtime"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/random"
@@ -276,6 +278,31 @@ func TestSamplingDoesNotAllocate(t *testing.T) {
 			if allocs := testing.AllocsPerRun(30, func() { sampler.Sample(dst, &rng) }); allocs > 0 {
 				t.Errorf("%s on a %v allocates %g times a sample", family.Name, space, allocs)
 			}
+		}
+	}
+}
+
+func TestFootprintsAreNearTheHeap(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	if testing.Short() {
+		t.Skip("the heap is measured on large samples")
+	}
+	for _, space := range []graph.Space{{}, {Multi: true}, {Multi: true, Loops: true}, {Directed: true, Multi: true, Loops: true}} {
+		light := workload.Graph(workload.Skewed(60_000), space)
+		heavy := mustGraph(t, 300, graph.Space{Directed: space.Directed, Multi: true, Loops: space.Loops}, []graph.Edge{{From: 0, To: 1, Weight: 1e9}})
+		for _, spec := range []*Spec{mustFit(t, "er", light, nil, nil), mustFit(t, "configuration", light, nil, nil), mustFit(t, "er", heavy, nil, nil)} {
+			m, g, rng := mustNew(t, spec), new(graph.Graph), random.For(1, random.Samples, 0)
+			before, sampler := heap(), m.Sampler()
+			sampler.Sample(g, &rng)
+			if used, stated := heap()-before, FootprintOf(spec, m).Bytes; used > stated*3/2 || stated > used*3/2 {
+				t.Errorf("%s on a %v takes %d bytes, and states %d", spec.Name, spec.Space, used, stated)
+			}
+			runtime.KeepAlive([]any{sampler, g})
 		}
 	}
 }

@@ -38,7 +38,12 @@ func (l Local) Run(ctx context.Context, j *Job) (*Tally, error) {
 }
 
 // compute gives each shard to one thread, which then calls done.
-func (l Local) compute(ctx context.Context, j *Job, shards []Shard, done func(i int, partial Partial) error) error {
+func (l Local) compute(ctx context.Context, j *Job, shards []Shard, done func(i int, partial Partial) error) (err error) {
+	if j.needsGraphs() || j.spec.OutDegrees != nil {
+		if l, err = l.Drawing(j.spec, j.model, j.chosen.Statistics); err != nil {
+			return err
+		}
+	}
 	var steps int64
 	for i, s := range shards {
 		if steps += s.Size(); i == 0 || s.References != shards[i-1].References {

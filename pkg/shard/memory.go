@@ -2,6 +2,7 @@ package shard
 
 import (
 	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
@@ -23,7 +24,7 @@ func (j *Job) Memory(s Shard) Memory {
 	// Exact EDEV alone needs no whole sample, unless the degrees are fixed.
 	if j.needsGraphs() || j.spec.OutDegrees != nil || j.spec.Estimate != nil {
 		m.Process += 8 * pairs
-		m.Thread += sample + 16*pairs + 32*nodes
+		m.Thread += max(sample+16*pairs+32*nodes, model.FootprintOf(j.spec, j.model).Bytes)
 	}
 	m.Thread += measure.Memory(j.chosen.Statistics, nodes, pairs)
 	if references := int64(s.References.Len()); references > 0 {

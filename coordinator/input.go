@@ -8,10 +8,9 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/shard"
 	"github.com/graphspace/graphspace/pkg/wire"
-	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// input is the bytes of an input, as wire.WritePart writes them.
+// input is the bytes of an input, as wire.Parts.Write writes them.
 type input struct {
 	digest string
 	data   io.ReaderAt
@@ -25,13 +24,9 @@ func (in input) write(w io.Writer) error {
 	return err
 }
 
-func inlineInput(whole *pb.Input) (input, error) {
-	return inMemory(func(w io.Writer) error { return wire.WritePart(w, whole) })
-}
-
-func inMemory(write func(io.Writer) error) (input, error) {
+func inMemory(parts wire.Parts) (input, error) {
 	var data bytes.Buffer
-	err := write(&data)
+	err := parts.Write(&data)
 	digest := sha256.Sum256(data.Bytes())
 	return input{hex.EncodeToString(digest[:]), bytes.NewReader(data.Bytes()), int64(data.Len())}, err
 }
@@ -42,5 +37,5 @@ func encode(in shard.Input) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	return inMemory(parts.Write)
+	return inMemory(parts)
 }

@@ -76,7 +76,7 @@ func newSubmission(req *pb.SubmitJobRequest) (s submission, err error) {
 	}
 	switch source := req.GetSource().(type) {
 	case *pb.SubmitJobRequest_Input:
-		s.input, err = inlineInput(source.Input)
+		s.input, err = inMemory(wire.OnePart(source.Input))
 	case *pb.SubmitJobRequest_InputDigest:
 		s.input.digest = source.InputDigest
 	default:

@@ -3,11 +3,9 @@ package coordinator
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"io"
-	"net"
 	"os"
 
 	"google.golang.org/grpc/codes"
@@ -15,6 +13,7 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 // maxStored bounds the number of unused inputs, each of which is an open file.
@@ -63,9 +62,7 @@ func (s *uploads) put(ctx context.Context, next func() (encoded []byte, err erro
 		} else if err != nil {
 			return "", err
 		}
-		// This is what wire.WritePart writes.
-		framed := net.Buffers{binary.AppendUvarint(nil, uint64(len(part))), part}
-		if _, err := framed.WriteTo(io.MultiWriter(sp, hash)); err != nil {
+		if err := wire.WriteEncoded(io.MultiWriter(sp, hash), part); err != nil {
 			return "", err
 		}
 	}

@@ -60,7 +60,7 @@ func (s *script) Send(reply *pb.ComputeResponse) error {
 func newScript(t *testing.T) (*script, *pb.Task) {
 	var stored bytes.Buffer
 	g := &pb.Graph{Multi: true, Sources: []uint32{0, 1, 1}, Targets: []uint32{1, 2, 3}}
-	if err := wire.WritePart(&stored, &pb.Input{Graph: g}); err != nil {
+	if err := wire.OnePart(&pb.Input{Graph: g}).Write(&stored); err != nil {
 		t.Fatal(err)
 	}
 	digest := sha256.Sum256(stored.Bytes())

@@ -19,7 +19,7 @@ import (
 )
 
 // Create stores a job in a new or empty directory, with an input that writes
-// its bytes as wire.WritePart does. When it returns, the job will survive a power
+// its bytes as wire.Parts.Write does. When it returns, the job will survive a power
 // cut; if it fails, it leaves nothing. The error matches fs.ErrExist if the
 // directory already has a job.
 func Create(path string, job Job, input func(io.Writer) error) (*Dir, error) {

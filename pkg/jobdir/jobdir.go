@@ -2,7 +2,7 @@
 // shared by several. A job directory holds:
 //
 //	job           the settings, the notes, and the input's digest
-//	input-DIGEST  the graph, as wire.WritePart encodes it
+//	input-DIGEST  the graph, as wire.Parts.Write encodes it
 //	ids           the nodes' ids, if they are known, for reports
 //	plan          the shards, and the shard.Version that they are for
 //	shards/I      the values of shard I

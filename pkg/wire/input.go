@@ -2,13 +2,14 @@ package wire
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
 	"io"
 	"iter"
+	"slices"
 	"unicode/utf8"
 
-	"google.golang.org/protobuf/encoding/protodelim"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -125,21 +126,31 @@ func takeText(text *string) (run string) {
 	return run
 }
 
-// WritePart appends a part to the bytes in which an input is stored and sent to
-// workers. Equal parts give equal bytes.
-func WritePart(w io.Writer, part *pb.Input) error {
-	_, err := protodelim.MarshalOptions{MarshalOptions: proto.MarshalOptions{Deterministic: true}}.MarshalTo(w, part)
-	return err
-}
+// OnePart is an input that is a single message already.
+func OnePart(part *pb.Input) Parts { return Parts(slices.Values([]*pb.Input{part})) }
 
-// Write is WritePart for each.
-func (parts Parts) Write(w io.Writer) error {
+// Write writes the bytes in which an input is stored and sent to workers. Equal
+// parts give equal bytes.
+func (parts Parts) Write(w io.Writer) (err error) {
+	var encoded []byte
 	for part := range parts {
-		if err := WritePart(w, part); err != nil {
+		if encoded, err = (proto.MarshalOptions{Deterministic: true}).MarshalAppend(encoded[:0], part); err == nil {
+			err = WriteEncoded(w, encoded)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// WriteEncoded is Write for one part that has been encoded.
+func WriteEncoded(w io.Writer, part []byte) error {
+	_, err := w.Write(binary.AppendUvarint(nil, uint64(len(part))))
+	if err == nil {
+		_, err = w.Write(part)
+	}
+	return err
 }
 
 // Only returns the part if there is just one, and else nil.

@@ -21,7 +21,7 @@ import (
 // edges. Without a limit, ten bytes could ask for tens of gigabytes.
 const spareNodes = 2_000_000
 
-// ReadInput joins the parts that WritePart wrote, and checks the graph. The
+// ReadInput joins the parts that Parts.Write wrote, and checks the graph. The
 // graph comes out sorted, so the order of its edges cannot change a result.
 func ReadInput(r io.Reader) (shard.Input, error) {
 	in, _, err := ReadUpload(r)

@@ -23,7 +23,7 @@ func join(t *testing.T, parts ...*pb.Input) (shard.Input, error) {
 	t.Helper()
 	var stored bytes.Buffer
 	for _, part := range parts {
-		if err := WritePart(&stored, transmit(t, part)); err != nil {
+		if err := OnePart(transmit(t, part)).Write(&stored); err != nil {
 			t.Fatal(err)
 		}
 	}

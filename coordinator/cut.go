@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	// Each thread's share of a job is cut once more for so many pairs drawn, up
-	// to a limit. Both keep the cost of the calls small beside the work.
+	// A job is cut for a thread for so many pairs drawn, up to so many times the
+	// threads that there are. Both keep the cost of the calls small beside the work.
 	drawsPerCut = 1e7
 	maxCuts     = 16
-	// A long job is cut for a thread for so many pairs drawn, however few have
-	// joined so far.
-	drawsPerThread  = 1e9
+	// A long job is cut for a thread for so many pairs drawn, however few have joined so far.
+	drawsPerThread = 1e9
+	// Neither rule goes beyond so many threads, whose shards are already some thousands.
 	maxThreadsAhead = 1024
 	// Making one thread's calls takes the coordinator as long as drawing so many pairs.
 	drawsPerCalls = 2e4
@@ -30,8 +30,8 @@ func Cut(job *shard.Job, workers, threads int) []shard.Shard {
 	draws := float64(settings.Samples) * float64(job.SampleCost())
 	// A plan for more threads than there are has smaller shards: other jobs get
 	// their turn sooner, a loss costs less, and workers that join find work.
-	finer := min(max(draws/float64(threads)/drawsPerCut, 1), maxCuts)
-	threads = max(threads*int(finer), int(min(draws/drawsPerThread, maxThreadsAhead)))
+	ahead := max(min(draws/drawsPerCut, float64(maxCuts*threads)), draws/drawsPerThread)
+	threads = max(threads, int(min(ahead, maxThreadsAhead)))
 	// With t threads a job takes draws/t + t·drawsPerCalls, so beyond the root more are slower.
 	unusual := func(statistic string) bool { return !slices.Contains(gof.DefaultStatistics(), statistic) }
 	if settings.Method == shard.MonteCarlo || slices.ContainsFunc(settings.Statistics, unusual) {

@@ -5,7 +5,7 @@ import "math"
 // fading is how the rate of a pair changes with its distance.
 type fading struct {
 	at func(distance float64) float64
-	// steps has a distance from each of its steps. Without any, it is monotonic.
+	// steps has a distance from each of its steps, in rising order. Without any, it is monotonic.
 	steps []float64
 }
 
@@ -13,10 +13,8 @@ type fading struct {
 func (f fading) extremes(near, far float64) (least, most float64) {
 	a, b := f.at(near), f.at(far)
 	least, most = min(a, b), max(a, b)
-	for _, d := range f.steps {
-		if d > near && d < far {
-			least, most = min(least, f.at(d)), max(most, f.at(d))
-		}
+	for _, d := range f.steps[binOf(f.steps, near):binOf(f.steps, far)] {
+		least, most = min(least, f.at(d)), max(most, f.at(d))
 	}
 	return least, most
 }

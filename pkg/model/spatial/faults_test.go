@@ -91,6 +91,40 @@ func TestFitsAtTheBoundary(t *testing.T) {
 	}
 }
 
+// A node far from the rest, such as one with a stray code for a position, must not spoil the fit of the others.
+func TestARemoteNodeChangesLittle(t *testing.T) {
+	const n = 200
+	g, others := draw(build(t, waxman(flows, n-1, 0.1, 2)), 0), square(n-1)
+	var edges graph.EdgeList
+	for e := range g.All() {
+		edges.Add(e.From, e.To, e.Weight)
+	}
+	wider := new(graph.Graph)
+	edges.Build(wider, n, flows)
+	before, after := placed(g, others), placed(wider, spatial.Places{X: append(others.X, 1e8), Y: append(others.Y, 0)})
+	exponential := model.Options{Deterrence: spatial.Exponential}
+	for name, value := range map[string]func(*graph.Network) float64{
+		"gravity": func(net *graph.Network) float64 {
+			return parameter(t, fit(t, net, "gravity", exponential), "beta").Value
+		},
+		"waxman": func(net *graph.Network) float64 {
+			spec := fit(t, net, "waxman", model.Options{})
+			return parameter(t, spec, "alpha").Value * parameter(t, spec, "length").Value
+		},
+		"binned": func(net *graph.Network) float64 {
+			return parameter(t, fit(t, net, "gravity", model.Options{Deterrence: spatial.Binned}), "deviance").Value
+		},
+	} {
+		near(t, name, value(after), value(before), 0.01)
+	}
+	others = square(30)
+	others.X[0] = 1e4
+	_, err := gof.Fit(placed(draw(build(t, waxman(flows, 30, 0.1, 20)), 0), others), gof.Options{Model: "gravity", Fitting: exponential})
+	if !errors.Is(err, graph.ErrInvalid) || !strings.Contains(err.Error(), "times as long") {
+		t.Errorf("a remote node with edges gives the error %v", err)
+	}
+}
+
 func TestFitsHeedTheContext(t *testing.T) {
 	net := placed(draw(build(t, waxman(flows, 20, 0.3, 2)), 0), square(20))
 	ctx, cancel := context.WithCancel(t.Context())

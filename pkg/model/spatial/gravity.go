@@ -58,6 +58,7 @@ type GravityFit struct {
 	Free           int       `json:"free"`
 	Pull           float64   `json:"pull,omitempty"` // see ensemble.Traits
 	BetaError      float64   `json:"beta_error,omitempty"`
+	BetaBias       float64   `json:"beta_bias,omitempty"`
 	InterceptError float64   `json:"intercept_error,omitempty"`
 	ExponentErrors []float64 `json:"exponent_errors,omitempty"`
 }
@@ -187,6 +188,11 @@ func minDistance(g *geometry) float64 {
 	return 1
 }
 
+// correctable reports whether β has a bias that is small enough for its first-order estimate to hold.
+func (m *Gravity) correctable() bool {
+	return m.Fit != nil && m.Fit.BetaBias != 0 && math.Abs(m.Fit.BetaBias) < math.Abs(m.Beta)/3
+}
+
 // Parameters implements ensemble.Estimate.
 func (m *Gravity) Parameters() (parameters []ensemble.Parameter) {
 	add := func(name string, value, standardError float64) {
@@ -197,6 +203,9 @@ func (m *Gravity) Parameters() (parameters []ensemble.Parameter) {
 		add("beta", m.Beta, fit.BetaError)
 	} else {
 		add("bins", float64(len(m.BinLevels)), 0)
+	}
+	if m.correctable() {
+		add("beta_corrected", m.Beta-fit.BetaBias, fit.BetaError)
 	}
 	if m.Masses != nil {
 		add("intercept", m.Intercept, fit.InterceptError)
@@ -242,6 +251,13 @@ func (m *Gravity) Traits(f ensemble.Frame) ensemble.Traits {
 	}
 	if m.Fit != nil {
 		t.Free, t.Pull = m.Fit.Free, m.Fit.Pull
+	}
+	if m.Fit != nil && math.Abs(m.Fit.BetaBias) > m.Fit.BetaError {
+		advice := "that is too much to correct, so name a --mass if β matters"
+		if m.correctable() {
+			advice = "beta_corrected allows for that"
+		}
+		t.Rules = append(t.Rules, "With so few edges to a node, the factors bias beta by more than its standard error; "+advice+".")
 	}
 	if m.Fit != nil && m.Masses == nil {
 		t.Matched, t.Lowered = []string{"degree-variance", "max-degree", "degree-centralisation"}, []string{"transitivity"}

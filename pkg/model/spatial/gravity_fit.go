@@ -3,6 +3,7 @@ package spatial
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -42,17 +43,32 @@ func fitGravity(ctx context.Context, task ensemble.Task) (ensemble.Estimate, err
 		return nil, err
 	}
 	at, err := r.maximise(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = r.report(ctx, m, at, task.Parent != nil)
 	}
-	return m, r.report(ctx, m, at)
+	if errors.Is(err, errNoEstimate) && m.Deterrence == Exponential {
+		err = cmp.Or(remoteEdge(net, g), err)
+	}
+	return m, err
+}
+
+// remoteEdge reports an edge so long that only a factor beyond any number could make up for it.
+func remoteEdge(net *graph.Network, g *geometry) error {
+	length := func(e graph.Edge) float64 { return g.Distance(e.From, e.To) }
+	edges := slices.SortedFunc(net.Graph.All(), func(a, b graph.Edge) int { return cmp.Compare(length(a), length(b)) })
+	median, e := length(edges[len(edges)/2]), edges[len(edges)-1]
+	if median == 0 || length(e) < 200*median {
+		return nil
+	}
+	return graph.Invalidf("the edge from %q to %q is %.3g times as long as the median one, which exp(−βd) cannot span; "+
+		"check their positions, or use --deterrence power", net.ID(int(e.From)), net.ID(int(e.To)), length(e)/median)
 }
 
 // binEdges falls from the largest distance by factors of about √2. The bins must
 // not depend on the edges, or a sample would be fitted with other bins than it was
 // drawn from. The factor is a little off, so that no edge meets a distance of a grid.
 func binEdges(g *geometry) (edges []float64) {
-	const ratio, most = 1.41, 39
+	const ratio, most = 1.41, 199
 	least := g.distance(g.closest())
 	for d := g.distance(g.farthest()) / ratio; d > least && len(edges) < most; d /= ratio {
 		edges = append(edges, d)

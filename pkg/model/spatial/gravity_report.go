@@ -12,13 +12,13 @@ import (
 // vague is the variance, in the logarithm of a rate, at which the graph says nothing of it.
 const vague = 1e7
 
-// report writes the maximum into the model.
-func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
+// report writes the maximum into the model. Nobody reads the parameters of a refit.
+func (r *regression) report(ctx context.Context, m *Gravity, at *summit, refit bool) error {
 	m.Fit = &GravityFit{Deviance: max(at.deviance, 0)}
 	terms, constant := at.values[r.ends:], make([]float64, len(at.values))
-	variance := func(of []float64) float64 {
-		return dot(of, r.solve(ctx, at.pass, of, nil, r.tolerances().solving/1000))
-	}
+	covariances := func(of []float64) []float64 { return r.solve(ctx, at.pass, of, nil, r.tolerances().solving/1000) }
+	variance := func(of []float64) float64 { return dot(of, covariances(of)) }
+	var influence []float64 // on the deterrence, if it has one term
 	if r.binned {
 		levels := r.factors(at.values)[r.ends:]
 		top := slices.Max(levels)
@@ -30,10 +30,11 @@ func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
 		m.Intercept, m.Fit.Free = math.Log(top), m.Fit.Free-1
 	} else {
 		constant[r.ends] = 1
-		spread := variance(constant)
-		// The first holds if the ends explain the covariate, the second if no pair is left in doubt.
-		reach := r.covariate(0) - r.covariate(r.distance(r.farthest()))
-		if !(spread > 0 && spread*at.pass.diagonal[r.ends] < 1e9 && spread*reach*reach < vague) {
+		influence = covariances(constant)
+		spread, reach := influence[r.ends], r.covariate(0)-r.covariate(r.distance(r.farthest()))
+		// The first fails if the ends explain the covariate, the second if no pair is left in doubt.
+		// One remote node makes the reach long, but leaves the term well clear of 0.
+		if !(spread > 0 && spread*at.pass.diagonal[r.ends] < 1e9 && spread < max(vague/reach/reach, terms[0]*terms[0])) {
 			return cmp.Or(ctx.Err(), errNoEstimate)
 		}
 		m.Beta, m.Fit.BetaError, m.Intercept, m.Fit.Free = terms[0]/r.unit, math.Sqrt(spread)/r.unit, terms[0]*r.centre/r.unit, 1
@@ -46,6 +47,9 @@ func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
 	}
 	if m.Fit.SharedFlow = r.sharedFlow(at.values); r.columns == nil {
 		m.Fit.Pull = pull(r.graph, m.Fit.SharedFlow)
+	}
+	if m.Fit.Pull > 0 && influence != nil && !refit {
+		m.Fit.BetaBias = r.bias(ctx, at, influence) / r.unit
 	}
 	return ctx.Err()
 }

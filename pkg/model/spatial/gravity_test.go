@@ -96,6 +96,20 @@ func TestGravityRecoversItsParameters(t *testing.T) {
 	}
 }
 
+// Here the factors put β about one and a half standard errors too high.
+func TestCorrectedBetaIsUnbiased(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it makes many fits")
+	}
+	const n = 120
+	m := build(t, gravity(graph.Space{}, n, spatial.Gravity{Beta: 2, Intercept: -19.5}))
+	var fits []*model.Spec
+	for i := range 30 {
+		fits = append(fits, fit(t, placed(draw(m, i), square(n)), "gravity", model.Options{}))
+	}
+	recovers(t, "beta_corrected", 2, fits)
+}
+
 // checkScore checks the likelihood equations, which say that the model expects the
 // graph's own strengths and its own sum of the logarithms of the distances.
 func checkScore(t testing.TB, g *graph.Graph, p spatial.Places, spec *model.Spec, tolerance float64) {

@@ -14,7 +14,7 @@ type ring struct{ x, pairs, edges float64 }
 // rings sorts the pairs by distance. Among many nodes, keys that agree to a
 // thousandth are taken at their mean, which moves an estimate by about 10^-7 of itself.
 func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int) ([]ring, error) {
-	const shift, octaves = 52 - 10, 48
+	const shift = 52 - 10
 	var all []ring // x is the sum of the keys, until the end
 	var index func(key float64) int
 	ways, top := 1.0, g.farthest()
@@ -35,6 +35,8 @@ func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int)
 			all[at].x, all[at].pairs = all[at].x+keys[i], all[at].pairs+1
 		}
 	} else {
+		// They reach down to the closest pair, since one remote node can be any way off.
+		octaves := int(min(math.Log2(top/g.closest())+2, 200))
 		all = make([]ring, octaves<<(52-shift))
 		last, topBits := uint64(len(all)-1), math.Float64bits(top)
 		index = func(key float64) int { return int(min((topBits-math.Float64bits(key))>>shift, last)) }

@@ -11,16 +11,14 @@ import (
 type Chain struct {
 	spec  *Spec
 	law   bounded
-	walk  walk
+	walk  ensemble.Walk
 	start *graph.Graph
 }
-
-type walk = ensemble.Walk
 
 // bounded is what a chain needs of its law. That may be ensemble.Entropic as well.
 type bounded interface{ MaxPairs() int64 }
 
-func newChain(e *ends, w walk) (Model, error) {
+func newChain(e *ends, w ensemble.Walk) (Model, error) {
 	if e.spec.Start != nil {
 		return &Chain{e.spec, e, w, e.spec.Start}, nil
 	}

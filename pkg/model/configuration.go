@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -54,12 +55,12 @@ func (m *configuration) law(number int64) random.Law {
 
 func (m *configuration) PairLaw(u, v uint32) random.Law { return m.law(m.lawOf(u, v)) }
 
-func (m *configuration) Classes() iter.Seq[PairClass] {
-	return func(yield func(PairClass) bool) {
+func (m *configuration) Classes() iter.Seq[ensemble.PairClass] {
+	return func(yield func(ensemble.PairClass) bool) {
 		width := int64(m.in.blocks())
 		for number := range m.lawCount() {
 			pairs := float64(m.out.size(uint32(number/width))) * float64(m.in.size(uint32(number%width)))
-			if !yield(PairClass{Law: m.law(number), Pairs: pairs}) {
+			if !yield(ensemble.PairClass{Law: m.law(number), Pairs: pairs}) {
 				return
 			}
 		}

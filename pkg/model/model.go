@@ -19,7 +19,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/model/spatial"
 )
 
-// These are declared apart, so that the packages below can use them.
+// These are declared in package ensemble, so that the packages below can use them.
 type (
 	// Model is a law over graphs.
 	Model = ensemble.Model
@@ -29,8 +29,6 @@ type (
 	Solved = ensemble.Solved
 	// Scorer computes overlaps.
 	Scorer = ensemble.Scorer
-	// PairClass is a number of pairs that share a law.
-	PairClass = ensemble.PairClass
 	// Family is one row of the table of models.
 	Family = ensemble.Family
 	// Options say how to fit.

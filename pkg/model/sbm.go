@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -143,11 +144,11 @@ func (m *blockModel) PairLaw(u, v uint32) random.Law {
 	return m.laws[m.lawOf(m.block(u), m.block(v), u == v)]
 }
 
-func (m *blockModel) Classes() iter.Seq[PairClass] {
-	return func(yield func(PairClass) bool) {
+func (m *blockModel) Classes() iter.Seq[ensemble.PairClass] {
+	return func(yield func(ensemble.PairClass) bool) {
 		for _, g := range m.groups {
-			if !yield(PairClass{Law: m.laws[g.law], Pairs: float64(g.cells)}) ||
-				g.halved && !yield(PairClass{Law: m.laws[g.loopLaw], Pairs: float64(g.width)}) {
+			if !yield(ensemble.PairClass{Law: m.laws[g.law], Pairs: float64(g.cells)}) ||
+				g.halved && !yield(ensemble.PairClass{Law: m.laws[g.loopLaw], Pairs: float64(g.width)}) {
 				return
 			}
 		}

@@ -28,13 +28,20 @@ func (c *Chain) EstimateLogNormaliser(ctx context.Context, seed uint64) (logZ, s
 	if _, alone := c.walk.(standing); alone {
 		return -Surprise(c.start), 0, nil
 	}
-	if !counted || e.heavy() || c.spec.Edges() > maxAnnealed {
+	if !counted {
+		return math.NaN(), 0, nil
+	}
+	start := c.start
+	if !c.spec.Space.Multi && e.openAtMost(2*c.spec.Edges()-1) { // the sparser has fewer flaws to lose
+		e, start = e.complement(start)
+	}
+	if e.heavy() || e.spec.Edges() > maxAnnealed {
 		return math.NaN(), 0, nil
 	}
 	// Runs go on until the error is a thousandth, or they have been many.
 	var falls []float64
-	for most := int(min(max(100_000/c.spec.Edges(), 2), 16)); len(falls) < most; {
-		fall, err := newAnnealer(e, c.start, random.For(seed, random.Counting, len(falls))).integrate(ctx)
+	for most := int(min(max(100_000/e.spec.Edges(), 2), 16)); len(falls) < most; {
+		fall, err := newAnnealer(e, start, random.For(seed, random.Counting, len(falls))).integrate(ctx)
 		if math.IsNaN(fall) {
 			return fall, 0, err
 		}
@@ -118,11 +125,11 @@ func (a *annealer) exchange(x, y uint32) {
 
 // rate runs Metropolis steps at β. It returns the mean rate at which ln Z falls
 // there, and a bound on its size.
-func (a *annealer) rate(beta float64) (rate, size float64) {
+func (a *annealer) rate(ctx context.Context, beta float64) (rate, size float64) {
 	steps := max(len(a.nodes)/2, min(3*len(a.nodes)/2, 20_000), 3000) // one to three for each edge
 	undone, undoing := math.Ln2*-math.Expm1(-beta), math.Ln2*math.Exp(-beta)
 	var flaws, halved float64
-	for step := -steps; step < steps; step++ {
+	for step := -steps; step < steps && (step&0xffff != 0 || ctx.Err() == nil); step++ {
 		x := uint32(a.rng.Below(uint64(len(a.nodes))))
 		ends := a.classes[a.class[x]]
 		if y := ends[a.rng.Below(uint64(len(ends)))]; x>>1 != y>>1 {
@@ -142,11 +149,11 @@ func (a *annealer) rate(beta float64) (rate, size float64) {
 // integrate uses Simpson's rule. Once flaws are rare their number falls as exp(−β),
 // so the rest of the integral is the last rate.
 func (a *annealer) integrate(ctx context.Context) (fall float64, err error) {
-	last, _ := a.rate(0)
+	last, _ := a.rate(ctx, 0)
 	for beta := 0.0; beta < coldest && ctx.Err() == nil; beta += 2 * annealStep {
-		middle, _ := a.rate(beta + annealStep)
-		next, size := a.rate(beta + 2*annealStep)
-		if fall, last = fall+(last+4*middle+next)*annealStep/3, next; size < 0.02*max(fall, 1) {
+		middle, _ := a.rate(ctx, beta+annealStep)
+		next, size := a.rate(ctx, beta+2*annealStep)
+		if fall, last = fall+(last+4*middle+next)*annealStep/3, next; size < 0.02*max(fall, 1) && ctx.Err() == nil {
 			return fall + last, nil
 		}
 	}

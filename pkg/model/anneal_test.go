@@ -56,3 +56,29 @@ func TestAnnealingCountsDenseGraphs(t *testing.T) {
 	chain := mustNew(t, mustFit(t, "configuration", mustGraph(t, 20, graph.Space{}, edges), nil, nil)).(*Chain)
 	checkLogNormaliser(t, chain, math.Log(654729075), 1.5)
 }
+
+// A complete graph less one cycle has a graph for each derangement; a complete one has just one.
+func TestNearlyCompleteGraphsAreCountedByTheirGaps(t *testing.T) {
+	const n = 60
+	for gaps, want := range []float64{0, random.LogFactorial(n) - 1} {
+		var edges []graph.Edge
+		for u := range uint32(n) {
+			for step := 1 + uint32(gaps); step < n; step++ {
+				edges = append(edges, graph.Edge{From: u, To: (u + step) % n, Weight: 1})
+			}
+		}
+		g := mustGraph(t, n, graph.Space{Directed: true}, edges)
+		checkLogNormaliser(t, mustNew(t, mustFit(t, "configuration", g, nil, nil)).(*Chain), want, 0.2*float64(gaps))
+	}
+}
+
+func TestAComplementHasAsManyGraphs(t *testing.T) {
+	blocks := []uint32{0, 0, 0, 1, 1}
+	for _, space := range []graph.Space{{}, {Loops: true}, {Directed: true}, {Directed: true, Loops: true}} {
+		g := parse(t, 5, space, "01 12 03 14 23")
+		_, rest := newEnds(mustFit(t, "dcsbm", g, nil, blocks)).complement(g)
+		if got, want := len(enumerate(rest, true, blocks)), len(enumerate(g, true, blocks)); got != want || rest.Check() != nil {
+			t.Errorf("%v: the complement has %d graphs, and the model %d", space, got, want)
+		}
+	}
+}

@@ -17,6 +17,9 @@ func (e *ends) forced() bool {
 			return true
 		}
 	}
+	if !space.Multi && e.openAtMost(m) {
+		return true
+	}
 	if space != (graph.Space{}) {
 		return false
 	}

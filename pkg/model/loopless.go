@@ -34,7 +34,7 @@ func (l *loopless) From(g *graph.Graph) Sampler { return l.from(g, new(stubScrat
 func (l *loopless) from(g *graph.Graph, scratch *stubScratch) Sampler {
 	w := &looplessWalker{tries: l.tries}
 	if l.tries > 0 {
-		w.free = l.Sampler()
+		w.free = l.newSampler()
 	}
 	// Three nodes need the move that only the urn sweeper has.
 	if l.heavy() || l.MaxPairs() <= 9 {
@@ -46,8 +46,9 @@ func (l *loopless) from(g *graph.Graph, scratch *stubScratch) Sampler {
 }
 
 type looplessWalker struct {
-	free, leg Sampler
-	tries     int
+	free  *matchingSampler
+	leg   Sampler
+	tries int
 }
 
 // Sample first tries for a free matching that happens to have no loop. That is
@@ -55,20 +56,17 @@ type looplessWalker struct {
 // is still reversible.
 func (w *looplessWalker) Sample(dst *graph.Graph, rng *random.Stream) {
 	for range w.tries {
-		if w.free.Sample(dst, rng); !hasLoop(dst) {
+		if w.free.match(rng); !hasLoop(&w.free.list) {
+			w.free.list.Build(dst, w.free.spec.Nodes, w.free.spec.Space)
 			return
 		}
 	}
 	w.leg.Sample(dst, rng)
 }
 
-func hasLoop(g *graph.Graph) bool {
-	for e := range g.All() {
-		if e.From == e.To {
-			return true
-		}
-	}
-	return false
+func hasLoop(list *graph.EdgeList) bool {
+	return slices.ContainsFunc(list.Singles, func(p graph.Pair) bool { return p.From() == p.To() }) ||
+		slices.ContainsFunc(list.Weighted, func(e graph.Edge) bool { return e.From == e.To })
 }
 
 // picks is a random half of the nodes.

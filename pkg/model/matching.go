@@ -29,7 +29,11 @@ func matcherFor(e *ends, heavy bool) func() endMatcher {
 	return func() endMatcher { return newStubMatcher(e) }
 }
 
-func (m *matching) Sampler() Sampler { return &matchingSampler{matching: m, matcher: m.newMatcher()} }
+func (m *matching) Sampler() Sampler { return m.newSampler() }
+
+func (m *matching) newSampler() *matchingSampler {
+	return &matchingSampler{matching: m, matcher: m.newMatcher()}
+}
 
 type matchingSampler struct {
 	*matching
@@ -38,14 +42,19 @@ type matchingSampler struct {
 }
 
 func (s *matchingSampler) Sample(dst *graph.Graph, rng *random.Stream) {
+	s.match(rng)
+	s.list.Build(dst, s.spec.Nodes, s.spec.Space)
+}
+
+func (s *matchingSampler) match(rng *random.Stream) {
 	s.list.Reset()
 	s.matcher.match(&s.list, s.members, rng)
-	s.list.Build(dst, s.spec.Nodes, s.spec.Space)
 }
 
 // stubMatcher takes O(n + m) time. It has a slot for every end, class after
 // class, and shuffles each class; which slots are joined never changes.
 type stubMatcher struct {
+	totals        []int64
 	slots, sorted []uint32
 	runs          []run // one for each pair of blocks
 }
@@ -54,7 +63,7 @@ type stubMatcher struct {
 type run struct{ from, to, edges int }
 
 func newStubMatcher(e *ends) *stubMatcher {
-	m := &stubMatcher{slots: graph.Make[uint32](int(2 * e.spec.Edges())), sorted: graph.Make[uint32](int(slices.Max(e.totals)))}
+	m := &stubMatcher{totals: e.totals, slots: graph.Make[uint32](int(2 * e.spec.Edges())), sorted: graph.Make[uint32](int(slices.Max(e.totals)))}
 	next := make([]int, len(e.totals))
 	for class := range next[1:] {
 		next[class+1] = next[class] + int(e.totals[class])
@@ -72,27 +81,36 @@ func newStubMatcher(e *ends) *stubMatcher {
 
 func (m *stubMatcher) match(list *graph.EdgeList, members [][]random.Lot, rng *random.Stream) {
 	rest := m.slots
-	for _, lots := range members {
-		sorted := m.sorted[:0]
-		for _, lot := range lots {
-			for range lot.Count {
-				sorted = append(sorted, lot.Label)
-			}
-		}
+	for class, lots := range members {
+		sorted := m.sorted[:m.totals[class]]
+		spell(sorted, lots)
 		rng.ShuffleInto(rest[:len(sorted)], sorted)
 		rest = rest[len(sorted):]
 	}
+	pairs := slices.Grow(list.Singles, len(m.slots)/2)
 	for _, r := range m.runs {
-		list.Singles = appendJoined(list.Singles, m.slots[r.from:][:r.edges], m.slots[r.to:])
+		to := m.slots[r.to:][:r.edges]
+		for i, from := range m.slots[r.from:][:r.edges] {
+			pairs = append(pairs, graph.PairOf(from, to[i]))
+		}
 	}
+	list.Singles = pairs
 }
 
-func appendJoined(pairs []graph.Pair, from, to []uint32) []graph.Pair {
-	pairs, to = slices.Grow(pairs, len(from)), to[:len(from)]
-	for i, u := range from {
-		pairs = append(pairs, graph.PairOf(u, to[i]))
+// spell fills ends with the lots, none of them empty. It adds up the steps from
+// label to label, since a loop for each lot could not be predicted.
+func spell(ends []uint32, lots []random.Lot) {
+	clear(ends)
+	var at int64
+	var label uint32
+	for _, lot := range lots {
+		ends[at], label, at = lot.Label-label, lot.Label, at+lot.Count
 	}
-	return pairs
+	label = 0
+	for i, step := range ends {
+		label += step
+		ends[i] = label
+	}
 }
 
 // urnMatcher has the same law, at a cost that follows the pairs and not their weights.

@@ -117,6 +117,9 @@ func (p partition) count(g *graph.Graph) (counts []graph.Edge) {
 	if p.of == nil && g.Pairs() > 0 {
 		return []graph.Edge{{Weight: g.Edges()}}
 	}
+	if p.blocks() > maxTabled {
+		return slices.Collect(g.Contract(p.of, p.blocks()).All())
+	}
 	index := newBlockIndex(p.blocks(), g.Space, nil)
 	for e := range p.edges(g) {
 		r, s := e.from, e.to
@@ -147,9 +150,11 @@ type blockIndex struct {
 	blocks   uint32
 }
 
+const maxTabled = 1024
+
 func newBlockIndex(blocks int, space graph.Space, pairs []graph.Edge) *blockIndex {
 	x := &blockIndex{directed: space.Directed, blocks: uint32(blocks)}
-	if blocks <= 1024 {
+	if blocks <= maxTabled {
 		x.table = make([]int32, blocks*blocks)
 	} else {
 		x.sparse = make(map[graph.Pair]int32, len(pairs))

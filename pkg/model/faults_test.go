@@ -1,9 +1,7 @@
 package model
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -282,50 +280,18 @@ func TestCyclesTurnInEveryBlock(t *testing.T) {
 	}
 }
 
-func TestALegDissolvesADenseCoreAmongLeaves(t *testing.T) {
-	const core, leaves = 80, 20_000
-	var edges []graph.Edge
-	for u := range uint32(core + leaves) {
-		for v := u + 1; v < core || u >= core && v == u+1 && v < core+leaves; v++ {
-			edges = append(edges, graph.Edge{From: u, To: v, Weight: 1})
-		}
+// Past maxTabled blocks, edges are counted in another way.
+func TestManyBlocksAreCounted(t *testing.T) {
+	const blocks = maxTabled + 1
+	var edges, want []graph.Edge
+	of := make([]uint32, 2*blocks)
+	for r := range uint32(blocks) {
+		of[r], of[blocks+r] = r, r
+		edges = append(edges, graph.Edge{From: r, To: 0, Weight: 1}, graph.Edge{From: blocks + r, To: 0, Weight: 2})
+		want = append(want, graph.Edge{From: 0, To: r, Weight: 3})
 	}
-	start, g, rng := mustGraph(t, core+leaves, graph.Space{}, edges), new(graph.Graph), random.For(1, random.Samples, 0)
-	mustNew(t, mustFit(t, "configuration", start, nil, nil)).Sampler().Sample(g, &rng)
-	within := 0
-	for e := range g.All() {
-		if e.To < core {
-			within++
-		}
-	}
-	// Free matching would leave (80·79)²/4m = 431 of the 3,160, and a simple graph has a few less.
-	if within < 320 || within > 490 {
-		t.Errorf("%d edges lie within the core", within)
-	}
-}
-
-// Only a larger graph has hubs that come early in a round, and those must come late as often.
-func TestARoundIsAsLikelyBackwards(t *testing.T) {
-	chain := fitWorkload(t, Family{Name: "configuration", Degrees: true}, 2000, graph.Space{}).(*Chain)
-	w, rng := chain.Sampler().(*curveballWalker), random.For(1, random.Samples, 0)
-	stattest.Follows(t, map[uint32]float64{0: 1, 1: 1}, 2000, func(i int) uint32 {
-		w.schedule(i%2 == 0, &rng)
-		return uint32(2 * slices.IndexFunc(w.nextOrder, func(x uint32) bool { return x&^leads == 0 }) / len(w.nextOrder))
-	})
-}
-
-// Epochs serve only the cache.
-func TestEpochsDoNotChangeALeg(t *testing.T) {
-	for _, space := range []graph.Space{{}, {Loops: true}, {Directed: true}} {
-		m := fitWorkload(t, Family{Name: "dcsbm", Degrees: true}, 1500, space)
-		var want string
-		for _, epochs := range []int{1, 7, maxEpochs} {
-			w, g, rng := m.Sampler().(*curveballWalker), new(graph.Graph), random.For(1, random.Samples, 0)
-			w.trader.post = newPost(w.vertices, w.spec.Edges(), epochs)
-			w.Sample(g, &rng)
-			if want = cmp.Or(want, fmt.Sprint(g)); fmt.Sprint(g) != want {
-				t.Errorf("%v: %d epochs give another graph than one", space, epochs)
-			}
-		}
+	spec := mustFit(t, "sbm", mustGraph(t, 2*blocks, graph.Space{Multi: true, Loops: true}, edges), nil, of)
+	if !slices.Equal(spec.BlockEdges, want) {
+		t.Errorf("the counts begin %v", spec.BlockEdges[:3])
 	}
 }

@@ -3,6 +3,7 @@ package calibration
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -27,9 +28,40 @@ func newRegion(nodes, trial int) (r region) {
 	return r
 }
 
+// oddRegion takes turns among geographies that are far from an even square.
+func oddRegion(nodes, trial int) region {
+	r := newRegion(nodes, trial)
+	x, y := slices.Clone(r.X), slices.Clone(r.Y)
+	for u := range nodes {
+		switch centre := u / 10; trial % 7 {
+		case 0: // tight clusters
+			r.X[u], r.Y[u] = x[centre]+x[u]/100, y[centre]+y[u]/100
+		case 1: // a line
+			r.Y[u] = 0
+		case 2: // four nodes to a position
+			r.X[u], r.Y[u] = x[u/4], y[u/4]
+		case 3: // one remote node
+			r.X[0] = 1e4
+		case 4: // sizes over six orders of magnitude
+			r.sizes[u] = math.Pow(r.sizes[u], 4)
+		case 5: // around a pole
+			r.Latitude, r.Longitude = append(r.Latitude, 90-5*x[u]), append(r.Longitude, 360*y[u]-180)
+		case 6: // across the date line
+			r.Latitude, r.Longitude = append(r.Latitude, 10*x[u]), append(r.Longitude, math.Remainder(175+10*y[u], 360))
+		}
+	}
+	if r.Latitude != nil {
+		r.X, r.Y = nil, nil
+	}
+	return r
+}
+
 func (r region) attributes() []graph.Attribute {
-	attributes := []graph.Attribute{{Name: "x"}, {Name: "y"}, {Name: "size"}}
-	for i, values := range [][]float64{r.X, r.Y, r.sizes} {
+	attributes, columns := []graph.Attribute{{Name: "x"}, {Name: "y"}, {Name: "size"}}, [][]float64{r.X, r.Y, r.sizes}
+	if r.Latitude != nil {
+		attributes[0].Name, attributes[1].Name, columns[0], columns[1] = "latitude", "longitude", r.Latitude, r.Longitude
+	}
+	for i, values := range columns {
 		for _, x := range values {
 			attributes[i].Values = append(attributes[i].Values, strconv.FormatFloat(x, 'g', -1, 64))
 		}
@@ -39,8 +71,12 @@ func (r region) attributes() []graph.Attribute {
 
 // drawn gives each trial a region of its own, and a graph from the model stated on it.
 func drawn(nodes int, state func(r region) *model.Spec) func(trial int) (*graph.Network, error) {
+	return drawnIn(newRegion, nodes, state)
+}
+
+func drawnIn(place func(nodes, trial int) region, nodes int, state func(r region) *model.Spec) func(trial int) (*graph.Network, error) {
 	return func(trial int) (*graph.Network, error) {
-		r := newRegion(nodes, trial)
+		r := place(nodes, trial)
 		spec := state(r)
 		spec.Nodes = nodes
 		return Draw(spec, trial, r.attributes()...)
@@ -126,6 +162,13 @@ func spatialCases() (cases []Case) {
 	add("radiation/heavy", 30, radiationOn(3e4), radiation)
 	binned := gof.Options{Model: "gravity", Fitting: model.Options{Deterrence: spatial.Binned}}
 	add("gravity/binned, medium", 40, gravityOn(flows, spatial.Power, 2, 5000), binned)
+	odd := func(name string, source func(region) *model.Spec, opts gof.Options) {
+		cases = append(cases, Case{Name: name + ", odd geographies", True: true, Trials: 350, Options: opts, Draw: drawnIn(oddRegion, 60, source)})
+	}
+	odd("waxman/simple", waxmanOn(simple, 0.1, 0.5), waxman)
+	odd("gravity/power", gravityOn(flows, spatial.Power, 1.5, 600), gravity)
+	odd("gravity/masses", gravityOn(flows, spatial.Power, 1.5, 600), byMass)
+	odd("radiation/light", radiationOn(4), radiation)
 	gravity.Refit, waxman.Refit = true, true
 	add("gravity/refit, light", 50, gravityOn(flows, spatial.Power, 1.5, 300), gravity)
 	add("waxman/refit, simple", 60, waxmanOn(simple, 0.15, 1), waxman)

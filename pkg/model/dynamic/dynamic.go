@@ -44,7 +44,7 @@ func needs(net *graph.Network, opts ensemble.Options) ([]string, error) {
 }
 
 func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
-	net, f := task.Network, frameOf(task.Network)
+	net, f := task.Network, ensemble.FrameOf(task.Network)
 	busy, kept := withoutEmptyWindows(net.Graph, f.Nodes)
 	result, err := vem.Fit(ctx, vem.Problem{
 		Graph: busy, Snapshots: len(kept), Sides: net.Sides, Absences: true, Bursts: true, Faint: true,
@@ -78,13 +78,9 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	return e, err
 }
 
-func frameOf(net *graph.Network) ensemble.Frame {
-	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
-}
-
 // keeping returns the model whose samples keep the drawn paths, and the network's edge counts.
 func keeping(draw *vem.Draw, net *graph.Network, kept []int) *Estimate {
-	f := frameOf(net)
+	f := ensemble.FrameOf(net)
 	e := &Estimate{Paths: pathsOf(draw.Blocks, kept, f), FixedEdges: true}
 	if f.Sides != nil {
 		for _, side := range draw.Sides {

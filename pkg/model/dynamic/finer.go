@@ -57,7 +57,7 @@ func finer(ctx context.Context, task ensemble.Task, coarse *Estimate, result *ve
 
 // misfit is the largest z of the network among a few samples, over the default statistics.
 func misfit(ctx context.Context, task ensemble.Task, e *Estimate) (largest float64, err error) {
-	f := frameOf(task.Network)
+	f := ensemble.FrameOf(task.Network)
 	scorer, view := solved{newModel(e, f)}.Scorer(), measure.NewView(nil).Stacking(f.Timeline.Len())
 	names := []string{"degree-variance", "transitivity", "assortativity", "persistence"}
 	if f.Space.Directed {

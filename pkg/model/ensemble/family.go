@@ -56,6 +56,11 @@ type Frame struct {
 	Timeline *graph.Timeline // nil unless the family is Temporal
 }
 
+// FrameOf returns the frame of a model of the network.
+func FrameOf(net *graph.Network) Frame {
+	return Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
+}
+
 // Estimate is a model's parameters as plain data, with the covariates that
 // sampling needs. Its JSON is the "parameters" of a model file, and reads back
 // to the last bit. It is a pointer to a struct, and is never changed once made.

@@ -26,15 +26,11 @@ var Families = []ensemble.Family{
 	},
 }
 
-func frameOf(net *graph.Network) ensemble.Frame {
-	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides, Timeline: net.Timeline}
-}
-
 func classify(net *graph.Network, formula string) (*classes, error) {
 	if strings.TrimSpace(formula) == "" {
 		return nil, graph.Invalidf("ergm needs its terms; give them as in --terms 'edges + gwesp(0.25)'")
 	}
-	d, err := newDesign(formula, frameOf(net), net)
+	d, err := newDesign(formula, ensemble.FrameOf(net), net)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +64,7 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 		return nil, err
 	}
 	e := &estimate{formula: newFormula(p.design), coefficients: coefficients{found.theta, found.errors}}
-	e.Tuning = &tuning{Edges: p.ties, pace: found.pace, For: e.checksum(frameOf(task.Network))}
+	e.Tuning = &tuning{Edges: p.ties, pace: found.pace, For: e.checksum(ensemble.FrameOf(task.Network))}
 	if p.reach == dyadic && p.index("edges") < 0 {
 		e.Tuning.Edges = newIndependent(nodes, found.theta, 0).meanEdges()
 	}

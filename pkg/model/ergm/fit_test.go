@@ -109,7 +109,7 @@ func TestLegsOutlastTheTies(t *testing.T) {
 		}
 	}
 	net, sample, rng := &graph.Network{Graph: build(side*side, false, ties)}, new(graph.Graph), random.For(1, random.Samples, 0)
-	m := must(must(fit(t.Context(), task(net, "edges + kstar(2)", 1))).Build(frameOf(net)))
+	m := must(must(fit(t.Context(), task(net, "edges + kstar(2)", 1))).Build(ensemble.FrameOf(net)))
 	m.(ensemble.Markov).From(net.Graph).Sample(sample, &rng)
 	if kept, _ := partition(tiesOf(sample), tiesOf(net.Graph)); len(kept) > len(ties)/6 {
 		t.Errorf("%d of the %d ties outlast a leg", len(kept), len(ties))
@@ -133,7 +133,7 @@ func TestThreadsDoNotChangeAnEstimate(t *testing.T) {
 
 func TestModelFiles(t *testing.T) {
 	net := tiny(5, false, "01 02 12 23 14")
-	fitted, frame := must(fit(t.Context(), task(net, "edges + nodecov(X)", 1))).(*estimate), frameOf(net)
+	fitted, frame := must(fit(t.Context(), task(net, "edges + nodecov(X)", 1))).(*estimate), ensemble.FrameOf(net)
 	read := new(estimate)
 	if err := json.Unmarshal(must(json.Marshal(fitted)), read); err != nil || !reflect.DeepEqual(read, fitted) {
 		t.Fatalf("the file reads back as %+v, with the error %v", read, err)

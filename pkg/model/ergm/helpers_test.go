@@ -171,6 +171,6 @@ func friendships(nodes int) (net *graph.Network, terms string, truth *estimate) 
 	net, terms = &graph.Network{Graph: build(nodes, false, nil), Attributes: []graph.Attribute{grades}}, "edges + nodematch(grade) + gwesp(0.25)"
 	size := math.Log(float64(nodes) / 200)
 	truth = written(net, terms, -5.5-size, 2, 1.2+size/3.9)
-	net.Graph = draw(must(truth.Build(frameOf(net))))
+	net.Graph = draw(must(truth.Build(ensemble.FrameOf(net))))
 	return net, terms, truth
 }

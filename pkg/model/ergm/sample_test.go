@@ -41,7 +41,7 @@ func tinyModels() []tinyModel {
 
 func (c tinyModel) build() (*universe, map[int]float64, ensemble.Model) {
 	w := enumerate(c.net, c.terms)
-	return w, w.law(c.theta, 0, -1), must(written(c.net, c.terms, c.theta...).Build(frameOf(c.net)))
+	return w, w.law(c.theta, 0, -1), must(written(c.net, c.terms, c.theta...).Build(ensemble.FrameOf(c.net)))
 }
 
 func TestSamplesFollowTheLaw(t *testing.T) {
@@ -144,7 +144,7 @@ func TestPairLawsAndEntropy(t *testing.T) {
 			byClass += class.Pairs * class.Law.Mean()
 		}
 		near(t, "the classes' edges", byClass, edges, 1e-10)
-		near(t, "the mean edges", written(c.net, c.terms, c.theta...).Traits(frameOf(c.net)).Edges, edges, 1e-10)
+		near(t, "the mean edges", written(c.net, c.terms, c.theta...).Traits(ensemble.FrameOf(c.net)).Edges, edges, 1e-10)
 	}
 }
 
@@ -208,7 +208,7 @@ func TestLargeChainKeepsItsLaw(t *testing.T) {
 
 func TestADrawDependsOnItsStreamAlone(t *testing.T) {
 	net, _, truth := friendships(60)
-	walk := must(truth.Build(frameOf(net))).(ensemble.Markov)
+	walk := must(truth.Build(ensemble.FrameOf(net))).(ensemble.Markov)
 	reversed := net.Graph.Clone()
 	for u := range reversed.Nodes() {
 		slices.Reverse(reversed.Row(u))

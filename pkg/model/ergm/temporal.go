@@ -96,7 +96,7 @@ func fitPhases(ctx context.Context, task ensemble.Task, formula string) (*separa
 		}
 		*phase.into, *phase.pace = coefficients{found.theta, found.errors}, found.pace
 	}
-	e.Tuning.For = e.checksum(frameOf(net))
+	e.Tuning.For = e.checksum(ensemble.FrameOf(net))
 	return e, nil
 }
 

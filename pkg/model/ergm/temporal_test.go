@@ -50,7 +50,7 @@ func TestAStepFollowsTheLaw(t *testing.T) {
 				c.draws /= 10
 			}
 			formation, persistence := []float64{-1, 1.2}, []float64{0.3, 0.9}
-			w, m := enumerate(c.net, c.terms), must(writtenSeparable(c.net, c.terms, formation, persistence).Build(frameOf(c.net)))
+			w, m := enumerate(c.net, c.terms), must(writtenSeparable(c.net, c.terms, formation, persistence).Build(ensemble.FrameOf(c.net)))
 			before, law := w.number(c.net.Graph.Snapshot(0, 2)), make(map[int]float64)
 			for union, p := range w.law(formation, before, -1) {
 				for intersection, q := range w.law(persistence, 0, before) {
@@ -95,7 +95,7 @@ func TestEntropyOfAHistory(t *testing.T) {
 		if testing.Short() && len(theta) > 1 {
 			continue
 		}
-		m := must(writtenSeparable(net, terms, theta, theta).Build(frameOf(net)))
+		m := must(writtenSeparable(net, terms, theta, theta).Build(ensemble.FrameOf(net)))
 		got, se, err := m.(ensemble.Entropic).EstimateEntropy(t.Context(), 1)
 		if near(t, terms, got, want, 5*se+1e-9); err != nil || se > 0.02*want {
 			t.Errorf("%s: the entropy has the error %v and the standard error %g", terms, err, se)
@@ -133,7 +133,7 @@ func TestTemporalFitFindsTheEnumeratedMaximum(t *testing.T) {
 			}
 			agrees(t, e.Formation, formation, c.tolerance)
 			agrees(t, e.Persistence, persistence, c.tolerance)
-			sample := draw(must(e.Build(frameOf(c.net))))
+			sample := draw(must(e.Build(ensemble.FrameOf(c.net))))
 			for _, empty := range e.Empty {
 				near(t, "the ties of an unobserved snapshot", float64(sample.Snapshot(empty, c.net.Timeline.Snapshots).Pairs()), 0, 0)
 			}
@@ -148,7 +148,7 @@ func TestTemporalFitRecoversItsCoefficients(t *testing.T) {
 		}
 		net := series(60, i == 0, make([]string, 12)...)
 		truth := writtenSeparable(net, terms, []float64{-4.8, 0.7, 0.8}, []float64{0.2, 0.4, 0.5})
-		net.Graph = draw(must(truth.Build(frameOf(net))))
+		net.Graph = draw(must(truth.Build(ensemble.FrameOf(net))))
 		job := task(net, terms, 1)
 		job.Parent = truth
 		want := truth.Parameters()
@@ -170,5 +170,5 @@ func TestTemporalDefaultsAndRefusals(t *testing.T) {
 	_, err = fitSeparable(t.Context(), task(series(4, false, "", "12", ""), "", 1))
 	refused(t, err, "two snapshots with edges")
 	e.Empty = []int{1, 1}
-	refused(t, e.Check(frameOf(series(4, true, "", "", "", ""))), "empty_snapshots")
+	refused(t, e.Check(ensemble.FrameOf(series(4, true, "", "", "", ""))), "empty_snapshots")
 }

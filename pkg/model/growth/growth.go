@@ -15,13 +15,9 @@ var Families = []ensemble.Family{{
 	Blank: func() ensemble.Estimate { return new(BarabasiAlbert) },
 }}
 
-func frameOf(net *graph.Network) ensemble.Frame {
-	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides}
-}
-
 func needs(net *graph.Network, opts ensemble.Options) (attributes []string, err error) {
 	// Having no edges is the same fault under every model, and is reported with them.
-	if err := (&BarabasiAlbert{Edges: max(net.Graph.Edges(), 1)}).Check(frameOf(net)); err != nil || opts.Arrival == "" {
+	if err := (&BarabasiAlbert{Edges: max(net.Graph.Edges(), 1)}).Check(ensemble.FrameOf(net)); err != nil || opts.Arrival == "" {
 		return nil, err
 	}
 	column, err := net.Complete(opts.Arrival, "time of arrival")
@@ -32,7 +28,7 @@ func needs(net *graph.Network, opts ensemble.Options) (attributes []string, err 
 }
 
 func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
-	net, f := task.Network, frameOf(task.Network)
+	net, f := task.Network, ensemble.FrameOf(task.Network)
 	ba := (&BarabasiAlbert{Edges: net.Graph.Edges()}).withDefaults(f)
 	if task.Options.Arrival != "" {
 		column, err := net.Attribute(task.Options.Arrival)

@@ -14,11 +14,12 @@ import (
 // destinations, which take nearly all its flow, and searches the tree for the rest.
 type flux struct {
 	*geometry
-	origins []origin  // by node
-	masses  []float64 // by slot
-	weights []weight  // by cell
-	lists   func() []list
-	census  func() *census
+	origins  []origin  // by node
+	masses   []float64 // by slot
+	weights  []weight  // by cell
+	crowding int64     // the pairs at one position
+	lists    func() []list
+	census   func() *census
 }
 
 type origin struct {
@@ -60,7 +61,7 @@ type list struct {
 }
 
 func newFlux(g *geometry, m *Radiation) *flux {
-	f := &flux{geometry: g, masses: g.bySlot(m.Masses), origins: make([]origin, len(m.Masses))}
+	f := &flux{geometry: g, masses: g.bySlot(m.Masses), origins: make([]origin, len(m.Masses)), crowding: m.crowding()}
 	f.weights = g.weigh(f.masses)
 	// Sums from both ends, since the total less one large mass could be all rounding.
 	after := make([]float64, len(f.masses)+1)
@@ -111,7 +112,7 @@ func (f *flux) listing() (length, spread float64) {
 // Memory estimates the bytes of the model's own tables.
 func (f *flux) Memory() int64 {
 	length, spread := f.listing()
-	return int64(16*min(length*spread, f.pairs)) + 512*int64(f.frame.Nodes)
+	return int64(16*min(length*spread+float64(f.crowding), f.pairs)) + 512*int64(f.frame.Nodes)
 }
 
 // makeLists weighs an entry of a list against the searches that it saves.

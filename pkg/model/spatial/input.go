@@ -142,17 +142,13 @@ func readDistances(net *graph.Network) ([][]float64, error) {
 	return rows, nil
 }
 
-func frameOf(net *graph.Network) ensemble.Frame {
-	return ensemble.Frame{Space: net.Graph.Space, Nodes: net.Nodes(), Sides: net.Sides}
-}
-
 // locate reads where the nodes are, and checks that the edges are on possible pairs.
 func locate(net *graph.Network) (Places, *geometry, error) {
 	places, _, err := readPlaces(net)
 	if err != nil {
 		return places, nil, err
 	}
-	g := newGeometry(&places, frameOf(net))
+	g := newGeometry(&places, ensemble.FrameOf(net))
 	for e := range net.Graph.All() {
 		if !g.possible(e.From, e.To) {
 			return places, nil, graph.Invalidf("the edge from %q to %q does not join the two sides", net.ID(int(e.From)), net.ID(int(e.To)))

@@ -3,6 +3,7 @@ package spatial
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,8 +11,8 @@ import (
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
-// MaxNodes bounds a spatial model, because a fit sums over all pairs.
-const MaxNodes = 200_000
+// maxNodes bounds a spatial model, because a fit sums over all pairs.
+const maxNodes = 200_000
 
 // largest bounds coordinates, distances and masses, so that their products are finite.
 const largest = 1e50
@@ -45,8 +46,8 @@ var (
 )
 
 func checkSize(nodes int) error {
-	if nodes < 2 || nodes > MaxNodes {
-		return graph.Invalidf("a spatial model needs from 2 to %d nodes, not %d; merge the nodes into zones, or take a region", MaxNodes, nodes)
+	if nodes < 2 || nodes > maxNodes {
+		return graph.Invalidf("a spatial model needs from 2 to %d nodes, not %d; merge the nodes into zones, or take a region", maxNodes, nodes)
 	}
 	return nil
 }
@@ -181,19 +182,21 @@ func (p *Places) rules(f ensemble.Frame, coincident string) []string {
 			}
 		}
 	}
-	if p.Distances == nil {
-		at := make(map[point]int, f.Nodes)
-		for u := range f.Nodes {
-			at[p.point(u)]++
-		}
-		for _, nodes := range at {
-			if nodes > 1 {
-				sharing += nodes
-			}
-		}
+	for _, nodes := range p.crowds(f.Nodes) {
+		sharing += nodes
 	}
 	if sharing > 0 {
 		rules = append(rules, fmt.Sprintf("%d nodes are at distance 0 from another. %s", sharing, coincident))
 	}
 	return rules
+}
+
+// crowds returns how many nodes are at each position that has several.
+func (p *Places) crowds(nodes int) map[point]int {
+	at := make(map[point]int)
+	for u := 0; u < nodes && p.Distances == nil; u++ {
+		at[p.point(u)]++
+	}
+	maps.DeleteFunc(at, func(_ point, nodes int) bool { return nodes == 1 })
+	return at
 }

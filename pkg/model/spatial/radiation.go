@@ -35,6 +35,24 @@ func needsRadiation(net *graph.Network, opts ensemble.Options) ([]string, error)
 	return attributes, cmp.Or(err, checkFlows(net.Graph.Space))
 }
 
+// maxCrowding bounds the pairs of nodes at one position, for each of which an origin's list has an entry.
+const maxCrowding = 100_000_000
+
+func (m *Radiation) crowding() (pairs int64) {
+	for _, nodes := range m.crowds(len(m.Masses)) {
+		pairs += int64(nodes) * int64(nodes-1)
+	}
+	return pairs
+}
+
+func (m *Radiation) checkCrowding() error {
+	if pairs := m.crowding(); pairs > maxCrowding {
+		return graph.Invalidf("%d ordered pairs of nodes share a position, over radiation's limit of %d; "+
+			"merge the nodes at each position into one, or give finer positions", pairs, maxCrowding)
+	}
+	return nil
+}
+
 func fitRadiation(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	net := task.Network
 	places, g, err := locate(net)
@@ -52,6 +70,9 @@ func fitRadiation(ctx context.Context, task ensemble.Task) (ensemble.Estimate, e
 	}
 	if u := m.stranded(g.frame); u >= 0 {
 		return nil, graph.Invalidf("node %q has outflow, but every node that it could go to has mass 0; name another --mass", net.ID(u))
+	}
+	if err := m.checkCrowding(); err != nil {
+		return nil, err
 	}
 	f := newFlux(g, m)
 	s := search{flux: f}
@@ -118,7 +139,7 @@ func (m *Radiation) Check(f ensemble.Frame) error {
 	} else if total == 0 {
 		return graph.Invalidf(`"outflows" are all 0, so the model has no edges`)
 	}
-	return nil
+	return m.checkCrowding()
 }
 
 // Build implements ensemble.Estimate.

@@ -23,12 +23,13 @@ type curveball struct {
 	*ends
 	rounds   int
 	node     []uint32    // of each vertex
-	vertex   [2][]uint32 // of each node's leaving and entering ends
+	vertexOf [2][]uint32 // of each node's leaving and entering ends
 	bounds   []uint32    // class c has the vertices bounds[c]:bounds[c+1]
 	vertices []vertex
 	alike    [][]uint32 // see findAlike
 }
 
+// vertex is what a trade needs to know of one.
 type vertex struct {
 	number, degree uint32
 	// barred is the vertex that it may not simply take from its partner, because
@@ -44,9 +45,9 @@ func newCurveball(e *ends) *curveball {
 	rounds := max(CurveballRounds, int(1000/e.spec.Edges()))
 	c := &curveball{ends: e, rounds: rounds, bounds: []uint32{0}}
 	none := ^uint32(0)
-	c.vertex[0] = slices.Repeat([]uint32{none}, e.spec.Nodes)
-	if c.vertex[1] = c.vertex[0]; e.spec.Space.Directed {
-		c.vertex[1] = slices.Clone(c.vertex[0])
+	c.vertexOf[0] = slices.Repeat([]uint32{none}, e.spec.Nodes)
+	if c.vertexOf[1] = c.vertexOf[0]; e.spec.Space.Directed {
+		c.vertexOf[1] = slices.Clone(c.vertexOf[0])
 	}
 	add := func(u uint32, degree int64) {
 		c.node = append(c.node, u)
@@ -55,7 +56,7 @@ func newCurveball(e *ends) *curveball {
 	for class, members := range e.lots() {
 		slices.SortStableFunc(members, func(a, b random.Lot) int { return cmp.Compare(b.Count, a.Count) })
 		for _, member := range members {
-			c.vertex[class/e.blocks()][member.Label] = uint32(len(c.node))
+			c.vertexOf[class/e.blocks()][member.Label] = uint32(len(c.node))
 			add(member.Label, member.Count)
 		}
 		c.bounds = append(c.bounds, uint32(len(c.node)))
@@ -64,8 +65,8 @@ func newCurveball(e *ends) *curveball {
 		c.vertices[x].barred = uint32(len(c.node))
 	}
 	if space := e.spec.Space; !space.Directed || !space.Loops {
-		for u, out := range c.vertex[0] {
-			if in := c.vertex[1][u]; out != none && in != none {
+		for u, out := range c.vertexOf[0] {
+			if in := c.vertexOf[1][u]; out != none && in != none {
 				c.vertices[out].barred, c.vertices[in].barred = in, out
 			}
 		}
@@ -129,7 +130,7 @@ func (w *curveballWalker) trade(scratch *graph.Graph, rounds int, rng *random.St
 	w.schedule(tours, rng)
 	t.reset()
 	for _, p := range w.list.Singles {
-		t.send(w.vertex[0][p.From()], w.vertex[1][p.To():][:1])
+		t.send(w.vertexOf[0][p.From()], w.vertexOf[1][p.To():][:1])
 	}
 	for range rounds {
 		w.order, w.nextOrder, tours = w.nextOrder, w.order, !tours
@@ -166,14 +167,10 @@ func (w *curveballWalker) schedule(tours bool, rng *random.Stream) {
 			} else {
 				members = members[len(partners):]
 			}
-			if !backwards {
-				order = append(order, leader|leads)
-			}
-			for _, x := range partners { // mostly too few for a copy to pay
-				order = append(order, x)
-			}
 			if backwards {
-				order = append(order, leader|leads)
+				order = append(append(order, partners...), leader|leads)
+			} else {
+				order = append(append(order, leader|leads), partners...)
 			}
 		}
 	}

@@ -66,7 +66,7 @@ func (w *curveballWalker) flipTriples(rng *random.Stream) {
 		}
 	}
 	within := func(p graph.Pair) *triple {
-		if t := tripleOf[w.vertex[0][p.From()]]; t > 0 && t == tripleOf[w.vertex[0][p.To()]] {
+		if t := tripleOf[w.vertexOf[0][p.From()]]; t > 0 && t == tripleOf[w.vertexOf[0][p.To()]] {
 			return &w.triples[t]
 		}
 		return nil

@@ -26,7 +26,7 @@ func (s *Stream) Select(x []uint32, k int) {
 // multiply to under 2^60. It returns how many elements are left, at least stop.
 func (s Stream) selectByThrees(x []uint32, stop int) (Stream, int) {
 	n := len(x)
-	for safe := uint64(n) * uint64(n) * uint64(n); n >= stop+3 && n >= 3 && n <= len(x); {
+	for safe := uint64(n) * uint64(n) * uint64(n); n >= stop+3 && n >= 3 && n <= len(x); { // the last two spare range checks
 		var word uint64
 		s, word = s.next()
 		i, rest := bits.Mul64(word, uint64(n))

@@ -99,9 +99,7 @@ func skip[T number](s *Stream, dst []T, k int, n uint64) []T {
 	scale := gapScale(min((float64(k)+2*math.Sqrt(float64(k)))/float64(n), 1))
 	start := len(dst)
 	for len(dst) < start+k {
-		var found []T
-		*s, found = jump(*s, dst[start:start], n, scale)
-		dst = append(dst[:start], found...) // they are in place, unless they were very many
+		*s, dst = jump(*s, dst[:start], n, scale)
 	}
 	for chosen := dst[start:]; len(chosen) > k; {
 		_, chosen = Take(s, chosen)
@@ -109,6 +107,7 @@ func skip[T number](s *Stream, dst []T, k int, n uint64) []T {
 	return dst[:start+k]
 }
 
+// jump is apart from skip so that its loop has the registers to itself.
 func jump[T number](s Stream, found []T, n uint64, scale float64) (Stream, []T) {
 	for x := uint64(0); ; x++ {
 		var word uint64

@@ -14,17 +14,20 @@ type ahead struct {
 	read   uint32 // keeps the compiler from dropping the reads
 }
 
-const maxBatch = 32
-
-// batch is how many choices are made at a time. A small graph is in the cache already.
-func (c *chain) batch() int { return min(1+len(c.net.ties)>>9, maxBatch) }
+const (
+	batch    = 32   // choices at a time
+	manyTies = 2048 // a smaller graph is in the cache already
+)
 
 // nextPair proposes a tie by the nodes' attributes.
 func (c *chain) nextPair(rng *random.Stream) (u, v uint32) {
+	if c.free() < manyTies {
+		return c.proposal.byAttributes(rng)
+	}
 	a := &c.ahead
 	if len(a.pairs) == 0 {
-		for range c.batch() {
-			a.pairs = append(a.pairs, c.proposal.byAttributes(rng))
+		for range batch {
+			a.pairs = append(a.pairs, graph.PairOf(c.proposal.byAttributes(rng)))
 		}
 		for _, p := range a.pairs {
 			a.read += c.net.touch(p.From()) + c.net.touch(p.To())
@@ -37,6 +40,9 @@ func (c *chain) nextPair(rng *random.Stream) (u, v uint32) {
 
 // nextTie returns the place of a free tie, of which there must be one, uniformly.
 func (c *chain) nextTie(rng *random.Stream) int {
+	if c.free() < manyTies {
+		return c.fixed + int(rng.Below(uint64(c.free())))
+	}
 	for a := &c.ahead; ; {
 		if len(a.places) == 0 || c.free() > a.room {
 			c.choosePlaces(rng)
@@ -51,9 +57,8 @@ func (c *chain) nextTie(rng *random.Stream) int {
 // choosePlaces leaves room for the ties that may be added before the places are used.
 func (c *chain) choosePlaces(rng *random.Stream) {
 	a, n, ties := &c.ahead, c.net, c.net.ties[c.fixed:]
-	var arcs, tails, heads [maxBatch]uint32
-	batch := c.batch()
-	a.places, a.room = a.places[:0], len(ties)+min(4*(batch-1), len(ties)/8)
+	var arcs, tails, heads [batch]uint32
+	a.places, a.room = a.places[:0], len(ties)+4*batch
 	for i := range batch {
 		place := int(rng.Below(uint64(a.room)))
 		a.places, arcs[i] = append(a.places, uint32(place)), ties[min(place, len(ties)-1)]

@@ -3,7 +3,6 @@ package ergm
 import (
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -104,11 +103,11 @@ func newAliases(weights []float64, side int) []alias {
 	return aliases
 }
 
-func (p *proposal) byAttributes(rng *random.Stream) graph.Pair {
+func (p *proposal) byAttributes(rng *random.Stream) (u, v uint32) {
 	column := &p.aliases[rng.Below(uint64(len(p.aliases)))]
 	cells := column.cells[math.Float64bits(column.keep-rng.Float64())>>63]
 	from, to := p.cell(int(cells[0])), p.cell(int(cells[1]))
-	return graph.PairOf(from[rng.Below(uint64(len(from)))], to[rng.Below(uint64(len(to)))])
+	return from[rng.Below(uint64(len(from)))], to[rng.Below(uint64(len(to)))]
 }
 
 // draw proposes a tie. It returns a loop if it finds none, which counts as a refusal.

@@ -193,8 +193,8 @@ func TestLargeChainKeepsItsLaw(t *testing.T) {
 	walk := newChain(newProposal(c, theta, c.evenMix()), theta)
 	walk.load(direct.deal(nil, &rng))
 	_, walk.proposal.mix = (&replica{chains: []*chain{walk}}).survey(make([]float64, 16))
-	if m := walk.proposal.mix; walk.batch() < 4 || m.Closing > c.evenMix().Closing/2 {
-		t.Fatalf("the batches are of %d, and the mix is %+v although no triangles are favoured", walk.batch(), m)
+	if m := walk.proposal.mix; walk.free() < manyTies || m.Closing > c.evenMix().Closing/2 {
+		t.Fatalf("there are %d ties, and the mix is %+v although no triangles are favoured", walk.free(), m)
 	}
 	mean := make([]float64, 3)
 	for range draws {

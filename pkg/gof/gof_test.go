@@ -200,3 +200,12 @@ func TestProgressAndCancellation(t *testing.T) {
 		t.Errorf("a cancelled test gave %v", err)
 	}
 }
+
+func TestAdviceOnALargeGraphDrawsNoTrial(t *testing.T) {
+	// A trial would find that nothing varies with one edge.
+	net := network(1_000_001, graph.Space{}, [3]int64{0, 1, 1})
+	r := must(gof.Test(context.Background(), net, gof.Options{Model: "er", Statistics: []string{shard.EDEV}}))
+	if advice := warned(r, "uninformative"); !strings.Contains(advice, "usually do: try --stat transitivity,") {
+		t.Errorf("the advice is %q", advice)
+	}
+}

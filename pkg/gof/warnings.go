@@ -87,6 +87,8 @@ func mixing(surviving, distant []float64) (*Mixing, []Warning) {
 		100*m.Surviving, 100*m.Expected)}}
 }
 
+const trialPairs = 1_000_000
+
 // advice names statistics that vary under the model, by trying them on a few samples.
 func (e *Experiment) advice() string {
 	const preface = "No chosen statistic that counts varied from graph to graph, so the test can tell nothing. "
@@ -95,6 +97,16 @@ func (e *Experiment) advice() string {
 		return s.NeedsBlocks || s.NeedsTime && e.request.Input.Timeline == nil || leftOut(s.Name, e.Job.Traits()) != "" ||
 			slices.Contains(settings.Statistics, s.Name)
 	})
+	// A coordinator runs this too, and has no memory set aside for whole samples.
+	if e.Job.DrawCost() > trialPairs {
+		likely := slices.DeleteFunc([]string{"transitivity", "assortativity", "four-cycles"}, func(name string) bool {
+			return !slices.ContainsFunc(candidates, func(s measure.Statistic) bool { return s.Name == name })
+		})
+		if len(likely) == 0 {
+			return preface + "Others may; --help lists them."
+		}
+		return preface + "These usually do: try --stat " + strings.Join(likely, ",") + "."
+	}
 	if telling := e.Job.Varying(candidates, 4); len(telling) > 0 {
 		return preface + "These do vary: try --stat " + strings.Join(telling, ",") + "."
 	}

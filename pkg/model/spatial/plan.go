@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -24,7 +23,7 @@ type plan struct {
 }
 
 // run is how many neighbouring patches get their proposals together, which keeps
-// their tables and their nodes in the cache.
+// their tables and their nodes in the cache. Halving leaves them in an order that is local at both ends.
 const run = 512
 
 // busyPair has, if the edges are fixed, its share of the pairs from it on; and otherwise its mean.
@@ -72,9 +71,6 @@ func (f *field) newPlan() *plan {
 	quiet, _ = f.refine(quiet, func(lower, upper float64, blocks int) bool {
 		waste := (upper - lower) * scale / float64(blocks)
 		return waste <= 0.125 || upper <= 1.3*lower || waste <= 1 && blocks > 1<<14
-	})
-	slices.SortFunc(quiet, func(x, y block) int {
-		return cmp.Compare(graph.PairOf(f.cells[x.a].lo, f.cells[x.b].lo), graph.PairOf(f.cells[y.a].lo, f.cells[y.b].lo))
 	})
 	if f.addPatches(p, quiet); f.link == multinomial && p.proposal > 0 {
 		// The trial changes how soon a sample is complete, and not its law.

@@ -80,7 +80,7 @@ func (s *search) climb(ctx context.Context, from candidate) (candidate, error) {
 	if s.Snapshots > 1 {
 		rounds = min(max(2_000_000/len(s.idle), 5), maxRounds)
 	}
-	// The margin rises with each gain that adds no block, since real networks offer such gains without end.
+	// The margin rises with each gain that adds no block, since real timelines offer such gains without end.
 	for i, growing, strictness := 0, true, 1.0; i < rounds; {
 		list := s.attempts(from)
 		first := i % len(list)
@@ -105,7 +105,7 @@ func (s *search) climb(ctx context.Context, from candidate) (candidate, error) {
 				break
 			}
 		}
-		if best.blocks <= from.blocks {
+		if best.blocks <= from.blocks && s.Snapshots > 1 {
 			strictness *= 3
 		}
 		if from = s.tuned(best); s.Snapshots > 1 && !s.restless && s.isRestless() {

@@ -15,18 +15,21 @@ import (
 // degrees, so the blocks are the same with and without degree correction.
 func inferSpectral(ctx context.Context, p Problem) (Partition, error) {
 	rng := random.For(p.Seed, random.Fitting, 0)
-	undirected := sparse.Undirected(p.Graph).OffDiagonal()
+	undirected := sparse.Undirected(p.Graph)
+	if p.Graph.Space.Loops {
+		undirected = undirected.OffDiagonal()
+	}
 	if p.Sides != nil {
 		return spectralSides(ctx, p, undirected, &rng)
 	}
-	e, err := embedSpectrally(ctx, undirected, p.Count, p.Threads, &rng)
+	e, err := embedSpectrally(ctx, undirected, true, p.Count, p.Threads, &rng)
 	if err != nil {
 		return Partition{}, err
 	}
 	points := e.points(e.right)
 	if p.Graph.Space.Directed {
 		// Ignoring direction halves the noise, but hides blocks that differ only in it.
-		directed, err := embedSpectrally(ctx, sparse.Arcs(p.Graph).OffDiagonal(), p.Count, p.Threads, &rng)
+		directed, err := embedSpectrally(ctx, sparse.Arcs(p.Graph).OffDiagonal(), false, p.Count, p.Threads, &rng)
 		if err != nil {
 			return Partition{}, err
 		}
@@ -40,7 +43,7 @@ func inferSpectral(ctx context.Context, p Problem) (Partition, error) {
 // spectralSides clusters each side of a bipartite graph by its own singular vectors.
 func spectralSides(ctx context.Context, p Problem, undirected *sparse.Matrix, rng *random.Stream) (Partition, error) {
 	sides := sparse.Members(p.Sides, 2)
-	e, err := embedSpectrally(ctx, undirected.Sub(sides[0], sides[1]), p.Count/2, p.Threads, rng)
+	e, err := embedSpectrally(ctx, undirected.Sub(sides[0], sides[1]), false, p.Count/2, p.Threads, rng)
 	if err != nil {
 		return Partition{}, err
 	}

@@ -30,10 +30,15 @@ type spectralEmbedding struct {
 // spareVectors beyond those wanted speed the iteration, and show where the signals end.
 const spareVectors = 4
 
-// embedSpectrally finds count vectors, or if that is 0 all that stand out.
-func embedSpectrally(ctx context.Context, a *sparse.Matrix, count, threads int, rng *random.Stream) (*spectralEmbedding, error) {
+// embedSpectrally finds count vectors, or if that is 0 all that stand out. It overwrites m.
+func embedSpectrally(ctx context.Context, m *sparse.Matrix, symmetric bool, count, threads int, rng *random.Stream) (*spectralEmbedding, error) {
 	e := new(spectralEmbedding)
-	m, transpose := e.regularise(capWeights(a))
+	capWeights(m)
+	e.regularise(m)
+	transpose := m
+	if !symmetric {
+		transpose = m.Transpose()
+	}
 	// The time grows with the square of the width.
 	widest := min(max(int(math.Sqrt(1.7e9/float64(max(m.Rows(), m.Columns)))), 32), 256)
 	s := sparse.NewSubspace(m, transpose, rng, threads)
@@ -65,10 +70,8 @@ func embedSpectrally(ctx context.Context, a *sparse.Matrix, count, threads int, 
 // and on its own pair. Without weights those are r² and 1.
 func excessDegree(a *sparse.Matrix) (excess, own float64) {
 	var total, rows, columns float64
-	columnSums := make([]float64, a.Columns)
-	for i, w := range a.Values {
+	for _, w := range a.Values {
 		total, own = total+w, own+w*w
-		columnSums[a.Targets[i]] += w
 	}
 	if total == 0 {
 		return 0, 1
@@ -76,17 +79,25 @@ func excessDegree(a *sparse.Matrix) (excess, own float64) {
 	for _, d := range a.RowSums() {
 		rows += d * d
 	}
-	for _, d := range columnSums {
+	for _, d := range columnSums(a) {
 		columns += d * d
 	}
 	return math.Sqrt(max(rows-own, 0)*max(columns-own, 0)) / total, own / total
 }
 
+func columnSums(a *sparse.Matrix) []float64 {
+	sums := make([]float64, a.Columns)
+	for i, w := range a.Values {
+		sums[a.Targets[i]] += w
+	}
+	return sums
+}
+
 // capWeights lowers weights that near the edge of the noise's spectrum, since
 // each would give a singular vector of its own, and a block of two nodes.
-func capWeights(a *sparse.Matrix) *sparse.Matrix {
+func capWeights(a *sparse.Matrix) {
 	if len(a.Values) == 0 || slices.Min(a.Values) == slices.Max(a.Values) {
-		return a
+		return
 	}
 	median := slices.Sorted(slices.Values(a.Values))[len(a.Values)/2]
 	for range 10 {
@@ -95,24 +106,27 @@ func capWeights(a *sparse.Matrix) *sparse.Matrix {
 		if slices.Max(a.Values) < 1.1*most {
 			break
 		}
-		a = a.Map(func(_, _ int, w float64) float64 { return min(w, most) })
+		for i, w := range a.Values {
+			a.Values[i] = min(w, most)
+		}
 	}
-	return a
 }
 
-func (e *spectralEmbedding) regularise(a *sparse.Matrix) (m, transpose *sparse.Matrix) {
+func (e *spectralEmbedding) regularise(a *sparse.Matrix) {
 	excess, own := excessDegree(a)
 	e.bethe = math.Sqrt(own / max(excess, own))
 	tau := max(excess-own, own/2)
-	rows, columns := a.RowSums(), a.Transpose().RowSums()
+	rows, columns := a.RowSums(), columnSums(a)
 	e.squares = [2][]float64{make([]float64, len(rows)), make([]float64, len(columns))}
-	m = a.Map(func(u, v int, w float64) float64 {
-		w /= math.Sqrt((rows[u] + tau) * (columns[v] + tau))
-		e.squares[0][u] += w * w
-		e.squares[1][v] += w * w
-		return w
-	})
-	return m, m.Transpose()
+	for u := range rows {
+		targets, values := a.Row(u)
+		for i, v := range targets {
+			w := values[i] / math.Sqrt((rows[u]+tau)*(columns[v]+tau))
+			values[i] = w
+			e.squares[0][u] += w * w
+			e.squares[1][v] += w * w
+		}
+	}
 }
 
 // countSignals finds the last value that exceeds the noise. The Bethe bound takes
@@ -135,6 +149,8 @@ func (e *spectralEmbedding) countSignals() {
 		k := float64(i + 1)
 		measured := remainingSpread(rests[0], e.left, i, 1) + remainingSpread(rests[1], e.right, i, value)
 		measured *= 1.15 / math.Sqrt((1-k/sizes[0])*(1-k/sizes[1]))
+		// No matrix has a top value below the length of a row, such as a hub's.
+		measured = max(measured, 1.15*math.Sqrt(max(slices.Max(rests[0]), slices.Max(rests[1]))))
 		noise := max(margin*min(e.bethe, measured), 1e-5*e.values[0])
 		if value > noise {
 			e.signals = i + 1

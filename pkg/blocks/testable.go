@@ -79,4 +79,3 @@ func complement(p Problem) *graph.Graph {
 	}
 	return h
 }
-

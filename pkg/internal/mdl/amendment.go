@@ -65,13 +65,14 @@ func (a *amendment) survey() float64 {
 		a.squares[r] = a.squares[r].plus(a.nodes[u].squares(), 1)
 	}
 	nats := a.length
+	a.work += int64(len(a.used)*len(a.used) + len(a.blockOf))
 	for _, r := range a.used {
-		own, inner := a.chancesOf(r), a.blocks[r].inner
+		own, inner, row := a.chancesOf(r), a.blocks[r].inner, a.countsOf(r)
 		a.census.count(within, inner, 1)
 		allowed := a.logAllowed(inner, own)
 		nats, a.shares[r] = nats+allowed, a.shares[r]+allowed
 		for _, t := range a.used {
-			if edges := a.countsOf(r)[a.column(t)]; edges > 0 && (r < t || a.space.Directed) {
+			if edges := row[a.column(t)]; edges > 0 && (r < t || a.space.Directed) {
 				a.census.count(between, edges, 1)
 				distinct := a.logDistinct(edges, own.out*a.chancesOf(t).in)
 				nats, a.shares[r], a.shares[t] = nats+distinct, a.shares[r]+distinct, a.shares[t]+distinct
@@ -123,6 +124,7 @@ func (a *amendment) joining(r uint32, lifted squares) (nats float64, change cens
 	before := a.chancesOf(r)
 	after := a.chances(b.size+g.size, [2]int64{b.ends[0] + g.ends[0], b.ends[1] + g.ends[1]}, a.squares[r].plus(lifted, 1))
 	inner := b.inner + g.inner
+	a.work += int64(2 * len(a.used) << a.shift)
 	for way := range 1 + int(a.shift) {
 		inner += g.tally[own+way]
 		for _, t := range a.used {

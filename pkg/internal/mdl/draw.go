@@ -16,55 +16,73 @@ const (
 	sure = 12
 )
 
-// Draw returns a partition into as many blocks, drawn from the posterior law near
-// the given one by Gibbs sampling. Nodes whose block is clear keep it. If the given
+// Draw returns a partition into as many blocks, drawn near the given one from the
+// posterior law of the amended length. Nodes whose block is clear keep it. If the given
 // one may lie far from that law, there are more sweeps, and of all the nodes.
 func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) ([]uint32, error) {
-	count := int(slices.Max(blocks)) + 1
-	if count == 1 || count > maxBlocks {
+	if last := slices.Max(blocks); last == 0 || last >= maxBlocks {
 		return blocks, nil
 	}
-	s := newState(newNetwork(p))
+	s := newSearcher(ctx, p)
 	s.adopt(blocks)
-	doubtful := make([]uint32, len(blocks))
-	for u := range blocks {
-		doubtful[u] = uint32(u)
+	s.rng = random.For(p.Seed, random.Posterior, 0)
+	d := drawer{searcher: s, amendment: newAmendment(s.state, p.Graph.Space)}
+	for sweep, moved := 0, far; sweep < mostSweeps && moved; sweep++ {
+		s.save(&s.before)
+		d.redrawAll(s.order)
+		moved = !slices.Equal(s.blockOf, s.before.blockOf) && (sweep < farSweeps || sweep*len(blocks) < 4*drawVisits)
 	}
-	rng, amendment, costs := random.For(p.Seed, random.Posterior, 0), newAmendment(s, p.Graph.Space), make([]float64, count)
-	redraw := func(u uint32) (settled bool) {
-		if s.blocks[s.blockOf[u]].size == 1 {
-			return false
-		}
-		s.liftNode(u)
-		for r := range costs {
-			if costs[r] = math.Inf(1); s.blocks[r].side == s.lifted.side {
-				costs[r] = s.cost(uint32(r), math.Inf(1))
-			}
-		}
-		r, rivals := choose(costs, &rng)
-		if from := s.blockOf[u]; r != from && !amendment.accept(from, r, s.nodes[u].squares(), -math.Log(rng.Float64())) {
-			r = from
-		}
-		s.deposit(r, 1)
-		s.relabel(u, r)
-		return rivals == 0
-	}
-	for sweep, moved := 0, far; sweep < mostSweeps && moved && ctx.Err() == nil; sweep++ {
-		moved = false
-		for _, u := range doubtful {
-			from := s.blockOf[u]
-			redraw(u)
-			moved = moved || s.blockOf[u] != from
-		}
-		moved = moved && (sweep < farSweeps || sweep*len(doubtful) < 4*drawVisits)
-	}
-	doubtful = slices.DeleteFunc(doubtful, func(u uint32) bool { return ctx.Err() != nil || redraw(u) })
-	for sweeps := min(max(drawVisits/(len(doubtful)+1), fewestSweeps), mostSweeps); sweeps > 0 && ctx.Err() == nil; sweeps-- {
-		for _, u := range doubtful {
-			redraw(u)
-		}
+	doubtful := slices.DeleteFunc(s.order, func(u uint32) bool { return s.stopped() || d.redraw(u) })
+	for range min(max(drawVisits/(len(doubtful)+1), fewestSweeps), mostSweeps) {
+		d.redrawAll(doubtful)
 	}
 	return s.blockOf, ctx.Err()
+}
+
+type drawer struct {
+	*searcher
+	amendment *amendment
+	costs     []float64
+}
+
+func (d *drawer) redrawAll(nodes []uint32) {
+	for i, u := range nodes {
+		if i%64 == 0 && d.stopped() {
+			return
+		}
+		d.redraw(u)
+	}
+}
+
+// redraw proposes a block for node u by the description length, and lets the
+// amendment refuse it, by the rule of Metropolis and Hastings. Among very many
+// blocks it looks only at likely ones, so the law is then a near one.
+func (d *drawer) redraw(u uint32) (settled bool) {
+	from, candidates := d.blockOf[u], d.used
+	if d.blocks[from].size == 1 {
+		return false
+	}
+	if d.liftNode(u); len(candidates) > manyBlocks {
+		d.proposeFor([]uint32{u}, 3)
+		d.offer(from)
+		candidates = d.candidates
+	}
+	d.costs = d.costs[:0]
+	for _, r := range candidates {
+		cost := math.Inf(1)
+		if d.blocks[r].side == d.lifted.side {
+			cost = d.cost(r, cost)
+		}
+		d.costs = append(d.costs, cost)
+	}
+	chosen, rivals := choose(d.costs, &d.rng)
+	to := candidates[chosen]
+	if to != from && !d.amendment.accept(from, to, d.nodes[u].squares(), -math.Log(d.rng.Float64())) {
+		to = from
+	}
+	d.deposit(to, 1)
+	d.relabel(u, to)
+	return rivals == 0
 }
 
 // choose draws i with weight exp(−costs[i]), and counts the other choices that had a chance.
@@ -80,4 +98,3 @@ func choose(costs []float64, rng *random.Stream) (chosen uint32, rivals int) {
 	}
 	return chosen, rivals - 1
 }
-

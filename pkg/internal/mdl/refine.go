@@ -6,8 +6,6 @@ import (
 	"slices"
 )
 
-const mostCuts = 12 // of each kind
-
 // decisive returns the nats that further blocks must save. Any graph with
 // triangles gains a few for each, and a test of it would only lose power.
 func decisive(further, nodes int) float64 {
@@ -29,20 +27,24 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 	s := newSearcher(ctx, p)
 	s.adopt(blocks)
 	f := refiner{s, newAmendment(s.state, p.Graph.Space)}
-	f.mergeAll()
+	for f.mergeAll() {
+	}
 	var first snapshot
 	s.save(&first)
 	s.save(&s.best)
 	start, count := f.amendment.survey(), len(s.used)
 	least, cuts, patience := start, f.cuts(), 1
-	for round, idle := 0, 0; idle < patience*len(cuts) && round < mostCuts*len(cuts) && !s.stopped(); round++ {
+	for round, idle := 0, 0; idle < patience*len(cuts) && s.work < 2*s.budget+restartWork && !s.stopped(); round++ {
 		if idle++; !f.splitAll(cuts[round%len(cuts)]) {
 			continue
 		}
 		s.anneal(0.7, 2)
 		f.mergeAll()
 		if length := f.amendment.survey(); length < least-1 {
-			least, idle, patience = length, 0, 2
+			if least-length > (start-length)/1000 {
+				idle, patience = 0, 2
+			}
+			least = length
 			s.save(&s.best)
 		}
 		s.restore(&s.best)
@@ -63,18 +65,21 @@ func (f refiner) join(from, into uint32) (merged bool) {
 	return merged
 }
 
-// mergeAll merges blocks while that saves something. It does not trust the
+// mergeAll offers each block a merger, and reports whether one was made. It does not trust the
 // amendment of a simple graph with degrees so far, which overrates a block with hubs.
-func (f refiner) mergeAll() {
+func (f refiner) mergeAll() (merged bool) {
+	if f.corrected && !f.amendment.space.Multi {
+		return false
+	}
 	f.amendment.survey()
-	for merged := !f.corrected || f.amendment.space.Multi; merged; {
-		merged = false
-		for _, r := range slices.Clone(f.used) {
-			if into := f.bestMerger(r).into; into != r && !f.stopped() && f.join(r, into) {
-				merged = true
-			}
+	for _, r := range slices.Clone(f.used) {
+		if f.stopped() {
+			return false
+		} else if into := f.bestMerger(r).into; into != r && f.join(r, into) {
+			merged = true
 		}
 	}
+	return merged
 }
 
 // A cut gets ready to cut blocks in two, and returns the way to cut one.
@@ -102,6 +107,9 @@ func (f refiner) splitAll(prepare cut) bool {
 	cut := prepare()
 	var halves [][2]uint32
 	for _, r := range wholes[:min(len(wholes), maxBlocks-blocks)] {
+		if f.stopped() {
+			return false
+		}
 		cut(r)
 		if last := blocks + len(halves); len(f.used) > last {
 			halves = append(halves, [2]uint32{r, f.used[last]})

@@ -9,6 +9,7 @@ const (
 	negligible = 1e-7 // a change of length that is only rounding
 	reach      = 7    // so many temperatures above the best, a block is never drawn
 	fewBlocks  = 16   // up to so many, trying all is as quick as proposing some
+	manyBlocks = 256  // up to so many, a few sweeps can afford to try all
 	proposals  = 4    // neighbours that suggest blocks to a node
 )
 

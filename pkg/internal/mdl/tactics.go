@@ -26,7 +26,7 @@ func (s *searcher) begin(start int, coarsest *snapshot) {
 		most = s.overshoot(first, true)
 	}
 	// While few of the blocks merge there may be many more, whatever the budget.
-	for last := 0; s.count == 0 && 4*len(s.used) > 3*most && most > last && most < min(len(s.nodes), maxBlocks) && !s.stopped(); {
+	for last := 0; s.count == 0 && 4*len(s.used) > 3*most && 2*most > 3*last && most < min(len(s.nodes), maxBlocks) && !s.stopped(); {
 		last, most = most, s.overshoot(3*len(s.used), false)
 	}
 	// Directions do not show blocks that differ only in degree.
@@ -98,7 +98,7 @@ func (s *searcher) improve() {
 	}
 	s.restore(&s.best)
 	clear(s.rests)
-	s.quench(5, 256)
+	s.quench(5, manyBlocks)
 	s.record()
 }
 

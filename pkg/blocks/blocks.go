@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/internal/mdl"
+	"github.com/graphspace/graphspace/pkg/internal/vem"
 )
 
 // Problem is a graph to partition. The graph is checked, sorted, and has an edge.
@@ -85,4 +87,23 @@ func (m Method) Infer(ctx context.Context, p Problem) (Partition, error) {
 	found, err := m.infer(ctx, p)
 	found.Blocks = graph.Classes(found.Blocks)
 	return found, err
+}
+
+func inferMDL(ctx context.Context, p Problem) (Partition, error) {
+	found, err := mdl.Search(ctx, mdl.Problem(p))
+	return Partition{Blocks: found}, err
+}
+
+func inferEM(ctx context.Context, p Problem) (Partition, error) {
+	fit, err := vem.Fit(ctx, vem.Problem{Graph: p.Graph, Snapshots: 1, Sides: p.Sides, DegreeCorrected: p.DegreeCorrected, Count: p.Count, Seed: p.Seed, Threads: p.Threads})
+	if err != nil {
+		return Partition{}, err
+	}
+	return Partition{fit.Blocks, []Score{{"icl", fit.ICL}}}, nil
+}
+
+// DescriptionLength returns the nats that it takes to state g by way of the
+// blocks, which may have any numbers. Weights count as parallel edges.
+func DescriptionLength(g *graph.Graph, blocks []uint32, degreeCorrected bool) float64 {
+	return mdl.Length(g, blocks, degreeCorrected)
 }

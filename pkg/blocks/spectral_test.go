@@ -158,3 +158,25 @@ func TestSpectralIgnoresThreadsAndHeedsTheContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Each hub gives a singular value as large as the length of its row.
+func TestSpectralTakesNoHubsForBlocks(t *testing.T) {
+	const nodes = 5000
+	rng := random.For(1, random.Output, 0)
+	end := func() uint32 { return uint32(math.Pow(1+(math.Pow(nodes, 0.1)-1)*rng.Float64(), 10)) - 1 }
+	var list graph.EdgeList
+	for range 10 * nodes {
+		if u, v := end(), end(); u != v {
+			list.Add(u, v, 1)
+		}
+	}
+	g := new(graph.Graph)
+	list.Build(g, nodes, graph.Space{})
+	g.Weights = nil
+	g.Sort()
+	method, _ := blocks.Lookup("spectral")
+	found, err := method.Infer(t.Context(), blocks.Problem{Graph: g, Seed: 1, Threads: 1})
+	if count := slices.Max(found.Blocks) + 1; err != nil || count > 4 {
+		t.Errorf("found %d blocks (%v)", count, err)
+	}
+}

@@ -24,14 +24,12 @@ func (m Method) Testable(ctx context.Context, p Problem) ([]uint32, error) {
 	if err != nil {
 		return nil, err
 	}
-	problem := mdl.Problem{Graph: p.Graph, Sides: p.Sides, DegreeCorrected: p.DegreeCorrected, Seed: p.Seed, Threads: max(p.Threads, 1)}
 	if m.Name == methods[0].Name && p.Count == 0 {
-		if found.Blocks, err = mdl.Refine(ctx, problem, found.Blocks); err != nil {
+		if found.Blocks, err = mdl.Refine(ctx, mdl.Problem(p), found.Blocks); err != nil {
 			return nil, err
 		}
-		found.Blocks = graph.Classes(found.Blocks)
 	}
-	drawn, err := mdl.Draw(ctx, problem, found.Blocks, !m.likelihood)
+	drawn, err := mdl.Draw(ctx, mdl.Problem(p), graph.Classes(found.Blocks), !m.likelihood)
 	return graph.Classes(drawn), err
 }
 

@@ -246,3 +246,22 @@ func TestASparsePeripheryStaysWhole(t *testing.T) {
 		}
 	}
 }
+
+// Blocks in a line are found one by one, long after the first descent.
+func TestSearchGoesOnWhileItFindsRanks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("one thread of arithmetic")
+	}
+	means := planted.Means(6, 0.0003, 0.0003)
+	for r := range means {
+		for s := range r {
+			means[s][r] = 0.007
+		}
+	}
+	g, truth := planted.Graph(graph.Space{Directed: true}, slices.Repeat([]int{400}, 6), means, 1)
+	for seed := range uint64(2) {
+		if got, want := Length(g, search(t, Problem{Graph: g, DegreeCorrected: true, Seed: seed}), true), Length(g, truth, true); got > want {
+			t.Errorf("seed %d: got length %g, and the planted blocks have %g", seed, got, want)
+		}
+	}
+}

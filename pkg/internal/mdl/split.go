@@ -27,21 +27,18 @@ func (s *searcher) divide(blocks, steps int, flow bool) {
 	}
 }
 
-// stratify cuts each block by degree: by out-degree, and then by in-degree.
-func (s *searcher) stratify() {
-	for way := range 1 + int(s.shift) {
-		for _, r := range slices.Clone(s.used) {
-			s.cutByDegree(r, way)
+// stratify cuts each block at its mean of the out-degree plus sign times the in-degree.
+func (s *searcher) stratify(sign int64) {
+	for _, r := range slices.Clone(s.used) {
+		if len(s.used) == maxBlocks || s.stopped() {
+			return
 		}
-	}
-}
-
-// cutByDegree gives the nodes that have over block r's mean degree a new block.
-func (s *searcher) cutByDegree(r uint32, way int) {
-	b, home := s.blocks[r], s.vacancy()
-	for _, u := range slices.Clone(b.members) {
-		if s.nodes[u].ends[way] > b.ends[way]/b.size {
-			s.move(u, home)
+		b, home := s.blocks[r], s.vacancy()
+		mean := float64(b.ends[0]+sign*b.ends[1]) / float64(b.size)
+		for _, u := range slices.Clone(b.members) {
+			if ends := s.nodes[u].ends; float64(ends[0]+sign*ends[1]) > mean {
+				s.move(u, home)
+			}
 		}
 	}
 }

@@ -32,7 +32,9 @@ func (s *searcher) begin(start int, coarsest *snapshot) {
 	// Directions do not show blocks that differ only in degree.
 	if start == 0 && s.count == 0 && s.length > -faint*float64(len(s.nodes)) {
 		s.restore(coarsest)
-		s.stratify()
+		if s.stratify(1); s.shift == 1 {
+			s.stratify(-1)
+		}
 		s.descend(len(s.used), 0)
 		s.restore(&s.best)
 	}
@@ -63,6 +65,9 @@ func (s *searcher) improve() {
 		{apply: s.breathe, share: 0.6},
 		{apply: s.trials, share: 2},
 		{apply: func() { s.anneal(1-0.3*s.rng.Float64(), 6) }, share: 1},
+	}
+	if s.shift == 1 {
+		tactics = append(tactics, tactic{apply: s.rank, share: 0.3})
 	}
 	// A small graph gains more from a fresh start, and one turn on a large graph tries much.
 	patience := 1
@@ -109,12 +114,20 @@ func (s *searcher) breathe() {
 	s.descend(blocks, 0)
 }
 
+// rank parts the senders of each block from its receivers, and merges again.
+func (s *searcher) rank() {
+	blocks := len(s.used)
+	s.stratify(-1)
+	s.descend(blocks, 0)
+}
+
 // descend merges blocks a third at a time, with sweeps between, and ends on the
 // best level. Blocks that were fitted to noise hold on to their nodes, so it merges
 // at a loss until a level beats the coarsest partition, and either comes near the
 // best or has only the former number of blocks. After that it goes on only while
 // the length is less than tolerance above the best level's.
 func (s *searcher) descend(former int, tolerance float64) {
+	nodes := float64(len(s.nodes))
 	s.before.length = math.Inf(1)
 	clear(s.rests)
 	for level, regroup := 0, s.clumpy; !s.stopped(); {
@@ -131,15 +144,15 @@ func (s *searcher) descend(former int, tolerance float64) {
 			level = blocks
 		}
 		limit := -negligible
-		if s.length > noise*float64(len(s.nodes)) {
+		if s.length > noise*nodes {
 			limit = math.Inf(1)
 		}
 		if s.shrink(max(blocks*2/3, fewest), limit) {
 			continue
 		}
-		near := s.before.length < 0 && (blocks <= former || s.before.length < s.best.length+astray)
-		past := s.count == 0 && near && blocks <= level && s.length >= s.before.length+tolerance
-		if past || !s.shrink(max(blocks*5/6, fewest), math.Inf(1)) || s.count == 0 && near && s.length > s.before.length+ruin*float64(len(s.nodes)) {
+		near := s.count == 0 && s.before.length < 0 && (blocks <= former || s.before.length < s.best.length+astray)
+		past := near && blocks <= level && s.length >= s.before.length+tolerance
+		if past || !s.shrink(max(blocks*5/6, fewest), math.Inf(1)) || near && s.length > s.before.length+ruin*nodes {
 			s.restore(&s.before)
 			s.record()
 			return

@@ -149,8 +149,8 @@ func (e *spectralEmbedding) countSignals() {
 		k := float64(i + 1)
 		measured := remainingSpread(rests[0], e.left, i, 1) + remainingSpread(rests[1], e.right, i, value)
 		measured *= 1.15 / math.Sqrt((1-k/sizes[0])*(1-k/sizes[1]))
-		// No matrix has a top value below the length of a row, such as a hub's.
-		measured = max(measured, 1.15*math.Sqrt(max(slices.Max(rests[0]), slices.Max(rests[1]))))
+		// Among hubs, the longest rows set the edge.
+		measured = max(measured, 0.8*(math.Sqrt(slices.Max(rests[0]))+math.Sqrt(slices.Max(rests[1]))))
 		noise := max(margin*min(e.bethe, measured), 1e-5*e.values[0])
 		if value > noise {
 			e.signals = i + 1

@@ -159,11 +159,11 @@ func TestSpectralIgnoresThreadsAndHeedsTheContext(t *testing.T) {
 	}
 }
 
-// Each hub gives a singular value as large as the length of its row.
-func TestSpectralTakesNoHubsForBlocks(t *testing.T) {
+// Each hub gives a singular value as large as the length of its row. Only the largest few may draw a block.
+func TestSpectralTakesFewHubsForBlocks(t *testing.T) {
 	const nodes = 5000
 	rng := random.For(1, random.Output, 0)
-	end := func() uint32 { return uint32(math.Pow(1+(math.Pow(nodes, 0.1)-1)*rng.Float64(), 10)) - 1 }
+	end := func() uint32 { return uint32(nodes * math.Pow(0.4+0.6*rng.Float64(), 10)) } // node i has weight about i^−0.9
 	var list graph.EdgeList
 	for range 10 * nodes {
 		if u, v := end(), end(); u != v {
@@ -176,7 +176,7 @@ func TestSpectralTakesNoHubsForBlocks(t *testing.T) {
 	g.Sort()
 	method, _ := blocks.Lookup("spectral")
 	found, err := method.Infer(t.Context(), blocks.Problem{Graph: g, Seed: 1, Threads: 1})
-	if count := slices.Max(found.Blocks) + 1; err != nil || count > 4 {
+	if count := slices.Max(found.Blocks) + 1; err != nil || count > 16 {
 		t.Errorf("found %d blocks (%v)", count, err)
 	}
 }

@@ -26,6 +26,7 @@ func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) ([]uint32, 
 	s := newSearcher(ctx, p)
 	s.adopt(blocks)
 	s.rng = random.For(p.Seed, random.Posterior, 0)
+	slices.Sort(s.order) // Gibbs sweeps need no shuffle, and read memory faster without
 	d := drawer{searcher: s, amendment: newAmendment(s.state, p.Graph.Space)}
 	for sweep, moved := 0, far; sweep < mostSweeps && moved; sweep++ {
 		s.save(&s.before)

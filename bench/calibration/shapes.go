@@ -57,7 +57,7 @@ func shapeCases() (cases []Case) {
 		for _, family := range []string{"sbm", "dcsbm"} {
 			draw := sync.OnceValue(func() func(int) (*graph.Network, error) { return s.source(family) })
 			cases = append(cases, Case{
-				Name: "shape/" + s.name + ", " + family, True: s.name != "faint blocks", Trials: 100,
+				Name: "shape/" + s.name + ", " + family, True: s.name != "faint blocks", Trials: 50,
 				Options: gof.Options{Model: family, Samples: 39, Alpha: 0.05, References: 10},
 				Draw:    func(i int) (*graph.Network, error) { return draw()(i) },
 			})

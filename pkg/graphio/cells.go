@@ -6,6 +6,7 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // blanks is the separator that stands for any run of spaces and tabs.
@@ -19,7 +20,9 @@ const separators = "\t;,|"
 type splitter struct {
 	in        *input
 	separator byte
+	escapes   bool // a quote within quotes may be written \"
 	cells     [][]byte
+	enclosed  int               // how many of them cut found in quotes
 	comment   func(text []byte) // if not nil, is told of those that next passes over
 
 	quoted  *csv.Reader
@@ -89,17 +92,25 @@ func (s *splitter) overfull(line []byte) bool {
 
 // cut fills s.cells, unless the line needs the CSV reader.
 func (s *splitter) cut(line []byte) bool {
-	s.cells = s.cells[:0]
+	s.cells, s.enclosed = s.cells[:0], 0
+	var ok bool
 	if s.separator == blanks || s.separator == '\t' && bytes.IndexByte(line, ' ') >= 0 && spacedNumbers(line) {
-		return s.cutAtBlanks(line)
+		ok = s.cutAtBlanks(line)
+	} else {
+		ok = s.cutAtSeparators(line)
 	}
+	// Among quoted cells, any other quote has lost its mate.
+	return ok && (s.enclosed == 0 || bytes.Count(line, []byte{'"'}) == 2*s.enclosed)
+}
+
+func (s *splitter) cutAtSeparators(line []byte) bool {
 	for more := true; more; {
 		cell, end := line, bytes.IndexByte(line, s.separator)
 		if end >= 0 {
 			cell = line[:end]
 		}
 		if cell = trimBlanks(cell); len(cell) > 0 && cell[0] == '"' {
-			if cell, end = quotedCell(line); end < 0 || end < len(line) && line[end] != s.separator {
+			if cell, end = s.quotedCell(line); end < 0 || end < len(line) && line[end] != s.separator {
 				return false
 			}
 		}
@@ -112,11 +123,12 @@ func (s *splitter) cut(line []byte) bool {
 }
 
 // quotedCell returns what the quotes at the start of a text enclose, and where they end, or −1.
-func quotedCell(text []byte) (cell []byte, end int) {
+func (s *splitter) quotedCell(text []byte) (cell []byte, end int) {
 	length := bytes.IndexByte(text[1:], '"')
 	if text[0] != '"' || length < 0 {
 		return nil, -1
 	}
+	s.enclosed++
 	return trimBlanks(text[1 : 1+length]), length + 2
 }
 
@@ -133,7 +145,7 @@ func (s *splitter) cutAtBlanks(line []byte) bool {
 		cell := line[:end]
 		switch first := line[0]; {
 		case first == '"':
-			if cell, end = quotedCell(line); tabs || end < 0 || end < len(line) && line[end] != ' ' {
+			if cell, end = s.quotedCell(line); tabs || end < 0 || end < len(line) && line[end] != ' ' {
 				return false
 			}
 		case first == '#' && end == 1:
@@ -182,10 +194,15 @@ func (s *splitter) cutQuoted(line []byte) error {
 	return nil
 }
 
+var backslashes = strings.NewReplacer(`\\`, `\`, `\"`, `""`)
+
 func (s *splitter) offer(line []byte) {
 	s.unread = append(append(s.unread[:0], bytes.TrimRight(line, " \t")...), '\n')
 	if s.separator == blanks && bytes.IndexByte(line, '\t') >= 0 {
 		s.unread = bytes.ReplaceAll(s.unread, []byte{'\t'}, []byte{' '})
+	}
+	if s.escapes {
+		s.unread = []byte(backslashes.Replace(string(s.unread)))
 	}
 	s.pending = s.unread
 }

@@ -71,14 +71,15 @@ func (e *edgeList) readRows() error {
 		first = t.sample[0]
 	}
 	plain := e.plainRows()
-	var firstText, lastLine int // the lines of the first text id and of the last row
-	var newSource record        // the last row that starts with a new text id
+	var firstText int    // the line of the first text id
+	var newSource record // the last row that starts with a new text id
+	var newSourceRow int
 	e.queue.found = func(n node, at idPlace, isNew bool) {
 		if firstText == 0 && isNew {
 			firstText = at.line
 		}
 		if isNew && at.source {
-			newSource = record{at.line, e.ids.texts[n-textBit:]}
+			newSource, newSourceRow = record{at.line, e.ids.texts[n-textBit:]}, at.row
 		}
 	}
 	err := t.each(func(cells [][]byte) error {
@@ -89,7 +90,6 @@ func (e *edgeList) readRows() error {
 			t.resume()
 			plain.scan(e.builder)
 		}
-		lastLine = e.in.line
 		return e.findQueuedIfDue()
 	})
 	// A fault in an id is on an earlier line than any other, or the same.
@@ -99,7 +99,7 @@ func (e *edgeList) readRows() error {
 	if e.own {
 		return nil
 	}
-	if newSource.line == lastLine {
+	if newSourceRow == e.rows.len()-1 {
 		if err := t.checkTotal(newSource); err != nil {
 			return err
 		}

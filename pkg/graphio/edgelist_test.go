@@ -14,6 +14,8 @@ const (
 var dialectExamples = []example{
 	{name: "ids that end in a number", text: "source,target\nBus line 5,7\nBus line 6,7", want: "u | 7 Bus line 5 Bus line 6 | 7-Bus line 5 7-Bus line 6"},
 	{name: "quotes within and around", text: "\"a,\"\"b\",\" c \"\n\"c\",\"d,e\"\n\"c\",f", want: "u | a,\"b c d,e f | a,\"b-c c-d,e c-f"},
+	{name: "opening quote lost", text: "\"a\",\"b\"\n\"b\",c\"", refusal: "file:2: a quote is not closed"},
+	{name: "opening quote lost among blanks", text: "\"a\" \"b\"\nb\" \"c\"", refusal: "file:2: a quote is not closed"},
 	{name: "text after a quote", text: "a,b\n\"b\"c,d", refusal: "file:2: a quote is not closed"},
 	{name: "a bad id before a bad weight", text: "a b 1\nb c\x01 2\nc d x", refusal: "file:2: ... control character"},
 	{name: "blanks", text: " a \t b\n\n  \nb  c  # the last", want: abc},
@@ -80,6 +82,7 @@ var dialectExamples = []example{
 	{name: "title like a row", text: "Network of 2020\n1 2 3\n2 3 4", refusal: "file:1: ... title"},
 	{name: "row with another separator", text: "1,2\n2 3\n3 4", refusal: "file:1:"},
 	{name: "relation between the ends", text: "a pp b\nb pp c", refusal: "3 columns", advice: "--columns source,-,target", want: abc},
+	{name: "totals above a blank line", text: "from,to,n\n1,2,3\n2,3,4\nTotal,5,7\n\n# end\n", refusal: "file:4: ... sum"},
 	{name: "row of totals", text: "from,to,n\n1,2,3\n2,3,4\nTotal,5,7", refusal: "file:4: ... sum"},
 	{name: "line of sizes", text: "4 5\n1 2\n1 3\n1 4\n2 3\n3 4", refusal: "file:1: ... numbers of nodes and edges"},
 	{name: "unknown role", text: "a b", flags: "--columns source,sink", refusal: `"sink"`},

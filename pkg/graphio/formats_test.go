@@ -23,6 +23,9 @@ var matrixExamples = []example{
 	{name: "three weighted edges", text: "1 2 3\n2 3 1\n3 1 2", want: "um | 1 2 3 | 1-2:3 1-3:2 2-3"},
 	{name: "two sides", text: ",x,y,z\na,1,0,0\nb,0,1,1", flags: "--format matrix", refusal: "2 rows and 3 columns", advice: "--bipartite", want: "u | a b x' y' z' | a-x b-y b-z"},
 	{name: "short row", text: "0 1 0\n1 0\n0 1 0", flags: "--format matrix", refusal: "file:2:"},
+	{name: "cut short in the last row", text: ",a,b,c\na,0,0,1\nb,0,0,1\nc,1", refusal: "file:4: ... cut short"},
+	{name: "empty diagonal", text: ",a,b,c\na,,3,0\nb,3,,1\nc,0,1,", want: abcWeighted},
+	{name: "empty cells for zeros", text: ",a,b,c\na,0,1,\nb,,0,1\nc,,,", want: "d | a b c | a>b b>c"},
 	{name: "bad cell", text: ",a,b\na,0,x\nb,1,0", refusal: `file:2: weight "x"`},
 	{name: "bad cell under twin names", text: "v1,v2,v3,v4,v5,v6\n0,x,0,0,0,0\n" + strings.Repeat("1,0,0,0,0,0\n", 5), flags: "--any", refusal: `file:2: weight "x"`},
 	{name: "not square is no edge list", text: "v1,v2,v3\n0,1,1\n1,0,1", flags: "--any", refusal: "file:1:"},
@@ -49,6 +52,7 @@ var mtxExamples = []example{
 var pajekExamples = []example{
 	{name: "relations", text: "*Vertices 4\n*Arcs :1 \"likes\"\n1 2\n*Arcs :2\n2 3\n3 1", want: "d | 1 2 3 4 | 1>2 2>3 3>1"},
 	{name: "labels", text: "% note\n*network x\n*vertices 3\n1 \"a b\" 0.1 0.2\n2 \"a b\"\n*Arcs\n*Edges\n1 2 3 c Blue\n2 3 c Red", want: "um | 1 2 3 | 1-2:3 2-3 | label=a b,a b,"},
+	{name: "quotes in labels", text: "*Vertices 3\n" + `1 "a \"b\" c" 0.0` + "\n" + `2 "5\" disk"` + "\n" + `3 "C:\"`, want: `u | 1 2 3 | | label=a "b" c,5" disk,C:\`},
 	{name: "mixed", text: "*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3", want: "d | 1 2 3 | 1>2 2>3 3>2", note: "mixes arcs with 1 undirected edge"},
 	{name: "mixed under --undirected", text: "*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3", flags: "--undirected --multi", want: "um | 1 2 3 | 1-2 2-3"},
 	{name: "lists", text: "*Vertices 3\n*Edgeslist\n2 1 3", want: numbered},

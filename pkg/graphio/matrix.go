@@ -148,6 +148,9 @@ type matrixReader struct {
 	matrixShape
 	rowNodes, columnNodes []node
 	seen                  nodeSet
+	// Whether some cell off the diagonal is written as 0, and whether one is left empty.
+	zeros, gaps bool
+	cutLine     int // of the latest row, if it ends early though no cell before was empty
 }
 
 func readMatrixTable(b *builder, t *table) error {
@@ -170,6 +173,9 @@ func readMatrixTable(b *builder, t *table) error {
 	})
 	if err != nil {
 		return err
+	}
+	if m.cutLine > 0 {
+		return b.in.errorAt(m.cutLine, "the last row alone ends early; fill it in with 0, or fetch the file again if it was cut short")
 	}
 	if err := t.checkComments(b); err != nil {
 		return err
@@ -201,21 +207,29 @@ func (m *matrixReader) readRow(row node, cells [][]byte) error {
 	if len(cells) > m.columns || len(cells) < m.columns && (!m.labelled || m.names == nil) {
 		return m.in.errorf("the row has %d cells, and the matrix %d columns; give each row a number for each column", len(cells), m.columns)
 	}
+	diagonal := int(row) - 1
+	if m.labelled && m.names != nil {
+		diagonal = slices.Index(m.columnNodes, m.rowNodes[row-1])
+	}
 	for j, cell := range cells {
-		if len(cell) == 0 || len(cell) == 1 && cell[0] == '0' {
-			continue
-		}
-		diagonal := node(j+1) == row
-		if m.labelled && m.names != nil {
-			diagonal = m.columnNodes[j] == m.rowNodes[row-1]
-		}
-		if diagonal && (notation.Missing(string(cell)) || string(cell) == "-") {
-			continue
-		}
-		if err := m.addCell(row, node(j+1), cell); err != nil {
-			return err
+		switch {
+		case len(cell) == 1 && cell[0] == '0':
+			m.zeros = m.zeros || j != diagonal
+		case len(cell) == 0:
+			m.gaps = m.gaps || j != diagonal
+		case j == diagonal && (notation.Missing(string(cell)) || string(cell) == "-"):
+		default:
+			if err := m.addCell(row, node(j+1), cell); err != nil {
+				return err
+			}
 		}
 	}
+	lacking := m.columns - len(cells)
+	short := lacking > 1 || lacking == 1 && diagonal != len(cells)
+	if m.cutLine = 0; short && !m.gaps && (m.zeros || m.zero != nil) {
+		m.cutLine = m.in.line
+	}
+	m.gaps = m.gaps || short
 	return nil
 }
 

@@ -25,7 +25,7 @@ type pajek struct {
 func readPajek(b *builder) error {
 	p := &pajek{builder: b}
 	b.notef("Read Pajek.")
-	s := splitter{in: b.in, separator: blanks}
+	s := splitter{in: b.in, separator: blanks, escapes: true}
 	for {
 		cells, err := s.next()
 		switch {

@@ -32,7 +32,8 @@ func (c *Chain) EstimateLogNormaliser(ctx context.Context, seed uint64) (logZ, s
 		return math.NaN(), 0, nil
 	}
 	start := c.start
-	if !c.spec.Space.Multi && e.openAtMost(2*c.spec.Edges()-1) { // the sparser has fewer flaws to lose
+	// The sparser of the two has fewer flaws to lose.
+	if m := c.spec.Edges(); !c.spec.Space.Multi && e.openAtMost(m+min(m-1, maxAnnealed)) {
 		e, start = e.complement(start)
 	}
 	if e.heavy() || e.spec.Edges() > maxAnnealed {

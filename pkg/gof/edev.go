@@ -41,7 +41,7 @@ func expect(ctx context.Context, request *Request, job *shard.Job, local shard.L
 	edges, modelEdges := float64(g.Edges()), job.Traits().Edges
 	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, edges, modelEdges) }
 	if settings.Method == shard.MonteCarlo {
-		if local, err = local.Drawing(job.Spec(), job.Model(), nil); err != nil {
+		if local, err = local.Drawing(job.Spec(), job.Model()); err != nil {
 			return nil, err
 		}
 		refs, err := drawReferences(ctx, job, g, local)

@@ -66,7 +66,7 @@ func Sample(ctx context.Context, spec *model.Spec, count int, opts Options, use 
 	if err != nil {
 		return err
 	}
-	local, err := opts.local().Drawing(spec, m, nil)
+	local, err := opts.local().Drawing(spec, m)
 	if err != nil {
 		return err
 	}

@@ -78,15 +78,11 @@ func (e *ends) MaxPairs() int64 {
 	return min(reach(out, in), reach(in, out))
 }
 
-// heavyLoad is the most edges to a pair that are handled one by one.
-const heavyLoad = 16
-
 // heavy reports whether edges so outnumber pairs that it is cheaper to draw a
 // weight for each pair than to handle each edge.
-func (e *ends) heavy() bool {
-	m := e.spec.Edges()
-	return m/heavyLoad > e.MaxPairs() || m > graph.MaxPairs
-}
+func heavy(edges, pairs int64) bool { return edges/16 > pairs || edges > graph.MaxPairs }
+
+func (e *ends) heavy() bool { return heavy(e.spec.Edges(), e.MaxPairs()) }
 
 // expectedLoops is the mean number of loops when ends are matched freely.
 func (e *ends) expectedLoops() (loops float64) {

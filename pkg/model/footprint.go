@@ -1,11 +1,16 @@
 package model
 
-import "github.com/graphspace/graphspace/pkg/graph"
+import (
+	"cmp"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
 
 // Footprint is the size of a model's samples.
 type Footprint struct {
-	Pairs int64 // MaxPairs, or less where blocks confine the edges
-	Bytes int64 // about what one sampler needs, with its sample
+	Pairs   int64 // MaxPairs, or less where blocks confine the edges
+	Bytes   int64 // about what one sampler needs, with its sample
+	Scoring int64 // the same for a Scorer that is asked for no sample
 }
 
 // FootprintOf estimates the footprint of the spec's model.
@@ -14,15 +19,18 @@ func FootprintOf(spec *Spec, m Model) Footprint {
 	if spec.Blocks != nil {
 		pairs = min(pairs, spec.partition().confine(spec.BlockEdges))
 	}
-	var bytes int64
+	var bytes, scoring int64
 	_, shuffled := m.(*configuration)
-	_, swept := m.(*Chain)
-	stubs := spec.OutDegrees != nil && edges/heavyLoad <= m.MaxPairs() // each edge is handled on its own
+	chain, swept := m.(*Chain)
+	if swept && chain.walk == (standing{}) { // it copies the one graph
+		return Footprint{Pairs: pairs, Bytes: 4*(nodes+int64(chain.start.Pairs())) + 8*int64(len(chain.start.Weights))}
+	}
+	stubs := spec.OutDegrees != nil && !heavy(edges, m.MaxPairs()) // each edge is handled on its own
 	switch {
 	case !spec.Space.Multi:
 		bytes = 12 * pairs // 8 in a list, and 4 in the graph
 	case stubs && shuffled:
-		bytes = 20 * edges
+		bytes, scoring = 20*edges, 8*edges
 	case stubs && swept && spec.Blocks == nil:
 		bytes = 24 * edges
 	case stubs:
@@ -34,8 +42,9 @@ func FootprintOf(spec *Spec, m Model) Footprint {
 	}
 	if spec.OutDegrees != nil {
 		bytes += 24 * nodes
+		scoring = cmp.Or(scoring, bytes)
 	}
-	return Footprint{pairs, bytes + 4*nodes}
+	return Footprint{pairs, bytes + 4*nodes, scoring}
 }
 
 // confine bounds the pairs that the edges between blocks can take. It counts all the

@@ -295,12 +295,23 @@ func TestFootprintsAreNearTheHeap(t *testing.T) {
 	for _, space := range []graph.Space{{}, {Multi: true}, {Multi: true, Loops: true}, {Directed: true, Multi: true, Loops: true}} {
 		light := workload.Graph(workload.Skewed(60_000), space)
 		heavy := mustGraph(t, 300, graph.Space{Directed: space.Directed, Multi: true, Loops: space.Loops}, []graph.Edge{{From: 0, To: 1, Weight: 1e9}})
-		for _, spec := range []*Spec{mustFit(t, "er", light, nil, nil), mustFit(t, "configuration", light, nil, nil), mustFit(t, "er", heavy, nil, nil)} {
+		specs := []*Spec{mustFit(t, "er", light, nil, nil), mustFit(t, "configuration", light, nil, nil), mustFit(t, "er", heavy, nil, nil)}
+		if space.Multi { // with ten edges to a pair
+			var ring, star []graph.Edge
+			for u := range uint32(100) {
+				ring = append(ring, graph.Edge{From: u, To: (u + 1) % 100, Weight: 500})
+			}
+			for u := range uint32(10_000) {
+				star = append(star, graph.Edge{To: u + 1, Weight: 10})
+			}
+			specs = append(specs, mustFit(t, "configuration", mustGraph(t, 100, space, ring), nil, nil), mustFit(t, "configuration", mustGraph(t, 10_001, space, star), nil, nil))
+		}
+		for _, spec := range specs {
 			m, g, rng := mustNew(t, spec), new(graph.Graph), random.For(1, random.Samples, 0)
 			before, sampler := heap(), m.Sampler()
 			sampler.Sample(g, &rng)
 			if used, stated := heap()-before, FootprintOf(spec, m).Bytes; used > stated*3/2 || stated > used*3/2 {
-				t.Errorf("%s on a %v takes %d bytes, and states %d", spec.Name, spec.Space, used, stated)
+				t.Errorf("%s on a %v of %d nodes takes %d bytes, and states %d", spec.Name, spec.Space, spec.Nodes, used, stated)
 			}
 			runtime.KeepAlive([]any{sampler, g})
 		}

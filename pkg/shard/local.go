@@ -28,7 +28,11 @@ func (l Local) Width() int {
 
 // Run computes the whole job.
 func (l Local) Run(ctx context.Context, j *Job) (*Tally, error) {
-	shards, tally := j.Plan(1, l.Width()), j.NewTally()
+	l, err := l.computing(j)
+	if err != nil {
+		return nil, err
+	}
+	shards, tally := j.plan(1, l.Width(), j.poolableHere()), j.NewTally()
 	var mu sync.Mutex
 	return tally, l.compute(ctx, j, shards, func(i int, partial Partial) error {
 		mu.Lock()
@@ -38,12 +42,7 @@ func (l Local) Run(ctx context.Context, j *Job) (*Tally, error) {
 }
 
 // compute gives each shard to one thread, which then calls done.
-func (l Local) compute(ctx context.Context, j *Job, shards []Shard, done func(i int, partial Partial) error) (err error) {
-	if j.needsGraphs() || j.spec.OutDegrees != nil {
-		if l, err = l.Drawing(j.spec, j.model, j.chosen.Statistics); err != nil {
-			return err
-		}
-	}
+func (l Local) compute(ctx context.Context, j *Job, shards []Shard, done func(i int, partial Partial) error) error {
 	var steps int64
 	for i, s := range shards {
 		if steps += s.Size(); i == 0 || s.References != shards[i-1].References {

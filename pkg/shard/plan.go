@@ -32,11 +32,13 @@ const (
 //
 // Shards that share a range of references are adjacent. A process builds a pool
 // for each range that it meets, so it should stay with one where it can.
-func (j *Job) Plan(processes, threads int) []Shard {
+func (j *Job) Plan(processes, threads int) []Shard { return j.plan(processes, threads, j.poolable()) }
+
+func (j *Job) plan(processes, threads, poolable int) []Shard {
 	graphs, references := j.settings.Samples+1, j.settings.References
 	// With t ranges, each process draws r/t references and q·t/processes samples.
 	tiles := int(math.Round(math.Sqrt(float64(references*processes) / float64(graphs))))
-	tiles = max(min(tiles, processes, references), 1, ceilDiv(references, min(j.poolable(), maxTileReferences)))
+	tiles = max(min(tiles, processes, references), 1, ceilDiv(references, min(poolable, maxTileReferences)))
 
 	// Shards shrink towards the end, so that threads finish together, but stay
 	// large enough to be worth a message.

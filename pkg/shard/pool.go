@@ -21,9 +21,13 @@ type pool struct {
 const (
 	poolParts = 32
 	// These bound the sizes of the references that a process pools at a time, and of
-	// the samples that a thread scores against them together. A unit is about 4 bytes.
+	// the samples that a thread scores against them together.
 	poolSize  = 200_000_000
 	batchSize = 20_000_000
+	// A unit of size takes about so much when packed. Pooling holds it three times:
+	// drawn, merged, and in the last pool.
+	unitBytes   = 4
+	pooledBytes = 3 * unitBytes
 )
 
 // packedSize is a sample's pairs or nodes, allowing for the pairs with parallel

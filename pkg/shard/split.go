@@ -30,8 +30,11 @@ func (r Range) part(i, n int) Range { return Range{r.First + r.Len()*i/n, r.Firs
 // Compute computes the shards, with every thread however few they are, and
 // calls done as each ends. Calls for different shards may overlap.
 func (l Local) Compute(ctx context.Context, j *Job, shards []Shard, done func(i int, p Partial) error) error {
+	l, err := l.computing(j)
+	if err != nil {
+		return err
+	}
 	for i, s := range shards {
-		var err error
 		if s == (Shard{}) {
 			err = done(i, Partial{})
 		} else {
@@ -66,7 +69,8 @@ func (l Local) Compute(ctx context.Context, j *Job, shards []Shard, done func(i 
 // part of. They shrink towards the end, so that threads finish together. With no
 // threads, they are as large as they can be.
 func (j *Job) cut(shards []Shard, threads int) (pieces []Shard, owners []int) {
-	pools := func(s Shard) int { return max(ceilDiv(s.References.Len(), j.poolable()), 1) }
+	poolable := j.poolableHere()
+	pools := func(s Shard) int { return max(ceilDiv(s.References.Len(), poolable), 1) }
 	left := 0
 	for _, s := range shards {
 		left += s.Graphs.Len() * pools(s)

@@ -64,7 +64,8 @@ func (p profile) project(workers int) projection {
 	}
 	work, transfer := float64(draws)*p.sample/threads, p.bytes*max(1/networkRate, c.byteSent.processor)
 	used := min(float64(workers), math.Ceil(float64(len(shards))/threads), math.Ceil(math.Sqrt(2*work/transfer)))
-	longest := projection{work/used + (used+1)/2*transfer, used, "the workers"}
+	// Threads start apart, so the last ends up to a sample late.
+	longest := projection{work/used + (used+1)/2*transfer + p.sample, used, "the workers"}
 	if (used+1)*transfer > work/used {
 		longest.limit = "sending the graph"
 	}

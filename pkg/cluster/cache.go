@@ -105,7 +105,8 @@ func (c *Cache[V]) release(e *entry[V]) {
 	c.idle = append(c.idle, e)
 	c.idleCost += e.cost
 	if c.Expiry > 0 {
-		e.expiry = time.AfterFunc(c.Expiry, func() { c.Drop(e.key) })
+		key := e.key // the runtime keeps a stopped timer for a while, which must not keep the value
+		e.expiry = time.AfterFunc(c.Expiry, func() { c.Drop(key) })
 	}
 	for c.idleCost > c.Limit {
 		c.evict(c.idle[0])

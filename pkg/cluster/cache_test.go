@@ -3,10 +3,13 @@ package cluster
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
+	"strconv"
 	"testing"
 	"testing/synctest"
 	"time"
+	"weak"
 )
 
 // watchedCache holds each key as its own value, and has room for two.
@@ -116,5 +119,21 @@ func TestCacheWaitersOutliveAFailedLoad(t *testing.T) {
 				t.Errorf("%d waiters loaded the value, want 1", c.loads)
 			}
 		})
+	}
+}
+
+func TestDroppedValuesAreGarbageAtOnce(t *testing.T) {
+	c := Cache[*[1024]byte]{Limit: 1000, Expiry: time.Hour}
+	var values []weak.Pointer[[1024]byte]
+	for i := range 100 {
+		value, release, _ := c.Get(t.Context(), strconv.Itoa(i), func() (*[1024]byte, int64, error) { return new([1024]byte), 1, nil })
+		values = append(values, weak.Make(value))
+		release()
+	}
+	defer c.Close()
+	// The runtime is in no hurry to clear a few stopped timers from among many.
+	c.Drop("50")
+	if runtime.GC(); values[50].Value() != nil {
+		t.Error("the value is still held")
 	}
 }

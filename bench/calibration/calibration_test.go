@@ -1,6 +1,7 @@
 package calibration
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -65,5 +66,25 @@ func TestWrongModelsAreRejectedInEverySpace(t *testing.T) {
 				t.Errorf("%v: %s was rejected for only %d of 20 %s graphs", space, c[1], p.Rejected(0.01), c[0])
 			}
 		}
+	}
+}
+
+// Under their best blocks alone, most of these graphs are rejected.
+func TestFaintBlocksHoldTheLevel(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for a short run")
+	}
+	var all PValues
+	for _, c := range shapeCases() {
+		if c.Trials = 8; c.True && c.Options.Model == "sbm" && strings.Contains(c.Name, "faint") {
+			p, _, err := c.Run(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			all = append(all, p...)
+		}
+	}
+	if checkLevel(t, all, 0.05); len(all) != 32 {
+		t.Errorf("%d graphs were tested, want 32", len(all))
 	}
 }

@@ -15,7 +15,8 @@ import (
 //
 // The description length misses blocks that are dense, or many and small, and invents
 // heavy ones. A test would notice that too, so the search's blocks are refined first.
-func (m Method) Testable(ctx context.Context, p Problem) ([]uint32, error) {
+// It also misses faint ones, which are looked for if misfit, a rough test's largest z, is high.
+func (m Method) Testable(ctx context.Context, p Problem, misfit func(blocks []uint32) (float64, error)) ([]uint32, error) {
 	space, density := p.Graph.Space, float64(p.Graph.Edges())/pairsOf(p)
 	if m.likelihood && !space.Multi && density > 0.5 && density < 1 {
 		p.Graph = complement(p) // it has the same blocks
@@ -24,12 +25,16 @@ func (m Method) Testable(ctx context.Context, p Problem) ([]uint32, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.Name == methods[0].Name && p.Count == 0 {
+	choosing := m.Name == methods[0].Name && p.Count == 0
+	if choosing {
 		if found.Blocks, err = mdl.Refine(ctx, mdl.Problem(p), found.Blocks); err != nil {
 			return nil, err
 		}
 	}
 	drawn, err := mdl.Draw(ctx, mdl.Problem(p), graph.Classes(found.Blocks), !m.likelihood)
+	if err == nil && choosing {
+		drawn, err = mdl.Finer(ctx, mdl.Problem(p), graph.Classes(drawn), func(blocks []uint32) (float64, error) { return misfit(graph.Classes(blocks)) })
+	}
 	return graph.Classes(drawn), err
 }
 

@@ -111,7 +111,7 @@ func Infer(ctx context.Context, family model.Family, task ensemble.Task, aim Aim
 	if aim == Describing {
 		return method.Infer(ctx, problem)
 	}
-	drawn, err := method.Testable(ctx, problem)
+	drawn, err := method.Testable(ctx, problem, func(blocks []uint32) (float64, error) { return misfit(ctx, family, task, blocks) })
 	return blocks.Partition{Blocks: drawn}, err
 }
 

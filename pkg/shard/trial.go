@@ -1,10 +1,13 @@
 package shard
 
 import (
+	"context"
 	"math"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -33,4 +36,22 @@ func (j *Job) Varying(candidates []measure.Statistic, most int) (names []string)
 		}
 	}
 	return names
+}
+
+// misfit roughly tests the family with these blocks, on samples that the test itself does not draw.
+func misfit(ctx context.Context, family model.Family, task ensemble.Task, blocks []uint32) (float64, error) {
+	g := task.Network.Graph
+	spec, err := model.Fit(family.Name, g, task.Network.Sides, blocks)
+	if err != nil {
+		return 0, err
+	}
+	m, err := model.New(spec)
+	if err != nil {
+		return 0, err
+	}
+	sampler := m.Sampler()
+	return measure.NewView(nil).Misfit(ctx, g, func(i int, dst *graph.Graph) {
+		rng := random.For(task.Seed, random.Fitting, i)
+		sampler.Sample(dst, &rng)
+	})
 }

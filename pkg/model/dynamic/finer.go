@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/internal/vem"
 	"github.com/graphspace/graphspace/pkg/measure"
@@ -15,7 +13,6 @@ import (
 
 // Misfits are in standard deviations of a pilot's samples.
 const (
-	pilotSamples = 30
 	// fitting is a misfit that no test would reject.
 	fitting = 2
 	// hopeless is more than blocks could cause, and yet be too faint for the fit to keep.
@@ -59,35 +56,11 @@ func finer(ctx context.Context, task ensemble.Task, coarse *Estimate, result *ve
 func misfit(ctx context.Context, task ensemble.Task, e *Estimate) (largest float64, err error) {
 	f := ensemble.FrameOf(task.Network)
 	scorer, view := solved{newModel(e, f)}.Scorer(), measure.NewView(nil).Stacking(f.Timeline.Len())
-	names := []string{"degree-variance", "transitivity", "assortativity", "persistence"}
-	if f.Space.Directed {
-		names = append(names, "reciprocity")
-	}
-	values, overlaps := make([][]float64, len(names)), []float64{scorer.Overlap(task.Network.Graph)}
-	g, sample := task.Network.Graph, new(graph.Graph)
-	for i := 0; i <= pilotSamples && ctx.Err() == nil; i++ {
-		if i > 0 {
-			rng := random.For(task.Seed, random.Fitting, i)
-			g, overlaps = sample, append(overlaps, scorer.SampleOverlap(sample, &rng))
-		}
-		view.Reset(g)
-		for k, name := range names {
-			statistic, _ := measure.Lookup(name)
-			values[k] = append(values[k], statistic.Of(view))
-		}
-	}
-	for _, series := range values {
-		largest = max(largest, math.Abs(zOfFirst(series)))
-	}
+	overlaps := []float64{scorer.Overlap(task.Network.Graph)}
+	largest, err = view.Misfit(ctx, task.Network.Graph, func(i int, dst *graph.Graph) {
+		rng := random.For(task.Seed, random.Fitting, i)
+		overlaps = append(overlaps, scorer.SampleOverlap(dst, &rng))
+	})
 	// EDEV counts only when it is high.
-	return max(largest, -zOfFirst(overlaps)), ctx.Err()
-}
-
-// zOfFirst sets the first value against the others. It is 0 if one is undefined, or all are equal.
-func zOfFirst(values []float64) float64 {
-	mean, sd := stat.MeanStdDev(values[1:], nil)
-	if z := (values[0] - mean) / (sd + 1e-9*math.Abs(mean) + 1e-12); !math.IsNaN(z) {
-		return z
-	}
-	return 0
+	return max(largest, -measure.ZOfFirst(overlaps)), err
 }

@@ -84,7 +84,7 @@ func TestFaintBlocksHoldTheLevel(t *testing.T) {
 			all = append(all, p...)
 		}
 	}
-	if checkLevel(t, all, 0.05); len(all) != 32 {
-		t.Errorf("%d graphs were tested, want 32", len(all))
+	if checkLevel(t, all, 0.05); len(all) != 40 {
+		t.Errorf("%d graphs were tested, want 40", len(all))
 	}
 }

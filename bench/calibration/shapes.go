@@ -34,9 +34,6 @@ func table(means ...[]float64) func(r, s int) float64 {
 	return func(r, s int) float64 { return means[r][s] }
 }
 
-// besideClear is known to exceed the level, and is measured to show by how much.
-const besideClear = "faint blocks beside a clear one"
-
 func shapes() []shape {
 	simple, directed := graph.Space{}, graph.Space{Directed: true}
 	same := func(r, s int) bool { return r == s }
@@ -55,7 +52,7 @@ func shapes() []shape {
 		{"faint and small", simple, equal(8, 22), where(same, 0.21, 0.025)},
 		{"faint degrees", simple, []int{120, 180}, table([]float64{0.05, 0.034}, []float64{0.034, 0.024})},
 		{"faint, directed multigraph", graph.Space{Directed: true, Multi: true}, equal(4, 45), where(same, 0.055, 0.015)},
-		{besideClear, simple, equal(5, 50), func(r, s int) float64 {
+		{"faint blocks beside a clear one", simple, equal(5, 50), func(r, s int) float64 {
 			if r == 0 || s == 0 {
 				return where(same, 0.3, 0.005)(r, s)
 			}
@@ -69,7 +66,7 @@ func shapeCases() (cases []Case) {
 		for _, family := range []string{"sbm", "dcsbm"} {
 			draw := sync.OnceValue(func() func(int) (*graph.Network, error) { return s.source(family) })
 			cases = append(cases, Case{
-				Name: "shape/" + s.name + ", " + family, True: s.name != besideClear, Trials: 50,
+				Name: "shape/" + s.name + ", " + family, True: true, Trials: 50,
 				Options: gof.Options{Model: family, Samples: 39, Alpha: 0.05, References: 10},
 				Draw:    func(i int) (*graph.Network, error) { return draw()(i) },
 			})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -18,30 +19,39 @@ const (
 // With more blocks than this, or smaller ones, almost any graph would seem to fit.
 const mostFaint, smallestFaint = 16, 15
 
+// roomy is the size from which one of several clear blocks may hide faint ones.
+const roomy = 5 * smallestFaint
+
 // finerWork is the least work that is allowed, since small graphs need many sweeps.
 const finerWork = 3e8
 
 // Finer returns the coarse blocks, or finer ones drawn from the posterior law if those mend a
 // misfit. A test notices blocks that are far too faint to pay for their description, and would
-// reject a true model for the lack of them. It looks only where the coarse blocks save little.
+// reject a true model for the lack of them.
 func Finer(ctx context.Context, p Problem, coarse []uint32, misfit func(blocks []uint32) (float64, error)) ([]uint32, error) {
 	count, most := int(slices.Max(coarse))+1, min(len(coarse)/smallestFaint, mostFaint)
 	if count >= most {
 		return coarse, nil
 	}
-	s := newSearcher(ctx, p)
-	if Length(p.Graph, s.blockOf, p.DegreeCorrected)-Length(p.Graph, coarse, p.DegreeCorrected) > faint*float64(len(coarse)) {
-		return coarse, nil
+	slight := savesLittle(p, coarse)
+	if !slight {
+		if largestBlock(coarse) < roomy {
+			return coarse, nil
+		}
+		// Clear blocks are not cut by degree, or the test could not tell the two models apart.
+		p.DegreeCorrected = true
 	}
 	first, err := misfit(coarse)
 	if err != nil || first <= fitting {
 		return coarse, err
 	}
+	s := newSearcher(ctx, p)
 	s.rng = random.For(p.Seed, random.Posterior, 1)
 	slices.Sort(s.order)
 	cuts := s.faintCuts(count, most, first < hopeless)
 	best, least := coarse, min(first-luck, failing)
 	for _, sweeps := range []int{farSweeps, 4 * farSweeps} {
+		var promising []func() // worth a longer run
 		for _, cut := range cuts {
 			if s.work > max(2*s.budget, finerWork) {
 				return best, nil
@@ -56,12 +66,16 @@ func Finer(ctx context.Context, p Problem, coarse []uint32, misfit func(blocks [
 			if err != nil {
 				return nil, err
 			}
+			if slight || z < min(first-luck, first*3/4) {
+				promising = append(promising, cut)
+			}
 			if z < least {
 				if best, least = slices.Clone(s.blockOf), z; z <= fitting {
 					return best, nil
 				}
 			}
 		}
+		cuts = promising
 	}
 	return best, nil
 }
@@ -81,4 +95,18 @@ func (s *searcher) faintCuts(count, most int, byDirection bool) (cuts []func()) 
 		})
 	}
 	return cuts
+}
+
+// savesLittle reports whether the blocks are hardly better than one, or one a side.
+func savesLittle(p Problem, blocks []uint32) bool {
+	sides := graph.SplitBySide(make([]uint32, len(blocks)), p.Sides)
+	return Length(p.Graph, sides, p.DegreeCorrected)-Length(p.Graph, blocks, p.DegreeCorrected) <= faint*float64(len(blocks))
+}
+
+func largestBlock(blocks []uint32) int {
+	sizes := make([]int, slices.Max(blocks)+1)
+	for _, r := range blocks {
+		sizes[r]++
+	}
+	return slices.Max(sizes)
 }

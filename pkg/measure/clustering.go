@@ -39,7 +39,7 @@ func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
 		case v.dense():
 			v.symmetricMatrix().countCorners(v.corners)
 		default:
-			v.ranked().countCorners(v.corners)
+			v.ranked().countTriangles(v.corners)
 		}
 	}
 	return degrees, v.corners
@@ -51,12 +51,24 @@ func (m *bitMatrix) countCorners(corners []uint64) {
 	}
 }
 
-func (s *skeleton) countCorners(corners []uint64) {
-	s.eachTriangle(func(top int, middle link, bottoms []link) {
-		corners[top] += uint64(len(bottoms))
-		corners[middle.node()] += uint64(len(bottoms))
-		for _, l := range bottoms {
-			corners[l.node()]++
+// addCorners looks again at the rooms that u entered, for the nodes of its triangles.
+func (s *skeleton) addCorners(corners []uint64, u int, entered []span) {
+	marks, own := s.common.marks, s.links[s.rooms[u].start:s.rooms[u].end]
+	for _, w := range own {
+		marks[w] = 1
+	}
+	for i, room := range entered {
+		var closed uint64
+		for _, w := range s.links[room.start:room.end] {
+			if marks[w] == 1 {
+				corners[w]++
+				closed++
+			}
 		}
-	})
+		corners[u] += closed
+		corners[s.lower(u)[i].node()] += closed
+	}
+	for _, w := range own {
+		marks[w] = 0
+	}
 }

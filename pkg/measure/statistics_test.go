@@ -117,14 +117,14 @@ func TestMatrixSkeletonAndRowsAgree(t *testing.T) {
 		n := rapid.IntRange(0, 200).Draw(t, "padding") + testedNodeCounts.Draw(t, "nodes")
 		v.Reset(drawShuffledGraph(t, n))
 		m, s := v.symmetricMatrix(), v.ranked()
-		if a, b := v.matrixTriangles(), s.countTriangles(); a != b {
+		if a, b := v.matrixTriangles(), s.countTriangles(nil); a != b {
 			t.Errorf("the matrix has %d triangles and the skeleton %d", a, b)
 		} else if !v.graph.Space.Directed && v.rowTriangles() != a {
 			t.Errorf("the matrix has %d triangles and the rows %d", a, v.rowTriangles())
 		}
 		byNode, byRank := make([]uint64, n), make([]uint64, n)
 		m.countCorners(byNode)
-		s.countCorners(byRank)
+		s.countTriangles(byRank)
 		for u, rank := range s.ranks {
 			if m.degrees[u] != s.degrees[rank] || byNode[u] != byRank[rank] {
 				t.Fatalf("node %d: degree %d and %d triangles in the matrix, %d and %d in the skeleton",

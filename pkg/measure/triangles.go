@@ -23,7 +23,7 @@ func (v *View) triangleCount() uint64 {
 	case !v.graph.Space.Directed && v.fewWedges():
 		v.triangles = v.rowTriangles()
 	default:
-		v.triangles = v.ranked().countTriangles()
+		v.triangles = v.ranked().countTriangles(nil)
 	}
 	return v.triangles
 }
@@ -69,15 +69,18 @@ func (v *View) rowTriangles() (count uint64) {
 // countTriangles is the forward algorithm (Schank and Wagner, 2005). Nodes
 // enter their lower neighbours' rooms from the highest down, so a node closes a
 // triangle with each one that is both in its own room and in the room it enters.
-// Rooms hold plain node numbers here.
-func (s *skeleton) countTriangles() (count uint64) {
+// Rooms hold plain node numbers here. Unless corners is nil, it gets each node's triangles.
+func (s *skeleton) countTriangles(corners []uint64) (count uint64) {
 	s.emptyRooms()
 	s.common.start(len(s.starts))
 	for u := len(s.starts) - 1; u >= 0; {
 		entered, last := s.enterRooms(u)
 		for ; u >= last; u-- {
 			room, own := s.rooms[u], len(s.lower(u))
-			count += s.common.shared(s.links[room.start:room.end], s.links, entered[:own])
+			closed := s.common.shared(s.links[room.start:room.end], s.links, entered[:own])
+			if count += closed; closed > 0 && corners != nil {
+				s.addCorners(corners, u, entered[:own])
+			}
 			entered = entered[own:]
 		}
 	}

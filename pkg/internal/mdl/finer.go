@@ -49,17 +49,21 @@ func Finer(ctx context.Context, p Problem, coarse []uint32, misfit func(blocks [
 	s.rng = random.For(p.Seed, random.Posterior, 1)
 	slices.Sort(s.order)
 	cuts := s.faintCuts(count, most, first < hopeless)
+	allowed := max(2*s.budget, finerWork)
+	if !slight { // most real networks come here, and few hide anything
+		allowed /= 4
+	}
 	best, least := coarse, min(first-luck, failing)
 	for _, sweeps := range []int{farSweeps, 4 * farSweeps} {
 		var promising []func() // worth a longer run
 		for _, cut := range cuts {
-			if s.work > max(2*s.budget, finerWork) {
+			if s.work > allowed {
 				return best, nil
 			}
 			s.adopt(coarse)
 			cut()
 			d := drawer{searcher: s, amendment: newAmendment(s.state, p.Graph.Space)}
-			for range sweeps {
+			for sweep := 0; sweep < sweeps && s.work <= allowed; sweep++ {
 				d.redrawAll(s.order)
 			}
 			z, err := misfit(s.blockOf)

@@ -12,8 +12,18 @@ func (s *searcher) regroup() {
 	s.anneal(0, 0)
 }
 
+// pieceStride thins the pieces of a huge graph until moving them has paid, since each misses the cache.
+func (s *searcher) pieceStride() int {
+	if s.clumpy {
+		return 1
+	}
+	return max(len(s.nodes)/100_000, 1)
+}
+
 // gained reports whether the length has fallen enough to repay a sweep of pieces.
-func (s *searcher) gained(before float64) bool { return before-s.length > 0.01*float64(len(s.nodes)) }
+func (s *searcher) gained(before float64) bool {
+	return before-s.length > 0.01*float64(len(s.nodes)/s.pieceStride())
+}
 
 // sweepPieces lets each piece of several nodes choose a block, the last time greedily.
 // The pieces come from rounds of label propagation, or with none are components.
@@ -46,7 +56,8 @@ func (s *searcher) sweepPieces(rounds, sweeps int, temperature float64) {
 		if sweeps == 1 {
 			temperature = 0
 		}
-		for _, label := range s.order {
+		for i, stride := 0, s.pieceStride(); i < len(s.order); i += stride {
+			label := s.order[i]
 			// To move most of a block is the work of a merger.
 			if piece := sorted[starts[label]:starts[label+1]]; len(piece) > 1 && 2*len(piece) <= len(s.blocks[s.blockOf[piece[0]]].members) {
 				s.visitPiece(piece, temperature)

@@ -20,7 +20,7 @@ func printLargest() {
 		}
 		dir := rig.Path(fmt.Sprint("largest", edges))
 		test, want := largeTest(dir, edges), ""
-		run := func(args ...string) (took float64, peak int64) {
+		run := func(args ...string) (took float64, peak int) {
 			var result strings.Builder
 			cmd := rig.Process(args...)
 			cmd.Stdout = &result

@@ -5,6 +5,4 @@ import (
 	"syscall"
 )
 
-func peakMiB(state *os.ProcessState) int64 {
-	return int64(state.SysUsage().(*syscall.Rusage).Maxrss) >> 10
-} //nolint:unconvert // it has 32 bits on some processors
+func peakMiB(state *os.ProcessState) int { return int(state.SysUsage().(*syscall.Rusage).Maxrss >> 10) }

@@ -4,4 +4,4 @@ package rig
 
 import "os"
 
-func peakMiB(*os.ProcessState) int64 { return 0 }
+func peakMiB(*os.ProcessState) int { return 0 }

@@ -48,7 +48,7 @@ func Serve(args ...string) (stop func() Usage) {
 // Usage is what a process has used.
 type Usage struct {
 	Seconds float64 // of the processor
-	MiB     int64   // at its peak; 0 except on Linux
+	MiB     int     // at its peak; 0 except on Linux
 }
 
 // Used returns the usage of a process that has ended.

@@ -93,8 +93,8 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 	// A plan or shard that is lost is made again, so neither waits for the disk.
 	source, dir := r.experiment.Job, r.job.dir.Unsynced()
 	plan, err := read(ctx, r, func() (*jobdir.Plan, error) { return dir.Plan(source) })
-	if errors.Is(err, jobdir.ErrVersion) {
-		r.log.Warn("starting a job afresh", "error", err)
+	if errors.Is(err, jobdir.ErrVersion) || err == nil && plan.Afresh {
+		r.log.Warn("starting a job afresh, since another version of the algorithms began it")
 	} else if !jobdir.Lost(err) {
 		return plan, err
 	}

@@ -1,5 +1,5 @@
 // Command calibrate prints, as Markdown, how often the default test rejects true
-// models and wrong ones. It fails if a true model is rejected too often.
+// models and wrong ones. It fails if a true model is rejected too often or too seldom.
 package main
 
 import (
@@ -21,7 +21,8 @@ var (
 	trials      = flag.Int("trials", 2000, "the most graphs in a study")
 	only        = flag.String("only", "", "run the cases whose names match; the tables by space are called \"counting\", and those of compare \"compare\"")
 	powerTrials = flag.Int("power-trials", 200, "graphs for each wrong model and space")
-	samples     = flag.Int("samples", 199, "samples in each test")
+	samples     = flag.Int("samples", 99, "samples in each test, unless its case has a number of its own")
+	drawn       = flag.String("drawn", "", "a `directory` that draw.py has filled, whose networks are tested too")
 )
 
 func main() {
@@ -34,14 +35,18 @@ func main() {
 	held := !pattern.MatchString("counting") || countingModels()
 	held = cases(pattern) && held
 	if pattern.MatchString("compare") && !contests() || !held {
-		log.Fatal("a true model is rejected more often than chance allows")
+		log.Fatal("a true model has p-values further from uniform than chance allows")
 	}
 }
 
 // cases prints a row for each case, and reports whether the true models held the level.
 func cases(pattern *regexp.Regexp) (held bool) {
-	fmt.Print("| Case | Graphs | Refused | Rejected at 0.05 | At 0.01 | Gap |\n|---|---|---|---|---|---|\n")
-	all := calibration.Cases()
+	fmt.Print("| Case | Graphs | Refused | Rejected at 0.01 | 0.05 | 0.2 | 0.5 | Gap | |\n|---|---|---|---|---|---|---|---|---|\n")
+	files, err := drawnCases(*drawn)
+	if err != nil {
+		log.Fatal(err)
+	}
+	all := append(calibration.Cases(), files...)
 	held = true
 	for _, c := range all {
 		if !pattern.MatchString(c.Name) {
@@ -52,17 +57,18 @@ func cases(pattern *regexp.Regexp) (held bool) {
 		if err != nil {
 			log.Fatalf("%s: %v", c.Name, err)
 		}
-		strict, gap := "-", "-"
+		strict, gap, mark := "-", "-", ""
 		if c.Options.Samples >= 99 {
 			strict = fmt.Sprint(p.Rejected(0.01))
 		}
 		if c.True {
-			gap = fmt.Sprintf("%.2f", p.Gap())
+			gap = fmt.Sprintf("%.2f", p.Gap(c.Options.Samples))
 		}
-		fmt.Printf("| %s | %d | %d | %d | %s | %s |\n", c.Name, c.Trials, refused, p.Rejected(0.05), strict, gap)
-		if c.True && (len(p) == 0 || min(p.Excess(0.05), p.Excess(0.01)) < 0.05/float64(2*len(all))) {
-			held = false
+		if c.True && !c.Calibrated(p, 0.05/float64(len(all))) {
+			held, mark = false, "missed"
 		}
+		fmt.Printf("| %s | %d | %d | %s | %d | %d | %d | %s | %s |\n",
+			c.Name, c.Trials, refused, strict, p.Rejected(0.05), p.Rejected(0.2), p.Rejected(0.5), gap, mark)
 	}
 	return held
 }

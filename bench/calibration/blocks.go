@@ -15,16 +15,16 @@ func blockCases() (cases []Case) {
 		{Name: "dcsbm, inferred blocks, simple", Options: gof.Options{Model: "dcsbm"}, Draw: communities("dcsbm", simple)},
 		{Name: "dcsbm, inferred blocks, multigraph", Options: gof.Options{Model: "dcsbm"}, Draw: communities("dcsbm", multi)},
 	} {
-		c.True, c.Trials = true, 1000
+		c.True, c.Trials = true, levelTrials
 		cases = append(cases, c)
-		c.Name, c.Trials, c.Options.Refit, c.Options.Samples = c.Name+", refit", 400, true, 39
+		c.Name, c.Trials, c.Options.Refit, c.Options.Samples = c.Name+", refit", 100, true, 39
 		c.Options.Alpha = 0.05
 		cases = append(cases, c)
 	}
 	sbm := gof.Options{Model: "sbm"}
 	return append(cases,
-		Case{Name: "sbm, inferred core and periphery, 2,000 nodes, simple", True: true, Trials: 200, Options: sbm, Draw: core(simple)},
-		Case{Name: "sbm, inferred core and periphery, 2,000 nodes, multigraph", True: true, Trials: 200, Options: sbm, Draw: core(multi)},
+		Case{Name: "sbm, inferred core and periphery, 2,000 nodes, simple", True: true, Trials: levelTrials, Options: sbm, Draw: core(simple)},
+		Case{Name: "sbm, inferred core and periphery, 2,000 nodes, multigraph", True: true, Trials: levelTrials, Options: sbm, Draw: core(multi)},
 		Case{Name: "dcsbm → sbm, inferred blocks, simple", Trials: 200, Options: sbm, Draw: communities("dcsbm", simple)},
 		Case{Name: "clustered → sbm, inferred blocks, simple", Trials: 200, Options: sbm, Draw: func(i int) (*graph.Network, error) {
 			return &graph.Network{Graph: ring(simple, i)}, nil

@@ -46,11 +46,17 @@ func (p PValues) Excess(alpha float64) float64 {
 	return distuv.Binomial{N: float64(len(p)), P: alpha}.Survival(float64(p.Rejected(alpha) - 1))
 }
 
-// Gap is the largest difference between a p-value and the share of trials with
-// that p or less. It is 0 if they are uniform.
-func (p PValues) Gap() (gap float64) {
-	for _, x := range p {
-		gap = max(gap, math.Abs(float64(p.Rejected(x))/float64(len(p))-x))
+// Shortfall is the chance of so few rejections or fewer, if the test reaches the level.
+func (p PValues) Shortfall(alpha float64) float64 {
+	return distuv.Binomial{N: float64(len(p)), P: alpha}.CDF(float64(p.Rejected(alpha)))
+}
+
+// Gap is the largest difference between a level that so many samples allow, and the
+// share of trials that reject at it. It is 0 if the p-values are uniform.
+func (p PValues) Gap(samples int) (gap float64) {
+	for k := range samples {
+		level := float64(k+1) / float64(samples+1)
+		gap = max(gap, math.Abs(float64(p.Rejected(level))/float64(len(p))-level))
 	}
 	return gap
 }

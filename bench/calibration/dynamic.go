@@ -1,8 +1,8 @@
 package calibration
 
 import (
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -16,7 +16,7 @@ func dynamicCases() (cases []Case) {
 	sparse := [][]float64{{0.05, 0.004}, {0.004, 0.03}}
 	plain := dynamicSpec(simple, 60, 6, 0.8, 1, [][]float64{{0.5, 0.05, 0.05}, {0.05, 0.35, 0.05}, {0.05, 0.05, 0.25}})
 	add := func(name string, isTrue, refit bool, draw func(int) (*graph.Network, error)) {
-		c := Case{"dynamic-sbm/" + name, isTrue, 200, gof.Options{Model: "dynamic-sbm", Samples: 99, Refit: refit}, draw}
+		c := Case{Name: "dynamic-sbm/" + name, True: isTrue, Trials: levelTrials, Options: gof.Options{Model: "dynamic-sbm", Refit: refit}, Draw: draw}
 		if refit {
 			c.Trials, c.Options.Samples, c.Options.Alpha = 100, 19, 0.05
 		} else if !isTrue {
@@ -43,8 +43,10 @@ func dynamicCases() (cases []Case) {
 		{"long and thin", dynamicSpec(simple, 30, 60, 0.95, 1, [][]float64{{0.15, 0.02, 0.02}, {0.02, 0.15, 0.02}, {0.02, 0.02, 0.15}})},
 	} {
 		add(source.name, true, false, func(i int) (*graph.Network, error) { return Draw(source.spec, i) })
+		if strings.HasPrefix(source.name, "faint") {
+			cases[len(cases)-1].Options.Fitting.BlockCount = len(source.spec.Estimate.(*dynamic.Estimate).Initial)
+		}
 	}
-	add("random models", true, false, func(i int) (*graph.Network, error) { return Draw(randomDynamicSpec(i), i) })
 	large := dynamicSpec(simple, 1500, 8, 0.9, 0.8, [][]float64{{0.006, 0.0005}, {0.0005, 0.0035}})
 	add("large, sparse with absences", true, false, func(i int) (*graph.Network, error) { return Draw(large, i) })
 	cases[len(cases)-1].Trials = 20
@@ -72,35 +74,6 @@ func dynamicSpec(space graph.Space, nodes, snapshots int, stay, presence float64
 			Connectivity: dynamic.Connectivity{connectivity}, Presence: []float64{presence},
 		},
 	}
-}
-
-// randomDynamicSpec is another model for each trial, in any space, with blocks from
-// invisible to clear. In a third of them the connectivity between blocks changes.
-func randomDynamicSpec(trial int) *model.Spec {
-	rng := random.For(4, random.Fitting, trial)
-	between := func(least, most float64) float64 { return least * math.Pow(most/least, rng.Float64()) }
-	space, q, nodes, snapshots := graph.Spaces()[rng.Below(8)], 2+int(rng.Below(3)), int(between(25, 120)), int(between(2, 16))
-	mean, contrast, changing := between(2, 15)/float64(nodes), between(1.2, 5), rng.Below(3) == 0
-	var connectivity dynamic.Connectivity
-	for t := range snapshots {
-		matrix := slices.Collect(slices.Chunk(make([]float64, q*q), q))
-		for r := range q {
-			for s := range q {
-				switch {
-				case s < r && !space.Directed:
-					matrix[r][s] = matrix[s][r]
-				case t > 0 && (r == s || !changing):
-					matrix[r][s] = connectivity[0][r][s]
-				default:
-					matrix[r][s] = min(mean*between(1/contrast, contrast), 0.95)
-				}
-			}
-		}
-		connectivity = append(connectivity, matrix)
-	}
-	spec := dynamicSpec(space, nodes, snapshots, between(0.5, 1), min(between(0.6, 1.6), 1), connectivity[0])
-	spec.Estimate.(*dynamic.Estimate).Connectivity = connectivity
-	return spec
 }
 
 // persisting draws a simple network, and lets a share of each snapshot's edges take

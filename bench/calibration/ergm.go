@@ -3,11 +3,13 @@ package calibration
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // ergmSource is an ERGM on nodes that have a group and an age. It is temporal if it has snapshots.
@@ -23,8 +25,12 @@ func (s ergmSource) draw(trial int) (*graph.Network, error) {
 	for u := range s.nodes {
 		groups.Values, ages.Values = append(groups.Values, strconv.Itoa(u%blockCount)), append(ages.Values, strconv.Itoa(u%7))
 	}
+	classes, traits, rng := graph.Attribute{Name: "class"}, []float64{}, random.For(6, random.Fitting, trial)
+	for u := range s.nodes {
+		classes.Values, traits = append(classes.Values, strconv.Itoa(u%10)), append(traits, rng.Normal())
+	}
 	type object = map[string]any
-	parameters := object{"terms": s.terms, "attributes": object{"group": groups.Values, "age": ages.Values}}
+	parameters := object{"terms": s.terms, "attributes": object{"group": groups.Values, "age": ages.Values, "class": classes.Values, "trait": traits}}
 	file := object{"model": s.family(), "directed": s.directed, "multi": false, "loops": false, "nodes": s.nodes, "parameters": parameters}
 	if s.snapshots == 0 {
 		parameters["coefficients"] = s.theta
@@ -40,7 +46,7 @@ func (s ergmSource) draw(trial int) (*graph.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Draw(spec, trial, groups, ages)
+	return Draw(spec, trial, groups, ages, classes)
 }
 
 func (s ergmSource) family() string {
@@ -79,16 +85,28 @@ func ergmCases() (cases []Case) {
 		closing    = ergmSource{nodes: 30, snapshots: 4, terms: "edges + gwesp(0.25)", theta: theta{-3.8, 0.6}, persistence: theta{0.2, 0.5}}
 		long       = ergmSource{nodes: 400, snapshots: 20, directed: true, terms: returned.terms, theta: theta{-6.3, 4}, persistence: theta{0, 1}}
 	)
-	for _, s := range []ergmSource{attributes, mutual, turnover, returned} {
-		cases = append(cases, s.under(s.terms, 1000))
+	for _, s := range []ergmSource{attributes, mutual, turnover, returned, clustered, markov, popular, closing} {
+		cases = append(cases, s.under(s.terms, levelTrials))
 	}
-	for _, s := range []ergmSource{clustered, markov, popular, closing} {
-		cases = append(cases, s.under(s.terms, 200))
-	}
+	many := ergmSource{nodes: 120, terms: "edges + nodefactor(class) + nodematch(class, diff=TRUE) + gwesp(0.25)"}
+	many.theta = slices.Concat(theta{-4.6}, slices.Repeat(theta{0.2, -0.2, 0}, 3), slices.Repeat(theta{1.5, 2}, 5), theta{0.6})
+	cases = append(cases, many.under(many.terms, levelTrials))
+	cases[len(cases)-1].Gap, cases[len(cases)-1].Options.Samples = 0.15, 199
+	cases = append(cases, ergmTrials()...)
 	for _, c := range []Case{attributes.under(attributes.terms, 200), markov.under(markov.terms, 100), turnover.under(turnover.terms, 200)} {
 		c.Name, c.Options.Refit, c.Options.Samples = c.Name+", refitted", true, 99
 		cases = append(cases, c)
 	}
 	return append(cases, large.under(large.terms, 20), long.under(long.terms, 20),
 		clustered.under("edges + nodematch(group)", 100), mutual.under("edges", 100), closing.under("edges", 100), returned.under("edges", 100))
+}
+
+// ergmTrials have a covariate, drawn afresh for each graph, that the model tested lacks.
+func ergmTrials() (cases []Case) {
+	plain := ergmSource{nodes: 80, terms: "edges + gwesp(0.25)", theta: []float64{-4, 0.9}}
+	hidden := ergmSource{nodes: 80, terms: plain.terms + " + nodecov(trait)", theta: []float64{-4, 0.9, 0.33}}
+	for _, c := range []Case{plain.under(plain.terms, levelTrials), hidden.under(plain.terms, 200)} {
+		cases = append(cases, c, c.withStructural())
+	}
+	return cases
 }

@@ -19,7 +19,7 @@ func growthCases() (cases []Case) {
 	add := func(name string, source model.Spec, arrivals ...string) {
 		for _, arrival := range arrivals {
 			c := Case{
-				Name: "ba/" + name, True: source.Name == "ba", Trials: 1000,
+				Name: "ba/" + name, True: source.Name == "ba", Trials: levelTrials,
 				Options: gof.Options{Model: "ba", Fitting: model.Options{Arrival: arrival}},
 				Draw:    func(i int) (*graph.Network, error) { return Draw(&source, i, order, cohort) },
 			}

@@ -3,6 +3,7 @@ package calibration
 import (
 	"math"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -47,6 +48,8 @@ func shapes() []shape {
 		{"half full", simple, equal(2, 40), where(same, 0.62, 0.35)},
 		{"hubs", simple, []int{4, 4, 150, 150}, where(func(r, s int) bool { return r == s+2 || s == r+2 }, 0.6, 0.008)},
 		{"components and isolated nodes", simple, []int{100, 60, 30, 400}, where(func(r, s int) bool { return r == s && r < 3 }, 0.15, 0)},
+		{"cliques", simple, equal(20, 5), where(same, 2, 0.01)},
+		{"stars", simple, slices.Repeat([]int{1, 14}, 8), where(func(r, s int) bool { return r != s && r/2 == s/2 }, 2, 0.006)},
 		{"heavy weights", graph.Space{Multi: true}, []int{25, 15, 8}, where(same, 1500, 1000)},
 		{"faint blocks", simple, equal(6, 50), where(same, 0.09, 0.02)},
 		{"faint and small", simple, equal(8, 22), where(same, 0.21, 0.025)},
@@ -65,11 +68,16 @@ func shapeCases() (cases []Case) {
 	for _, s := range shapes() {
 		for _, family := range []string{"sbm", "dcsbm"} {
 			draw := sync.OnceValue(func() func(int) (*graph.Network, error) { return s.source(family) })
-			cases = append(cases, Case{
-				Name: "shape/" + s.name + ", " + family, True: true, Trials: 50,
+			c := Case{
+				Name: "shape/" + s.name + ", " + family, True: true, Trials: levelTrials,
 				Options: gof.Options{Model: family, Samples: 39, Alpha: 0.05, References: 10},
 				Draw:    func(i int) (*graph.Network, error) { return draw()(i) },
-			})
+			}
+			// The likelihood cannot see faint blocks, and it is right to reject the fewer that it finds.
+			if strings.HasPrefix(s.name, "faint") {
+				c.Options.Fitting.BlockCount = len(s.sizes)
+			}
+			cases = append(cases, c)
 		}
 	}
 	return cases

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -22,7 +23,7 @@ type region struct {
 func newRegion(nodes, trial int) (r region) {
 	rng := random.For(3, random.Fitting, trial)
 	for range nodes {
-		normal := math.Sqrt2 * math.Erfinv(2*rng.Float64()-1)
+		normal := rng.Normal()
 		r.X, r.Y, r.sizes = append(r.X, rng.Float64()), append(r.Y, rng.Float64()), append(r.sizes, math.Exp(0.8*normal))
 	}
 	return r
@@ -135,12 +136,13 @@ func spatialCases() (cases []Case) {
 	radiation := gof.Options{Model: "radiation", Fitting: model.Options{Mass: "size"}}
 	add := func(name string, nodes int, source func(region) *model.Spec, opts gof.Options) {
 		c := Case{Name: fmt.Sprintf("%s, %d nodes", name, nodes), Trials: 200, Options: opts, Draw: drawn(nodes, source)}
-		if c.True = source(newRegion(nodes, 0)).Name == opts.Model; c.True && nodes <= 100 {
-			c.Trials = 1000
+		if c.True = source(newRegion(nodes, 0)).Name == opts.Model; c.True {
+			c.Trials = levelTrials
 		}
-		if opts.Refit || opts.Fitting.Deterrence == spatial.Binned {
+		if opts.Refit {
 			c.Trials = 100
 		}
+		c.High = opts.Model == "gravity" && opts.Fitting.Mass == "" && strings.Contains(name, "heavy")
 		cases = append(cases, c)
 	}
 	add("waxman/simple", 100, waxmanOn(simple, 0.1, 1), waxman)
@@ -151,22 +153,26 @@ func spatialCases() (cases []Case) {
 	add("gravity/power, light", 50, gravityOn(flows, spatial.Power, 1.5, 300), gravity)
 	add("gravity/power, medium", 40, gravityOn(flows, spatial.Power, 2, 5000), gravity)
 	add("gravity/power, heavy", 30, gravityOn(flows, spatial.Power, 2, 1e6), gravity)
-	add("gravity/power, light", 1000, gravityOn(flows, spatial.Power, 2, 5000), gravity)
+	add("gravity/power, light", 300, gravityOn(flows, spatial.Power, 1.2, 1500), gravity)
+	add("gravity/power, steep", 300, gravityOn(flows, spatial.Power, 2, 1500), gravity)
+	add("gravity/power, barely heavy", 100, gravityOn(flows, spatial.Power, 2.5, 50_000), gravity)
 	add("gravity/exponential, light", 50, gravityOn(flows, spatial.Exponential, 8, 300), exponential)
 	add("gravity/exponential, heavy", 30, gravityOn(flows, spatial.Exponential, 15, 1e6), exponential)
 	add("gravity/undirected, light", 50, gravityOn(multi, spatial.Power, 1.5, 300), gravity)
 	add("gravity/simple", 60, gravityOn(simple, spatial.Power, 2, 500), gravity)
 	add("gravity/masses, light", 50, gravityOn(flows, spatial.Power, 1.5, 300), byMass)
 	add("gravity/masses, heavy", 30, gravityOn(flows, spatial.Power, 2, 1e6), byMass)
+	add("gravity/masses, simple", 60, gravityOn(simple, spatial.Power, 2, 500), byMass)
 	add("radiation/light", 50, radiationOn(4), radiation)
 	add("radiation/heavy", 30, radiationOn(3e4), radiation)
 	binned := gof.Options{Model: "gravity", Fitting: model.Options{Deterrence: spatial.Binned}}
 	add("gravity/binned, medium", 40, gravityOn(flows, spatial.Power, 2, 5000), binned)
 	odd := func(name string, source func(region) *model.Spec, opts gof.Options) {
-		cases = append(cases, Case{Name: name + ", odd geographies", True: true, Trials: 350, Options: opts, Draw: drawnIn(oddRegion, 60, source)})
+		cases = append(cases, Case{Name: name + ", odd geographies", True: true, Trials: levelTrials, High: strings.Contains(name, "heavy"), Options: opts, Draw: drawnIn(oddRegion, 60, source)})
 	}
 	odd("waxman/simple", waxmanOn(simple, 0.1, 0.5), waxman)
 	odd("gravity/power", gravityOn(flows, spatial.Power, 1.5, 600), gravity)
+	odd("gravity/power, heavy", gravityOn(flows, spatial.Power, 1.5, 100_000), gravity)
 	odd("gravity/masses", gravityOn(flows, spatial.Power, 1.5, 600), byMass)
 	odd("radiation/light", radiationOn(4), radiation)
 	gravity.Refit, waxman.Refit = true, true
@@ -178,5 +184,32 @@ func spatialCases() (cases []Case) {
 	add("radiation → gravity", 40, radiationOn(100), gravity)
 	add("sbm → gravity", 100, fourBlocks, gravity)
 	add("gravity → radiation", 40, gravityOn(flows, spatial.Power, 2, 5000), radiation)
-	return cases
+	returned := Case{Name: "gravity, with 0.6% of the edges returned, 1000 nodes", Trials: 30, Options: gravity}
+	returned.Draw = returning(drawn(1000, gravityOn(flows, spatial.Power, 1.2, 5000)), 30)
+	return append(cases, returned, returned.withStructural())
+}
+
+// returning replaces so many edges of each multigraph by the reverses of others.
+func returning(draw func(int) (*graph.Network, error), edges int) func(int) (*graph.Network, error) {
+	return func(trial int) (*graph.Network, error) {
+		net, err := draw(trial)
+		if err != nil {
+			return nil, err
+		}
+		var list graph.EdgeList
+		for e := range net.Graph.All() {
+			for range e.Weight {
+				list.Add(e.From, e.To, 1)
+			}
+		}
+		rng := random.For(7, random.Fitting, trial)
+		for range edges {
+			_, list.Singles = random.Take(&rng, list.Singles)
+			other := list.Singles[rng.Below(uint64(len(list.Singles)))]
+			list.Add(other.To(), other.From(), 1)
+		}
+		list.Build(net.Graph, net.Nodes(), net.Graph.Space)
+		net.Graph.Sort()
+		return net, nil
+	}
 }

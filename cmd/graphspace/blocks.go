@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,8 @@ func newBlocksCommand() *cobra.Command {
 		Use:   "blocks GRAPH [--model M] [-o blocks.csv]",
 		Short: "Find the graph's blocks, or score given ones",
 		Long: `Find the blocks that describe the graph best, and give their description
-length. With --blocks, score those instead.`,
+length. With --blocks, score those instead. Blocks found here are no input for a
+test of the same graph: 'graphspace test' infers its own, and allows for that.`,
 		Example: "  graphspace blocks network.csv --model dcsbm -o blocks.csv",
 		Args:    cobra.ExactArgs(1),
 	}
@@ -44,4 +46,24 @@ length. With --blocks, score those instead.`,
 		return out.write(partition, err)
 	}
 	return cmd
+}
+
+func addTestedBlocksFlag(cmd *cobra.Command) (path *string) {
+	return cmd.Flags().String("tested-blocks", "", "write the blocks that the samples keep to this `FILE.csv`")
+}
+
+// writeTestedBlocks does nothing without a path. It needs only the fit, so it can come before the samples.
+func writeTestedBlocks(path string, prepare func() (*gof.Experiment, error), ids []string) error {
+	if path == "" {
+		return nil
+	}
+	experiment, err := prepare()
+	if err != nil {
+		return err
+	}
+	partition, err := experiment.TestedBlocks(ids)
+	if err != nil {
+		return fmt.Errorf("--tested-blocks: %w", err)
+	}
+	return writeFile(path, func(w io.Writer) error { return report.Assignments(w, partition) })
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +25,7 @@ func newCompareCommand() *cobra.Command {
 		Long: `Fit and test every model that the data allows, and say what the others need. Each
 test is the one that 'graphspace test' would run with the same flags.` + statisticsHelp() + modelsHelp(),
 		Example: `  graphspace compare network.csv
+  graphspace compare network.csv --model dcsbm --block-count 1:8
   graphspace compare flows.csv --nodes places.csv --mass population --model gravity,radiation`,
 		Args: cobra.ExactArgs(1),
 	}
@@ -31,9 +33,15 @@ test is the one that 'graphspace test' would run with the same flags.` + statist
 	out, remote := addOutputFlag(cmd, report.Comparison, wire.FromComparison), addRemoteFlags(cmd)
 	files := addReportFlags(cmd)
 	names := cmd.Flags().StringSlice("model", nil, "the `models` to test, by name or as model files (default all)")
+	counts := &blockCounts{one: positive{&stated.in.fitting.BlockCount}}
+	flag := cmd.Flags().Lookup("block-count")
+	flag.Value, flag.Usage = counts, "the `number` of blocks to infer, or a range such as 1:8 to test each (default chosen from the data)"
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		candidates, err := readCandidates(*names)
+		if err == nil && counts.last > 0 {
+			candidates, err = gof.WithBlockCounts(candidates, counts.first, counts.last)
+		}
 		if err != nil {
 			return err
 		}
@@ -84,6 +92,27 @@ test is the one that 'graphspace test' would run with the same flags.` + statist
 			}))
 	}
 	return cmd
+}
+
+// blockCounts is a flag for one number of blocks, or a range of them.
+type blockCounts struct {
+	one         positive
+	first, last int
+}
+
+func (b *blockCounts) Type() string   { return b.one.Type() }
+func (b *blockCounts) String() string { return b.one.String() }
+
+func (b *blockCounts) Set(text string) error {
+	*b.one.value, b.first, b.last = 0, 0, 0
+	first, last, isRange := strings.Cut(text, ":")
+	if !isRange {
+		return b.one.Set(text)
+	}
+	if (positive{&b.first}).Set(first) != nil || (positive{&b.last}).Set(last) != nil {
+		return errors.New("give two whole numbers, 1 or more, as in 1:8")
+	}
+	return nil
 }
 
 func readCandidates(names []string) (candidates []gof.Candidate, err error) {

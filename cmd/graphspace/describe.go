@@ -19,6 +19,7 @@ func newDescribeCommand() *cobra.Command {
 	in, out := addInputFlags(cmd).withBlocks(), addOutputFlag(cmd, report.Description, wire.FromDescription)
 	in.options.AnyWeights = true
 	cmd.Flags().StringSliceVar(&opts.Statistics, "stat", nil, "the `statistics` to give (default all that apply)")
+	cmd.Flags().Uint64Var(&opts.Seed, "seed", 1, "draws the sources of sampled-distance, as in a test")
 	top := cmd.Flags().Int("top", 0, "list this many of the most central nodes, by degree and by closeness")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		net, err := in.read(args[0], &opts)

@@ -49,6 +49,9 @@ func (p positive) Type() string   { return "int" }
 func (p positive) String() string { return strconv.Itoa(*p.value) }
 
 func (p positive) Set(text string) (err error) {
+	if strings.Contains(text, ":") {
+		return fmt.Errorf("give one number; only compare takes a range, for --block-count")
+	}
 	if *p.value, err = strconv.Atoi(text); err != nil || *p.value < 1 {
 		return fmt.Errorf("give a whole number, 1 or more")
 	}

@@ -107,6 +107,7 @@ func (in *input) withFitting() *input {
 	flags.StringVar(&in.fitting.Deterrence, "deterrence", "", "gravity's `function` of distance: power, exponential or binned (default power)")
 	flags.StringVar(&in.fitting.Mass, "mass", "", "the node `attribute` with the masses, for gravity and radiation")
 	flags.StringVar(&in.fitting.Arrival, "arrival", "", "the node `attribute` with the order of arrival, for ba")
+	flags.StringVar(&in.fitting.Attachment, "attachment", "", "ba's `rule`: degree, degree+1 or in-degree+1 (default the likeliest)")
 	flags.StringVar(&in.fitting.Terms, "terms", "", "the `terms` of ergm and stergm, such as 'edges + gwesp(0.25)'")
 	return in.withInference()
 }

@@ -25,9 +25,14 @@ If any is missing, damaged or another job's, say which and exit with status 2.`,
 		Args:    cobra.ExactArgs(1),
 	}
 	out, files := addOutputFlag(cmd, report.Test, wire.FromResult), addReportFlags(cmd)
+	blocksPath := addTestedBlocksFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		dir, err := jobdir.Open(args[0])
-		if err = cmp.Or(err, files.check(nil, args[0])); err != nil {
+		if err = cmp.Or(err, files.check(nil, args[0]), checkOutput(*blocksPath, nil)); err != nil {
+			return err
+		}
+		ids, unknown := dir.IDs()
+		if err := writeTestedBlocks(*blocksPath, dir.Prepare, ids); err != nil {
 			return err
 		}
 		result, experiment, err := merge(dir, printNotice)
@@ -41,7 +46,6 @@ If any is missing, damaged or another job's, say which and exit with status 2.`,
 			}
 			stored.given = wire.FromGiven(experiment.Job.Input())
 			detail, err := diagnose(cmd.Context(), func() (*gof.Experiment, error) { return experiment, nil }, 0)
-			ids, unknown := dir.IDs()
 			detail.IDs, detail.Numbered = ids, unknown != nil
 			return detail, stored.provenance(result), err
 		})
@@ -49,11 +53,14 @@ If any is missing, damaged or another job's, say which and exit with status 2.`,
 	return cmd
 }
 
-// merge returns no experiment if the result is an earlier release's.
+// merge returns no experiment if the result is a later release's.
 func merge(dir *jobdir.Dir, notice func(string)) (*gof.Result, *gof.Experiment, error) {
-	if err := dir.CheckVersion(); err != nil {
-		result, err := earlierResult(dir, err, notice)
-		return result, nil, err
+	if result, err := storedResult(dir, notice); result != nil || err != nil {
+		if err != nil || !dir.Earlier() {
+			return result, nil, err
+		}
+		experiment, _ := dir.Prepare() // only a report needs it, and it can do without
+		return result, experiment, nil
 	}
 	experiment, plan, err := loadPlan(dir)
 	if err != nil {
@@ -70,6 +77,7 @@ func conclude(dir *jobdir.Dir, experiment *gof.Experiment, plan *jobdir.Plan, no
 		return nil, err
 	}
 	if len(gaps.All) > 0 {
+		noteAfresh(plan, notice)
 		return nil, graph.Invalidf("%s is missing %d of its %d shards%s; run 'graphspace shard' for each of --array=%s",
 			dir.Path(), len(gaps.All), len(plan.Shards), faults(gaps), indexList(gaps.All))
 	}
@@ -83,15 +91,29 @@ func conclude(dir *jobdir.Dir, experiment *gof.Experiment, plan *jobdir.Plan, no
 	return result, nil
 }
 
-// earlierResult returns the result of a job that this release may not compute.
-func earlierResult(dir *jobdir.Dir, why error, notice func(string)) (*gof.Result, error) {
+// storedResult returns the result of a job that another version planned. It returns
+// nil if this version planned it, or is to finish it.
+func storedResult(dir *jobdir.Dir, notice func(string)) (*gof.Result, error) {
+	later := dir.CheckVersion()
+	if later == nil && !dir.Earlier() {
+		return nil, nil
+	}
 	result, err := dir.Result()
-	if jobdir.Lost(err) {
-		return nil, unfinishable(why)
-	} else if err == nil {
-		notice(fmt.Sprintf("%v; this is the result that it gave then", why))
+	switch {
+	case err == nil:
+		notice(dir.Path() + " was planned with another version of the algorithms; this is the result that is stored there")
+	case jobdir.Lost(err) && later != nil:
+		return nil, unfinishable(later)
+	case jobdir.Lost(err):
+		return nil, nil
 	}
 	return result, err
+}
+
+func noteAfresh(plan *jobdir.Plan, notice func(string)) {
+	if plan.Afresh {
+		notice("an earlier release planned this job, and its shards lack what now allows for the fit; they are kept, and each is computed afresh")
+	}
 }
 
 // faults names, in brackets, the shards whose files cannot be used.

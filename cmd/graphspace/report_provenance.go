@@ -27,7 +27,7 @@ const inputName = "The input as it was read, with any fit"
 
 // incidental flags cannot change a result. A page is for sharing, so it does not
 // tell where the test ran, or where its secret is.
-var incidental = []string{"coordinator", "secret-file", "wait", "state", "threads", "json", "report", "plot", "values"}
+var incidental = []string{"coordinator", "secret-file", "wait", "state", "threads", "json", "report", "plot", "values", "tested-blocks"}
 
 // typedProvenance is that of a command that read these files, the graph's first.
 func typedProvenance(cmd *cobra.Command, files []string, in shard.Input) (report.Provenance, error) {
@@ -114,7 +114,7 @@ func (j storedJob) provenance(r *gof.Result) report.Provenance {
 	add(s.Fitting.BlockCount > 0, "--block-count", strconv.Itoa(s.Fitting.BlockCount))
 	for _, option := range [][2]string{
 		{"--infer", s.Fitting.Infer}, {"--deterrence", s.Fitting.Deterrence}, {"--mass", s.Fitting.Mass},
-		{"--arrival", s.Fitting.Arrival}, {"--terms", s.Fitting.Terms},
+		{"--arrival", s.Fitting.Arrival}, {"--attachment", s.Fitting.Attachment}, {"--terms", s.Fitting.Terms},
 	} {
 		add(option[1] != "", option[:]...)
 	}

@@ -24,12 +24,12 @@ func addVerdictFlags(cmd *cobra.Command, in *input) *testFlags {
 	t := &testFlags{in: in}
 	opts, flags := &t.opts, cmd.Flags()
 	addMethodFlags(cmd, opts)
-	flags.StringSliceVar(&opts.Statistics, "stat", gof.DefaultStatistics(), "the `statistics` to compare")
+	flags.StringSliceVar(&opts.Statistics, "stat", gof.DefaultStatistics(), "the `statistics` to compare; of the defaults, those that suit the graph")
 	flags.IntVar(&opts.Samples, "samples", gof.DefaultSamples, "graphs to draw from the model")
 	flags.Float64Var(&opts.Alpha, "alpha", gof.DefaultAlpha, "the level: reject when p is at most this")
 	tails := map[string]gof.Tail{"both": gof.Both, "greater": gof.Greater, "less": gof.Less}
-	flags.Var(word[gof.Tail]{&opts.Tail, tails}, "tail", "the side on which a statistic counts against the model (default both, but greater for distances if p is approximate)")
-	flags.BoolVar(&opts.Refit, "refit", false, "fit the model again on every sample, which mends an approximate p-value")
+	flags.Var(word[gof.Tail]{&opts.Tail, tails}, "tail", "the side on which a statistic counts against the model (default both, but greater for distances where a fit leaves the graph closer than the samples)")
+	flags.BoolVar(&opts.Refit, "refit", false, "fit the model again on every sample, which checks an approximate p-value")
 	return t
 }
 

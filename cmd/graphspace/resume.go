@@ -15,8 +15,8 @@ func testResumably(ctx context.Context, path string, request *gof.Request, opts 
 	if err != nil {
 		return nil, err
 	}
-	if err := dir.CheckVersion(); err != nil {
-		return earlierResult(dir, err, notice)
+	if result, err := storedResult(dir, notice); result != nil || err != nil {
+		return result, err
 	}
 	plan, err := dir.Plan(experiment.Job)
 	if jobdir.Lost(err) {
@@ -25,6 +25,7 @@ func testResumably(ctx context.Context, path string, request *gof.Request, opts 
 	if err != nil {
 		return nil, err
 	}
+	noteAfresh(plan, notice)
 	_, gaps, err := plan.Tally()
 	if err != nil {
 		return nil, err

@@ -93,5 +93,6 @@ func computeShard(ctx context.Context, path string, index int, local shard.Local
 	case !errors.Is(err, os.ErrNotExist):
 		notice(fmt.Sprintf("%v; computing it again", err))
 	}
+	noteAfresh(plan, notice)
 	return plan.Compute(ctx, local, []int{index})
 }

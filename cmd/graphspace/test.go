@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"sync"
 
@@ -26,10 +27,12 @@ is 0 whatever the verdict.` + statisticsHelp(),
 	stated, out, remote := addTestFlags(cmd), addOutputFlag(cmd, report.Test, wire.FromResult), addRemoteFlags(cmd)
 	files := addReportFlags(cmd)
 	state := cmd.Flags().String("state", "", "keep finished shards in this `directory`, so that an interrupted run can resume")
+	blocksPath := addTestedBlocksFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("state", "coordinator")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := files.check(append(stated.in.files(args[0]), remote.files()...), *state); err != nil {
+		sources := append(stated.in.files(args[0]), remote.files()...)
+		if err := cmp.Or(files.check(sources, *state), checkOutput(*blocksPath, sources)); err != nil {
 			return err
 		}
 		net, err := stated.read(args[0])
@@ -45,6 +48,9 @@ is 0 whatever the verdict.` + statisticsHelp(),
 		}
 		var result *gof.Result
 		prepare := sync.OnceValues(request.Prepare)
+		if err := writeTestedBlocks(*blocksPath, prepare, nil); err != nil {
+			return err
+		}
 		switch {
 		case remote.wanted():
 			result, err = remote.test(cmd.Context(), request, &bar)

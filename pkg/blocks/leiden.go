@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -15,25 +16,41 @@ import (
 func inferLeiden(ctx context.Context, p Problem) (Partition, error) {
 	level, linked := newLeidenLevel(p.Graph, p.Sides)
 	// One run is at the mercy of its first moves, and small graphs can afford several.
-	runs := min(max(300_000/p.Graph.Pairs(), 1), 10)
-	var best []uint32
-	modularity := math.Inf(-1)
-	for run := range runs {
-		s := leidenSearch{ctx: ctx, rng: random.For(p.Seed, random.Fitting, run), resolution: 1}
+	best, modularity := bestOfRuns(ctx, level, p, min(max(300_000/p.Graph.Pairs(), 1), 10), 6_000_000)
+	if err := ctx.Err(); err != nil {
+		return Partition{}, err
+	}
+	return Partition{leidenBlocks(p, level, linked, best), []Score{{"modularity", modularity}}}, nil
+}
+
+// BestModularity returns the highest modularity that one fixed search finds, or NaN
+// if g has no edges. It depends on the graph alone. A test runs it on every sample,
+// so it searches less than the method "modularity" does.
+func BestModularity(g *graph.Graph) float64 {
+	if g.Pairs() == 0 {
+		return math.NaN()
+	}
+	level, _ := newLeidenLevel(g.Sorted(), nil)
+	_, modularity := bestOfRuns(context.Background(), level, Problem{}, min(max(1000/g.Pairs(), 1), 10), 10_000)
+	return modularity
+}
+
+// bestOfRuns heeds the problem's count and seed. Each run may visit about so many ends of edges.
+func bestOfRuns(ctx context.Context, level *leidenLevel, p Problem, runs, visits int) (best []uint32, modularity float64) {
+	modularity = math.Inf(-1)
+	for run := 0; run < runs && ctx.Err() == nil; run++ {
+		s := leidenSearch{ctx: ctx, rng: random.For(p.Seed, random.Fitting, run), resolution: 1, visits: visits}
 		var communities []uint32
 		if p.Count == 0 {
 			communities = s.improve(level, leidenSingletons(level.size()))
 		} else {
 			communities = s.exactly(level, min(p.Count, level.size()))
 		}
-		if err := ctx.Err(); err != nil {
-			return Partition{}, err
-		}
 		if q := level.modularity(communities, 1); q > modularity {
 			best, modularity = communities, q
 		}
 	}
-	return Partition{leidenBlocks(p, level, linked, best), []Score{{"modularity", modularity}}}, nil
+	return best, modularity
 }
 
 // leidenBlocks splits the communities by side, and places the isolated nodes, on
@@ -74,6 +91,7 @@ type leidenSearch struct {
 	ctx        context.Context
 	rng        random.Stream
 	resolution float64
+	visits     int  // to the ends of edges, which limits the rounds
 	keepCount  bool // no move may change the number of blocks
 	links      leidenLinks
 }
@@ -81,7 +99,7 @@ type leidenSearch struct {
 // improve repeats the algorithm from its own outcome, while that pays.
 func (s *leidenSearch) improve(l *leidenLevel, communities []uint32) []uint32 {
 	// A graph with no structure gains a little for hundreds of rounds.
-	rounds := min(max(6_000_000/(len(l.targets)+1), 3), 30)
+	rounds := min(max(s.visits/(len(l.targets)+1), 3), 30)
 	quality := math.Inf(-1)
 	for round, idle := 0, 0; round < rounds && idle < 2 && s.ctx.Err() == nil; round++ {
 		next := slices.Clone(communities)

@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"context"
+	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/internal/mdl"
@@ -15,27 +16,44 @@ import (
 //
 // The description length misses blocks that are dense, or many and small, and invents
 // heavy ones. A test would notice that too, so the search's blocks are refined first.
-// It also misses faint ones, which are looked for if misfit, a rough test's largest z, is high.
-func (m Method) Testable(ctx context.Context, p Problem, misfit func(blocks []uint32) (float64, error)) ([]uint32, error) {
-	space, density := p.Graph.Space, float64(p.Graph.Edges())/pairsOf(p)
-	if m.likelihood && !space.Multi && density > 0.5 && density < 1 {
-		p.Graph = complement(p) // it has the same blocks
-	}
-	found, err := m.Infer(ctx, p)
+// Only likelihoods choose them, never the statistics that the test will compare.
+func (m Method) Testable(ctx context.Context, p Problem) ([]uint32, error) {
+	p, refined, err := m.refined(ctx, p, nil)
 	if err != nil {
 		return nil, err
 	}
-	choosing := m.Name == methods[0].Name && p.Count == 0
-	if choosing {
-		if found.Blocks, err = mdl.Refine(ctx, mdl.Problem(p), found.Blocks); err != nil {
-			return nil, err
-		}
-	}
-	drawn, err := mdl.Draw(ctx, mdl.Problem(p), graph.Classes(found.Blocks), !m.likelihood)
-	if err == nil && choosing {
-		drawn, err = mdl.Finer(ctx, mdl.Problem(p), graph.Classes(drawn), func(blocks []uint32) (float64, error) { return misfit(graph.Classes(blocks)) })
-	}
+	drawn, err := mdl.Draw(ctx, mdl.Problem(p), refined, !m.likelihood)
 	return graph.Classes(drawn), err
+}
+
+// TestedCount returns how many blocks Testable gives, where Infer has given the best ones.
+func (m Method) TestedCount(ctx context.Context, p Problem, best []uint32) (int, error) {
+	_, refined, err := m.refined(ctx, p, best)
+	if err != nil {
+		return 0, err
+	}
+	return int(slices.Max(refined)) + 1, nil
+}
+
+// refined returns the blocks that a draw starts from, and the problem that it draws
+// in. If best is not nil, it spares a search.
+func (m Method) refined(ctx context.Context, p Problem, best []uint32) (Problem, []uint32, error) {
+	space, density := p.Graph.Space, float64(p.Graph.Edges())/pairsOf(p)
+	if m.likelihood && !space.Multi && density > 0.5 && density < 1 {
+		p.Graph, best = complement(p), nil // it has the same blocks
+	}
+	if best == nil {
+		found, err := m.Infer(ctx, p)
+		if err != nil {
+			return p, nil, err
+		}
+		best = found.Blocks
+	}
+	if m.Name != methods[0].Name || p.Count != 0 {
+		return p, best, nil
+	}
+	refined, err := mdl.Refine(ctx, mdl.Problem(p), best)
+	return p, graph.Classes(refined), err
 }
 
 // pairsOf returns how many pairs can hold an edge.

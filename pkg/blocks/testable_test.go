@@ -31,7 +31,12 @@ func TestTestableBlocksAreThoseThatTheDescriptionLengthMisjudges(t *testing.T) {
 		{"a cycle of tiny blocks", graph.Space{Directed: true}, slices.Repeat([]int{5}, len(cycle)), cycle, false},
 	} {
 		g, want := planted.Graph(c.space, c.sizes, c.means, 1)
-		got, err := methods[0].Testable(t.Context(), Problem{Graph: g, DegreeCorrected: c.corrected, Seed: 1, Threads: 1}, misfitOf(0))
+		problem := Problem{Graph: g, DegreeCorrected: c.corrected, Seed: 1, Threads: 1}
+		best, _ := methods[0].Infer(t.Context(), problem)
+		if count, err := methods[0].TestedCount(t.Context(), problem, best.Blocks); err != nil || count != len(c.sizes) {
+			t.Errorf("%s: the tested count is %d (%v), want %d", c.name, count, err, len(c.sizes))
+		}
+		got, err := methods[0].Testable(t.Context(), problem)
 		if err != nil || int(slices.Max(got))+1 != len(c.sizes) || planted.NMI(got, want) < 0.7 {
 			t.Errorf("%s: got %v (%v), want %v", c.name, got, err, want)
 		}
@@ -44,30 +49,8 @@ func TestTestableBlocksForgetNoise(t *testing.T) {
 	method, _ := Lookup("modularity")
 	problem := Problem{Graph: g, Seed: 1, Threads: 1}
 	found, _ := method.Infer(t.Context(), problem)
-	drawn, err := method.Testable(t.Context(), problem, misfitOf(0))
+	drawn, err := method.Testable(t.Context(), problem)
 	if err != nil || planted.NMI(drawn, found.Blocks) > 0.2 {
 		t.Errorf("the drawn blocks have an NMI of %.2f with modularity's (%v)", planted.NMI(drawn, found.Blocks), err)
-	}
-}
-
-func misfitOf(z float64) func([]uint32) (float64, error) {
-	return func([]uint32) (float64, error) { return z, nil }
-}
-
-func TestFinerBlocksAreKeptOnlyIfTheyHelp(t *testing.T) {
-	g, _ := planted.Graph(graph.Space{}, []int{60}, planted.Means(1, 0.1, 0), 1)
-	for _, c := range []struct {
-		coarse, finer float64
-		kept          bool
-	}{{1.5, 0, false}, {2.5, 1.9, false}, {9, 6, false}, {9, 3, true}, {40, 1, true}} {
-		got, err := methods[0].Testable(t.Context(), Problem{Graph: g, Seed: 1, Threads: 1}, func(blocks []uint32) (float64, error) {
-			if slices.Max(blocks) == 0 {
-				return c.coarse, nil
-			}
-			return c.finer, nil
-		})
-		if err != nil || (slices.Max(got) > 0) != c.kept {
-			t.Errorf("with misfits of %g and then %g there are %d blocks (%v)", c.coarse, c.finer, slices.Max(got)+1, err)
-		}
 	}
 }

@@ -1,6 +1,7 @@
 package gof
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -19,6 +20,9 @@ type Partition struct {
 	Method     string // how the blocks were found; empty if they were given
 	Seed       uint64
 	BlockCount int
+	// TestedBlockCount is how many blocks Test uses with the same options. It can differ,
+	// since a test refines the blocks that it infers.
+	TestedBlockCount int
 	// DescriptionLength is in nats, under the model. It is NaN for snapshots.
 	DescriptionLength float64
 	Scores            []model.Parameter // the method's own
@@ -58,16 +62,42 @@ func Blocks(ctx context.Context, net *graph.Network, opts Options) (*Partition, 
 	if p.Graph = request.summary(); family.Blocks {
 		p.DescriptionLength = blocks.DescriptionLength(request.Input.Graph, found, family.Degrees)
 	}
+	p.assign(net, found)
+	p.TestedBlockCount = cmp.Or(p.TestedBlockCount, p.BlockCount)
+	return p, nil
+}
+
+// assign takes the blocks of the network's stacked graph.
+func (p *Partition) assign(net *graph.Network, blocks []uint32) {
 	n, snapshots := net.Nodes(), net.Timeline.Len()
-	all := make([]int, len(found))
+	all := make([]int, len(blocks))
 	for u := range n {
 		own := all[u*snapshots:][:snapshots:snapshots]
 		for t := range own {
-			own[t] = int(int32(found[t*n+u])) // Absent becomes −1
+			own[t] = int(int32(blocks[t*n+u])) // Absent becomes −1
 			p.BlockCount = max(p.BlockCount, own[t]+1)
 		}
 		p.Assignments = append(p.Assignments, Assignment{net.ID(u), own})
 	}
+}
+
+// TestedBlocks returns the blocks that the experiment's samples keep, without any scores.
+// The ids name the nodes, and are those of the request if nil.
+func (e *Experiment) TestedBlocks(ids []string) (*Partition, error) {
+	spec, net := e.Job.Spec(), e.request.Input.Network()
+	tested := spec.Blocks
+	if estimate, ok := spec.Estimate.(ensemble.Partitioned); ok {
+		tested = estimate.Kept()
+	}
+	if tested == nil {
+		return nil, graph.Invalidf("the samples of this %s model keep no blocks", spec.Name)
+	}
+	if ids != nil {
+		net.IDs = ids
+	}
+	p := &Partition{Graph: e.request.summary(), Model: spec.Name, Seed: e.request.Settings.Seed, DescriptionLength: math.NaN()}
+	p.assign(net, tested)
+	p.TestedBlockCount = p.BlockCount
 	return p, nil
 }
 
@@ -82,15 +112,20 @@ func (p *Partition) find(ctx context.Context, family model.Family, r *Request, o
 		}
 		p.Method = "em"
 		found, p.Scores = r.Input.Model.Estimate.(ensemble.Partitioned).Partition()
+		p.TestedBlockCount = ModelSummary{Parameters: r.Input.Model.Parameters()}.BlockCount()
 		return found, nil
 	}
 	// The one-block model checks the input, and has nothing to search for.
 	if r.Input, err = r.Input.Fit(ctx, shard.Settings{Model: "er"}, shard.Describing, 1); err != nil {
 		return nil, err
 	}
-	partition, err := shard.Infer(ctx, family, ensemble.Task{Network: r.Input.Network(), Options: opts.Fitting, Seed: opts.Seed, Threads: opts.local().Width()}, shard.Describing)
-	method, _ := blocks.Lookup(opts.Fitting.Infer)
+	method, problem := shard.Inference(family, ensemble.Task{Network: r.Input.Network(), Options: opts.Fitting, Seed: opts.Seed, Threads: opts.local().Width()})
+	partition, err := method.Infer(ctx, problem)
+	if err != nil {
+		return nil, err
+	}
 	p.Method = method.Name
+	p.TestedBlockCount, err = method.TestedCount(ctx, problem, partition.Blocks)
 	for _, score := range partition.Scores {
 		p.Scores = append(p.Scores, model.Parameter{Name: score.Name, Value: score.Value})
 	}

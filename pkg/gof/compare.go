@@ -18,6 +18,30 @@ import (
 type Candidate struct {
 	Name  string
 	Given *model.Spec
+	// BlockCount, unless 0, takes the place of the options' own: see WithBlockCounts.
+	BlockCount int
+}
+
+// Label tells the candidate from others of its family.
+func (c Candidate) Label() string {
+	switch c.BlockCount {
+	case 0:
+		return c.Name
+	case 1:
+		return c.Name + " (1 block)"
+	}
+	return fmt.Sprintf("%s (%d blocks)", c.Name, c.BlockCount)
+}
+
+// orAll returns the candidates, or with none every family.
+func orAll(candidates []Candidate) []Candidate {
+	if len(candidates) > 0 {
+		return candidates
+	}
+	for _, family := range model.Families() {
+		candidates = append(candidates, Candidate{Name: family.Name})
+	}
+	return candidates
 }
 
 // Runner runs a fitted request elsewhere, such as on a cluster.
@@ -34,7 +58,7 @@ type Comparison struct {
 
 // Entry is one model's test, and its line of the table.
 type Entry struct {
-	Name    string
+	Candidate
 	Result  *Result
 	Request *Request // with its fit
 	// These are as in an Expectation, and NaN where they are not known.
@@ -56,11 +80,7 @@ func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, op
 	if err := cmp.Or(checkNetwork(net, opts.Blocks), CheckLevel(cmp.Or(opts.Samples, DefaultSamples), cmp.Or(opts.Alpha, DefaultAlpha))); err != nil {
 		return nil, err
 	}
-	if len(candidates) == 0 {
-		for _, family := range model.Families() {
-			candidates = append(candidates, Candidate{Name: family.Name})
-		}
-	}
+	candidates = orAll(candidates)
 	each, err := optionsOf(candidates, opts)
 	if err != nil {
 		return nil, err
@@ -70,10 +90,10 @@ func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, op
 	}
 	c := &Comparison{Graph: summarise(net)}
 	for i, candidate := range candidates {
-		if entry, err := enter(ctx, net, candidate.Name, each[i], run); errors.Is(err, graph.ErrInvalid) {
-			c.Skipped = append(c.Skipped, Skipped{candidate.Name, err.Error()})
+		if entry, err := enter(ctx, net, candidate, each[i], run); errors.Is(err, graph.ErrInvalid) {
+			c.skip(candidate, err)
 		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", candidate.Name, err)
+			return nil, fmt.Errorf("%s: %w", candidate.Label(), err)
 		} else {
 			c.Entries = append(c.Entries, entry)
 		}
@@ -85,6 +105,13 @@ func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, op
 		return cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(a.Result.Model.Free, b.Result.Model.Free))
 	})
 	return c, nil
+}
+
+// skip gives a reason once for all the numbers of blocks that share it.
+func (c *Comparison) skip(candidate Candidate, why error) {
+	if s := (Skipped{candidate.Name, why.Error()}); !slices.Contains(c.Skipped, s) {
+		c.Skipped = append(c.Skipped, s)
+	}
 }
 
 // Standing returns the models that are not rejected and do not memorise the graph, simplest first.
@@ -116,6 +143,7 @@ func optionsOf(candidates []Candidate, opts Options) (each []Options, err error)
 			own.Blocks = nil
 		}
 		own.Fitting, _ = opts.Fitting.For(family)
+		own.Fitting.BlockCount = cmp.Or(candidate.BlockCount, own.Fitting.BlockCount)
 		each = append(each, own)
 	}
 	return each, nil
@@ -141,6 +169,9 @@ func checkFlags(net *graph.Network, each []Options, opts Options) error {
 			}
 		}
 	}
+	for _, own := range each {
+		opts.Fitting.BlockCount = cmp.Or(opts.Fitting.BlockCount, own.Fitting.BlockCount)
+	}
 	_, unheeded := opts.Fitting.For(usable)
 	if opts.Blocks != nil && !slices.ContainsFunc(each, func(own Options) bool { return own.Blocks != nil }) {
 		unheeded = append(unheeded, "blocks")
@@ -151,8 +182,8 @@ func checkFlags(net *graph.Network, each []Options, opts Options) error {
 	return cmp.Or(refusals[unheeded[0]], graph.Invalidf("none of these models has a use for --%s; leave it out", unheeded[0]))
 }
 
-func enter(ctx context.Context, net *graph.Network, name string, opts Options, run Runner) (e Entry, err error) {
-	e = Entry{Name: name, BarycenterDistance: math.NaN(), Entropy: math.NaN()}
+func enter(ctx context.Context, net *graph.Network, candidate Candidate, opts Options, run Runner) (e Entry, err error) {
+	e = Entry{Candidate: candidate, BarycenterDistance: math.NaN(), Entropy: math.NaN()}
 	if e.Request, err = NewRequest(net, opts); err != nil {
 		return e, err
 	}

@@ -30,47 +30,87 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 	if r.Shared.Null, _ = meanAndSD(totals.Shares[1:]); traits.LabelFree {
 		r.Shared.Observed, r.Shared.Null, r.Shared.StandardError = math.NaN(), math.NaN(), math.NaN()
 	}
-	rankings := make([]ranking, len(settings.Statistics))
-	for i, name := range settings.Statistics {
-		values, rounding := totals.Series(name)
-		if settings.Refit {
-			values = refitted(values, rounding, totals.Gaps[name], totals.Unfitted)
-		}
-		origin, leftOut := 0.0, leftOut(name, traits)
-		if name == shard.EDEV {
-			// EDEV − 1 is ranked, and 1 is added only for display.
-			values, origin = slices.Clone(values), 1
-			floats.Scale(-1, values)
-		}
-		if leftOut == needsLabels {
-			values = slices.Repeat([]float64{math.NaN()}, len(values))
-		}
-		known := !math.IsNaN(values[0])
-		rankings[i] = newRanking(values, rounding, r.Tail.of(name))
-		if name != shard.EDEV && !settings.Refit && !rankings[i].constant {
-			rankings[i].allow(traits.Pull, slices.Contains(traits.Lowered, name))
-		}
-		s := rankings[i].statistic(name, origin, known)
-		if s.LeftOut = leftOut; leftOut != "" {
-			s.PValue, rankings[i] = 1, ranking{constant: true}
-		}
-		r.Statistics = append(r.Statistics, s)
+	scores, matches := regressionOn(totals)
+	r.Scores, r.GivenBlocks = len(scores.basis), e.usesGivenBlocks()
+	if r.GivenBlocks {
+		r.Model.Notes = append(r.Model.Notes, "p holds only if the given blocks were chosen without these edges. "+
+			"For blocks found in this graph, leave --blocks out, or use --stat best-modularity.")
 	}
-	highest := combine(rankings)
-	for i, ranking := range rankings {
-		if !ranking.constant {
-			r.Statistics[i].AdjustedPValue = rank(highest, ranking.scores[0])
-			r.PValue, r.Verdict = min(r.PValue, r.Statistics[i].AdjustedPValue), NotRejected
+	rankings := make([]ranking, len(settings.Statistics))
+	r.Statistics = make([]Statistic, len(settings.Statistics))
+	for i, name := range settings.Statistics {
+		r.Statistics[i], rankings[i] = e.compare(name, totals, scores)
+		if s := r.Statistics[i]; name == shard.EDEV && r.Scores > 0 && !r.Refit && !s.Constant && s.LeftOut == "" {
+			r.Shared.Null = r.Shared.Observed - s.Theta
+		}
+	}
+	for i, p := range adjust(rankings) {
+		if r.Statistics[i].AdjustedPValue = p; !rankings[i].constant {
+			r.PValue, r.Verdict = min(r.PValue, p), NotRejected
 		}
 	}
 	if r.PValue <= r.Alpha {
 		r.Verdict = Rejected
 	}
-	e.warn(r, totals)
+	e.warn(r, totals, matches)
 	return r, nil
 }
 
-const needsLabels = "needs node labels"
+// regressionOn returns the regression on the scores, and on the isolated nodes where they
+// are no evidence. If the samples' scores are far from the graph's, the model is not the fit
+// that it was taken for, and regressing on them would hide that: matches is then false.
+func regressionOn(totals *shard.Totals) (r *regression, matches bool) {
+	r = newRegression(len(totals.Shares))
+	for _, column := range totals.Scores {
+		r.include(column)
+	}
+	if matches = !r.extrapolates(); !matches {
+		r = newRegression(len(totals.Shares))
+	}
+	if totals.Isolated != nil {
+		r.include(totals.Isolated)
+	}
+	return r, matches
+}
+
+// compare sets one statistic of the graph against the samples'. The ranking is constant if it is no evidence.
+func (e *Experiment) compare(name string, totals *shard.Totals, scores *regression) (Statistic, ranking) {
+	values, rounding := totals.Series(name)
+	if totals.Gaps != nil {
+		values = refitted(values, rounding, totals.Gaps[name], totals.Unfitted)
+	}
+	origin, leftOut := 0.0, leftOut(name, e.Job.Traits())
+	if name == shard.EDEV {
+		// EDEV − 1 is ranked, and 1 is added only for display.
+		values, origin = slices.Clone(values), 1
+		floats.Scale(-1, values)
+	}
+	if leftOut == needsLabels {
+		values = slices.Repeat([]float64{math.NaN()}, len(values))
+	}
+	known := !math.IsNaN(values[0])
+	r := newRanking(values, rounding, e.request.Tail.of(name))
+	if len(scores.basis) > 0 && !r.constant && leftOut == "" {
+		// A share is no linear function of the scores even where its overlap is one.
+		free := name != shard.EDEV || scores.residuals(totals.Overlaps) != nil
+		if free {
+			r, free = r.regressed(scores, rounding)
+		}
+		if !free {
+			leftOut = matched
+		}
+	}
+	s := r.statistic(name, origin, known)
+	if s.LeftOut = leftOut; leftOut != "" {
+		s.PValue, r = 1, ranking{constant: true}
+	}
+	return s, r
+}
+
+const (
+	needsLabels = "needs node labels"
+	matched     = "matched by the fit"
+)
 
 // leftOut says why a statistic is no evidence about the model, if it is not.
 func leftOut(name string, traits ensemble.Traits) string {
@@ -81,7 +121,7 @@ func leftOut(name string, traits ensemble.Traits) string {
 	case traits.NoVerdict != "":
 		return "no verdict"
 	case slices.Contains(traits.Matched, name):
-		return "matched by the fit"
+		return matched
 	}
 	return ""
 }

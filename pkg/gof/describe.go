@@ -10,6 +10,9 @@ import (
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
+// searchedPairs is the size above which a description searches for communities only if asked.
+const searchedPairs = 100_000
+
 // Describe returns the network's statistics: those in opts.Statistics, or else
 // all that apply to it. It also lists so many of the most central nodes.
 func Describe(ctx context.Context, net *graph.Network, central int, opts Options) (*Description, error) {
@@ -35,18 +38,20 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 		return nil, graph.Invalidf("--top must be 0 or more, not %d", central)
 	case len(chosen.Names) == 0:
 		statistics = slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
-			return s.NeedsBlocks && opts.Blocks == nil || s.NeedsTime && net.Timeline == nil || s.NeedsDirection && !g.Space.Directed
+			return s.NeedsBlocks && opts.Blocks == nil || s.NeedsTime && net.Timeline == nil || s.NeedsDirection && !g.Space.Directed ||
+				s.Searches && g.Pairs() > searchedPairs
 		})
 	}
 	var blocks []uint32
 	if opts.Blocks != nil {
 		blocks = graph.Classes(opts.Blocks)
 	}
-	view := measure.NewView(slices.Repeat(blocks, net.Timeline.Len())).Stacking(net.Timeline.Len())
+	view := measure.NewView(slices.Repeat(blocks, net.Timeline.Len())).Stacking(net.Timeline.Len()).Sided(net.Sides)
+	view.Seed(opts.Seed, 0)
 	view.Reset(g)
 	d := &Description{Graph: summarise(net)}
 	if net.Timeline != nil {
-		if d.Snapshots, err = describeSnapshots(ctx, net, blocks, chosen.Statistics); err != nil {
+		if d.Snapshots, err = describeSnapshots(ctx, net, blocks, chosen.Statistics, opts.Seed); err != nil {
 			return nil, err
 		}
 	}
@@ -70,12 +75,13 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 }
 
 // describeSnapshots gives the chosen statistics of each snapshot, or else the default ones of a test.
-func describeSnapshots(ctx context.Context, net *graph.Network, blocks []uint32, statistics []measure.Statistic) (snapshots []Snapshot, err error) {
+func describeSnapshots(ctx context.Context, net *graph.Network, blocks []uint32, statistics []measure.Statistic, seed uint64) (snapshots []Snapshot, err error) {
 	if statistics == nil {
-		chosen, _ := shard.Resolve(DefaultStatistics(), false, false)
-		statistics = slices.DeleteFunc(chosen.Statistics, func(s measure.Statistic) bool { return s.NeedsDirection && !net.Graph.Space.Directed })
+		chosen, _ := shard.Resolve(defaultStatistics(net), false, true)
+		statistics = chosen.Statistics
 	}
-	view := measure.NewView(blocks)
+	view := measure.NewView(blocks).Sided(net.Sides)
+	view.Seed(seed, 0)
 	for t := 0; t < net.Timeline.Snapshots && err == nil; t, err = t+1, ctx.Err() {
 		g := net.Graph.Snapshot(t, net.Timeline.Snapshots)
 		s := Snapshot{Start: net.Timeline.Label(t), Edges: g.Edges(), Pairs: g.Pairs()}

@@ -73,7 +73,7 @@ func (e *Experiment) Diagnose(ctx context.Context, threads int) (*Diagnosis, err
 	graphs, shapes := make([]*graph.Graph, d.Samples+1), make([][]distribution, d.Samples+1)
 	graphs[0] = job.Graph()
 	err := local.Each(ctx, len(graphs), 0, func() shard.Task {
-		sampler, shaper := job.Model().Sampler(), shaper{nodes: job.Spec().Nodes, bipartite: job.Spec().Sides != nil}
+		sampler, shaper := job.Null().Sampler(), shaper{nodes: job.Spec().Nodes, bipartite: job.Spec().Sides != nil}
 		var scratch graph.Graph
 		return func(_ context.Context, i int, _ func()) error {
 			if i > 0 {

@@ -3,6 +3,8 @@ package gof
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // slack makes a tie of scores that are equal but for rounding, such as those
@@ -17,11 +19,13 @@ type ranking struct {
 	constant  bool
 	levels    []float64 // the values less the least, with ties made equal
 	scores    []float64 // how far each graph lies on the side that counts, in standard deviations
+	tail      Tail
+	step      float64 // the least gap between two distinct values
 }
 
 // newRanking takes over values.
 func newRanking(values []float64, rounding float64, tail Tail) ranking {
-	r := ranking{values: values}
+	r := ranking{values: values, tail: tail, step: math.Inf(1)}
 	defined := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	if r.undefined = len(values) - len(defined); len(defined) == 0 {
 		r.constant = true
@@ -35,6 +39,7 @@ func newRanking(values []float64, rounding float64, tail Tail) ranking {
 	for i := 1; i < len(defined); i++ {
 		if levels[i] = levels[i-1]; defined[i]-defined[i-1] > tie {
 			levels[i] = defined[i] - defined[0]
+			r.step = min(r.step, defined[i]-defined[i-1])
 		}
 	}
 	mean, _ := meanAndSD(levels)
@@ -65,14 +70,57 @@ func newRanking(values []float64, rounding float64, tail Tail) ranking {
 	return r
 }
 
-// allow moves the observed graph towards the samples by so many of their standard deviations.
-func (r ranking) allow(pull float64, lowered bool) {
-	mean, all := meanAndSD(r.levels)
-	if lowered && r.levels[0] > mean {
-		pull /= 4
+// regressed returns the ranking of the values that the regression has moved, and false if
+// the scores determine the statistic.
+func (r ranking) regressed(on *regression, rounding float64) (ranking, bool) {
+	moved := on.moved(r.values)
+	if moved == nil {
+		return r, false
 	}
-	_, samples := meanAndSD(r.levels[1:])
-	r.scores[0] -= pull * samples / all
+	next := newRanking(moved, rounding, r.tail)
+	// Moving parts the ties of a count by a little, which must not pass for its step.
+	next.undefined, next.step = r.undefined, r.step
+	return next, true
+}
+
+// continuousRanks returns each graph's rank from the low end of the values, after Myllymäki and
+// Mrkvička. The k-th lowest lies between k − 1 and k, by its place between its neighbours, and
+// ties take the middle of their range. The lowest lies below 1, the more so the further out it is.
+func continuousRanks(values []float64, step float64) []float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	ranks, last := make([]float64, len(values)), len(values)-1
+	for i, x := range values {
+		below, _ := slices.BinarySearch(sorted, x)
+		end, _ := slices.BinarySearch(sorted, math.Nextafter(x, math.Inf(1)))
+		switch {
+		case end-below > 1 || below == last:
+			ranks[i] = float64(below+end) / 2
+		case below == 0:
+			// Without the step, a count on which one sample differs would beat any misfit elsewhere.
+			ranks[i] = math.Exp(-(sorted[1] - x) / (sorted[last] - sorted[1] + step))
+		default:
+			ranks[i] = float64(below) + (x-sorted[below-1])/(sorted[below+1]-sorted[below-1])
+		}
+	}
+	return ranks
+}
+
+// extremeness is minus the logarithm of each graph's continuous rank, from the nearer tail that counts.
+func (r ranking) extremeness() []float64 {
+	scores := slices.Repeat([]float64{math.Inf(-1)}, len(r.levels))
+	for _, side := range []struct {
+		ignoredBy Tail
+		sign      float64
+	}{{Greater, 1}, {Less, -1}} {
+		if r.tail == side.ignoredBy {
+			continue
+		}
+		signed := floats.ScaleTo(make([]float64, len(scores)), side.sign, r.levels)
+		for i, rank := range continuousRanks(signed, r.step) {
+			scores[i] = max(scores[i], -math.Log(rank))
+		}
+	}
+	return scores
 }
 
 // rank returns the share of all graphs, the observed one included, that score
@@ -87,18 +135,35 @@ func rank(scores []float64, threshold float64) float64 {
 	return float64(reaching) / float64(len(scores))
 }
 
-// combine gives each graph its highest score over the statistics that vary.
-// It returns nil if none varies.
-func combine(rankings []ranking) (highest []float64) {
-	for _, r := range rankings {
-		if highest == nil {
-			highest = slices.Clone(r.scores)
+// adjust returns each statistic's p-value among all of them; the least is the test's. It is 1
+// for a constant one. Each graph is scored by the statistic in which it ranks as most extreme.
+// A statistic that stands alone keeps its own p-value, that of θ.
+func adjust(rankings []ranking) []float64 {
+	counted := len(slices.DeleteFunc(slices.Clone(rankings), func(r ranking) bool { return r.constant }))
+	var highest []float64
+	observed := make([]float64, len(rankings))
+	for k, r := range rankings {
+		if r.constant {
+			continue
 		}
-		for i, score := range r.scores {
+		scores := r.scores
+		if counted > 1 {
+			scores = r.extremeness()
+		}
+		if observed[k] = scores[0]; highest == nil {
+			highest = scores
+		}
+		for i, score := range scores {
 			highest[i] = max(highest[i], score)
 		}
 	}
-	return highest
+	pValues := slices.Repeat([]float64{1}, len(rankings))
+	for k, r := range rankings {
+		if !r.constant {
+			pValues[k] = rank(highest, observed[k])
+		}
+	}
+	return pValues
 }
 
 // meanAndSD works on differences from the first value, which keeps a tiny spread

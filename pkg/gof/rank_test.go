@@ -5,7 +5,11 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
+
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func pValue(tail Tail, columns ...[]float64) float64 {
@@ -13,11 +17,7 @@ func pValue(tail Tail, columns ...[]float64) float64 {
 	for _, values := range columns {
 		rankings = append(rankings, newRanking(slices.Clone(values), 1e-12, tail))
 	}
-	highest := combine(rankings)
-	if highest == nil {
-		return 1
-	}
-	return rank(highest, highest[0])
+	return slices.Min(adjust(rankings))
 }
 
 func TestPValues(t *testing.T) {
@@ -110,5 +110,85 @@ func TestMixingIsJudgedAgainstItsStandardError(t *testing.T) {
 	}
 	if m, warnings := mixing(noisy(0.22), noisy(0.2)); warnings == nil || math.Abs(m.Surviving-0.22)+math.Abs(m.Expected-0.2) > 1e-12 {
 		t.Errorf("a gap of eight standard errors gave %+v and %v", m, warnings)
+	}
+}
+
+func TestContinuousRanks(t *testing.T) {
+	got := continuousRanks([]float64{5, -3, 1, 2, 2, 9}, 1)
+	want := []float64{4 + 3.0/7, math.Exp(-4.0 / 9), 1 + 4.0/5, 3, 3, 5.5}
+	if !floats.EqualApprox(got, want, 1e-15) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func normals(graphs int, rng *random.Stream) []float64 {
+	values := make([]float64, graphs)
+	for i := range values {
+		values[i] = rng.Normal()
+	}
+	return values
+}
+
+// By the largest |z|, each sample that differs in a count would tie with the graph or beat it.
+func TestNearlyConstantCountsDoNotBuryAMisfit(t *testing.T) {
+	rng := random.For(1, random.Samples, 0)
+	columns := [][]float64{normals(100, &rng)}
+	columns[0][0] = 12
+	for differing := 1; differing <= 20; differing++ {
+		count := slices.Repeat([]float64{1}, 100)
+		count[differing] = 2
+		columns = append(columns, count)
+	}
+	if p := pValue(Both, columns...); p != 0.01 {
+		t.Errorf("p = %g, want 0.01", p)
+	}
+	// A regression parts the ties of each count by a little.
+	scores := newRegression(100)
+	scores.include(normals(100, &rng))
+	var rankings []ranking
+	for _, values := range columns {
+		r, _ := newRanking(values, 0, Both).regressed(scores, 0)
+		rankings = append(rankings, r)
+	}
+	if p := slices.Min(adjust(rankings)); p != 0.01 {
+		t.Errorf("after a regression p = %g, want 0.01", p)
+	}
+}
+
+func TestRegressionAgreesWithTheHatMatrix(t *testing.T) {
+	const graphs = 30
+	rng := random.For(2, random.Samples, 0)
+	a, b, y := normals(graphs, &rng), normals(graphs, &rng), normals(graphs, &rng)
+	r, x := newRegression(graphs), mat.NewDense(graphs, 3, nil)
+	for k, column := range [][]float64{slices.Repeat([]float64{7}, graphs), a, b} {
+		x.SetCol(k, column)
+		r.include(column)
+	}
+	sum := floats.AddScaledTo(make([]float64, graphs), a, 1e6, b)
+	if r.include(sum); len(r.basis) != 2 || r.moved(sum) != nil {
+		t.Errorf("a constant or a sum of the scores counts: there are %d columns", len(r.basis))
+	}
+	var gram, inverse, hat mat.Dense
+	gram.Mul(x.T(), x)
+	if err := inverse.Inverse(&gram); err != nil {
+		t.Fatal(err)
+	}
+	hat.Product(x, &inverse, x.T())
+	residual := func(i int) float64 { return (y[i] - floats.Dot(hat.RawRowView(i), y)) / math.Sqrt(1-hat.At(i, i)) }
+	for i, got := range r.moved(y) {
+		if want := y[0] + residual(i) - residual(0); math.Abs(got-want) > 1e-12 {
+			t.Errorf("graph %d moves to %g, want %g", i, got, want)
+		}
+	}
+}
+
+func TestOnlyFarScoresExtrapolate(t *testing.T) {
+	rng := random.For(3, random.Samples, 0)
+	for own, want := range map[float64]bool{0: false, 4: false, 12: true} {
+		score, r := normals(200, &rng), newRegression(200)
+		score[0] = own
+		if r.include(score); r.extrapolates() != want {
+			t.Errorf("a score of %g extrapolates: %t", own, !want)
+		}
 	}
 }

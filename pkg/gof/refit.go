@@ -20,9 +20,9 @@ func refitted(values []float64, rounding float64, gaps []shard.Gap, failed []boo
 			pooled, defined = pooled+gaps[i].Spread*gaps[i].Spread, defined+1
 		}
 	}
-	// A few inner samples can agree by chance, so each spread leans a little on all the others.
+	// Inner samples can agree by chance, so the mean variance of all graphs counts as one more of each's.
 	spread := func(i int) float64 {
-		const lean = 0.1
+		const lean = 1.0 / shard.InnerSamples
 		if pooled == 0 {
 			return 1
 		}

@@ -19,8 +19,8 @@ import (
 // Tail is the side on which a statistic counts against the model.
 type Tail int
 
-// DefaultTail is Both, unless the p-value is approximate and there are no refits:
-// it is then Far, because a fit pulls the model towards the graph.
+// DefaultTail is Both, unless the fit leaves the graph closer to the model than the
+// samples are, which the test cannot undo: it is then Far.
 const (
 	DefaultTail Tail = iota
 	Both
@@ -48,10 +48,24 @@ const (
 	MaxSeed = 1<<53 - 1
 )
 
-// DefaultStatistics lists what a test compares unless told otherwise. EDEV alone
-// has no power among simple graphs. For snapshots, persistence joins them.
+// DefaultStatistics lists all that a test may compare unless told otherwise. EDEV
+// alone has no power among simple graphs.
 func DefaultStatistics() []string {
-	return []string{shard.EDEV, "degree-variance", "reciprocity", "transitivity", "assortativity"}
+	return []string{
+		shard.EDEV, "degree-variance", "reciprocity", "transitivity", "assortativity",
+		"four-cycles", "components", "sampled-distance", distinctPairs, "persistence",
+	}
+}
+
+const distinctPairs = "distinct-pairs"
+
+// defaultStatistics lists those that suit the network's space.
+func defaultStatistics(net *graph.Network) []string {
+	unsuited := map[string]bool{
+		"reciprocity": !net.Graph.Space.Directed, "transitivity": net.Sides != nil,
+		distinctPairs: !net.Graph.Space.Multi, "persistence": net.Timeline == nil,
+	}
+	return slices.DeleteFunc(DefaultStatistics(), func(name string) bool { return unsuited[name] })
 }
 
 // Options are shared by the functions of this package, and each ignores those
@@ -63,7 +77,7 @@ type Options struct {
 	// Blocks is each node's block, numbered from 0: see graph.Network.Blocks.
 	Blocks  []uint32
 	Fitting model.Options
-	// Refit fits the model again on every sample, which mends an approximate p-value.
+	// Refit fits the model again on every sample, which checks an approximate p-value.
 	Refit      bool
 	Statistics []string
 	Samples    int
@@ -112,7 +126,7 @@ func NewRequest(net *graph.Network, opts Options) (*Request, error) {
 		return nil, err
 	}
 	r := &Request{
-		Input: shard.Input{Graph: net.Graph, IDs: net.IDs, Sides: net.Sides, Timeline: net.Timeline, Blocks: opts.Blocks},
+		Input: shard.Input{Graph: net.Graph, IDs: net.IDs, Sides: net.Sides, Timeline: net.Timeline, Bare: net.Bare, Blocks: opts.Blocks},
 		Settings: shard.Settings{
 			Model: opts.Model, Fitting: opts.Fitting, Refit: opts.Refit, Statistics: opts.Statistics, Method: opts.Method,
 			Samples: opts.Samples, References: opts.References, Seed: opts.Seed,
@@ -163,10 +177,8 @@ func (r *Request) Prepare() (*Experiment, error) {
 	full := *r
 	full.Alpha = cmp.Or(r.Alpha, DefaultAlpha)
 	full.Settings.Samples = cmp.Or(r.Settings.Samples, DefaultSamples)
-	if len(r.Settings.Statistics) == 0 {
-		if full.Settings.Statistics = DefaultStatistics(); r.Input.Timeline != nil {
-			full.Settings.Statistics = append(full.Settings.Statistics, "persistence")
-		}
+	if len(r.Settings.Statistics) == 0 && r.Input.Graph != nil {
+		full.Settings.Statistics = defaultStatistics(r.Input.Network())
 	}
 	if err := CheckLevel(full.Settings.Samples, full.Alpha); err != nil {
 		return nil, err
@@ -179,9 +191,13 @@ func (r *Request) Prepare() (*Experiment, error) {
 		return nil, err
 	}
 	if full.Input, full.Settings = job.Input(), job.Settings(); full.Tail == DefaultTail {
-		if full.Tail = Both; !job.Traits().Exact && !full.Settings.Refit {
+		if full.Tail = Both; job.Correction().Closer {
 			full.Tail = Far
 		}
+	}
+	if scores := job.Correction().Scores; full.Settings.Samples <= 2*scores {
+		return nil, graph.Invalidf("%d samples are too few to allow for the fit, which takes %d regressors; use --samples %d or more",
+			full.Settings.Samples, scores, samplesPerScore*scores)
 	}
 	return &Experiment{job, full}, nil
 }

@@ -19,20 +19,26 @@ const (
 // Result is the outcome of a test. It holds no times or machine names, so equal
 // jobs give equal results. A number that is undefined is NaN.
 type Result struct {
-	Graph      GraphSummary
-	Model      ModelSummary
-	Samples    int
-	Seed       uint64
-	Alpha      float64
-	Tail       Tail
-	PValue     float64
-	Exact      bool // PValue is exact: the model was given, or conditions on all it measured
-	Refit      bool // the model was fitted again on every sample, and the samples' values allow for that
-	Verdict    Verdict
-	Statistics []Statistic
-	Shared     Shared
-	Mixing     *Mixing // nil unless the samples come from a Markov chain
-	Warnings   []Warning
+	Graph   GraphSummary
+	Model   ModelSummary
+	Samples int
+	Seed    uint64
+	Alpha   float64
+	Tail    Tail
+	PValue  float64
+	Exact   bool // PValue is exact: the model was given, or conditions on all it measured
+	Refit   bool // the model was fitted again on every sample, and the samples' values allow for that
+	// Scores counts the columns that were regressed out. The samples' values are then
+	// moved to what they would be at the graph's own scores.
+	Scores int
+	// GivenBlocks says that the test used the caller's blocks. PValue holds only if they
+	// were chosen without the graph's edges.
+	GivenBlocks bool
+	Verdict     Verdict
+	Statistics  []Statistic
+	Shared      Shared
+	Mixing      *Mixing // nil unless the samples come from a Markov chain
+	Warnings    []Warning
 }
 
 // GraphSummary says what was read.
@@ -52,6 +58,16 @@ type ModelSummary struct {
 	Parameters []model.Parameter
 	Free       int      // how many numbers the model takes from a graph
 	Notes      []string // the choices and rules of the fit, a sentence each
+}
+
+// BlockCount returns the model's number of blocks, or 0 if it has none.
+func (m ModelSummary) BlockCount() int {
+	for _, p := range m.Parameters {
+		if p.Name == "blocks" {
+			return int(p.Value)
+		}
+	}
+	return 0
 }
 
 // Statistic sets one statistic of the observed graph against the samples'.

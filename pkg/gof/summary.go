@@ -39,6 +39,6 @@ func summariseModel(job *shard.Job) ModelSummary {
 		m.Notes = append(m.Notes, fmt.Sprintf("The model is silent on loops, so the %d edges from a node to itself are left out, and %d remain.",
 			in.Graph.Edges()-kept, kept))
 	}
-	m.Notes = slices.Concat(m.Notes, traits.Rules, job.Approximations())
+	m.Notes = slices.Concat(m.Notes, traits.Rules, job.Correction().Rules, job.Approximations())
 	return m
 }

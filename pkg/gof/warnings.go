@@ -10,7 +10,10 @@ import (
 	"github.com/graphspace/graphspace/pkg/shard"
 )
 
-func (e *Experiment) warn(r *Result, totals *shard.Totals) {
+// samplesPerScore keeps the noise of a regression from costing much power.
+const samplesPerScore = 5
+
+func (e *Experiment) warn(r *Result, totals *shard.Totals, scoresMatch bool) {
 	var caveats []Warning
 	r.Mixing, caveats = mixing(totals.Surviving, totals.Distant)
 	r.Warnings = append(e.request.warnings(e.Job), caveats...)
@@ -25,6 +28,24 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals) {
 			"The model could not be fitted to %d of the %d samples. They were set against the graph's own fit, which makes p a little high.",
 			unfitted, r.Samples)})
 	}
+	if !scoresMatch {
+		r.Warnings = append(r.Warnings, Warning{"unmatched-fit",
+			"The samples do not reproduce the statistics that the model was fitted to, so they are compared as they are. " +
+				"The model may be nearly degenerate, or its file may have been edited."})
+	} else if scores := e.Job.Correction().Scores; r.Samples < samplesPerScore*scores {
+		r.Warnings = append(r.Warnings, Warning{"few-samples", fmt.Sprintf(
+			"Allowing for the fit takes %d regressors, and with so few samples that costs power; use --samples %d or more.", scores, samplesPerScore*scores)})
+	}
+	if r.WeightsDiffer() {
+		r.Warnings = append(r.Warnings, Warning{"distinct-pairs",
+			"The graph's edges lie on another number of pairs than the samples' do. Statistics of the simplified graph, such as transitivity " +
+				"and distances, follow from that, so do not read them as structure; to test the structure alone, use --simple."})
+	}
+	if count := r.Model.BlockCount(); r.Verdict == Rejected && count > 0 && e.request.Input.Fitted {
+		r.Warnings = append(r.Warnings, Warning{"more-blocks", fmt.Sprintf(
+			"The verdict is about this number of blocks, and the graph may have fainter ones besides. "+
+				"'compare --model %s --block-count %s' tests each number, and names the least that stands.", r.Model.Name, countsAround(count, r.Graph))})
+	}
 	switch traits := e.Job.Traits(); {
 	case traits.NoVerdict != "":
 		r.Warnings = append(r.Warnings, Warning{"no-verdict", traits.NoVerdict})
@@ -35,20 +56,48 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals) {
 	}
 }
 
+// WeightsDiffer reports whether the number of distinct pairs rejects the model by itself.
+func (r *Result) WeightsDiffer() bool {
+	return slices.ContainsFunc(r.Statistics, func(s Statistic) bool {
+		return s.Name == distinctPairs && min(s.PValue, s.AdjustedPValue) <= r.Alpha
+	})
+}
+
+// countsAround spells a range of numbers of blocks that goes beyond the given one.
+func countsAround(count int, g GraphSummary) string {
+	first := 1
+	if count > 8 {
+		first = count
+	} else if g.Bipartite {
+		first = 2
+	}
+	return fmt.Sprintf("%d:%d", first, min(count+7, g.Nodes))
+}
+
 // approximation says why p is not exact.
 func (e *Experiment) approximation() string {
-	what, remedy := "model's parameters were estimated", "--refit allows"
+	what, remedy := "model's parameters were estimated", "--refit checks"
 	if in := e.request.Input; in.Model == nil {
 		what = "blocks were inferred"
 	} else if !in.Fitted {
-		what, remedy = "model file was made", "Naming the model, with --refit, allows"
+		what, remedy = "model file was made", "Naming the model, with --refit, checks"
 	}
-	text := "p is approximate, because the " + what + " from the same graph, which pulls the model towards it. " +
-		remedy + " for that, by fitting again on every sample."
-	if pull := e.Job.Traits().Pull; pull >= 0.1 {
-		text += fmt.Sprintf(" Without it, a statistic other than EDEV counts only as far as its z is beyond what the fit alone could cause, which is up to %.1f.", pull)
-	}
-	return text
+	return "p is approximate, because the " + what + " from the same graph. " + remedy + " it, by fitting again on every sample."
+}
+
+// measuresBlocks reports whether a statistic needs blocks.
+func measuresBlocks(job *shard.Job) bool {
+	return slices.ContainsFunc(job.Settings().Statistics, func(name string) bool {
+		s, _ := measure.Lookup(name)
+		return s.NeedsBlocks
+	})
+}
+
+// usesGivenBlocks reports whether the caller's blocks shape the model or a statistic.
+func (e *Experiment) usesGivenBlocks() bool {
+	in := e.request.Input
+	given := in.Blocks != nil && (!in.Fitted || in.Model != nil)
+	return given && (measuresBlocks(e.Job) || in.Model == nil && e.Job.Spec().Blocks != nil)
 }
 
 func (r *Request) warnings(job *shard.Job) (warnings []Warning) {
@@ -58,11 +107,7 @@ func (r *Request) warnings(job *shard.Job) (warnings []Warning) {
 			"The graph lacks the exact edge counts or degrees that this model fixes, so the model could not have drawn it. " +
 				"What is measured here is only how much it resembles the graphs that the model does draw."})
 	}
-	measured := slices.ContainsFunc(job.Settings().Statistics, func(name string) bool {
-		s, _ := measure.Lookup(name)
-		return s.NeedsBlocks
-	})
-	if r.Input.Blocks != nil && !measured && (given != nil || job.Spec().Blocks == nil) {
+	if r.Input.Blocks != nil && !measuresBlocks(job) && (given != nil || job.Spec().Blocks == nil) {
 		warnings = append(warnings, Warning{"unused-blocks",
 			"The given blocks were not used. They serve to fit sbm or dcsbm, and for the statistic modularity; a model file has its own."})
 	}

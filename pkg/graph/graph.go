@@ -141,6 +141,20 @@ func (g *Graph) Degrees() (out, in []int64) {
 	return out, in
 }
 
+// Isolated counts the nodes without an edge.
+func (g *Graph) Isolated() (count int) {
+	entered := make([]bool, g.Nodes())
+	for _, v := range g.Targets {
+		entered[v] = true
+	}
+	for u, found := range entered {
+		if !found && g.Offsets[u] == g.Offsets[u+1] {
+			count++
+		}
+	}
+	return count
+}
+
 // Clone returns a copy that shares no memory with g.
 func (g *Graph) Clone() *Graph {
 	return &Graph{g.Space, slices.Clone(g.Offsets), slices.Clone(g.Targets), slices.Clone(g.Weights)}

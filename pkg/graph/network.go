@@ -17,6 +17,9 @@ type Network struct {
 	Distances  *Distances // nil unless the edges came with distances
 	// Timeline is nil unless Graph stacks snapshots. The lists above are then for one of them.
 	Timeline *Timeline
+	// Bare says that the source may have left out the nodes without edges, as an edge list
+	// must. It is then no evidence against a model that the network has none.
+	Bare bool
 	// Notes says what was assumed, merged or dropped in reading, a sentence each.
 	Notes []string
 }

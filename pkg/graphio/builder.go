@@ -32,6 +32,7 @@ type builder struct {
 	matrix       bool // rows are cells, so a symmetric pair of them is one edge
 	halfMatrix   bool // each row stands for its mirror image too
 	nodes        nodeSet
+	statesNodes  bool            // a matrix or a header says which nodes there are, with edges or without
 	timeline     *graph.Timeline // later, the one that is settled
 	sides        *sides
 	attributes   []*attribute
@@ -205,7 +206,7 @@ func (b *builder) network() (*graph.Network, error) {
 		return nil, err
 	}
 	b.noteDoubtfulIDs(order)
-	net.Notes = b.notes
+	net.Notes, net.Bare = b.notes, !b.statesNodes && net.Timeline == nil && net.Graph.Isolated() == 0
 	return net, nil
 }
 

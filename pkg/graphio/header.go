@@ -115,6 +115,7 @@ func parseRange(word string) (first, last int64, ok bool) {
 // declareNodes calls each, unless that is nil, with the nodes in the header's order.
 // It follows the rows, when the size of the file is known.
 func (h header) declareNodes(b *builder, each func(node)) error {
+	b.statesNodes = b.statesNodes || slices.ContainsFunc(h, listsNodes)
 	var listed int64
 	for _, c := range h {
 		if !listsNodes(c) {

@@ -55,6 +55,7 @@ func (k *konect) declareNodes(b *builder) error {
 	case k.structure != "bip":
 		b.declareNumbers(max(k.sizes[0], k.sizes[1]))
 	case k.sizes[0] > 0:
+		b.statesNodes = true
 		b.declareSides(asDeclared, [2][]node{orNumbers(nil, k.sizes[0]), orNumbers(nil, k.sizes[1])})
 	default:
 		b.declareSides(asDeclared, b.distinctEnds())

@@ -156,7 +156,7 @@ type matrixReader struct {
 func readMatrixTable(b *builder, t *table) error {
 	m := &matrixReader{builder: b, matrixShape: shapeOf(t)}
 	b.notef("Read an adjacency matrix; --format changes that.")
-	b.matrix = true
+	b.matrix, b.statesNodes = true, true
 	if m.names != nil {
 		b.in.line, t.sample = t.sample[0].line, t.sample[1:]
 		for _, name := range m.names {

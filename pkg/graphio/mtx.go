@@ -142,6 +142,7 @@ func (m *matrixMarket) twoSides() bool {
 }
 
 func (m *matrixMarket) declareNodes(own header, sizesLine int) error {
+	m.statesNodes = true
 	var nodes []node
 	rows, columns, listed := int(m.size[0]), int(m.size[1]), 0
 	err := own.declareNodes(m.builder, func(n node) {

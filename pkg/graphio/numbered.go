@@ -12,6 +12,7 @@ func (in *input) checkNumbered(nodes int64) error {
 }
 
 func (b *builder) declareNumbers(n int) {
+	b.statesNodes = b.statesNodes || n > 0
 	for u := range node(n) {
 		b.nodes.add(u + 1)
 	}

@@ -132,7 +132,7 @@ func reopen(path string, job Job, input source) (*Dir, error) {
 	if err = d.checkInput(); Lost(err) {
 		err = d.putInput(input, d.placement)
 	}
-	if err != nil || slices.Equal(d.Job.Notes, job.Notes) || d.CheckVersion() != nil {
+	if err != nil || slices.Equal(d.Job.Notes, job.Notes) || d.CheckVersion() != nil || d.Earlier() {
 		return d, err
 	}
 	// The same graph, read with other flags: the result must tell of this reading.

@@ -5,7 +5,7 @@
 //	input-DIGEST  the graph, as wire.Parts.Write encodes it
 //	ids           the nodes' ids, if they are known, for reports
 //	plan          the shards, and the shard.Version that they are for
-//	shards/I      the values of shard I
+//	shards/I      the values of shard I; I.vN if version N had to compute it afresh
 //	result        the outcome, or else
 //	failure       why there is none
 //

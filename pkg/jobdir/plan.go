@@ -19,9 +19,9 @@ import (
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
-// ErrVersion says that a job was planned under another shard.Version. Its
+// ErrVersion says that a job was planned under a later shard.Version. Its
 // outcome can still be read, and SetPlan starts it afresh.
-var ErrVersion = errors.New("another version of the algorithms")
+var ErrVersion = errors.New("a later version of the algorithms")
 
 // version is a variable so that tests can play a later release.
 var version = shard.Version
@@ -29,6 +29,9 @@ var version = shard.Version
 // Plan is a job's shards, and their files.
 type Plan struct {
 	Shards []shard.Shard // read only
+	// Afresh says that an earlier version made the plan, and that its shards lack what a
+	// verdict now needs. They stay as they are, and new ones get files of their own.
+	Afresh bool
 	dir    *Dir
 	job    *shard.Job
 	key    string // stands for everything that decides the values
@@ -40,7 +43,7 @@ type storedPlan struct {
 	Shards  [][4]int `json:"shards"` // the first and end of the graphs, then of the references
 }
 
-func (d *Dir) newPlan(job *shard.Job) (*Plan, error) {
+func (d *Dir) newPlan(job *shard.Job, version int) (*Plan, error) {
 	settings, err := proto.MarshalOptions{Deterministic: true}.Marshal(wire.FromSettings(job.Settings()))
 	key := sha256.Sum256(fmt.Appendf(nil, "%d %s %x", version, d.Job.InputDigest, settings))
 	return &Plan{dir: d, job: job, key: fmt.Sprintf("%x", key)}, err
@@ -49,7 +52,7 @@ func (d *Dir) newPlan(job *shard.Job) (*Plan, error) {
 // SetPlan stores the shards of the directory's prepared job, in place of any
 // earlier plan. Files of that plan count only where they are the same shard.
 func (d *Dir) SetPlan(job *shard.Job, shards []shard.Shard) (*Plan, error) {
-	p, err := d.newPlan(job)
+	p, err := d.newPlan(job, version)
 	if err != nil {
 		return nil, err
 	}
@@ -75,13 +78,14 @@ func (d *Dir) Plan(job *shard.Job) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := d.newPlan(job)
+	p, err := d.newPlan(job, stored.Version)
 	if err != nil {
 		return nil, err
 	}
 	if key != p.key {
 		return nil, unusable(d.file(planFile), ErrForeign)
 	}
+	p.Afresh = stored.Version < job.UnchangedSince()
 	for _, s := range stored.Shards {
 		p.Shards = append(p.Shards, shard.Shard{Graphs: shard.Range{First: s[0], End: s[1]}, References: shard.Range{First: s[2], End: s[3]}})
 	}
@@ -97,6 +101,12 @@ func (d *Dir) CheckVersion() error {
 	return nil
 }
 
+// Earlier reports whether the job was planned under an earlier shard.Version.
+func (d *Dir) Earlier() bool {
+	stored, _, err := d.readPlan()
+	return err == nil && stored.Version < version
+}
+
 func (d *Dir) readPlan() (stored storedPlan, key string, err error) {
 	r, err := readRecord(d.file(planFile))
 	switch {
@@ -104,16 +114,20 @@ func (d *Dir) readPlan() (stored storedPlan, key string, err error) {
 		return stored, "", err
 	case json.Unmarshal(r.body, &stored) != nil || len(stored.Shards) == 0:
 		return stored, "", unusable(d.file(planFile), ErrDamaged)
-	case stored.Version != version:
+	case stored.Version > version:
 		return stored, "", graph.Invalidf("%s was planned with %w (%d, not %d)", d.path, ErrVersion, stored.Version, version)
 	}
 	return stored, r.key, nil
 }
 
 func (p *Plan) shardFile(i int) (path, key string) {
-	s := p.Shards[i]
-	return filepath.Join(p.dir.path, shardsDir, strconv.Itoa(i)),
-		fmt.Sprintf("%s/%d-%d/%d-%d", p.key, s.Graphs.First, s.Graphs.End, s.References.First, s.References.End)
+	s, name := p.Shards[i], strconv.Itoa(i)
+	key = fmt.Sprintf("%s/%d-%d/%d-%d", p.key, s.Graphs.First, s.Graphs.End, s.References.First, s.References.End)
+	if p.Afresh {
+		suffix := ".v" + strconv.Itoa(version)
+		name, key = name+suffix, key+suffix
+	}
+	return filepath.Join(p.dir.path, shardsDir, name), key
 }
 
 // Save stores what shard i computed.

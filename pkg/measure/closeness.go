@@ -2,11 +2,14 @@ package measure
 
 import "math"
 
-// meanDistance is the mean length of the shortest paths that exist.
-func meanDistance(v *View) float64 {
+func meanDistance(v *View) float64    { return v.directedDistances().mean() }
+func sampledDistance(v *View) float64 { return v.seededDistances().mean() }
+
+// mean is the mean length of the shortest paths that exist.
+func (d distances) mean() float64 {
 	var paths uint64
 	var length int128
-	for _, r := range v.directedDistances() {
+	for _, r := range d {
 		paths += r.sources
 		length = length.plus(wide(r.distance))
 	}

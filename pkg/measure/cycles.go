@@ -1,11 +1,39 @@
 package measure
 
+import "math/bits"
+
 // fourCycles counts the cycles of length 4, with or without chords.
 func fourCycles(v *View) float64 {
 	if v.nearlyComplete() {
 		return float64(v.fourCyclesFromGaps())
 	}
+	// The matrix compares all pairs of rows, word by word. The skeleton walks the paths of two edges.
+	n, pairs := float64(v.graph.Nodes()), float64(v.graph.Pairs())
+	if v.dense() && n*n*float64(stripCount(v.graph.Nodes())+2) < 4*pairs*pairs/n {
+		return float64(v.symmetricMatrix().countFourCycles())
+	}
 	return float64(v.ranked().countFourCycles())
+}
+
+// countFourCycles finds each twice, as two common neighbours of a pair of opposite nodes.
+func (m *bitMatrix) countFourCycles() uint64 {
+	var picks uint64
+	for u := range m.nodes {
+		common := m.neighbours[:u]
+		clear(common)
+		for k := range m.strips {
+			strip := m.strip(k)
+			if own := strip[u]; own != 0 {
+				for w, word := range strip[:len(common)] {
+					common[w] += uint32(bits.OnesCount64(own & word))
+				}
+			}
+		}
+		for _, c := range common {
+			picks += uint64(c) * (uint64(c) - 1) / 2
+		}
+	}
+	return picks / 2
 }
 
 // countFourCycles finds each as two paths from its highest node to the opposite one.

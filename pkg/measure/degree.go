@@ -145,3 +145,6 @@ func mostDegreeGaps(space graph.Space, n, m uint64) int128 {
 	}
 	return product(n-1, gap)
 }
+
+// distinctPairs counts the pairs that hold an edge, loops included.
+func distinctPairs(v *View) float64 { return float64(v.graph.Pairs()) }

@@ -1,6 +1,11 @@
 package measure
 
-import "math"
+import (
+	"math"
+
+	"github.com/graphspace/graphspace/pkg/blocks"
+	"github.com/graphspace/graphspace/pkg/graph"
+)
 
 type blockDegree struct{ out, in uint64 }
 
@@ -36,4 +41,21 @@ func modularity(v *View) float64 {
 		excess = excess.minus(product(d.out, d.in))
 	}
 	return ratio(excess.float(), product(arcs, arcs).float())
+}
+
+// bestModularity is Barber's in a bipartite network: that of the graph whose edges all leave the first side.
+func bestModularity(v *View) float64 {
+	g := v.graph
+	if v.sides != nil {
+		var list graph.EdgeList
+		for e := range g.All() {
+			if v.sides[int(e.From)%len(v.sides)] == 1 {
+				e.From, e.To = e.To, e.From
+			}
+			list.Add(e.From, e.To, e.Weight)
+		}
+		g = new(graph.Graph)
+		list.Build(g, v.graph.Nodes(), graph.Space{Directed: true, Multi: true})
+	}
+	return blocks.BestModularity(g)
 }

@@ -61,10 +61,25 @@ type reach struct{ sources, distance uint64 }
 // distances holds each node's reach.
 type distances []reach
 
+// paths returns the lists that a path follows: the arcs, or else every pair both ways.
+func (v *View) paths(alongArcs bool) *graph.Adjacency {
+	if alongArcs {
+		return &graph.Adjacency{Offsets: v.graph.Offsets, Targets: v.graph.Targets}
+	}
+	if v.mustBuild(formBothWays) {
+		v.mirror(&v.bothWays)
+	}
+	return &v.bothWays
+}
+
+func (v *View) fromFixedSources(dst distances, alongArcs bool) distances {
+	n := v.graph.Nodes()
+	return v.search.run(dst, v.paths(alongArcs), sourceCount(n), func(i int) uint32 { return source(i, n) })
+}
+
 func (v *View) undirectedDistances() distances {
 	if v.mustBuild(formUndirectedDistances) {
-		v.mirror(&v.bothWays)
-		v.undirected = v.search.run(v.undirected, &v.bothWays)
+		v.undirected = v.fromFixedSources(v.undirected, false)
 	}
 	return v.undirected
 }
@@ -75,9 +90,18 @@ func (v *View) directedDistances() distances {
 		return v.undirectedDistances()
 	}
 	if v.mustBuild(formDirectedDistances) {
-		v.directed = v.search.run(v.directed, &graph.Adjacency{Offsets: v.graph.Offsets, Targets: v.graph.Targets})
+		v.directed = v.fromFixedSources(v.directed, true)
 	}
 	return v.directed
+}
+
+// seededDistances is directedDistances from as many random nodes as fit in one word.
+// They are random because a file's first nodes are not typical of its graph.
+func (v *View) seededDistances() distances {
+	n, rng := v.graph.Nodes(), v.sourceDraw
+	sources := v.subsets.Draw(&rng, min(n, 64), uint64(n))
+	v.sampled = v.search.run(v.sampled, v.paths(v.graph.Space.Directed), len(sources), func(i int) uint32 { return uint32(sources[i]) })
+	return v.sampled
 }
 
 // search is a breadth-first search from 64 sources at once, a bit for each. A
@@ -107,15 +131,15 @@ func (s *search) start(n int) {
 	}
 }
 
-func (s *search) run(dst distances, a *graph.Adjacency) distances {
+func (s *search) run(dst distances, a *graph.Adjacency, count int, source func(i int) uint32) distances {
 	n := max(len(a.Offsets)-1, 0)
 	dst = zeroed(dst, n)
 	s.start(n)
-	for first, count := 0, sourceCount(n); first < count; first += 64 {
+	for first := 0; first < count; first += 64 {
 		s.seen = zeroed(s.seen, n)
 		frontier := s.frontier[:min(64, count-first)]
 		for i := range frontier {
-			u := source(first+i, n)
+			u := source(first + i)
 			frontier[i], s.seen[u] = wave{u, 1 << i}, 1<<i
 		}
 		for distance := uint64(1); len(frontier) > 0; distance++ {

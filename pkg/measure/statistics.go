@@ -15,6 +15,10 @@ type Statistic struct {
 	// NeedsDirection marks a statistic that says nothing of its own about an
 	// undirected graph.
 	NeedsDirection bool
+	// Weighted marks a statistic that sees parallel edges. The others see only which pairs hold one.
+	Weighted bool
+	// Searches marks a statistic that searches for communities, which costs far more than the rest.
+	Searches bool
 	// Of returns the value for the view's graph, or NaN where it is undefined.
 	Of func(*View) float64
 
@@ -30,6 +34,9 @@ func Memory(chosen []Statistic, nodes, pairs int64) int64 {
 	if slices.ContainsFunc(chosen, func(s Statistic) bool { return !s.lean }) {
 		bytes += 160*nodes + 16*pairs
 	}
+	if slices.ContainsFunc(chosen, func(s Statistic) bool { return s.Searches }) {
+		bytes += 512*nodes + 256*pairs
+	}
 	return bytes
 }
 
@@ -41,11 +48,11 @@ const (
 var statistics = append([]Statistic{
 	{
 		Name: "degree-variance", Summary: "variance of the degrees",
-		More: "more unequal degrees", Less: "more equal degrees", Of: degreeVariance, lean: true,
+		More: "more unequal degrees", Less: "more equal degrees", Of: degreeVariance, Weighted: true, lean: true,
 	},
 	{
 		Name: "max-degree", Summary: "largest degree",
-		More: "a higher maximum degree", Less: "a lower maximum degree", Of: maxDegree, lean: true,
+		More: "a higher maximum degree", Less: "a lower maximum degree", Of: maxDegree, Weighted: true, lean: true,
 	},
 	{
 		Name: "reciprocity", Summary: "share of arcs that are returned",
@@ -88,12 +95,24 @@ var statistics = append([]Statistic{
 		More: "a longer mean distance", Less: "a shorter mean distance", Of: meanDistance,
 	},
 	{
+		Name: "sampled-distance", Summary: "mean length of the shortest paths from 64 nodes drawn by the seed",
+		More: "longer shortest paths", Less: "shorter shortest paths", Of: sampledDistance,
+	},
+	{
 		Name: "modularity", Summary: "modularity of the given blocks",
-		More: "higher modularity", Less: "lower modularity", NeedsBlocks: true, Of: modularity,
+		More: "higher modularity", Less: "lower modularity", NeedsBlocks: true, Of: modularity, Weighted: true,
+	},
+	{
+		Name: "best-modularity", Summary: "highest modularity that a fixed search finds",
+		More: "more distinct communities", Less: "less distinct communities", Of: bestModularity, Weighted: true, Searches: true,
+	},
+	{
+		Name: "distinct-pairs", Summary: "number of pairs that hold an edge",
+		More: "its edges on more pairs", Less: "its edges on fewer pairs", Of: distinctPairs, Weighted: true, lean: true,
 	},
 	{
 		Name: "degree-centralisation", Summary: "how far the largest degree stands above the others",
-		More: "higher degree centralisation", Less: "lower degree centralisation", Of: degreeCentralisation, lean: true,
+		More: "higher degree centralisation", Less: "lower degree centralisation", Of: degreeCentralisation, Weighted: true, lean: true,
 	},
 	{
 		Name: "closeness-centralisation", Summary: "how far the largest closeness stands above the others",

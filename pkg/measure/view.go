@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // View is one graph with the derived forms that statistics share. Each form is
@@ -15,6 +16,8 @@ type View struct {
 	blocks     []uint32
 	blockCount int
 	snapshots  int // that the graph stacks
+	sides      []uint8
+	sourceDraw random.Stream
 	built      form
 
 	degrees       []int64
@@ -34,6 +37,8 @@ type View struct {
 	search       search
 	undirected   distances
 	directed     distances
+	sampled      distances
+	subsets      random.Subsets
 }
 
 // form is a set of the things that a View keeps until the next Reset.
@@ -50,6 +55,7 @@ const (
 	formCorners
 	formTriads
 	formComponents
+	formBothWays
 	formUndirectedDistances
 	formDirectedDistances
 )
@@ -58,6 +64,7 @@ const (
 // modularity needs, are nil or give each node a number counted from 0.
 func NewView(blocks []uint32) *View {
 	v := &View{graph: new(graph.Graph), blocks: blocks, snapshots: 1}
+	v.Seed(1, 0)
 	if len(blocks) == 0 {
 		v.blocks = nil
 	} else {
@@ -71,6 +78,15 @@ func (v *View) Stacking(snapshots int) *View {
 	v.snapshots = snapshots
 	return v
 }
+
+// Sided gives the view the sides of a bipartite network, or nil, and returns it.
+func (v *View) Sided(sides []uint8) *View {
+	v.sides = sides
+	return v
+}
+
+// Seed chooses the sources of sampled-distance: each seed and draw gives other ones.
+func (v *View) Seed(seed uint64, draw int) { v.sourceDraw = random.For(seed, random.Sources, draw) }
 
 // Reset points the view at g, which must pass g.Check. The view never modifies
 // g; after the caller does, it must call Reset again.

@@ -29,6 +29,14 @@ func newChain(e *ends, w ensemble.Walk) (Model, error) {
 	return &Chain{e.spec, e, w, start}, nil
 }
 
+// NewChain returns the chain that walks from g, among graphs as large as the model's.
+func NewChain(m Model, w ensemble.Walk, g *graph.Graph) *Chain {
+	return &Chain{law: m, walk: w, start: g}
+}
+
+// At returns the same chain with another start.
+func (c *Chain) At(start *graph.Graph) *Chain { return &Chain{c.spec, c.law, c.walk, start} }
+
 // MaxPairs is that of the chain's law.
 func (c *Chain) MaxPairs() int64 { return c.law.MaxPairs() }
 
@@ -61,7 +69,7 @@ func Anchor(m Model, g *graph.Graph, seed uint64) Model {
 	case !isChain:
 		return m
 	case g == c.start || g != nil && c.spec.Contains(g):
-		return (&Chain{c.spec, c.law, c.walk, g}).After(1, &rng)
+		return c.At(g).After(1, &rng)
 	}
 	return c.After(4, &rng)
 }

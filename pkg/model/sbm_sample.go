@@ -42,7 +42,8 @@ func (s *blockSampler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float
 		s.reserve()
 	}
 	if s.count(rng, dst != nil); dst != nil {
-		s.place(dst, rng)
+		s.place(rng)
+		s.list.Place(dst, s.spec.Nodes, s.spec.Space)
 	}
 	return s.overlap.value
 }
@@ -111,7 +112,8 @@ func (s *blockSampler) countLevels(occupancy *random.Occupancy, law int64, rng *
 	s.overlap.add(overlap)
 }
 
-func (s *blockSampler) place(dst *graph.Graph, rng *random.Stream) {
+// place fills the list with what count drew.
+func (s *blockSampler) place(rng *random.Stream) {
 	s.list.Reset()
 	counts := s.counts
 	for i := range s.groups {
@@ -127,7 +129,6 @@ func (s *blockSampler) place(dst *graph.Graph, rng *random.Stream) {
 	if s.order != nil {
 		s.list.Relabel(s.order)
 	}
-	s.list.Place(dst, s.spec.Nodes, s.spec.Space)
 }
 
 // placeRegion reads the region's part of counts, and returns the rest.

@@ -34,6 +34,19 @@ func quickExponential(word uint64) (x float64, ok bool) {
 	return float64(int64(word>>11)) * l.scale, word>>11 < l.inside
 }
 
+// Exponential returns a draw with mean 1.
+func (s *Stream) Exponential() float64 {
+	word := s.Uint64()
+	x, ok := quickExponential(word)
+	if !ok {
+		*s, x = s.finishExponential(word)
+	}
+	return x
+}
+
+// Normal returns a draw with mean 0 and variance 1.
+func (s *Stream) Normal() float64 { return math.Sqrt2 * math.Erfinv(2*s.Float64()-1) }
+
 func (s Stream) finishExponential(word uint64) (Stream, float64) {
 	for offset := 0.0; ; word = s.Uint64() {
 		x, ok := quickExponential(word)

@@ -12,12 +12,13 @@ const (
 	Samples    Purpose = 1 // the graphs that a test ranks
 	References Purpose = 2 // the graphs that Monte-Carlo EDEV pools
 	Fitting    Purpose = 3
-	Output     Purpose = 4 // graphs drawn for the user
-	Hub        Purpose = 5 // the start that a Markov chain's legs share
-	Refitting  Purpose = 6 // the seed of each graph's own fit
-	Diagnosis  Purpose = 7 // the graphs behind a report's figures
-	Counting   Purpose = 8 // estimates of how many graphs a model has
-	Posterior  Purpose = 9 // the blocks of nodes that inference leaves in doubt
+	Output     Purpose = 4  // graphs drawn for the user
+	Hub        Purpose = 5  // the start that a Markov chain's legs share
+	Refitting  Purpose = 6  // the seed of each graph's own fit
+	Diagnosis  Purpose = 7  // the graphs behind a report's figures
+	Counting   Purpose = 8  // estimates of how many graphs a model has
+	Posterior  Purpose = 9  // the blocks of nodes that inference leaves in doubt, and an ERGM's coefficients
+	Sources    Purpose = 10 // the nodes from which distances are sampled
 )
 
 // Stream is Blackman and Vigna's xoroshiro128++ generator. It is two words, so

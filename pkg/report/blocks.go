@@ -25,6 +25,7 @@ func Partition(w io.Writer, found *gof.Partition) error {
 		p.line("Blocks  %s, as given", blocks)
 	} else {
 		p.line("Blocks  %s, found by %s with seed %d", blocks, found.Method, found.Seed)
+		p.line("Test    uses %s, which it infers and draws itself; these were fitted to the edges, so do not give them to it", count(found.TestedBlockCount, "block"))
 	}
 	var rows [][]string
 	if !math.IsNaN(found.DescriptionLength) {

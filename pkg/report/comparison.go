@@ -21,13 +21,19 @@ func Comparison(w io.Writer, c *gof.Comparison) error {
 		p.line("%s", line)
 	}
 	var notes [][]string
+	note := func(e gof.Entry, text string) { // once for all the numbers of blocks
+		if !slices.ContainsFunc(notes, func(row []string) bool { return row[0] == plain(e.Name) && row[1] == text }) {
+			notes = append(notes, []string{plain(e.Name), text})
+		}
+	}
 	for _, e := range c.Entries {
-		for _, note := range e.Result.Model.Notes {
-			notes = append(notes, []string{plain(e.Name), plain(note)})
+		for _, text := range e.Result.Model.Notes {
+			note(e, plain(text))
 		}
 		for _, warning := range e.Result.Warnings {
-			if warning.Code != "approximate" { // the legend has it
-				notes = append(notes, []string{plain(e.Name), "Warning: " + warning.Text})
+			// The legend explains the first, and a range of numbers answers the second.
+			if warning.Code != "approximate" && (warning.Code != "more-blocks" || e.BlockCount == 0) {
+				note(e, "Warning: "+warning.Text)
 			}
 		}
 	}
@@ -53,16 +59,34 @@ func comparisonFacts(c *gof.Comparison) []fact {
 	return []fact{graphFact("Graph", c.Graph), {Label: "Tests", Text: tests}}
 }
 
-// conclusion says in a sentence or two which models stand.
+// conclusion says in a few sentences which models stand, and with how few blocks.
 func conclusion(c *gof.Comparison) string {
+	sentences := []string{standing(c)}
+	for _, l := range c.LeastBlockCounts() {
+		if l.Least == 0 {
+			sentences = append(sentences, fmt.Sprintf("For %s, no number of blocks from %d to %d stands.", l.Name, l.First, l.Last))
+		} else {
+			sentences = append(sentences, fmt.Sprintf("For %s, the least number of blocks that stands is %d, of %d to %d.", l.Name, l.Least, l.First, l.Last))
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// standing names each model once, with its least number of blocks.
+func standing(c *gof.Comparison) string {
 	var names []string
 	standing, simplest := c.Standing(), 0
-	for _, e := range standing {
-		if names = append(names, plain(e.Name)); e.Result.Model.Free == standing[0].Result.Model.Free {
+	for i, e := range standing {
+		if slices.ContainsFunc(standing[:i], func(earlier gof.Entry) bool { return earlier.Name == e.Name }) {
+			continue
+		}
+		if names = append(names, withBlocks(plain(e.Name), e.Result)); e.Result.Model.Free == standing[0].Result.Model.Free {
 			simplest++
 		}
 	}
 	switch {
+	case len(names) == 1 && len(standing) > 1:
+		return names[0] + " stands: these statistics do not tell the graph from its samples."
 	case len(names) == 1:
 		return names[0] + " alone stands: these statistics do not tell the graph from its samples."
 	case simplest == 1:
@@ -112,11 +136,17 @@ func comparisonTable(c *gof.Comparison) [][]string {
 		}
 		digits := min(digitsFor(1-r.Shared.Observed, r.Shared.Null), 9)
 		rows = append(rows, []string{
-			plain(e.Name), verdict, p, known(1-r.Shared.Observed, digits), known(1-r.Shared.Null, digits),
+			tabled(e), verdict, p, known(1-r.Shared.Observed, digits), known(1-r.Shared.Null, digits),
 			known(e.BarycenterDistance, digits), known(e.Entropy, 4), grouped(r.Model.Free), worst,
 		})
 	}
 	return rows
+}
+
+// tabled names a row with its number of blocks, whether that was asked for or found.
+func tabled(e gof.Entry) string {
+	e.BlockCount = e.Result.Model.BlockCount()
+	return plain(e.Label())
 }
 
 // comparisonLegend explains the table, a sentence or two for each line.
@@ -125,7 +155,7 @@ func comparisonLegend(c *gof.Comparison) []string {
 	if slices.ContainsFunc(c.Entries, func(e gof.Entry) bool {
 		return !e.Result.Exact && !e.Result.Refit && e.Result.Verdict != gof.Uninformative
 	}) {
-		legend = append(legend, "~ marks a p that is approximate, because the model was fitted to the same graph; --refit allows for that.")
+		legend = append(legend, "~ marks a p that is approximate, because the model was fitted to the same graph; --refit checks it.")
 	}
 	if slices.ContainsFunc(c.Entries, func(e gof.Entry) bool { return e.Memorises && e.Result.Verdict != gof.Rejected }) {
 		legend = append(legend, "A model that memorises has so many parameters that it all but copies the graph, which explains nothing.")

@@ -26,7 +26,7 @@ func cell(text string) string {
 
 // Values writes the statistics as CSV, with a row for the graph and one for each sample.
 func Values(w io.Writer, r *gof.Result) error {
-	return writeValues(w, []gof.Entry{{Name: r.Model.Name, Result: r}})
+	return writeValues(w, []gof.Entry{{Candidate: gof.Candidate{Name: r.Model.Name}, Result: r}})
 }
 
 // ComparisonValues writes what Values would, for one model after another.
@@ -41,7 +41,7 @@ func writeValues(w io.Writer, entries []gof.Entry) error {
 	_ = out.Write(row) // the writer keeps its error
 	for _, e := range entries {
 		clear(row)
-		row[0] = cell(e.Name)
+		row[0] = cell(e.Label())
 		for i := range e.Result.Samples + 1 {
 			if row[1] = strconv.Itoa(i); i == 0 {
 				row[1] = "observed"

@@ -55,7 +55,7 @@ func ComparisonFigure(c *gof.Comparison) figure.Figure {
 
 func score(e gof.Entry, statistic string) figure.Score {
 	s, ok := statisticNamed(e.Result, statistic)
-	score := figure.Score{Name: shortened(e.Name, 18), Z: s.Z, Telling: s.AdjustedPValue <= e.Result.Alpha}
+	score := figure.Score{Name: shortened(e.Label(), 24), Z: s.Z, Telling: s.AdjustedPValue <= e.Result.Alpha}
 	switch {
 	case !ok:
 		score.Z, score.Note = math.NaN(), "not tested"
@@ -105,13 +105,17 @@ func title(statistic string) string {
 }
 
 func headline(name string, r *gof.Result) string {
-	switch name = shortened(name, 60); r.Verdict {
-	case gof.Rejected:
-		return "The " + name + " model is rejected"
-	case gof.NotRejected:
-		return "The " + name + " model is not rejected"
+	subject := shortened(name, 60) + " model"
+	if name == r.Model.Name {
+		subject = withBlocks(subject, r)
 	}
-	return "The test of the " + name + " model is uninformative"
+	switch r.Verdict {
+	case gof.Rejected:
+		return "The " + subject + " is rejected"
+	case gof.NotRejected:
+		return "The " + subject + " is not rejected"
+	}
+	return "The test of the " + subject + " is uninformative"
 }
 
 func relation(r *gof.Result) string {

@@ -122,7 +122,7 @@ func ComparisonPage(w io.Writer, c *gof.Comparison, details []Detail, from Prove
 	}
 	d := document{Provenance: from, Seed: c.Entries[0].Result.Seed, Headline: "Which model explains the graph?", Overview: o}
 	for i, e := range c.Entries {
-		a := newAccount(e.Name, e.Result, details[i])
+		a := newAccount(e.Label(), e.Result, details[i])
 		if a.Facts = a.Facts[1:]; e.Memorises && e.Result.Verdict != gof.Rejected {
 			a.Headline, a.Class = a.Headline+", but it memorises the graph", "open"
 		}

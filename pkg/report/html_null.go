@@ -36,8 +36,8 @@ func nullSection(r *gof.Result) section {
 	}
 	if s.Pictures != nil {
 		s.Key = []swatch{{Class: "graph", Text: "the graph"}, {Class: "bars", Text: count(r.Samples, "sample") + " of the model"}}
-		if r.Refit {
-			remarks = append(remarks, movedValues)
+		if movedValues(r) != "" {
+			remarks = append(remarks, movedValues(r))
 		}
 	}
 	if remarks != nil {

@@ -25,8 +25,8 @@ func Test(w io.Writer, r *gof.Result) error {
 	if lines := shared(r); lines != nil {
 		p.line("\n%s", strings.Join(lines, "\n"))
 	}
-	if p.statistics(r); r.Refit {
-		p.line("%s", movedValues)
+	if p.statistics(r); movedValues(r) != "" {
+		p.line("%s", movedValues(r))
 	}
 	if family, _ := model.Lookup(r.Model.Name); family.Fit != nil {
 		p.parameters(r.Model.Parameters)
@@ -35,7 +35,24 @@ func Test(w io.Writer, r *gof.Result) error {
 	return p.flush(w)
 }
 
-const movedValues = "Each sample's value is moved to allow for its own fit."
+// movedValues says why the samples' values are not as they were measured, if so.
+func movedValues(r *gof.Result) string {
+	switch {
+	case r.Refit:
+		return "Each sample's value is moved to allow for its own fit."
+	case r.Scores > 0:
+		return "Each sample's value is moved, by regression, to what it would be if the fit had matched that sample as it did the graph."
+	}
+	return ""
+}
+
+// withBlocks adds the model's number of blocks to its name, since the verdict is about that number.
+func withBlocks(name string, r *gof.Result) string {
+	if blocks := r.Model.BlockCount(); blocks > 0 {
+		return name + " with " + count(blocks, "block")
+	}
+	return name
+}
 
 var sides = map[gof.Tail]string{
 	gof.Both: "two-sided", gof.Greater: "only high values count", gof.Less: "only low values count",
@@ -58,16 +75,19 @@ func verdict(r *gof.Result) string {
 	} else if !r.Exact {
 		exact = "approximate"
 	}
-	p := fmt.Sprintf("p = %s, %s", pValue(r.PValue, r.Alpha, 4), exact)
+	if r.GivenBlocks {
+		exact += " if the blocks were chosen without these edges"
+	}
+	p, name := fmt.Sprintf("p = %s, %s", pValue(r.PValue, r.Alpha, 4), exact), withBlocks(r.Model.Name+" model", r)
 	switch {
 	case r.Verdict == gof.Rejected:
-		return fmt.Sprintf("Verdict: rejected (%s). The %s model does not explain this graph, which has", p, r.Model.Name)
+		return fmt.Sprintf("Verdict: rejected (%s). The %s does not explain this graph, which has", p, name)
 	case r.Verdict == gof.NotRejected:
-		return fmt.Sprintf("Verdict: not rejected (%s). These statistics do not tell the graph from the %s model's samples.", p, r.Model.Name)
+		return fmt.Sprintf("Verdict: not rejected (%s). These statistics do not tell the graph from samples of the %s.", p, name)
 	case slices.ContainsFunc(r.Statistics, func(s gof.Statistic) bool { return s.LeftOut != "" }):
-		return fmt.Sprintf("Verdict: uninformative. No chosen statistic is evidence for or against the %s model.", r.Model.Name)
+		return fmt.Sprintf("Verdict: uninformative. No chosen statistic is evidence for or against the %s.", name)
 	}
-	return fmt.Sprintf("Verdict: uninformative. No chosen statistic varies among the graph and the %s model's samples.", r.Model.Name)
+	return fmt.Sprintf("Verdict: uninformative. No chosen statistic varies among the graph and samples of the %s.", name)
 }
 
 // differences has a phrase for each statistic that rejects the model, the furthest first.
@@ -75,10 +95,22 @@ func differences(r *gof.Result) (phrases []string) {
 	telling := slices.DeleteFunc(slices.Clone(r.Statistics), func(s gof.Statistic) bool { return s.AdjustedPValue > r.Alpha })
 	// A z is undefined when the samples all agree, and the graph is then furthest of all.
 	slices.SortStableFunc(telling, func(a, b gof.Statistic) int { return cmp.Compare(-math.Abs(a.Z), -math.Abs(b.Z)) })
+	var following []string
 	for _, s := range telling {
-		phrases = append(phrases, difference(s, r.Samples))
+		if row, ok := measure.Lookup(s.Name); ok && !row.Weighted && r.WeightsDiffer() {
+			following = append(following, s.Name)
+		} else {
+			phrases = append(phrases, difference(s, r.Samples))
+		}
 	}
-	return phrases
+	if following == nil {
+		return phrases
+	}
+	// Their directions would be read as structure, though the weights alone can cause them.
+	if pairs, _ := statisticNamed(r, "distinct-pairs"); pairs.AdjustedPValue > r.Alpha {
+		phrases = append(phrases, difference(pairs, r.Samples))
+	}
+	return append(phrases, "differences in statistics of its simplified graph, which can follow from the number of pairs alone: "+strings.Join(following, ", "))
 }
 
 // difference says in which direction a statistic differs, and by how much.

@@ -37,7 +37,7 @@ func TestComparisonClaimsNoMoreThanItKnows(t *testing.T) {
 	nan := math.NaN()
 	c := new(gof.Comparison)
 	for i, name := range []string{"a", "b", "c"} {
-		c.Entries = append(c.Entries, gof.Entry{Name: name, Worst: "assortativity", Result: &gof.Result{
+		c.Entries = append(c.Entries, gof.Entry{Candidate: gof.Candidate{Name: name}, Worst: "assortativity", Result: &gof.Result{
 			Verdict: gof.NotRejected, Tail: gof.Less, Model: gof.ModelSummary{Free: 1 + i/2},
 			Statistics: []gof.Statistic{{Name: "assortativity", Observed: nan, Z: nan}},
 		}})

@@ -25,7 +25,7 @@ func (l Local) computing(j *Job) (Local, error) {
 	if !j.needsGraphs() {
 		least = size.Scoring
 	}
-	each := least + measure.Memory(j.chosen.Statistics, int64(j.spec.Size()), size.Pairs)
+	each := least + 2*j.correction.Bytes + measure.Memory(j.chosen.Statistics, int64(j.spec.Size()), size.Pairs)
 	if references := min(j.settings.References, j.poolableHere()); references > 0 {
 		least += 3 * unitBytes * size.Pairs // two references and a sample
 		each += int64(j.batch(references)) * unitBytes * j.packedSize()

@@ -6,15 +6,16 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // Partial is what one shard computed. For a shard of a Plan it is under 512 KiB.
 type Partial struct {
 	// Values has a row for each graph, if the shard's references start at 0: the
-	// structural statistics, NaN where undefined; then the overlap if it is exact,
-	// or, for a chain, the observed graph's overlaps with it and with a distant graph;
-	// its edges, if they vary; its other distances to the model; and what its refit gave.
+	// structural statistics, NaN where undefined; then the overlap if it is exact;
+	// for a chain, the observed graph's overlaps with it and with a distant graph; its edges,
+	// if they vary; its other distances to the model; its scores; and what its refit gave.
 	Values []float64
 	// Overlaps has each graph's overlap with the shard's references, summed. If the
 	// shard has the observed graph, its overlap with each reference follows, each
@@ -26,19 +27,21 @@ type Partial struct {
 const MixingSamples = 32
 
 // layout is where each part of a row of Values starts, and the row's length.
-type layout struct{ overlaps, edges, distances, refit, end int }
+type layout struct{ overlap, mixing, edges, distances, scores, refit, end int }
 
 func (j *Job) layout() (l layout) {
-	l.overlaps = len(j.chosen.Statistics)
-	if l.edges = l.overlaps; j.settings.Method == Exact {
-		l.edges++
-	} else if j.isChain() {
+	l.overlap = len(j.chosen.Statistics)
+	if l.mixing = l.overlap; j.settings.Method == Exact {
+		l.mixing++
+	}
+	if l.edges = l.mixing; j.isChain() {
 		l.edges += 2
 	}
 	if l.distances = l.edges; j.traits.EdgesVary {
 		l.distances++
 	}
-	l.refit = l.distances + len(j.chosen.Metrics)
+	l.scores = l.distances + len(j.chosen.Metrics)
+	l.refit = l.scores + j.scores()
 	if l.end = l.refit; j.settings.Refit {
 		l.end += 2*len(j.chosen.Names) + 1
 	}
@@ -48,7 +51,7 @@ func (j *Job) layout() (l layout) {
 func (j *Job) columns() int { return j.layout().end }
 
 // needsGraphs reports whether a row needs more of a sample than its exact overlap.
-func (j *Job) needsGraphs() bool { return j.settings.Method != Exact || j.columns() > 1 }
+func (j *Job) needsGraphs() bool { return j.settings.Method != Exact || j.columns() > 1 || j.ownNull() }
 
 // perReference is how many of Overlaps a shard with the observed graph has for each reference.
 func (j *Job) perReference() int {
@@ -74,8 +77,10 @@ func (j *Job) shape(s Shard) (values, overlaps int) {
 
 // bench is one thread's scratch memory, kept from shard to shard.
 type bench struct {
-	sampler model.Sampler // nil if EDEV is exact
+	sampler model.Sampler // of references; nil if EDEV is exact
 	scorer  model.Scorer  // nil if not
+	null    model.Sampler // of samples; nil if the scorer draws them
+	score   ensemble.Score
 	sample  graph.Graph
 	batch   []measure.Packed // the graphs that are scored against a pool together
 	distant model.Sampler
@@ -104,11 +109,19 @@ func (j *Job) takeBench() *bench {
 		b.sampler = j.anchored().Sampler()
 		b.batch = make([]measure.Packed, j.batch(j.settings.References))
 	}
+	if b.null = b.sampler; j.ownNull() {
+		b.null = j.null().Sampler()
+	}
+	if j.correction.Scores > 0 {
+		b.score = j.correction.NewScore()
+	}
 	return b
 }
 
 func (j *Job) newView() *measure.View {
-	return measure.NewView(j.blocks).Stacking(j.input.Timeline.Len())
+	view := measure.NewView(j.blocks).Stacking(j.input.Timeline.Len()).Sided(j.input.Sides)
+	view.Seed(j.settings.Seed, 0)
+	return view
 }
 
 // Compute computes one shard on the calling goroutine. It calls step, unless
@@ -180,39 +193,46 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 
 // draw returns graph i, or nil if nothing needs it, and its overlap if that is exact.
 func (j *Job) draw(b *bench, i int) (g *graph.Graph, overlap float64) {
-	if i == 0 {
-		if b.scorer != nil {
-			overlap = b.scorer.Overlap(j.graph)
-		}
-		return j.graph, overlap
-	}
 	b.rng = random.For(j.settings.Seed, random.Samples, i)
-	if b.scorer == nil {
-		b.sampler.Sample(&b.sample, &b.rng)
-		return &b.sample, 0
-	}
-	if j.needsGraphs() {
+	switch {
+	case i == 0:
+		g = j.graph
+	case b.null != nil:
 		g = &b.sample
+		b.null.Sample(g, &b.rng)
+	case j.needsGraphs():
+		return &b.sample, b.scorer.SampleOverlap(&b.sample, &b.rng)
+	default:
+		return nil, b.scorer.SampleOverlap(nil, &b.rng)
 	}
-	return g, b.scorer.SampleOverlap(g, &b.rng)
+	if b.scorer != nil {
+		overlap = b.scorer.Overlap(g)
+	}
+	return g, overlap
 }
 
 func (j *Job) appendRow(values []float64, b *bench, i int, g *graph.Graph, exact float64) []float64 {
 	if len(j.chosen.Statistics) > 0 {
 		b.view.Reset(g)
 	}
+	// Samples of a label-free model share an order of the nodes that the graph lacks. With
+	// the same sources for all, they would resemble each other more than they do the graph.
+	if j.traits.LabelFree {
+		b.view.Seed(j.settings.Seed, i)
+	}
 	for _, statistic := range j.chosen.Statistics {
 		values = append(values, statistic.Of(b.view))
 	}
 	if b.scorer != nil {
 		values = append(values, exact)
-	} else if j.isChain() {
+	}
+	if j.isChain() {
 		values = j.appendMixing(values, b, i, g)
 	}
 	if j.traits.EdgesVary {
 		values = append(values, float64(g.Edges()))
 	}
-	return j.panel.appendDistances(values, b, g)
+	return j.appendScores(j.panel.appendDistances(values, b, g), b, g)
 }
 
 func (j *Job) appendMixing(values []float64, b *bench, i int, g *graph.Graph) []float64 {

@@ -19,6 +19,7 @@ type Input struct {
 	Attributes []graph.Attribute // those that the fit reads
 	Distances  *graph.Distances
 	Timeline   *graph.Timeline
+	Bare       bool        // as in graph.Network
 	Blocks     []uint32    // nil unless there is a partition
 	Model      *model.Spec // nil unless there is a whole model; on Graph's nodes
 	// Fitted says that Model, or else Blocks, was not given but found from Graph.
@@ -31,7 +32,7 @@ type Input struct {
 
 // Network returns the graph with what is known about its nodes.
 func (in Input) Network() *graph.Network {
-	return &graph.Network{Graph: in.Graph, IDs: in.IDs, Sides: in.Sides, Attributes: in.Attributes, Distances: in.Distances, Timeline: in.Timeline}
+	return &graph.Network{Graph: in.Graph, IDs: in.IDs, Sides: in.Sides, Attributes: in.Attributes, Distances: in.Distances, Timeline: in.Timeline, Bare: in.Bare}
 }
 
 // Aim is what a fit is for.
@@ -79,9 +80,14 @@ func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Tas
 		in.Model.Estimate, err = family.Fit(ctx, task)
 		in.Fitted = true
 	case family.Blocks && in.Blocks == nil:
-		var found blocks.Partition
-		found, err = Infer(ctx, family, task, aim)
-		in.Blocks, in.Fitted = found.Blocks, true
+		method, problem := Inference(family, task)
+		var best blocks.Partition
+		if aim == Testing {
+			best.Blocks, err = method.Testable(ctx, problem)
+		} else {
+			best, err = method.Infer(ctx, problem)
+		}
+		in.Blocks, in.Fitted = best.Blocks, true
 	}
 	return in, err
 }
@@ -98,21 +104,14 @@ func Needs(family model.Family, net *graph.Network, haveBlocks bool, opts model.
 	return nil, cmp.Or(err, blocks.CheckCount(opts.BlockCount, net.Nodes(), net.Sides != nil))
 }
 
-// Infer finds the blocks of a family that fixes the edges between them.
-func Infer(ctx context.Context, family model.Family, task ensemble.Task, aim Aim) (blocks.Partition, error) {
-	method, err := blocks.Lookup(task.Options.Infer)
-	if err != nil {
-		return blocks.Partition{}, err
-	}
-	problem := blocks.Problem{
+// Inference states the search for the blocks of a family that fixes the edges between
+// them. Needs has checked the task's options.
+func Inference(family model.Family, task ensemble.Task) (blocks.Method, blocks.Problem) {
+	method, _ := blocks.Lookup(task.Options.Infer)
+	return method, blocks.Problem{
 		Graph: task.Network.Graph, Sides: task.Network.Sides, DegreeCorrected: family.Degrees,
 		Count: task.Options.BlockCount, Seed: task.Seed, Threads: task.Threads,
 	}
-	if aim == Describing {
-		return method.Infer(ctx, problem)
-	}
-	drawn, err := method.Testable(ctx, problem, func(blocks []uint32) (float64, error) { return misfit(ctx, family, task, blocks) })
-	return blocks.Partition{Blocks: drawn}, err
 }
 
 // tested returns the part of the graph that the family describes.

@@ -15,12 +15,11 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // Version changes whenever the same job would give other values. Stored shards of
-// another version cannot be used.
-const Version = 1
+// another version are used only as far as Job.UnchangedSince allows.
+const Version = 2
 
 // Protocol rises with Version, and whenever jobs gain a model, statistic or setting.
 // Processes that differ in it must not share a job.
@@ -74,7 +73,10 @@ type Job struct {
 	model         model.Model
 	chosen        Chosen
 	mixingSamples int
+	correction    ensemble.Correction
+	unseen        bool                // each graph's isolated nodes are counted after its scores
 	anchored      func() model.Model  // a chain, started at its hub; any other model as it is
+	null          func() model.Model  // what the samples are drawn from: anchored, unless the correction has another law
 	distant       func() *model.Chain // the chain, started far beyond its hub
 	panel         panel
 
@@ -91,10 +93,11 @@ func NewJob(in Input, s Settings) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newJob(in, s)
+	return newJob(in, s, false)
 }
 
-func newJob(in Input, s Settings) (j *Job, err error) {
+// newJob makes a test, or else the inner job of a refit.
+func newJob(in Input, s Settings, inner bool) (j *Job, err error) {
 	j = &Job{input: in, settings: s, mixingSamples: MixingSamples}
 	if j.spec, j.graph, err = in.Spec(s.Model); err != nil {
 		return nil, err
@@ -122,11 +125,10 @@ func newJob(in Input, s Settings) (j *Job, err error) {
 	if err := cmp.Or(j.choosePanel(), j.chooseMethod()); err != nil {
 		return nil, err
 	}
-	j.anchored = sync.OnceValue(func() model.Model { return model.Anchor(j.model, j.graph, s.Seed) })
-	j.distant = sync.OnceValue(func() *model.Chain {
-		rng := random.For(s.Seed, random.Hub, 1)
-		return j.anchored().(*model.Chain).After(4, &rng)
-	})
+	if s.Samples > 0 {
+		j.correct(inner)
+	}
+	j.anchor()
 	return j, nil
 }
 
@@ -137,7 +139,7 @@ func (in Input) traits(spec *model.Spec, g *graph.Graph, opts model.Options) ens
 	case in.Model != nil && !in.Fitted && spec.FittedTo != "" && spec.FittedTo == g.Digest():
 		t.Exact = false // passing through a file does not make a fit independent of its graph
 	case in.Model != nil && !in.Fitted:
-		t.Exact, t.Matched, t.NoVerdict, t.Pull = true, nil, "", 0
+		t.Exact, t.Matched, t.NoVerdict = true, nil, ""
 	case in.Model == nil && in.Fitted && spec.Blocks != nil:
 		t.Exact = opts.BlockCount == 1
 		// Unless the blocks are just the sides, each node's was chosen too.
@@ -201,11 +203,14 @@ func (j *Job) Traits() ensemble.Traits { return j.traits }
 // Spec returns the model's parameters.
 func (j *Job) Spec() *model.Spec { return j.spec }
 
-// Model returns the law that the job samples. For a Markov chain, the first
+// Model returns the law to which distances are measured. For a Markov chain, the first
 // call runs the leg to the hub.
 func (j *Job) Model() model.Model { return j.anchored() }
 
-func (j *Job) isChain() bool {
-	_, chain := j.model.(*model.Chain)
-	return chain
+// UnchangedSince returns the earliest Version under which the job had the same values.
+func (j *Job) UnchangedSince() int {
+	if j.scores() > 0 || j.ownNull() || j.spec.Family().Temporal {
+		return 2
+	}
+	return 1
 }

@@ -27,6 +27,10 @@ func (j *Job) Memory(s Shard) Memory {
 		m.Thread += max(sample+16*pairs+32*nodes, model.FootprintOf(j.spec, j.model).Bytes)
 	}
 	m.Thread += measure.Memory(j.chosen.Statistics, nodes, pairs)
+	if j.ownNull() {
+		m.Process += 3*sample + j.correction.Bytes // two hubs and the tables
+		m.Thread += 2 * j.correction.Bytes         // a chain has a second sampler for its distant graphs
+	}
 	if references := int64(s.References.Len()); references > 0 {
 		// Pairs that are repeated or heavy add most where a reference has about an edge on each.
 		packed := 6*j.packedSize() + 8*nodes

@@ -58,7 +58,7 @@ func (j *Job) refit(ctx context.Context, i int, g *graph.Graph) (*Totals, error)
 			return nil, err
 		}
 	}
-	inner, err := newJob(in, s)
+	inner, err := newJob(in, s, true)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,8 @@ func Resolve(asked []string, haveBlocks, haveTime bool) (c Chosen, err error) {
 			case slices.Contains(c.Names, name):
 				continue
 			case row.NeedsBlocks && !haveBlocks:
-				return c, graph.Invalidf("%s needs blocks; give them with --blocks COLUMN or --blocks FILE", name)
+				return c, graph.Invalidf("%s needs blocks that were chosen without these edges, from --blocks COLUMN or --blocks FILE; "+
+					"to ask whether there are communities at all, use --stat best-modularity", name)
 			case row.NeedsTime && !haveTime:
 				return c, graph.Invalidf("%s needs snapshots: a time column, and --window to cut it", name)
 			case isStatistic:

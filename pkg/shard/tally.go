@@ -52,10 +52,17 @@ type Totals struct {
 	// Shares is 1 − EDEV for each graph. On a large sparse graph, EDEV itself is so
 	// near 1 that rounding would hide its differences.
 	Shares []float64
+	// Overlaps is each graph's edges in common with a draw, of which Shares is the share.
+	Overlaps []float64
 	// ReferenceShares is the observed graph's share of edges in common with each reference.
 	ReferenceShares []float64
 	// Statistics holds every other statistic of each graph, by name.
 	Statistics map[string][]float64
+	// Scores has a column for each number of the correction's Score, or is nil.
+	Scores [][]float64
+	// Isolated counts each graph's isolated nodes. It is nil unless the input may have
+	// lost its own, and the samples' law does not allow for that.
+	Isolated []float64
 	// Gaps and Unfitted are nil without refits. They give each graph's Gap by the
 	// statistic's name, and say which graphs have none because their fit failed.
 	Gaps     map[string][]Gap
@@ -104,6 +111,12 @@ func (t *Tally) Totals() (*Totals, error) {
 	for c, metric := range j.chosen.Metrics {
 		totals.Statistics[metric.Name] = t.column(at.distances + c)
 	}
+	for c := range j.correction.Scores {
+		totals.Scores = append(totals.Scores, t.column(at.scores+c))
+	}
+	if j.unseen {
+		totals.Isolated = t.column(at.refit - 1)
+	}
 	if t.addShares(totals); j.settings.Refit {
 		t.addGaps(totals)
 	}
@@ -126,10 +139,10 @@ func (t *Tally) addShares(totals *Totals) {
 		edges = t.column(at.edges)
 	}
 	if j.settings.Method == Exact {
-		totals.Shares = t.column(at.overlaps)
+		totals.Overlaps = t.column(at.overlap)
 	} else {
 		for _, sum := range t.overlaps {
-			totals.Shares = append(totals.Shares, float64(sum)/float64(references))
+			totals.Overlaps = append(totals.Overlaps, float64(sum)/float64(references))
 		}
 	}
 	if j.traits.EdgesVary && references > 0 {
@@ -139,14 +152,15 @@ func (t *Tally) addShares(totals *Totals) {
 		}
 		modelEdges = float64(sum) / float64(references)
 	}
-	for i, overlap := range totals.Shares {
+	totals.Shares = make([]float64, len(edges))
+	for i, overlap := range totals.Overlaps {
 		totals.Shares[i] = measure.Share(overlap, edges[i], modelEdges)
 	}
 	for reference := range slices.Chunk(t.references, j.perReference()) {
 		totals.ReferenceShares = append(totals.ReferenceShares, measure.Share(float64(reference[0]), observedEdges, modelEdges))
 	}
 	for i := 1; j.isChain() && i <= min(j.settings.Samples, j.mixingSamples); i++ {
-		overlaps := t.values[i*at.end+at.overlaps:]
+		overlaps := t.values[i*at.end+at.mixing:]
 		totals.Surviving = append(totals.Surviving, measure.Share(overlaps[0], observedEdges, modelEdges))
 		totals.Distant = append(totals.Distant, measure.Share(overlaps[1], observedEdges, modelEdges))
 	}

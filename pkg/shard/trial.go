@@ -1,13 +1,10 @@
 package shard
 
 import (
-	"context"
 	"math"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
@@ -15,7 +12,7 @@ import (
 // model's graphs. It never looks at the observed graph, so choosing by it does
 // not bias a later test.
 func (j *Job) Varying(candidates []measure.Statistic, most int) (names []string) {
-	sampler := j.anchored().Sampler()
+	sampler := j.null().Sampler()
 	views := make([]*measure.View, min(max(1_000_000/j.DrawCost(), 2), 12))
 	for i := range views {
 		g, rng := new(graph.Graph), random.For(j.settings.Seed, random.Fitting, i)
@@ -36,22 +33,4 @@ func (j *Job) Varying(candidates []measure.Statistic, most int) (names []string)
 		}
 	}
 	return names
-}
-
-// misfit roughly tests the family with these blocks, on samples that the test itself does not draw.
-func misfit(ctx context.Context, family model.Family, task ensemble.Task, blocks []uint32) (float64, error) {
-	g := task.Network.Graph
-	spec, err := model.Fit(family.Name, g, task.Network.Sides, blocks)
-	if err != nil {
-		return 0, err
-	}
-	m, err := model.New(spec)
-	if err != nil {
-		return 0, err
-	}
-	sampler := m.Sampler()
-	return measure.NewView(nil).Misfit(ctx, g, func(i int, dst *graph.Graph) {
-		rng := random.For(task.Seed, random.Fitting, i)
-		sampler.Sample(dst, &rng)
-	})
 }

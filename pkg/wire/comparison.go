@@ -14,8 +14,11 @@ func FromComparison(c *gof.Comparison) *pb.CompareResult {
 			return &pb.CompareRow{
 				Name: Text(e.Name), BarycenterDistance: fromNumber(e.BarycenterDistance),
 				Entropy: fromNumber(e.Entropy), EntropyStandardError: fromNumber(e.EntropyStandardError),
-				WorstStatistic: Text(e.Worst), Memorises: e.Memorises,
+				WorstStatistic: Text(e.Worst), Memorises: e.Memorises, BlockCount: uint32(e.Result.Model.BlockCount()),
 			}
+		}),
+		LeastBlockCounts: each(c.LeastBlockCounts(), func(l gof.LeastBlockCount) *pb.LeastBlockCount {
+			return &pb.LeastBlockCount{Name: Text(l.Name), BlockCount: uint32(l.Least)}
 		}),
 		Skipped: each(c.Skipped, func(s gof.Skipped) *pb.SkippedModel {
 			return &pb.SkippedModel{Name: Text(s.Name), Reason: Text(s.Reason)}

@@ -46,7 +46,7 @@ func FromInput(in shard.Input) (Parts, error) {
 		var last *pb.Input
 		for part := range graphParts(in, modelText) {
 			if last == nil {
-				part.Fitted, part.Timeline = in.Fitted, fromTimeline(in.Timeline)
+				part.Fitted, part.Bare, part.Timeline = in.Fitted, in.Bare, fromTimeline(in.Timeline)
 			} else if !yield(last) {
 				return
 			}

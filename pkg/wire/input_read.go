@@ -75,6 +75,7 @@ type joiner struct {
 	blocks []uint32
 	model  []byte
 	fitted bool
+	bare   bool
 	covariates
 }
 
@@ -93,7 +94,7 @@ func (j *joiner) add(part *pb.Input) error {
 	if err := j.addCovariates(part); err != nil {
 		return err
 	}
-	j.fitted = j.fitted || part.GetFitted()
+	j.fitted, j.bare = j.fitted || part.GetFitted(), j.bare || part.GetBare()
 	j.blocks = append(j.blocks, part.GetBlocks()...)
 	j.model = append(j.model, part.GetModelJson()...)
 	if j.edges.count > graph.MaxPairs || max(len(j.sides), len(j.blocks)) > graph.MaxNodes {
@@ -137,7 +138,7 @@ func (j *joiner) input() (shard.Input, error) {
 		return shard.Input{}, err
 	}
 	in := shard.Input{
-		Graph: g, Sides: j.sides, Blocks: j.blocks, Fitted: j.fitted,
+		Graph: g, Sides: j.sides, Blocks: j.blocks, Fitted: j.fitted, Bare: j.bare || j.header.nodes == 0,
 		Attributes: j.attributes, Distances: j.sortedDistances(), Timeline: j.timeline,
 	}
 	if len(j.model) > 0 {

@@ -47,6 +47,7 @@ func FromSettings(s shard.Settings) *pb.Settings {
 		Deterrence: Text(s.Fitting.Deterrence),
 		Mass:       Text(s.Fitting.Mass),
 		Arrival:    Text(s.Fitting.Arrival),
+		Attachment: Text(s.Fitting.Attachment),
 		Terms:      Text(s.Fitting.Terms),
 	}
 }
@@ -68,7 +69,7 @@ func ToSettings(m *pb.Settings) (shard.Settings, error) {
 		Refit:      m.GetRefit(),
 		Fitting: model.Options{
 			BlockCount: int(m.GetBlockCount()), Infer: m.GetInfer(),
-			Deterrence: m.GetDeterrence(), Mass: m.GetMass(), Arrival: m.GetArrival(), Terms: m.GetTerms(),
+			Deterrence: m.GetDeterrence(), Mass: m.GetMass(), Arrival: m.GetArrival(), Attachment: m.GetAttachment(), Terms: m.GetTerms(),
 		},
 	}
 	if m != nil && m.Seed != nil {

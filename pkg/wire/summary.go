@@ -50,7 +50,8 @@ func FromFitted(f *gof.Fitted) *pb.FitResult {
 func FromPartition(p *gof.Partition) *pb.BlocksResult {
 	return &pb.BlocksResult{
 		Graph: fromGraphSummary(p.Graph), Model: Text(p.Model), Method: Text(p.Method), Seed: float64(p.Seed),
-		BlockCount: uint32(p.BlockCount), DescriptionLength: fromNumber(p.DescriptionLength), Scores: each(p.Scores, fromParameter),
+		BlockCount: uint32(p.BlockCount), TestedBlockCount: uint32(p.TestedBlockCount),
+		DescriptionLength: fromNumber(p.DescriptionLength), Scores: each(p.Scores, fromParameter),
 		Assignments: each(p.Assignments, func(a gof.Assignment) *pb.Assignment {
 			return &pb.Assignment{Node: Text(a.Node), Blocks: each(a.Blocks, func(block int) int32 { return int32(block) })}
 		}),

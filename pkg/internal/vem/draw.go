@@ -56,22 +56,6 @@ func (r *Result) Draw(ctx context.Context, sweeps int) (*Draw, error) {
 	return d, nil
 }
 
-// Halvings is the number of ways in which Halve can cut.
-const Halvings = 4
-
-// Halve starts the draws afresh, with each block of the result cut in two, or a
-// single one in four. It makes no more than the most blocks.
-func (r *Result) Halve(way, most int) {
-	s := r.search
-	c := [Halvings]cut{{span: 1}, {true, s.Snapshots}, {span: s.Snapshots}, {true, 1}}[way]
-	labels := s.splitter.split(r.best.labels, r.best.blocks, min(most, s.widest), c)
-	if r.best.blocks == 1 {
-		labels = s.splitter.split(labels, 2, min(most, s.widest), c)
-	}
-	s.resume(r.best)
-	s.load(labels)
-}
-
 // withAbsences returns the labels with Absent for the nodes that are: by a draw or,
 // without a stream, where that is likelier than not and leaves the block a member.
 func (f *fit) withAbsences(labels []uint32, rng *random.Stream) []uint32 {

@@ -2,7 +2,6 @@ package dynamic
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -32,14 +31,6 @@ func (e *Estimate) Check(f ensemble.Frame) error {
 		return graph.Invalidf(`"presence" must list one probability, or one for each of the %d snapshots`, snapshots)
 	case !(e.Dispersion >= 0):
 		return graph.Invalidf(`"dispersion" cannot be %g`, e.Dispersion)
-	}
-	if e.Tested != nil {
-		if !e.FixedEdges || !e.Tested.FixedEdges || e.Tested.Tested != nil {
-			return graph.Invalidf(`"tested" and the model round it both need "fixed_edges", and it cannot have a "tested" of its own; leave it out`)
-		}
-		if err := e.Tested.Check(f); err != nil {
-			return fmt.Errorf(`in "tested": %w`, err)
-		}
 	}
 	return cmp.Or(e.checkConnectivity(f), e.checkChain(), e.checkPaths("paths", e.Paths, f), e.checkPaths("likeliest_paths", e.Likeliest, f))
 }

@@ -72,10 +72,7 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	if slices.Min(e.Presence) == 1 {
 		e.Presence = nil
 	}
-	if task.Testing && task.Options.BlockCount == 0 {
-		e.Tested, err = finer(ctx, task, e, result, kept)
-	}
-	return e, err
+	return e, nil
 }
 
 // keeping returns the model whose samples keep the drawn paths, and the network's edge counts.

@@ -25,9 +25,6 @@ type Estimate struct {
 	// in each snapshot, and within a block over all time. They are the connectivity's
 	// sufficient statistics, so a test that fixes them owes nothing to its estimate.
 	FixedEdges bool `json:"fixed_edges,omitempty"`
-	// Tested, unless nil, is drawn from in this model's place. It has the same blocks cut
-	// finer, so that those too faint to report do not count against the model.
-	Tested *Estimate `json:"tested,omitempty"`
 
 	// The rest records a fit, and has no bearing on samples.
 	Likeliest  [][]int32 `json:"likeliest_paths,omitempty"`
@@ -35,6 +32,8 @@ type Estimate struct {
 	SteadyICL  float64   `json:"steady_icl,omitempty"`
 	Faint      bool      `json:"faint,omitempty"`
 	Dispersion float64   `json:"dispersion,omitempty"`
+	// Tested is found in jobs that release 1 of the algorithms stored, and is not used.
+	Tested json.RawMessage `json:"tested,omitempty"`
 }
 
 // Connectivity is the mean edges of a pair by its blocks: a matrix for each snapshot, or one for all.
@@ -132,10 +131,6 @@ func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 	if e.Likeliest != nil {
 		traits.Rules = append(traits.Rules, "Where a node's block or presence is uncertain, it is drawn once from its posterior, by the seed.")
 	}
-	if e.Tested != nil {
-		traits.Rules = append(traits.Rules, fmt.Sprintf("The network fits better with these blocks cut into %d, "+
-			"which are too faint to report, so samples keep those; --block-count tests an exact number.", e.Tested.blockCount()))
-	}
 	if e.Paths != nil && slices.Contains(e.Presence, 0) {
 		traits.Rules = append(traits.Rules, "Nobody is present in an empty window, and the paths pause there.")
 	}
@@ -164,11 +159,16 @@ func (e *Estimate) Partition() ([]uint32, []ensemble.Parameter) {
 	return nil, nil
 }
 
+// Kept returns the paths, if there are any.
+func (e *Estimate) Kept() []uint32 {
+	if e.Paths == nil {
+		return nil
+	}
+	return stacked(e.Paths)
+}
+
 // Build returns a model that knows the law of each pair, if the paths are given.
 func (e *Estimate) Build(f ensemble.Frame) (ensemble.Model, error) {
-	if e.Tested != nil {
-		return e.Tested.Build(f)
-	}
 	m := newModel(e, f)
 	edges, pairs := m.expect()
 	if most := float64(graph.MaxEdges); edges > most || !e.FixedEdges && edges > most/2 || edges == 0 {

@@ -103,12 +103,6 @@ type Traits struct {
 	Exact bool
 	// Matched names the statistics that the fit has matched, which are no evidence.
 	Matched []string
-	// Pull bounds how many standard deviations the fit itself can put between the graph
-	// and the samples, in any statistic but EDEV. Without refits, only the excess counts.
-	Pull float64
-	// Lowered names the statistics that the fit pulls down. Above the samples, they
-	// are allowed only a quarter of Pull.
-	Lowered []string
 	// NoVerdict, unless empty, says why the fit allows no verdict, and the way out.
 	NoVerdict string
 }
@@ -118,6 +112,8 @@ type Partitioned interface {
 	// Partition returns the block of each node of the stacked graph, from 0 without
 	// gaps, or Absent; and the scores that chose them.
 	Partition() (blocks []uint32, scores []Parameter)
+	// Kept returns the blocks that samples keep, in the same form, or nil if each draws its own.
+	Kept() []uint32
 }
 
 // Absent is the block of a node that is not in a snapshot.

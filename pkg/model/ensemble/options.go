@@ -9,6 +9,7 @@ type Options struct {
 	Deterrence string // --deterrence: how flows fade with distance
 	Mass       string // --mass: the attribute with each node's mass
 	Arrival    string // --arrival: the attribute with the order in which nodes arrived
+	Attachment string // --attachment: what draws a newcomer to a node; empty lets the data choose
 	Terms      string // --terms: an ERGM's statistics, as statnet spells them
 }
 
@@ -27,7 +28,7 @@ func (o Options) For(f Family) (taken Options, unheeded []string) {
 	for _, text := range []struct {
 		flag  string
 		value *string
-	}{{"infer", &o.Infer}, {"deterrence", &o.Deterrence}, {"mass", &o.Mass}, {"arrival", &o.Arrival}, {"terms", &o.Terms}} {
+	}{{"infer", &o.Infer}, {"deterrence", &o.Deterrence}, {"mass", &o.Mass}, {"arrival", &o.Arrival}, {"attachment", &o.Attachment}, {"terms", &o.Terms}} {
 		if !keep(text.flag, *text.value != "") {
 			*text.value = ""
 		}

@@ -24,6 +24,8 @@ type chain struct {
 	fixed int
 	// within is nil, or the only ties that there can be, as when ties persist.
 	within []graph.Pair
+	// listed says that no node may lose its last tie.
+	listed bool
 	// drift is nil, or follows the changes in the statistics.
 	drift []float64
 	memo  *memo
@@ -95,7 +97,7 @@ func (c *chain) run(steps int, rng *random.Stream) {
 		case c.held == 0 && x*offers < odds:
 			c.follow(1)
 			c.add()
-		case c.held != 0 && x*odds < offers:
+		case c.held != 0 && x*odds < offers && (!c.listed || n.hasOtherTies(c.u) && n.hasOtherTies(c.v)):
 			c.follow(-1)
 			c.remove(i)
 		default:

@@ -68,5 +68,17 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	if p.reach == dyadic && p.index("edges") < 0 {
 		e.Tuning.Edges = newIndependent(nodes, found.theta, 0).meanEdges()
 	}
-	return e, nil
+	if task.Parent != nil { // a refit is compared with its own estimate
+		return e, nil
+	}
+	if task.Testing && task.Network.Bare && losesNodes(nodes, found.theta, *e.Tuning, task.Network.Graph) {
+		listed := newProblem(nodes, task, p.panels)
+		listed.listed = true
+		// If that likelihood has no maximum, the test regresses the isolated nodes out instead.
+		if given, err := listed.solve(ctx); err == nil {
+			p, found, e.Tuning.Listed = listed, given, &given.pace
+		}
+	}
+	e.Tuning.Drawn, err = p.posterior(ctx, found, 0)
+	return e, err
 }

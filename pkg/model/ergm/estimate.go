@@ -94,13 +94,15 @@ func (c *coefficients) check(d *design, what string) error {
 	switch p := len(d.statistics); {
 	case len(c.Coefficients) != p || c.StandardErrors != nil && len(c.StandardErrors) != p:
 		return graph.Invalidf("%s needs %d coefficients, for %s, and as many standard errors or none", what, p, strings.Join(d.names(), ", "))
-	case slices.ContainsFunc(c.Coefficients, func(x float64) bool { return !(math.Abs(x) <= 1e100) }):
+	case slices.ContainsFunc(c.Coefficients, unbounded):
 		return graph.Invalidf("the coefficients of %s must lie within ±1e100", what)
 	case slices.ContainsFunc(c.StandardErrors, func(x float64) bool { return !(x >= 0) }):
 		return graph.Invalidf("the standard errors of %s cannot be negative", what)
 	}
 	return nil
 }
+
+func unbounded(x float64) bool { return !(math.Abs(x) <= 1e100) }
 
 func (c *coefficients) parameters(prefix string, names []string) (list []ensemble.Parameter) {
 	for k, name := range names {

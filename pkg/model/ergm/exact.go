@@ -109,7 +109,7 @@ func (p *problem) exact(ctx context.Context) (solution, error) {
 	case o.endless != nil:
 		return solution{}, p.infinite(o.endless)
 	}
-	return solution{theta: o.theta, errors: o.information.standardErrors()}, nil
+	return solution{theta: o.theta, errors: o.information.standardErrors(), information: o.information}, nil
 }
 
 // subtract takes every dyad's normaliser from the likelihood.

@@ -16,6 +16,7 @@ type markov struct {
 	tuning   tuning
 	proposal func() *proposal
 	origin   *graph.Graph
+	listed   bool // no node may lose its last tie
 }
 
 func newMarkov(c *classes, theta []float64, t tuning) *markov {
@@ -37,6 +38,7 @@ func (m *markov) Sampler() ensemble.Sampler { return m.From(m.origin) }
 
 func (m *markov) From(g *graph.Graph) ensemble.Sampler {
 	l := &leg{model: m, chain: newChain(m.proposal(), m.theta), start: newNetwork(m.design), cold: g == m.origin}
+	l.chain.listed = m.listed
 	l.chain.load(tiesOf(g))
 	l.start.copy(l.chain.net)
 	return l

@@ -78,6 +78,11 @@ func (n *network) copy(from *network) {
 
 func (n *network) ends(a uint32) (u, v uint32) { return n.arcs[a].from, n.arcs[a^1].from }
 
+// hasOtherTies reports whether the node has more than one.
+func (n *network) hasOtherTies(u uint32) bool {
+	return n.out[u] > 1 || n.directed && n.out[u]+n.in[u] > 1
+}
+
 // between counts the held arcs between the ends of a.
 func (n *network) between(a uint32) int32 { return n.arcs[a].held + n.arcs[a^1].held }
 

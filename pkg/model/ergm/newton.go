@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // curve is a concave log-likelihood at one point.
@@ -182,6 +184,18 @@ func (s *spectrum) standardErrors() []float64 {
 		errors[i] = math.Sqrt(errors[i]) / s.scales[i]
 	}
 	return errors
+}
+
+// noise draws from the normal law whose covariance is the inverse.
+func (s *spectrum) noise(rng *random.Stream) []float64 {
+	normals, x := make([]float64, len(s.values)), make([]float64, len(s.values))
+	for j, value := range s.values {
+		normals[j] = rng.Normal() / math.Sqrt(value)
+	}
+	for i := range x {
+		x[i] = dot(s.vectors.RawRowView(i), normals) / s.scales[i]
+	}
+	return x
 }
 
 // dot adds in a fixed order, whatever the slices' alignment.

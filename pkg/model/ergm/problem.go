@@ -24,6 +24,7 @@ type problem struct {
 	seed    uint64
 	threads int
 	rough   bool // it is one of many refits, whose inner samples are noisier than the estimate
+	listed  bool // the likelihood is given that no node is isolated
 
 	observed []float64 // what the panels' own ties add to the statistics
 	ties     float64
@@ -33,6 +34,7 @@ type problem struct {
 // solution is an estimate, with what the fit has learnt about sampling from it.
 type solution struct {
 	theta, errors []float64
+	information   *spectrum
 	pace          pace // zero if no chain is needed
 }
 
@@ -40,7 +42,7 @@ func (p *problem) solve(ctx context.Context) (solution, error) {
 	if err := p.observe(ctx); err != nil {
 		return solution{}, err
 	}
-	if p.reach == dyadic {
+	if p.reach == dyadic && !p.listed {
 		return p.exact(ctx)
 	}
 	return p.simulate(ctx)
@@ -57,7 +59,7 @@ func (p *problem) observe(ctx context.Context) error {
 		return graph.Invalidf("the squares of the degrees add up to %.3g, over the limit of %g for terms that need a Markov chain; "+
 			"use only edges, mutual and terms of attributes", twoPaths, maxTwoPaths)
 	}
-	s := site{net: newNetwork(p.design)}
+	s := newCounter(p.design)
 	for _, panel := range p.panels {
 		s.net.clear()
 		for i, tie := range slices.Concat(panel.fixed, panel.ties) {
@@ -65,9 +67,7 @@ func (p *problem) observe(ctx context.Context) error {
 			if i < len(panel.fixed) {
 				sums = given
 			}
-			s.visit(tie.From(), tie.To())
-			p.addChanges(sums, &s, 1)
-			s.add()
+			s.count(sums, tie.From(), tie.To())
 		}
 		if p.ties += float64(len(panel.ties)); panel.within == nil {
 			p.places += p.pairs() - float64(len(panel.fixed))

@@ -30,7 +30,7 @@ func (p *problem) newReplica(index int) *replica {
 	}
 	shared := new(memo)
 	for _, panel := range p.panels {
-		c := &chain{site: site{net: newNetwork(p.design)}, drift: r.drift, memo: shared}
+		c := &chain{site: site{net: newNetwork(p.design)}, drift: r.drift, memo: shared, listed: p.listed}
 		size := (float64(len(panel.ties)) + m/float64(len(p.panels))) / 2
 		if panel.within != nil {
 			size = float64(len(panel.within))

@@ -82,7 +82,7 @@ func fitPhases(ctx context.Context, task ensemble.Task, formula string) (*separa
 		return nil, graph.Invalidf("the snapshots have %d nodes in all, over the limit of %d for terms that need a Markov chain; use a longer --window",
 			stacked, maxStacked)
 	}
-	for _, phase := range []struct {
+	for i, phase := range []struct {
 		name   string
 		panels []panel
 		into   *coefficients
@@ -95,6 +95,14 @@ func fitPhases(ctx context.Context, task ensemble.Task, formula string) (*separa
 			return nil, err
 		}
 		*phase.into, *phase.pace = coefficients{found.theta, found.errors}, found.pace
+		if task.Parent != nil { // a refit is compared with its own estimate
+			continue
+		}
+		drawn, err := p.posterior(ctx, found, i)
+		if err != nil {
+			return nil, err
+		}
+		e.Tuning.Drawn = append(e.Tuning.Drawn, drawn...)
 	}
 	e.Tuning.For = e.checksum(ensemble.FrameOf(net))
 	return e, nil

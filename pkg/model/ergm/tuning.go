@@ -19,6 +19,11 @@ type tuning struct {
 	// The pace is that of the chain, if there is one, or of the one in which ties form.
 	pace
 	Persistence pace `json:"persistence,omitzero"`
+	// Drawn is one draw of the coefficients from their posterior: those of formation, then
+	// those of persistence. A test of the graph that was fitted takes its samples there.
+	Drawn []float64 `json:"drawn_coefficients,omitempty"`
+	// Listed, unless nil, says that the draw is given that no node is isolated, and paces that chain.
+	Listed *pace `json:"listed,omitempty"`
 	// For is a checksum of the model. If that is edited, the tuning is ignored.
 	For string `json:"for"`
 }
@@ -53,7 +58,8 @@ func (t *tuning) check(d *design, snapshots int) error {
 	}
 	n := float64(d.nodes * snapshots)
 	bearable := d.reach == dyadic || 4*t.Edges*t.Edges/n <= maxTwoPaths && t.valid() && t.Persistence.valid()
-	if !bearable || !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots)) {
+	drawn := t.Drawn == nil || len(t.Drawn) == min(snapshots, 2)*len(d.statistics) && !slices.ContainsFunc(t.Drawn, unbounded)
+	if !bearable || !drawn || t.Listed != nil && !t.Listed.valid() || !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots)) {
 		return graph.Invalidf(`the "tuning" is not one that a fit could give; leave it out`)
 	}
 	return nil

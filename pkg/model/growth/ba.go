@@ -15,6 +15,8 @@ import (
 type BarabasiAlbert struct {
 	Edges      int64      `json:"edges"`
 	Attachment Attachment `json:"attachment,omitempty"`
+	// Stated says that a fit was told the attachment, and did not choose it from the graph.
+	Stated bool `json:"attachment_stated,omitempty"`
 	// The first SeedNodes nodes form the seed graph. Without one, the counts choose it.
 	Seed      Seed `json:"seed_graph,omitempty"`
 	SeedNodes int  `json:"seed_nodes,omitempty"`
@@ -71,7 +73,7 @@ func (ba *BarabasiAlbert) Check(f ensemble.Frame) error {
 			"use configuration or dcsbm")
 	case ba.Edges < 1 || ba.Edges > graph.MaxEdges:
 		return graph.Invalidf(`ba needs "edges" from 1 to %d, not %d`, int64(graph.MaxEdges), ba.Edges)
-	case !slices.Contains([]Attachment{"", Degree, DegreePlusOne, InDegreePlusOne}, ba.Attachment):
+	case ba.Attachment != "" && !slices.Contains(attachments, ba.Attachment):
 		return graph.Invalidf(`unknown "attachment", %q; choose from %s, %s, %s`, ba.Attachment, Degree, DegreePlusOne, InDegreePlusOne)
 	case ba.Arrival != nil && len(ba.Arrival) != f.Nodes:
 		return graph.Invalidf(`"arrival" has %d times for %d nodes; give one for each node, or leave it out`, len(ba.Arrival), f.Nodes)
@@ -130,11 +132,12 @@ func (ba *BarabasiAlbert) Traits(f ensemble.Frame) ensemble.Traits {
 	full := ba.withDefaults(f)
 	s := newSchedule(full, f)
 	t := ensemble.Traits{
-		Edges: float64(ba.Edges), Free: 1, LabelFree: ba.Arrival == nil, Exact: !s.likeIgraph(),
+		Edges: float64(ba.Edges), Free: 1, LabelFree: ba.Arrival == nil, Exact: ba.Stated || !s.likeIgraph(),
 		Rules: []string{s.describe(), describeAttachment(full.Attachment, s)},
 	}
 	if !t.Exact {
 		t.Free++
+		t.Rules = append(t.Rules, "A fit takes the rule under which the degrees are likeliest; --attachment names one.")
 	}
 	if t.LabelFree {
 		t.Rules = append(t.Rules, "The order in which nodes arrived is not known, so EDEV does not apply; give it with --arrival COLUMN.")

@@ -11,13 +11,14 @@ import (
 // Families are this package's rows of the table of models.
 var Families = []ensemble.Family{{
 	Name: "ba", Summary: "Barabási–Albert: nodes arrive one by one, and attach in proportion to degree",
-	Takes: []string{"arrival"}, Needs: needs, Fit: fit,
+	Takes: []string{"arrival", "attachment"}, Needs: needs, Fit: fit,
 	Blank: func() ensemble.Estimate { return new(BarabasiAlbert) },
 }}
 
 func needs(net *graph.Network, opts ensemble.Options) (attributes []string, err error) {
 	// Having no edges is the same fault under every model, and is reported with them.
-	if err := (&BarabasiAlbert{Edges: max(net.Graph.Edges(), 1)}).Check(ensemble.FrameOf(net)); err != nil || opts.Arrival == "" {
+	ba := BarabasiAlbert{Edges: max(net.Graph.Edges(), 1), Attachment: Attachment(opts.Attachment)}
+	if err := ba.Check(ensemble.FrameOf(net)); err != nil || opts.Arrival == "" {
 		return nil, err
 	}
 	column, err := net.Complete(opts.Arrival, "time of arrival")
@@ -27,7 +28,7 @@ func needs(net *graph.Network, opts ensemble.Options) (attributes []string, err 
 	return []string{column.Name}, err
 }
 
-func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
+func fit(_ context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	net, f := task.Network, ensemble.FrameOf(task.Network)
 	ba := (&BarabasiAlbert{Edges: net.Graph.Edges()}).withDefaults(f)
 	if task.Options.Arrival != "" {
@@ -39,7 +40,10 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 			return nil, err
 		}
 	}
-	var err error
-	ba.Attachment, err = chooseAttachment(ctx, ba, f, net.Graph)
-	return &ba, err
+	if ba.Attachment = Attachment(task.Options.Attachment); ba.Attachment == "" {
+		ba.Attachment = likeliestAttachment(newSchedule(ba, f), net.Graph)
+	} else {
+		ba.Stated = true
+	}
+	return &ba, nil
 }

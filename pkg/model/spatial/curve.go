@@ -79,6 +79,17 @@ func (c *curve) fit(start uint64) [4]float64 {
 
 func cubic(p *[4]float64, t float64) float64 { return p[0] + t*(p[1]+t*(p[2]+t*p[3])) }
 
+// at returns the curve's value at one key.
+func (c *curve) at(key float64) float64 {
+	bits := math.Float64bits(key)
+	if at := bits>>pieceShift - c.first; at < uint64(len(c.pieces)) {
+		if y := cubic(&c.pieces[at], float64(int64(bits&(1<<pieceShift-1)))); !math.IsNaN(y) {
+			return y
+		}
+	}
+	return c.exact(key)
+}
+
 // fill sets dst to the curve's values at the keys, which may be dst itself.
 func (c *curve) fill(dst, keys []float64) {
 	dst = dst[:len(keys)]

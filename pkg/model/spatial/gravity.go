@@ -54,13 +54,16 @@ type Gravity struct {
 type GravityFit struct {
 	Deviance float64 `json:"deviance"`
 	// SharedFlow is the common part of commuters: Σ min(observed, expected) / Σ observed.
-	SharedFlow     float64   `json:"shared_flow"`
-	Free           int       `json:"free"`
-	Pull           float64   `json:"pull,omitempty"` // see ensemble.Traits
-	BetaError      float64   `json:"beta_error,omitempty"`
-	BetaBias       float64   `json:"beta_bias,omitempty"`
-	InterceptError float64   `json:"intercept_error,omitempty"`
-	ExponentErrors []float64 `json:"exponent_errors,omitempty"`
+	SharedFlow float64 `json:"shared_flow"`
+	Free       int     `json:"free"`
+	BetaError  float64 `json:"beta_error,omitempty"`
+	// BetaBias is β less its estimate given the strengths, and ConditionalLevels are the bins' levels given them.
+	BetaBias          float64   `json:"beta_bias,omitempty"`
+	ConditionalLevels []float64 `json:"conditional_levels,omitempty"`
+	InterceptError    float64   `json:"intercept_error,omitempty"`
+	ExponentErrors    []float64 `json:"exponent_errors,omitempty"`
+	// Pull is found in model files of the first release, and is not used.
+	Pull float64 `json:"pull,omitempty"`
 }
 
 func deterrenceNamed(name string) (string, error) {
@@ -86,6 +89,11 @@ func (m *Gravity) Check(f ensemble.Frame) error {
 	}
 	if m.Fit != nil && m.Fit.ExponentErrors != nil && len(m.Fit.ExponentErrors) != len(m.Exponents) {
 		return graph.Invalidf(`"fit" has %d "exponent_errors" for %d exponents; leave "fit" out`, len(m.Fit.ExponentErrors), len(m.Exponents))
+	}
+	if m.Fit != nil && m.Fit.ConditionalLevels != nil {
+		if err := checkList("conditional_levels", m.Fit.ConditionalLevels, len(m.BinLevels), 0, math.MaxFloat64); err != nil {
+			return err
+		}
 	}
 	return cmp.Or(m.checkDeterrence(), m.checkSizes(f), checkEdges(f.Space, m.Edges), m.check(f))
 }
@@ -188,11 +196,6 @@ func minDistance(g *geometry) float64 {
 	return 1
 }
 
-// correctable reports whether β has a bias that is small enough for its first-order estimate to hold.
-func (m *Gravity) correctable() bool {
-	return m.Fit != nil && m.Fit.BetaBias != 0 && math.Abs(m.Fit.BetaBias) < math.Abs(m.Beta)/3
-}
-
 // Parameters implements ensemble.Estimate.
 func (m *Gravity) Parameters() (parameters []ensemble.Parameter) {
 	add := func(name string, value, standardError float64) {
@@ -204,7 +207,7 @@ func (m *Gravity) Parameters() (parameters []ensemble.Parameter) {
 	} else {
 		add("bins", float64(len(m.BinLevels)), 0)
 	}
-	if m.correctable() {
+	if fit.BetaBias != 0 {
 		add("beta_corrected", m.Beta-fit.BetaBias, fit.BetaError)
 	}
 	if m.Masses != nil {
@@ -250,17 +253,13 @@ func (m *Gravity) Traits(f ensemble.Frame) ensemble.Traits {
 		t.Rules = append(t.Rules, "The graph is simple, so a pair's flow is taken as the odds of its one edge.")
 	}
 	if m.Fit != nil {
-		t.Free, t.Pull = m.Fit.Free, m.Fit.Pull
+		t.Free = m.Fit.Free
 	}
 	if m.Fit != nil && math.Abs(m.Fit.BetaBias) > m.Fit.BetaError {
-		advice := "that is too much to correct, so name a --mass if β matters"
-		if m.correctable() {
-			advice = "beta_corrected allows for that"
-		}
-		t.Rules = append(t.Rules, "With so few edges to a node, the factors bias beta by more than its standard error; "+advice+".")
+		t.Rules = append(t.Rules, "With so few edges to a node, the factors bias beta by more than its standard error; beta_corrected is free of that.")
 	}
 	if m.Fit != nil && m.Masses == nil {
-		t.Matched, t.Lowered = []string{"degree-variance", "max-degree", "degree-centralisation"}, []string{"transitivity"}
+		t.Matched = []string{"degree-variance", "max-degree", "degree-centralisation"}
 	}
 	return t
 }

@@ -44,7 +44,10 @@ func fitGravity(ctx context.Context, task ensemble.Task) (ensemble.Estimate, err
 	}
 	at, err := r.maximise(ctx)
 	if err == nil {
-		err = r.report(ctx, m, at, task.Parent != nil)
+		err = r.report(ctx, m, at)
+	}
+	if err == nil && m.Masses == nil && task.Parent == nil { // nobody reads the parameters of a refit
+		err = m.fitGivenStrengths(ctx, g, net.Graph)
 	}
 	if errors.Is(err, errNoEstimate) && m.Deterrence == Exponential {
 		err = cmp.Or(remoteEdge(net, g), err)

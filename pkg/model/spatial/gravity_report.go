@@ -12,13 +12,12 @@ import (
 // vague is the variance, in the logarithm of a rate, at which the graph says nothing of it.
 const vague = 1e7
 
-// report writes the maximum into the model. Nobody reads the parameters of a refit.
-func (r *regression) report(ctx context.Context, m *Gravity, at *summit, refit bool) error {
+// report writes the maximum into the model.
+func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
 	m.Fit = &GravityFit{Deviance: max(at.deviance, 0)}
 	terms, constant := at.values[r.ends:], make([]float64, len(at.values))
 	covariances := func(of []float64) []float64 { return r.solve(ctx, at.pass, of, nil, r.tolerances().solving/1000) }
 	variance := func(of []float64) float64 { return dot(of, covariances(of)) }
-	var influence []float64 // on the deterrence, if it has one term
 	if r.binned {
 		levels := r.factors(at.values)[r.ends:]
 		top := slices.Max(levels)
@@ -30,8 +29,7 @@ func (r *regression) report(ctx context.Context, m *Gravity, at *summit, refit b
 		m.Intercept, m.Fit.Free = math.Log(top), m.Fit.Free-1
 	} else {
 		constant[r.ends] = 1
-		influence = covariances(constant)
-		spread, reach := influence[r.ends], r.covariate(0)-r.covariate(r.distance(r.farthest()))
+		spread, reach := covariances(constant)[r.ends], r.covariate(0)-r.covariate(r.distance(r.farthest()))
 		// The first fails if the ends explain the covariate, the second if no pair is left in doubt.
 		// One remote node makes the reach long, but leaves the term well clear of 0.
 		if !(spread > 0 && spread*at.pass.diagonal[r.ends] < 1e9 && spread < max(vague/reach/reach, terms[0]*terms[0])) {
@@ -45,12 +43,7 @@ func (r *regression) report(ctx context.Context, m *Gravity, at *summit, refit b
 	} else if !r.reportExponents(m, at.values, constant, variance) {
 		return cmp.Or(ctx.Err(), errNoExponents)
 	}
-	if m.Fit.SharedFlow = r.sharedFlow(at.values); r.columns == nil {
-		m.Fit.Pull = pull(r.graph, m.Fit.SharedFlow)
-	}
-	if m.Fit.Pull > 0 && influence != nil && !refit {
-		m.Fit.BetaBias = r.bias(ctx, at, influence) / r.unit
-	}
+	m.Fit.SharedFlow = r.sharedFlow(at.values)
 	return ctx.Err()
 }
 
@@ -66,26 +59,6 @@ func (r *regression) sharedFlow(values []float64) (shared float64) {
 		shared += min(float64(e.Weight), scale*mean)
 	}
 	return shared / edges
-}
-
-// pull bounds the z that a true graph has on average, in the statistics of its
-// structure, against a fit with a factor for each end. Each factor takes up the
-// noise in its end's strength, and passes it on to the samples' degrees as far as
-// the strength is made of single edges. The coefficients are not derived: they lie
-// above what simulations gave, from flat deterrence to nearest neighbours, in all spaces.
-func pull(g *graph.Graph, sharedFlow float64) float64 {
-	outStrengths, inStrengths := g.Degrees()
-	outPairs, inPairs := (&graph.Graph{Space: g.Space, Offsets: g.Offsets, Targets: g.Targets}).Degrees()
-	if g.Space.Directed {
-		outStrengths, outPairs = append(outStrengths, inStrengths...), append(outPairs, inPairs...)
-	}
-	var squares float64
-	for end, strength := range outStrengths {
-		lightness := float64(outPairs[end]) / float64(max(strength, 1))
-		squares += lightness * lightness
-	}
-	// A little pull does no harm, since a fit also narrows EDEV's part in the level.
-	return max((0.09+0.12*sharedFlow)*math.Sqrt(squares)-0.5, 0)
 }
 
 var errNoEstimate = graph.Invalidf("gravity has no finite estimate here: the nodes' strengths leave the distances nothing to explain, " +

@@ -75,3 +75,29 @@ func (w *Waxman) Traits(f ensemble.Frame) ensemble.Traits {
 	}
 	return t
 }
+
+// Correction implements ensemble.Correctable. Up to a constant, the gradient in ln β sums a
+// weight over the edges, and that in α the weight times the distance. The weight is 1 in a
+// multigraph. In a simple graph it is 1 over the chance that the pair has no edge.
+func (w *Waxman) Correction(_ ensemble.Frame, built ensemble.Model) ensemble.Correction {
+	f := built.(*field)
+	score := func(dst []float64, g *graph.Graph) []float64 {
+		var weights, distances float64
+		for e := range g.All() {
+			if !f.possible(e.From, e.To) {
+				continue
+			}
+			key, weight := f.key(f.slot[e.From], f.slot[e.To]), float64(e.Weight)
+			if f.link.simple() {
+				chance := f.curve.at(key)
+				if chance >= 1 { // every sample has this edge
+					continue
+				}
+				weight = 1 / (1 - chance)
+			}
+			weights, distances = weights+weight, distances+weight*f.distance(key)
+		}
+		return append(dst, weights, distances)
+	}
+	return ensemble.Correction{Scores: 2, NewScore: func() ensemble.Score { return score }}
+}

@@ -78,7 +78,7 @@ func (Method) EnumDescriptor() ([]byte, []int) {
 type Tail int32
 
 const (
-	// TAIL_BOTH, or TAIL_FAR if the p-value is approximate and there are no refits.
+	// TAIL_BOTH, or TAIL_FAR if the fit leaves the graph closer to the model than its samples.
 	Tail_TAIL_UNSPECIFIED Tail = 0
 	// Far from the samples on either side.
 	Tail_TAIL_BOTH Tail = 1
@@ -163,7 +163,11 @@ type Input struct {
 	Timeline *Timeline `protobuf:"bytes,7,opt,name=timeline,proto3" json:"timeline,omitempty"`
 	// Says that model_json, or else blocks, was fitted to this graph under the
 	// job's settings. The fit is then not repeated, and the p-value allows for it.
-	Fitted        bool `protobuf:"varint,8,opt,name=fitted,proto3" json:"fitted,omitempty"`
+	Fitted bool `protobuf:"varint,8,opt,name=fitted,proto3" json:"fitted,omitempty"`
+	// Says that the nodes without edges may have been left out, as from an edge
+	// list. Having none is then no evidence against a model. A graph that does not
+	// state its nodes is always taken so.
+	Bare          bool `protobuf:"varint,9,opt,name=bare,proto3" json:"bare,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -250,6 +254,13 @@ func (x *Input) GetTimeline() *Timeline {
 func (x *Input) GetFitted() bool {
 	if x != nil {
 		return x.Fitted
+	}
+	return false
+}
+
+func (x *Input) GetBare() bool {
+	if x != nil {
+		return x.Bare
 	}
 	return false
 }
@@ -588,7 +599,9 @@ type Settings struct {
 	Terms string `protobuf:"bytes,13,opt,name=terms,proto3" json:"terms,omitempty"`
 	// The number of reference graphs for distances other than EDEV; by default
 	// references, or else 50, or fewer for a large graph.
-	Panel         int64 `protobuf:"varint,14,opt,name=panel,proto3" json:"panel,omitempty"`
+	Panel int64 `protobuf:"varint,14,opt,name=panel,proto3" json:"panel,omitempty"`
+	// "degree", "degree+1" or "in-degree+1"; by default the likeliest (--attachment).
+	Attachment    string `protobuf:"bytes,15,opt,name=attachment,proto3" json:"attachment,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -721,11 +734,18 @@ func (x *Settings) GetPanel() int64 {
 	return 0
 }
 
+func (x *Settings) GetAttachment() string {
+	if x != nil {
+		return x.Attachment
+	}
+	return ""
+}
+
 var File_graphspace_v1_input_proto protoreflect.FileDescriptor
 
 const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\n" +
-	"\x19graphspace/v1/input.proto\x12\rgraphspace.v1\"\xbf\x02\n" +
+	"\x19graphspace/v1/input.proto\x12\rgraphspace.v1\"\xd3\x02\n" +
 	"\x05Input\x12*\n" +
 	"\x05graph\x18\x01 \x01(\v2\x14.graphspace.v1.GraphR\x05graph\x12\x14\n" +
 	"\x05sides\x18\x02 \x03(\rR\x05sides\x12\x16\n" +
@@ -737,7 +757,8 @@ const file_graphspace_v1_input_proto_rawDesc = "" +
 	"attributes\x126\n" +
 	"\tdistances\x18\x06 \x01(\v2\x18.graphspace.v1.DistancesR\tdistances\x123\n" +
 	"\btimeline\x18\a \x01(\v2\x17.graphspace.v1.TimelineR\btimeline\x12\x16\n" +
-	"\x06fitted\x18\b \x01(\bR\x06fitted\"7\n" +
+	"\x06fitted\x18\b \x01(\bR\x06fitted\x12\x12\n" +
+	"\x04bare\x18\t \x01(\bR\x04bare\"7\n" +
 	"\tAttribute\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06values\x18\x02 \x03(\tR\x06values\"W\n" +
@@ -757,7 +778,7 @@ const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\x05loops\x18\x04 \x01(\bR\x05loops\x12\x18\n" +
 	"\asources\x18\x05 \x03(\rR\asources\x12\x18\n" +
 	"\atargets\x18\x06 \x03(\rR\atargets\x12\x18\n" +
-	"\aweights\x18\a \x03(\x03R\aweights\"\x92\x03\n" +
+	"\aweights\x18\a \x03(\x03R\aweights\"\xb2\x03\n" +
 	"\bSettings\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x1e\n" +
 	"\n" +
@@ -780,7 +801,10 @@ const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\x04mass\x18\v \x01(\tR\x04mass\x12\x18\n" +
 	"\aarrival\x18\f \x01(\tR\aarrival\x12\x14\n" +
 	"\x05terms\x18\r \x01(\tR\x05terms\x12\x14\n" +
-	"\x05panel\x18\x0e \x01(\x03R\x05panelB\a\n" +
+	"\x05panel\x18\x0e \x01(\x03R\x05panel\x12\x1e\n" +
+	"\n" +
+	"attachment\x18\x0f \x01(\tR\n" +
+	"attachmentB\a\n" +
 	"\x05_seed*J\n" +
 	"\x06Method\x12\x16\n" +
 	"\x12METHOD_UNSPECIFIED\x10\x00\x12\x10\n" +

@@ -105,7 +105,13 @@ type TestResult struct {
 	Warnings []*Warning `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// Whether the model was fitted again on every sample. The samples' values are
 	// then their distances from their own fits, on the observed value's scale.
-	Refit         bool `protobuf:"varint,14,opt,name=refit,proto3" json:"refit,omitempty"`
+	Refit bool `protobuf:"varint,14,opt,name=refit,proto3" json:"refit,omitempty"`
+	// The number of columns that were regressed out, to allow for the fit. The
+	// samples' values are then what they would be at the graph's own scores.
+	Scores uint32 `protobuf:"varint,15,opt,name=scores,proto3" json:"scores,omitempty"`
+	// Whether the test used blocks that came with the input. p_value then holds
+	// only if they were chosen without the graph's edges.
+	GivenBlocks   bool `protobuf:"varint,16,opt,name=given_blocks,json=givenBlocks,proto3" json:"given_blocks,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -234,6 +240,20 @@ func (x *TestResult) GetWarnings() []*Warning {
 func (x *TestResult) GetRefit() bool {
 	if x != nil {
 		return x.Refit
+	}
+	return false
+}
+
+func (x *TestResult) GetScores() uint32 {
+	if x != nil {
+		return x.Scores
+	}
+	return 0
+}
+
+func (x *TestResult) GetGivenBlocks() bool {
+	if x != nil {
+		return x.GivenBlocks
 	}
 	return false
 }
@@ -844,10 +864,12 @@ type CompareResult struct {
 	// The models that stand come first, and within a verdict the fewest parameters.
 	Results []*TestResult `protobuf:"bytes,2,rep,name=results,proto3" json:"results,omitempty"`
 	// One for each of results, in the same order.
-	Table         []*CompareRow   `protobuf:"bytes,3,rep,name=table,proto3" json:"table,omitempty"`
-	Skipped       []*SkippedModel `protobuf:"bytes,4,rep,name=skipped,proto3" json:"skipped,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Table   []*CompareRow   `protobuf:"bytes,3,rep,name=table,proto3" json:"table,omitempty"`
+	Skipped []*SkippedModel `protobuf:"bytes,4,rep,name=skipped,proto3" json:"skipped,omitempty"`
+	// One for each model that was tested with several numbers of blocks.
+	LeastBlockCounts []*LeastBlockCount `protobuf:"bytes,5,rep,name=least_block_counts,json=leastBlockCounts,proto3" json:"least_block_counts,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *CompareResult) Reset() {
@@ -908,6 +930,68 @@ func (x *CompareResult) GetSkipped() []*SkippedModel {
 	return nil
 }
 
+func (x *CompareResult) GetLeastBlockCounts() []*LeastBlockCount {
+	if x != nil {
+		return x.LeastBlockCounts
+	}
+	return nil
+}
+
+// LeastBlockCount is the least number of blocks that stands, of those tested.
+type LeastBlockCount struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The model's name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// 0 if none stands.
+	BlockCount    uint32 `protobuf:"varint,2,opt,name=block_count,json=blockCount,proto3" json:"block_count,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LeastBlockCount) Reset() {
+	*x = LeastBlockCount{}
+	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LeastBlockCount) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LeastBlockCount) ProtoMessage() {}
+
+func (x *LeastBlockCount) ProtoReflect() protoreflect.Message {
+	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LeastBlockCount.ProtoReflect.Descriptor instead.
+func (*LeastBlockCount) Descriptor() ([]byte, []int) {
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *LeastBlockCount) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *LeastBlockCount) GetBlockCount() uint32 {
+	if x != nil {
+		return x.BlockCount
+	}
+	return 0
+}
+
 // CompareRow is what a comparison says of a model besides its test.
 type CompareRow struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -920,14 +1004,16 @@ type CompareRow struct {
 	// The statistic that tells most against the model; empty if none counts.
 	WorstStatistic string `protobuf:"bytes,5,opt,name=worst_statistic,json=worstStatistic,proto3" json:"worst_statistic,omitempty"`
 	// The model has so many parameters that it all but copies the graph.
-	Memorises     bool `protobuf:"varint,6,opt,name=memorises,proto3" json:"memorises,omitempty"`
+	Memorises bool `protobuf:"varint,6,opt,name=memorises,proto3" json:"memorises,omitempty"`
+	// The model's number of blocks; 0 if it has none.
+	BlockCount    uint32 `protobuf:"varint,7,opt,name=block_count,json=blockCount,proto3" json:"block_count,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CompareRow) Reset() {
 	*x = CompareRow{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	mi := &file_graphspace_v1_result_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -939,7 +1025,7 @@ func (x *CompareRow) String() string {
 func (*CompareRow) ProtoMessage() {}
 
 func (x *CompareRow) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[9]
+	mi := &file_graphspace_v1_result_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -952,7 +1038,7 @@ func (x *CompareRow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CompareRow.ProtoReflect.Descriptor instead.
 func (*CompareRow) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{9}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *CompareRow) GetName() string {
@@ -997,6 +1083,13 @@ func (x *CompareRow) GetMemorises() bool {
 	return false
 }
 
+func (x *CompareRow) GetBlockCount() uint32 {
+	if x != nil {
+		return x.BlockCount
+	}
+	return 0
+}
+
 // SkippedModel is one that could not be tested.
 type SkippedModel struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1009,7 +1102,7 @@ type SkippedModel struct {
 
 func (x *SkippedModel) Reset() {
 	*x = SkippedModel{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	mi := &file_graphspace_v1_result_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1021,7 +1114,7 @@ func (x *SkippedModel) String() string {
 func (*SkippedModel) ProtoMessage() {}
 
 func (x *SkippedModel) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[10]
+	mi := &file_graphspace_v1_result_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1034,7 +1127,7 @@ func (x *SkippedModel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SkippedModel.ProtoReflect.Descriptor instead.
 func (*SkippedModel) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{10}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SkippedModel) GetName() string {
@@ -1082,7 +1175,7 @@ type EdevResult struct {
 
 func (x *EdevResult) Reset() {
 	*x = EdevResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[11]
+	mi := &file_graphspace_v1_result_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1094,7 +1187,7 @@ func (x *EdevResult) String() string {
 func (*EdevResult) ProtoMessage() {}
 
 func (x *EdevResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[11]
+	mi := &file_graphspace_v1_result_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1107,7 +1200,7 @@ func (x *EdevResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EdevResult.ProtoReflect.Descriptor instead.
 func (*EdevResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{11}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *EdevResult) GetGraph() *GraphSummary {
@@ -1209,7 +1302,7 @@ type DescribeResult struct {
 
 func (x *DescribeResult) Reset() {
 	*x = DescribeResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[12]
+	mi := &file_graphspace_v1_result_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1221,7 +1314,7 @@ func (x *DescribeResult) String() string {
 func (*DescribeResult) ProtoMessage() {}
 
 func (x *DescribeResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[12]
+	mi := &file_graphspace_v1_result_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1234,7 +1327,7 @@ func (x *DescribeResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DescribeResult.ProtoReflect.Descriptor instead.
 func (*DescribeResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{12}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *DescribeResult) GetGraph() *GraphSummary {
@@ -1282,7 +1375,7 @@ type Snapshot struct {
 
 func (x *Snapshot) Reset() {
 	*x = Snapshot{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[13]
+	mi := &file_graphspace_v1_result_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1294,7 +1387,7 @@ func (x *Snapshot) String() string {
 func (*Snapshot) ProtoMessage() {}
 
 func (x *Snapshot) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[13]
+	mi := &file_graphspace_v1_result_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1307,7 +1400,7 @@ func (x *Snapshot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Snapshot.ProtoReflect.Descriptor instead.
 func (*Snapshot) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{13}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Snapshot) GetStart() string {
@@ -1356,7 +1449,7 @@ type Observation struct {
 
 func (x *Observation) Reset() {
 	*x = Observation{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[14]
+	mi := &file_graphspace_v1_result_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1368,7 +1461,7 @@ func (x *Observation) String() string {
 func (*Observation) ProtoMessage() {}
 
 func (x *Observation) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[14]
+	mi := &file_graphspace_v1_result_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1381,7 +1474,7 @@ func (x *Observation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observation.ProtoReflect.Descriptor instead.
 func (*Observation) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{14}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Observation) GetName() string {
@@ -1412,7 +1505,7 @@ type CentralNode struct {
 
 func (x *CentralNode) Reset() {
 	*x = CentralNode{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[15]
+	mi := &file_graphspace_v1_result_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1424,7 +1517,7 @@ func (x *CentralNode) String() string {
 func (*CentralNode) ProtoMessage() {}
 
 func (x *CentralNode) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[15]
+	mi := &file_graphspace_v1_result_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1437,7 +1530,7 @@ func (x *CentralNode) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CentralNode.ProtoReflect.Descriptor instead.
 func (*CentralNode) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{15}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *CentralNode) GetCentrality() string {
@@ -1472,7 +1565,7 @@ type FitResult struct {
 
 func (x *FitResult) Reset() {
 	*x = FitResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[16]
+	mi := &file_graphspace_v1_result_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1484,7 +1577,7 @@ func (x *FitResult) String() string {
 func (*FitResult) ProtoMessage() {}
 
 func (x *FitResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[16]
+	mi := &file_graphspace_v1_result_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1497,7 +1590,7 @@ func (x *FitResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FitResult.ProtoReflect.Descriptor instead.
 func (*FitResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{16}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *FitResult) GetGraph() *GraphSummary {
@@ -1527,15 +1620,17 @@ type BlocksResult struct {
 	// In nats, under the model. Absent for a temporal network.
 	DescriptionLength *wrapperspb.DoubleValue `protobuf:"bytes,6,opt,name=description_length,json=descriptionLength,proto3" json:"description_length,omitempty"`
 	// The method's own, such as "icl" or "modularity".
-	Scores        []*Parameter  `protobuf:"bytes,7,rep,name=scores,proto3" json:"scores,omitempty"`
-	Assignments   []*Assignment `protobuf:"bytes,8,rep,name=assignments,proto3" json:"assignments,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Scores      []*Parameter  `protobuf:"bytes,7,rep,name=scores,proto3" json:"scores,omitempty"`
+	Assignments []*Assignment `protobuf:"bytes,8,rep,name=assignments,proto3" json:"assignments,omitempty"`
+	// The number of blocks that a test with the same flags uses.
+	TestedBlockCount uint32 `protobuf:"varint,9,opt,name=tested_block_count,json=testedBlockCount,proto3" json:"tested_block_count,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *BlocksResult) Reset() {
 	*x = BlocksResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[17]
+	mi := &file_graphspace_v1_result_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1547,7 +1642,7 @@ func (x *BlocksResult) String() string {
 func (*BlocksResult) ProtoMessage() {}
 
 func (x *BlocksResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[17]
+	mi := &file_graphspace_v1_result_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1560,7 +1655,7 @@ func (x *BlocksResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BlocksResult.ProtoReflect.Descriptor instead.
 func (*BlocksResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{17}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *BlocksResult) GetGraph() *GraphSummary {
@@ -1619,6 +1714,13 @@ func (x *BlocksResult) GetAssignments() []*Assignment {
 	return nil
 }
 
+func (x *BlocksResult) GetTestedBlockCount() uint32 {
+	if x != nil {
+		return x.TestedBlockCount
+	}
+	return 0
+}
+
 // Assignment is one node's blocks.
 type Assignment struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1632,7 +1734,7 @@ type Assignment struct {
 
 func (x *Assignment) Reset() {
 	*x = Assignment{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[18]
+	mi := &file_graphspace_v1_result_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1644,7 +1746,7 @@ func (x *Assignment) String() string {
 func (*Assignment) ProtoMessage() {}
 
 func (x *Assignment) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[18]
+	mi := &file_graphspace_v1_result_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1657,7 +1759,7 @@ func (x *Assignment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Assignment.ProtoReflect.Descriptor instead.
 func (*Assignment) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{18}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Assignment) GetNode() string {
@@ -1692,7 +1794,7 @@ type DistanceResult struct {
 
 func (x *DistanceResult) Reset() {
 	*x = DistanceResult{}
-	mi := &file_graphspace_v1_result_proto_msgTypes[19]
+	mi := &file_graphspace_v1_result_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1704,7 +1806,7 @@ func (x *DistanceResult) String() string {
 func (*DistanceResult) ProtoMessage() {}
 
 func (x *DistanceResult) ProtoReflect() protoreflect.Message {
-	mi := &file_graphspace_v1_result_proto_msgTypes[19]
+	mi := &file_graphspace_v1_result_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1717,7 +1819,7 @@ func (x *DistanceResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DistanceResult.ProtoReflect.Descriptor instead.
 func (*DistanceResult) Descriptor() ([]byte, []int) {
-	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{19}
+	return file_graphspace_v1_result_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *DistanceResult) GetGraphs() []*GraphSummary {
@@ -1766,7 +1868,7 @@ var File_graphspace_v1_result_proto protoreflect.FileDescriptor
 
 const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\n" +
-	"\x1agraphspace/v1/result.proto\x12\rgraphspace.v1\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x19graphspace/v1/input.proto\"\xc0\x04\n" +
+	"\x1agraphspace/v1/result.proto\x12\rgraphspace.v1\x1a\x1egoogle/protobuf/wrappers.proto\x1a\x19graphspace/v1/input.proto\"\xfb\x04\n" +
 	"\n" +
 	"TestResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x121\n" +
@@ -1785,7 +1887,9 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\x06shared\x18\v \x01(\v2\x15.graphspace.v1.SharedR\x06shared\x12-\n" +
 	"\x06mixing\x18\f \x01(\v2\x15.graphspace.v1.MixingR\x06mixing\x122\n" +
 	"\bwarnings\x18\r \x03(\v2\x16.graphspace.v1.WarningR\bwarnings\x12\x14\n" +
-	"\x05refit\x18\x0e \x01(\bR\x05refit\"\xea\x01\n" +
+	"\x05refit\x18\x0e \x01(\bR\x05refit\x12\x16\n" +
+	"\x06scores\x18\x0f \x01(\rR\x06scores\x12!\n" +
+	"\fgiven_blocks\x18\x10 \x01(\bR\vgivenBlocks\"\xea\x01\n" +
 	"\fGraphSummary\x12\x14\n" +
 	"\x05nodes\x18\x01 \x01(\rR\x05nodes\x12\x14\n" +
 	"\x05edges\x18\x02 \x01(\x01R\x05edges\x12\x14\n" +
@@ -1836,12 +1940,17 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\bexpected\x18\x02 \x01(\v2\x1c.google.protobuf.DoubleValueR\bexpected\"1\n" +
 	"\aWarning\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x12\n" +
-	"\x04text\x18\x02 \x01(\tR\x04text\"\xdf\x01\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"\xad\x02\n" +
 	"\rCompareResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x123\n" +
 	"\aresults\x18\x02 \x03(\v2\x19.graphspace.v1.TestResultR\aresults\x12/\n" +
 	"\x05table\x18\x03 \x03(\v2\x19.graphspace.v1.CompareRowR\x05table\x125\n" +
-	"\askipped\x18\x04 \x03(\v2\x1b.graphspace.v1.SkippedModelR\askipped\"\xc2\x02\n" +
+	"\askipped\x18\x04 \x03(\v2\x1b.graphspace.v1.SkippedModelR\askipped\x12L\n" +
+	"\x12least_block_counts\x18\x05 \x03(\v2\x1e.graphspace.v1.LeastBlockCountR\x10leastBlockCounts\"F\n" +
+	"\x0fLeastBlockCount\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1f\n" +
+	"\vblock_count\x18\x02 \x01(\rR\n" +
+	"blockCount\"\xe3\x02\n" +
 	"\n" +
 	"CompareRow\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12M\n" +
@@ -1849,7 +1958,9 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\aentropy\x18\x03 \x01(\v2\x1c.google.protobuf.DoubleValueR\aentropy\x12R\n" +
 	"\x16entropy_standard_error\x18\x04 \x01(\v2\x1c.google.protobuf.DoubleValueR\x14entropyStandardError\x12'\n" +
 	"\x0fworst_statistic\x18\x05 \x01(\tR\x0eworstStatistic\x12\x1c\n" +
-	"\tmemorises\x18\x06 \x01(\bR\tmemorises\":\n" +
+	"\tmemorises\x18\x06 \x01(\bR\tmemorises\x12\x1f\n" +
+	"\vblock_count\x18\a \x01(\rR\n" +
+	"blockCount\":\n" +
 	"\fSkippedModel\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\"\x9c\x05\n" +
@@ -1896,7 +2007,7 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"\x05value\x18\x03 \x01(\v2\x1c.google.protobuf.DoubleValueR\x05value\"q\n" +
 	"\tFitResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x121\n" +
-	"\x05model\x18\x02 \x01(\v2\x1b.graphspace.v1.ModelSummaryR\x05model\"\xe0\x02\n" +
+	"\x05model\x18\x02 \x01(\v2\x1b.graphspace.v1.ModelSummaryR\x05model\"\x8e\x03\n" +
 	"\fBlocksResult\x121\n" +
 	"\x05graph\x18\x01 \x01(\v2\x1b.graphspace.v1.GraphSummaryR\x05graph\x12\x14\n" +
 	"\x05model\x18\x02 \x01(\tR\x05model\x12\x16\n" +
@@ -1906,7 +2017,8 @@ const file_graphspace_v1_result_proto_rawDesc = "" +
 	"blockCount\x12K\n" +
 	"\x12description_length\x18\x06 \x01(\v2\x1c.google.protobuf.DoubleValueR\x11descriptionLength\x120\n" +
 	"\x06scores\x18\a \x03(\v2\x18.graphspace.v1.ParameterR\x06scores\x12;\n" +
-	"\vassignments\x18\b \x03(\v2\x19.graphspace.v1.AssignmentR\vassignments\"8\n" +
+	"\vassignments\x18\b \x03(\v2\x19.graphspace.v1.AssignmentR\vassignments\x12,\n" +
+	"\x12tested_block_count\x18\t \x01(\rR\x10testedBlockCount\"8\n" +
 	"\n" +
 	"Assignment\x12\x12\n" +
 	"\x04node\x18\x01 \x01(\tR\x04node\x12\x16\n" +
@@ -1937,7 +2049,7 @@ func file_graphspace_v1_result_proto_rawDescGZIP() []byte {
 }
 
 var file_graphspace_v1_result_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_graphspace_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_graphspace_v1_result_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_graphspace_v1_result_proto_goTypes = []any{
 	(Verdict)(0),                   // 0: graphspace.v1.Verdict
 	(*TestResult)(nil),             // 1: graphspace.v1.TestResult
@@ -1949,86 +2061,88 @@ var file_graphspace_v1_result_proto_goTypes = []any{
 	(*Mixing)(nil),                 // 7: graphspace.v1.Mixing
 	(*Warning)(nil),                // 8: graphspace.v1.Warning
 	(*CompareResult)(nil),          // 9: graphspace.v1.CompareResult
-	(*CompareRow)(nil),             // 10: graphspace.v1.CompareRow
-	(*SkippedModel)(nil),           // 11: graphspace.v1.SkippedModel
-	(*EdevResult)(nil),             // 12: graphspace.v1.EdevResult
-	(*DescribeResult)(nil),         // 13: graphspace.v1.DescribeResult
-	(*Snapshot)(nil),               // 14: graphspace.v1.Snapshot
-	(*Observation)(nil),            // 15: graphspace.v1.Observation
-	(*CentralNode)(nil),            // 16: graphspace.v1.CentralNode
-	(*FitResult)(nil),              // 17: graphspace.v1.FitResult
-	(*BlocksResult)(nil),           // 18: graphspace.v1.BlocksResult
-	(*Assignment)(nil),             // 19: graphspace.v1.Assignment
-	(*DistanceResult)(nil),         // 20: graphspace.v1.DistanceResult
-	(*wrapperspb.DoubleValue)(nil), // 21: google.protobuf.DoubleValue
-	(Tail)(0),                      // 22: graphspace.v1.Tail
-	(Method)(0),                    // 23: graphspace.v1.Method
+	(*LeastBlockCount)(nil),        // 10: graphspace.v1.LeastBlockCount
+	(*CompareRow)(nil),             // 11: graphspace.v1.CompareRow
+	(*SkippedModel)(nil),           // 12: graphspace.v1.SkippedModel
+	(*EdevResult)(nil),             // 13: graphspace.v1.EdevResult
+	(*DescribeResult)(nil),         // 14: graphspace.v1.DescribeResult
+	(*Snapshot)(nil),               // 15: graphspace.v1.Snapshot
+	(*Observation)(nil),            // 16: graphspace.v1.Observation
+	(*CentralNode)(nil),            // 17: graphspace.v1.CentralNode
+	(*FitResult)(nil),              // 18: graphspace.v1.FitResult
+	(*BlocksResult)(nil),           // 19: graphspace.v1.BlocksResult
+	(*Assignment)(nil),             // 20: graphspace.v1.Assignment
+	(*DistanceResult)(nil),         // 21: graphspace.v1.DistanceResult
+	(*wrapperspb.DoubleValue)(nil), // 22: google.protobuf.DoubleValue
+	(Tail)(0),                      // 23: graphspace.v1.Tail
+	(Method)(0),                    // 24: graphspace.v1.Method
 }
 var file_graphspace_v1_result_proto_depIdxs = []int32{
 	2,  // 0: graphspace.v1.TestResult.graph:type_name -> graphspace.v1.GraphSummary
 	3,  // 1: graphspace.v1.TestResult.model:type_name -> graphspace.v1.ModelSummary
-	21, // 2: graphspace.v1.TestResult.p_value:type_name -> google.protobuf.DoubleValue
+	22, // 2: graphspace.v1.TestResult.p_value:type_name -> google.protobuf.DoubleValue
 	0,  // 3: graphspace.v1.TestResult.verdict:type_name -> graphspace.v1.Verdict
-	22, // 4: graphspace.v1.TestResult.tail:type_name -> graphspace.v1.Tail
+	23, // 4: graphspace.v1.TestResult.tail:type_name -> graphspace.v1.Tail
 	5,  // 5: graphspace.v1.TestResult.statistics:type_name -> graphspace.v1.Statistic
 	6,  // 6: graphspace.v1.TestResult.shared:type_name -> graphspace.v1.Shared
 	7,  // 7: graphspace.v1.TestResult.mixing:type_name -> graphspace.v1.Mixing
 	8,  // 8: graphspace.v1.TestResult.warnings:type_name -> graphspace.v1.Warning
 	4,  // 9: graphspace.v1.ModelSummary.parameters:type_name -> graphspace.v1.Parameter
-	21, // 10: graphspace.v1.Parameter.value:type_name -> google.protobuf.DoubleValue
-	21, // 11: graphspace.v1.Parameter.standard_error:type_name -> google.protobuf.DoubleValue
-	21, // 12: graphspace.v1.Statistic.observed:type_name -> google.protobuf.DoubleValue
-	21, // 13: graphspace.v1.Statistic.null_mean:type_name -> google.protobuf.DoubleValue
-	21, // 14: graphspace.v1.Statistic.null_sd:type_name -> google.protobuf.DoubleValue
-	21, // 15: graphspace.v1.Statistic.theta:type_name -> google.protobuf.DoubleValue
-	21, // 16: graphspace.v1.Statistic.z:type_name -> google.protobuf.DoubleValue
-	21, // 17: graphspace.v1.Statistic.p_value:type_name -> google.protobuf.DoubleValue
-	21, // 18: graphspace.v1.Statistic.adjusted_p_value:type_name -> google.protobuf.DoubleValue
-	21, // 19: graphspace.v1.Shared.observed:type_name -> google.protobuf.DoubleValue
-	21, // 20: graphspace.v1.Shared.null_mean:type_name -> google.protobuf.DoubleValue
-	23, // 21: graphspace.v1.Shared.method:type_name -> graphspace.v1.Method
-	21, // 22: graphspace.v1.Shared.standard_error:type_name -> google.protobuf.DoubleValue
-	21, // 23: graphspace.v1.Mixing.surviving:type_name -> google.protobuf.DoubleValue
-	21, // 24: graphspace.v1.Mixing.expected:type_name -> google.protobuf.DoubleValue
+	22, // 10: graphspace.v1.Parameter.value:type_name -> google.protobuf.DoubleValue
+	22, // 11: graphspace.v1.Parameter.standard_error:type_name -> google.protobuf.DoubleValue
+	22, // 12: graphspace.v1.Statistic.observed:type_name -> google.protobuf.DoubleValue
+	22, // 13: graphspace.v1.Statistic.null_mean:type_name -> google.protobuf.DoubleValue
+	22, // 14: graphspace.v1.Statistic.null_sd:type_name -> google.protobuf.DoubleValue
+	22, // 15: graphspace.v1.Statistic.theta:type_name -> google.protobuf.DoubleValue
+	22, // 16: graphspace.v1.Statistic.z:type_name -> google.protobuf.DoubleValue
+	22, // 17: graphspace.v1.Statistic.p_value:type_name -> google.protobuf.DoubleValue
+	22, // 18: graphspace.v1.Statistic.adjusted_p_value:type_name -> google.protobuf.DoubleValue
+	22, // 19: graphspace.v1.Shared.observed:type_name -> google.protobuf.DoubleValue
+	22, // 20: graphspace.v1.Shared.null_mean:type_name -> google.protobuf.DoubleValue
+	24, // 21: graphspace.v1.Shared.method:type_name -> graphspace.v1.Method
+	22, // 22: graphspace.v1.Shared.standard_error:type_name -> google.protobuf.DoubleValue
+	22, // 23: graphspace.v1.Mixing.surviving:type_name -> google.protobuf.DoubleValue
+	22, // 24: graphspace.v1.Mixing.expected:type_name -> google.protobuf.DoubleValue
 	2,  // 25: graphspace.v1.CompareResult.graph:type_name -> graphspace.v1.GraphSummary
 	1,  // 26: graphspace.v1.CompareResult.results:type_name -> graphspace.v1.TestResult
-	10, // 27: graphspace.v1.CompareResult.table:type_name -> graphspace.v1.CompareRow
-	11, // 28: graphspace.v1.CompareResult.skipped:type_name -> graphspace.v1.SkippedModel
-	21, // 29: graphspace.v1.CompareRow.barycenter_distance:type_name -> google.protobuf.DoubleValue
-	21, // 30: graphspace.v1.CompareRow.entropy:type_name -> google.protobuf.DoubleValue
-	21, // 31: graphspace.v1.CompareRow.entropy_standard_error:type_name -> google.protobuf.DoubleValue
-	2,  // 32: graphspace.v1.EdevResult.graph:type_name -> graphspace.v1.GraphSummary
-	3,  // 33: graphspace.v1.EdevResult.model:type_name -> graphspace.v1.ModelSummary
-	21, // 34: graphspace.v1.EdevResult.edev:type_name -> google.protobuf.DoubleValue
-	21, // 35: graphspace.v1.EdevResult.standard_error:type_name -> google.protobuf.DoubleValue
-	23, // 36: graphspace.v1.EdevResult.method:type_name -> graphspace.v1.Method
-	21, // 37: graphspace.v1.EdevResult.barycenter_distance:type_name -> google.protobuf.DoubleValue
-	21, // 38: graphspace.v1.EdevResult.model_radius:type_name -> google.protobuf.DoubleValue
-	21, // 39: graphspace.v1.EdevResult.entropy:type_name -> google.protobuf.DoubleValue
-	21, // 40: graphspace.v1.EdevResult.entropy_standard_error:type_name -> google.protobuf.DoubleValue
-	8,  // 41: graphspace.v1.EdevResult.warnings:type_name -> graphspace.v1.Warning
-	2,  // 42: graphspace.v1.DescribeResult.graph:type_name -> graphspace.v1.GraphSummary
-	15, // 43: graphspace.v1.DescribeResult.statistics:type_name -> graphspace.v1.Observation
-	16, // 44: graphspace.v1.DescribeResult.central:type_name -> graphspace.v1.CentralNode
-	14, // 45: graphspace.v1.DescribeResult.snapshots:type_name -> graphspace.v1.Snapshot
-	15, // 46: graphspace.v1.Snapshot.statistics:type_name -> graphspace.v1.Observation
-	21, // 47: graphspace.v1.Observation.observed:type_name -> google.protobuf.DoubleValue
-	21, // 48: graphspace.v1.CentralNode.value:type_name -> google.protobuf.DoubleValue
-	2,  // 49: graphspace.v1.FitResult.graph:type_name -> graphspace.v1.GraphSummary
-	3,  // 50: graphspace.v1.FitResult.model:type_name -> graphspace.v1.ModelSummary
-	2,  // 51: graphspace.v1.BlocksResult.graph:type_name -> graphspace.v1.GraphSummary
-	21, // 52: graphspace.v1.BlocksResult.description_length:type_name -> google.protobuf.DoubleValue
-	4,  // 53: graphspace.v1.BlocksResult.scores:type_name -> graphspace.v1.Parameter
-	19, // 54: graphspace.v1.BlocksResult.assignments:type_name -> graphspace.v1.Assignment
-	2,  // 55: graphspace.v1.DistanceResult.graphs:type_name -> graphspace.v1.GraphSummary
-	21, // 56: graphspace.v1.DistanceResult.distance:type_name -> google.protobuf.DoubleValue
-	8,  // 57: graphspace.v1.DistanceResult.warnings:type_name -> graphspace.v1.Warning
-	21, // 58: graphspace.v1.DistanceResult.standard_error:type_name -> google.protobuf.DoubleValue
-	59, // [59:59] is the sub-list for method output_type
-	59, // [59:59] is the sub-list for method input_type
-	59, // [59:59] is the sub-list for extension type_name
-	59, // [59:59] is the sub-list for extension extendee
-	0,  // [0:59] is the sub-list for field type_name
+	11, // 27: graphspace.v1.CompareResult.table:type_name -> graphspace.v1.CompareRow
+	12, // 28: graphspace.v1.CompareResult.skipped:type_name -> graphspace.v1.SkippedModel
+	10, // 29: graphspace.v1.CompareResult.least_block_counts:type_name -> graphspace.v1.LeastBlockCount
+	22, // 30: graphspace.v1.CompareRow.barycenter_distance:type_name -> google.protobuf.DoubleValue
+	22, // 31: graphspace.v1.CompareRow.entropy:type_name -> google.protobuf.DoubleValue
+	22, // 32: graphspace.v1.CompareRow.entropy_standard_error:type_name -> google.protobuf.DoubleValue
+	2,  // 33: graphspace.v1.EdevResult.graph:type_name -> graphspace.v1.GraphSummary
+	3,  // 34: graphspace.v1.EdevResult.model:type_name -> graphspace.v1.ModelSummary
+	22, // 35: graphspace.v1.EdevResult.edev:type_name -> google.protobuf.DoubleValue
+	22, // 36: graphspace.v1.EdevResult.standard_error:type_name -> google.protobuf.DoubleValue
+	24, // 37: graphspace.v1.EdevResult.method:type_name -> graphspace.v1.Method
+	22, // 38: graphspace.v1.EdevResult.barycenter_distance:type_name -> google.protobuf.DoubleValue
+	22, // 39: graphspace.v1.EdevResult.model_radius:type_name -> google.protobuf.DoubleValue
+	22, // 40: graphspace.v1.EdevResult.entropy:type_name -> google.protobuf.DoubleValue
+	22, // 41: graphspace.v1.EdevResult.entropy_standard_error:type_name -> google.protobuf.DoubleValue
+	8,  // 42: graphspace.v1.EdevResult.warnings:type_name -> graphspace.v1.Warning
+	2,  // 43: graphspace.v1.DescribeResult.graph:type_name -> graphspace.v1.GraphSummary
+	16, // 44: graphspace.v1.DescribeResult.statistics:type_name -> graphspace.v1.Observation
+	17, // 45: graphspace.v1.DescribeResult.central:type_name -> graphspace.v1.CentralNode
+	15, // 46: graphspace.v1.DescribeResult.snapshots:type_name -> graphspace.v1.Snapshot
+	16, // 47: graphspace.v1.Snapshot.statistics:type_name -> graphspace.v1.Observation
+	22, // 48: graphspace.v1.Observation.observed:type_name -> google.protobuf.DoubleValue
+	22, // 49: graphspace.v1.CentralNode.value:type_name -> google.protobuf.DoubleValue
+	2,  // 50: graphspace.v1.FitResult.graph:type_name -> graphspace.v1.GraphSummary
+	3,  // 51: graphspace.v1.FitResult.model:type_name -> graphspace.v1.ModelSummary
+	2,  // 52: graphspace.v1.BlocksResult.graph:type_name -> graphspace.v1.GraphSummary
+	22, // 53: graphspace.v1.BlocksResult.description_length:type_name -> google.protobuf.DoubleValue
+	4,  // 54: graphspace.v1.BlocksResult.scores:type_name -> graphspace.v1.Parameter
+	20, // 55: graphspace.v1.BlocksResult.assignments:type_name -> graphspace.v1.Assignment
+	2,  // 56: graphspace.v1.DistanceResult.graphs:type_name -> graphspace.v1.GraphSummary
+	22, // 57: graphspace.v1.DistanceResult.distance:type_name -> google.protobuf.DoubleValue
+	8,  // 58: graphspace.v1.DistanceResult.warnings:type_name -> graphspace.v1.Warning
+	22, // 59: graphspace.v1.DistanceResult.standard_error:type_name -> google.protobuf.DoubleValue
+	60, // [60:60] is the sub-list for method output_type
+	60, // [60:60] is the sub-list for method input_type
+	60, // [60:60] is the sub-list for extension type_name
+	60, // [60:60] is the sub-list for extension extendee
+	0,  // [0:60] is the sub-list for field type_name
 }
 
 func init() { file_graphspace_v1_result_proto_init() }
@@ -2043,7 +2157,7 @@ func file_graphspace_v1_result_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_result_proto_rawDesc), len(file_graphspace_v1_result_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,0 +1,161 @@
+package ergm
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// posterior draws coefficients from the normal approximation to their posterior. The graph's
+// statistics then lie as far from their means as a sample's do, which the estimate's do not.
+// Under coefficients at which a chain runs away the graph is all but impossible, so those are
+// drawn again. Each phase of a temporal model has its own stream.
+func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]float64, error) {
+	rng := random.For(p.seed, random.Posterior, phase)
+	for try := range 20 {
+		theta := along(found.theta, 1, found.information.noise(&rng))
+		if p.reach == dyadic {
+			return theta, ctx.Err()
+		}
+		r := p.newReplica(replicas + 1 + try)
+		r.use(newProposal(p.classes, theta, found.pace.mix), theta)
+		const legs = 8
+		if err := r.run(ctx, legs*float64(found.pace.steps(p.ties))/r.sweepSteps()); !errors.Is(err, errRunaway) {
+			return theta, err
+		}
+	}
+	return found.theta, nil
+}
+
+// losesNodes reports whether a list of a sample's ties would miss enough nodes to call for a fit
+// given that none is isolated. That takes a chain. Where none is needed otherwise and under one node in a
+// hundred is missed, it is left to the regression on the isolated nodes, whose error is of the second order.
+func losesNodes(nodes *classes, theta []float64, t tuning, g *graph.Graph) bool {
+	if g.Isolated() > 0 {
+		return false
+	}
+	sampler, least := newMarkov(nodes, theta, t).From, ensemble.FewUnseen
+	if nodes.reach == dyadic {
+		sampler = func(*graph.Graph) ensemble.Sampler { return newIndependent(nodes, theta, t.Edges).Sampler() }
+		least = max(least, float64(nodes.nodes)/100)
+	}
+	draws, missed := min(max(50_000/g.Pairs(), 2), 16), 0
+	from, sample, rng := sampler(g), new(graph.Graph), random.For(0, random.Fitting, 0)
+	for range draws {
+		from.Sample(sample, &rng)
+		missed += sample.Isolated()
+	}
+	return float64(missed) >= least*float64(draws)
+}
+
+const drawnRule = "The samples are drawn at one draw of the coefficients from their posterior, by the seed."
+
+// Correction implements ensemble.Correctable. The scores are the model's own statistics.
+func (e *estimate) Correction(f ensemble.Frame, _ ensemble.Model) ensemble.Correction {
+	d, _ := e.design(f) // Check has seen it made
+	c := ensemble.Correction{Scores: len(d.statistics), NewScore: func() ensemble.Score {
+		counter := newCounter(d)
+		return func(dst []float64, g *graph.Graph) []float64 {
+			dst = append(dst, make([]float64, len(d.statistics))...)
+			counter.net.clear()
+			for tie := range g.All() {
+				counter.count(dst[len(dst)-len(d.statistics):], tie.From, tie.To)
+			}
+			return dst
+		}
+	}}
+	t := e.Tuning.of(e.checksum(f))
+	if t == nil || t.Drawn == nil {
+		return c
+	}
+	c.Rules, c.Bytes = []string{drawnRule}, chainBytes(d, t.Edges)
+	switch nodes := newClasses(d); {
+	case t.Listed != nil:
+		walk := newMarkov(nodes, t.Drawn, tuning{Edges: t.Edges, pace: *t.Listed})
+		walk.listed = true
+		c.Walk, c.KeepsNodes, c.Rules = walk, true, append(c.Rules, ensemble.ListedRule)
+	case d.reach == dyadic:
+		c.Law = newIndependent(nodes, t.Drawn, t.Edges)
+	default:
+		c.Walk = newMarkov(nodes, t.Drawn, *t)
+	}
+	return c
+}
+
+// chainBytes is the memory of a chain's network and of its start.
+func chainBytes(d *design, ties float64) int64 { return 128*generous(ties) + 96*int64(d.nodes) }
+
+// Correction implements ensemble.Correctable. A phase's gradient is the statistics of its ties, less
+// their means given the snapshots before. Those means are linear in the earlier snapshots' statistics,
+// exactly under edges and mutual and nearly otherwise, so these are a third set of scores.
+func (e *separable) Correction(f ensemble.Frame, _ ensemble.Model) ensemble.Correction {
+	d, _ := e.design(f) // Check has seen it made
+	p, snapshots := len(d.statistics), f.Timeline.Snapshots
+	c := ensemble.Correction{Scores: 3 * p, NewScore: func() ensemble.Score {
+		counter := newCounter(d)
+		return func(dst []float64, g *graph.Graph) []float64 {
+			dst = append(dst, make([]float64, 3*p)...)
+			sums := dst[len(dst)-3*p:]
+			var before []graph.Pair
+			started := false
+			for t := range snapshots {
+				if _, empty := slices.BinarySearch(e.Empty, t); empty {
+					continue
+				}
+				ties := tiesOf(g.Snapshot(t, snapshots))
+				if started {
+					counter.countStep(sums[:p], sums[p:2*p], sums[2*p:], before, ties)
+				}
+				before, started = ties, true
+			}
+			return dst
+		}
+	}}
+	if t := e.Tuning.of(e.checksum(f)); t != nil && t.Drawn != nil {
+		drawn := *e
+		drawn.Formation, drawn.Persistence = coefficients{Coefficients: t.Drawn[:p]}, coefficients{Coefficients: t.Drawn[p:]}
+		walk := newProcess(&drawn, newClasses(d), snapshots)
+		walk.tuning = *t
+		c.Walk, c.Rules, c.Bytes = walk, []string{drawnRule}, chainBytes(d, t.Edges)
+	}
+	return c
+}
+
+// counter adds up a design's statistics, as ties join a network one by one.
+type counter struct {
+	site
+	design *design
+}
+
+func newCounter(d *design) *counter { return &counter{site{net: newNetwork(d)}, d} }
+
+// count adds a tie, and to the sums what it changes.
+func (c *counter) count(sums []float64, u, v uint32) {
+	if len(c.design.dependent) == 0 { // no term looks at other ties
+		c.u, c.v = u, v
+		c.design.addChanges(sums, &c.site, 1)
+		return
+	}
+	c.visit(u, v)
+	c.design.addChanges(sums, &c.site, 1)
+	c.add()
+}
+
+// countStep adds the statistics of the ties that persist, and what those that end and those that form add in turn.
+func (c *counter) countStep(kept, ended, formed []float64, before, after []graph.Pair) {
+	old, fresh := partition(after, before)
+	_, gone := partition(before, after)
+	c.net.clear()
+	for _, part := range []struct {
+		ties []graph.Pair
+		sums []float64
+	}{{old, kept}, {gone, ended}, {fresh, formed}} {
+		for _, tie := range part.ties {
+			c.count(part.sums, tie.From(), tie.To())
+		}
+	}
+}

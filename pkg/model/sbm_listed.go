@@ -1,0 +1,210 @@
+package model
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// WithoutIsolatedNodes returns how to test er or sbm against a network that cannot
+// list its isolated nodes. However many it has lost, the rest of a true graph has the law
+// of the model on the listed nodes, given that none of them is isolated. So the samples
+// are drawn given that too, and the number of lost nodes need not be estimated.
+//
+// The correction is empty for other models, and where isolated nodes are rare anyway.
+func WithoutIsolatedNodes(m Model) ensemble.Correction {
+	whole, ok := m.(*blockModel)
+	if !ok {
+		return ensemble.Correction{}
+	}
+	expected := whole.expectedIsolated()
+	var total float64
+	for _, x := range expected {
+		total += x
+	}
+	if total < ensemble.FewUnseen {
+		return ensemble.Correction{}
+	}
+	w := newListedWalk(whole, expected)
+	return ensemble.Correction{Walk: w, Bytes: 64*w.walking + 16*int64(whole.spec.Nodes), KeepsNodes: true, Rules: []string{ensemble.ListedRule}}
+}
+
+func newListedWalk(whole *blockModel, expectedIsolated []float64) *listedWalk {
+	dense := *whole
+	dense.groups = nil
+	w := &listedWalk{blockModel: whole, dense: &dense}
+	// The other blocks have an isolated node in under one sample in a hundred, all together.
+	for _, x := range expectedIsolated {
+		w.sparse = append(w.sparse, x > 0.01/float64(len(expectedIsolated)))
+	}
+	for i, e := range whole.spec.BlockEdges {
+		if w.sparse[e.From] || w.sparse[e.To] {
+			w.walking += e.Weight
+		} else {
+			dense.groups = append(dense.groups, whole.groups[i])
+		}
+	}
+	return w
+}
+
+// expectedIsolated returns the isolated nodes that each block has, taking its pairs as independent.
+func (m *blockModel) expectedIsolated() []float64 {
+	logs := make([]float64, m.blocks()) // of a node's chance to be isolated
+	for i, e := range m.spec.BlockEdges {
+		g := &m.groups[i]
+		empty := math.Log1p(-min(float64(g.edges)/g.room(), 1))
+		if m.spec.Space.Multi {
+			empty = -float64(g.edges) / g.room()
+		}
+		logs[e.From] += empty * g.room() / float64(m.size(e.From))
+		logs[e.To] += empty * g.room() / float64(m.size(e.To))
+	}
+	for r, x := range logs {
+		logs[r] = float64(m.size(uint32(r))) * math.Exp(x)
+	}
+	return logs
+}
+
+// listedWalk keeps every node of the sparse blocks from becoming isolated. Edges that
+// touch none of those blocks are free of that condition, and are drawn directly.
+type listedWalk struct {
+	*blockModel
+	sparse  []bool      // by block
+	walking int64       // the edges that touch a sparse block
+	dense   *blockModel // the others
+}
+
+func (w *listedWalk) From(g *graph.Graph) Sampler {
+	l := &listedLeg{listedWalk: w, direct: blockSampler{blockModel: w.dense}, startDegrees: make([]uint32, g.Nodes())}
+	ranks := make([]uint32, g.Nodes())
+	for rank := range uint32(g.Nodes()) {
+		u := w.node(rank)
+		if ranks[u] = rank; !w.sparse[w.block(u)] {
+			l.startDegrees[rank] = 1 // never needs an edge of the walk
+		}
+	}
+	for e := range w.edges(g) {
+		for i := int64(0); i < e.Weight && (w.sparse[e.from] || w.sparse[e.to]); i++ {
+			l.start = append(l.start, walker{ranks[e.From], ranks[e.To], e.from, e.to})
+			l.startDegrees[ranks[e.From]]++
+			l.startDegrees[ranks[e.To]]++
+		}
+	}
+	return l
+}
+
+// walker is an edge, by the ranks of its ends and their blocks.
+type walker struct{ u, v, r, s uint32 }
+
+type listedLeg struct {
+	*listedWalk
+	direct                       blockSampler
+	start, edges                 []walker
+	startDegrees, degrees, names []uint32
+	buckets                      []uint8
+}
+
+// Sample redraws every edge a few times, in a random order, which makes the leg reversible.
+// It then renames the nodes within their blocks, since an edge that is its ends' only one cannot move.
+func (l *listedLeg) Sample(dst *graph.Graph, rng *random.Stream) {
+	l.edges, l.degrees = graph.Resize(l.edges, len(l.start)), append(l.degrees[:0], l.startDegrees...)
+	for i, e := range l.start {
+		at := rng.Below(uint64(i + 1))
+		l.edges[i] = l.edges[at]
+		l.edges[at] = e
+	}
+	for range min(max(3000/len(l.edges), 3), 100) {
+		l.sweep(rng)
+	}
+	l.names = graph.Resize(l.names, l.spec.Nodes)
+	for rank := range l.names {
+		l.names[rank] = l.node(uint32(rank))
+	}
+	for r := range l.blocks() {
+		rng.Shuffle(l.names[l.starts[r]:l.starts[r+1]])
+	}
+	l.direct.count(rng, true)
+	l.direct.place(rng)
+	list := &l.direct.list
+	list.Singles = slices.Grow(list.Singles, len(l.edges))
+	for _, e := range l.edges {
+		list.Singles = append(list.Singles, graph.PairOf(l.names[e.u], l.names[e.v]))
+	}
+	if list.Place(dst, l.spec.Nodes, l.spec.Space); l.spec.Space.Multi {
+		list.Merge(dst)
+	}
+}
+
+// sweep lifts each edge in turn, and redraws those of its ends that it does not leave isolated.
+//
+// A simple graph's pairs are counted in buckets, by a fresh hash in each sweep. An edge moves
+// only from a bucket that it has alone to an empty one. That rule is the same both ways, so it
+// keeps the law, and it prevents parallel edges without a search.
+func (l *listedLeg) sweep(rng *random.Stream) {
+	space, degrees, stream := l.spec.Space, l.degrees, *rng
+	width, multiplier := bits.Len(uint(16*len(l.edges))), stream.Uint64()|1
+	bucket := func(u, v uint32) *uint8 {
+		pair := graph.PairOf(u, v)
+		if !space.Directed {
+			pair = min(pair, graph.PairOf(v, u))
+		}
+		return &l.buckets[uint64(pair)*multiplier>>(64-width)]
+	}
+	if !space.Multi {
+		l.buckets = graph.Resize(l.buckets, 1<<width)
+		clear(l.buckets)
+		for _, e := range l.edges {
+			b := bucket(e.u, e.v)
+			*b = min(*b+1, 2)
+		}
+	}
+	for i := range l.edges {
+		e := &l.edges[i]
+		degrees[e.u]--
+		degrees[e.v]--
+		u, v := l.starts[e.r]+uint32(stream.Below(uint64(l.size(e.r)))), l.starts[e.s]+uint32(stream.Below(uint64(l.size(e.s))))
+		keepU, keepV, wasLoop := degrees[e.u] == 0, degrees[e.v] == 0, e.u == e.v
+		if wasLoop && keepU { // either end will do
+			keepU = stream.Coin()
+			keepV = !keepU
+		}
+		if keepU {
+			u = e.u
+		}
+		if keepV {
+			v = e.v
+		}
+		allowed := u != v || space.Loops
+		if allowed && wasLoop != (u == v) {
+			// The ratio of Metropolis and Hastings, towards the loop. A node's only edge is offered to become one twice
+			// as often as the reverse. Among undirected simple graphs, a loop counts as much as both ways of a pair.
+			ratio := 1.0
+			if keepU || keepV {
+				ratio /= 2
+			}
+			if !space.Multi && !space.Directed {
+				ratio *= 2
+			}
+			if wasLoop {
+				ratio = 1 / ratio
+			}
+			allowed = stream.Float64() < ratio
+		}
+		if allowed && !space.Multi {
+			from, to := bucket(e.u, e.v), bucket(u, v)
+			if allowed = *from == 1 && *to == 0; allowed {
+				*from, *to = 0, 1
+			}
+		}
+		if allowed {
+			e.u, e.v = u, v
+		}
+		degrees[e.u]++
+		degrees[e.v]++
+	}
+	*rng = stream
+}

@@ -1,0 +1,89 @@
+package shard
+
+import (
+	"sync"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/pkg/random"
+)
+
+// correct settles how the test allows for the fit, and for nodes that the input could not list.
+func (j *Job) correct(inner bool) {
+	in := j.input
+	given := in.Model != nil && !in.Fitted
+	bare := in.Bare && in.Timeline == nil && j.graph.Isolated() == 0
+	estimate, correctable := j.spec.Estimate.(ensemble.Correctable)
+	switch {
+	case j.spec.Estimate == nil && given:
+		j.correction.Closer = !j.traits.Exact // a model file has the best blocks, not drawn ones
+	case j.spec.Estimate == nil && bare && len(j.chosen.Statistics)+len(j.chosen.Metrics) > 0:
+		j.correction = model.WithoutIsolatedNodes(j.model)
+	case correctable && !j.traits.Exact && !inner && len(j.chosen.Names) > 0:
+		if !j.settings.Refit { // refits allow for the fit in their own way
+			j.correction = estimate.Correction(j.spec.Frame(), j.model)
+		}
+		j.unseen = bare && !j.correction.KeepsNodes || j.correction.LosesNodes
+	}
+	// Where it plays no part, it must not set two stored jobs apart.
+	j.input.Bare = bare && (j.unseen || j.ownNull() || j.settings.Refit)
+}
+
+// Correction says how the test allows for the fit.
+func (j *Job) Correction() ensemble.Correction { return j.correction }
+
+// scores is how many columns the statistics are regressed on.
+func (j *Job) scores() int {
+	if j.unseen {
+		return j.correction.Scores + 1
+	}
+	return j.correction.Scores
+}
+
+func (j *Job) appendScores(values []float64, b *bench, g *graph.Graph) []float64 {
+	if b.score != nil {
+		values = b.score(values, g)
+	}
+	if j.unseen {
+		values = append(values, float64(g.Isolated()))
+	}
+	return values
+}
+
+// ownNull reports whether the samples have another law than the model's.
+func (j *Job) ownNull() bool { return j.correction.Law != nil || j.correction.Walk != nil }
+
+// isChain reports whether the samples come from a Markov chain.
+func (j *Job) isChain() bool {
+	_, chain := j.model.(*model.Chain)
+	return chain && j.correction.Law == nil || j.correction.Walk != nil
+}
+
+// Null returns the law of the test's samples. For a Markov chain, the first call runs the leg to the hub.
+func (j *Job) Null() model.Model { return j.null() }
+
+// anchor leaves the legs to the hubs until they are needed.
+func (j *Job) anchor() {
+	seed := j.settings.Seed
+	j.null = sync.OnceValue(func() model.Model {
+		switch c := j.correction; {
+		case c.Law != nil:
+			return c.Law
+		case c.Walk != nil:
+			return model.Anchor(model.NewChain(j.model, c.Walk, j.graph), j.graph, seed)
+		}
+		return j.anchored()
+	})
+	j.anchored = sync.OnceValue(func() model.Model {
+		if chain, ok := j.model.(*model.Chain); ok && j.correction.Walk != nil {
+			// References must be no nearer to the graph than to the samples, so they start at the same hub.
+			return chain.At(j.null().(*model.Chain).Start())
+		}
+		return model.Anchor(j.model, j.graph, seed)
+	})
+	j.distant = sync.OnceValue(func() *model.Chain {
+		rng := random.For(seed, random.Hub, 1)
+		return j.null().(*model.Chain).After(4, &rng)
+	})
+}

@@ -89,7 +89,7 @@ func ergmCases() (cases []Case) {
 		cases = append(cases, s.under(s.terms, levelTrials))
 	}
 	many := ergmSource{nodes: 120, terms: "edges + nodefactor(class) + nodematch(class, diff=TRUE) + gwesp(0.25)"}
-	many.theta = slices.Concat(theta{-4.6}, slices.Repeat(theta{0.2, -0.2, 0}, 3), slices.Repeat(theta{1.5, 2}, 5), theta{0.6})
+	many.theta = slices.Concat(theta{-4.2}, slices.Repeat(theta{0.2, -0.2, 0}, 3), slices.Repeat(theta{2, 2.4}, 5), theta{0.4})
 	cases = append(cases, many.under(many.terms, levelTrials))
 	cases[len(cases)-1].Gap, cases[len(cases)-1].Options.Samples = 0.15, 199
 	cases = append(cases, ergmTrials()...)

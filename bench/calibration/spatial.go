@@ -103,6 +103,21 @@ func gravityOn(space graph.Space, deterrence string, beta float64, edges int64) 
 	}
 }
 
+// inSteps has a level for each of the bins that a fit uses, which fall from the largest distance by factors of 1.41.
+func inSteps(r region) *model.Spec {
+	var farthest float64
+	for u := range r.X {
+		for v := range u {
+			farthest = max(farthest, math.Hypot(r.X[u]-r.X[v], r.Y[u]-r.Y[v]))
+		}
+	}
+	m := &spatial.Gravity{Deterrence: spatial.Binned, BinLevels: []float64{1}, Masses: r.sizes, Edges: 1000, Places: r.Places}
+	for k := 8.0; k > 0; k-- {
+		m.BinEdges, m.BinLevels = append(m.BinEdges, farthest/math.Pow(1.41, k)), append(m.BinLevels, math.Pow(0.6, 9-k))
+	}
+	return &model.Spec{Name: "gravity", Space: graph.Space{Directed: true, Multi: true}, Estimate: m}
+}
+
 func radiationOn(perSize float64) func(region) *model.Spec {
 	return func(r region) *model.Spec {
 		m := &spatial.Radiation{Masses: r.sizes, Places: r.Places}
@@ -166,7 +181,9 @@ func spatialCases() (cases []Case) {
 	add("radiation/light", 50, radiationOn(4), radiation)
 	add("radiation/heavy", 30, radiationOn(3e4), radiation)
 	binned := gof.Options{Model: "gravity", Fitting: model.Options{Deterrence: spatial.Binned}}
-	add("gravity/binned, medium", 40, gravityOn(flows, spatial.Power, 2, 5000), binned)
+	add("gravity/binned", 40, inSteps, binned)
+	add("gravity/power, tested as binned", 40, gravityOn(flows, spatial.Power, 2, 5000), binned)
+	cases[len(cases)-1].True, cases[len(cases)-1].Trials = false, 50
 	odd := func(name string, source func(region) *model.Spec, opts gof.Options) {
 		cases = append(cases, Case{Name: name + ", odd geographies", True: true, Trials: levelTrials, High: strings.Contains(name, "heavy"), Options: opts, Draw: drawnIn(oddRegion, 60, source)})
 	}

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -23,7 +24,48 @@ func (m Method) Testable(ctx context.Context, p Problem) ([]uint32, error) {
 		return nil, err
 	}
 	drawn, err := mdl.Draw(ctx, mdl.Problem(p), refined, !m.likelihood)
-	return graph.Classes(drawn), err
+	if err == nil && m.likelihood && p.Count > 0 && p.Sides == nil && 2*drawn.Doubtful > len(refined) {
+		drawn, err = drawFaint(ctx, p, refined)
+	}
+	return graph.Classes(drawn.Blocks), err
+}
+
+// drawFaint is for a given number of blocks that leaves most nodes in doubt. The best partition
+// is then no guide to where the posterior lies: it often has a few tiny blocks that fit noise. So
+// chains also start from communities and from classes of degree, and the one with most evidence is kept.
+func drawFaint(ctx context.Context, p Problem, best []uint32) (kept mdl.Drawn, err error) {
+	communities, err := inferLeiden(ctx, p)
+	if err != nil {
+		return kept, err
+	}
+	starts := [][]uint32{best, graph.Classes(communities.Blocks)}
+	if !p.DegreeCorrected {
+		starts = append(starts, byDegree(p.Graph, p.Count))
+	}
+	for i, start := range starts {
+		if int(slices.Max(start))+1 != p.Count {
+			continue
+		}
+		drawn, err := mdl.Draw(ctx, mdl.Problem(p), start, true)
+		if err != nil {
+			return kept, err
+		}
+		if i == 0 || drawn.Evidence > kept.Evidence {
+			kept = drawn
+		}
+	}
+	return kept, nil
+}
+
+// byDegree cuts the nodes, in the order of their degrees, into so many equal blocks.
+func byDegree(g *graph.Graph, count int) []uint32 {
+	out, in := g.Degrees()
+	order, blocks := leidenSingletons(g.Nodes()), make([]uint32, g.Nodes())
+	slices.SortStableFunc(order, func(u, v uint32) int { return cmp.Compare(out[u]+in[u], out[v]+in[v]) })
+	for place, u := range order {
+		blocks[u] = uint32(place * count / len(order))
+	}
+	return blocks
 }
 
 // TestedCount returns how many blocks Testable gives, where Infer has given the best ones.

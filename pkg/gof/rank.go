@@ -77,8 +77,12 @@ func (r ranking) regressed(on *regression, rounding float64) (ranking, bool) {
 	if moved == nil {
 		return r, false
 	}
+	// A count moves by whole steps. Lesser moves would part its ties by the scores alone,
+	// in which the observed graph is not like a sample.
+	for i, x := range r.values {
+		moved[i] = x + r.step*math.Round((moved[i]-x)/r.step)
+	}
 	next := newRanking(moved, rounding, r.tail)
-	// Moving parts the ties of a count by a little, which must not pass for its step.
 	next.undefined, next.step = r.undefined, r.step
 	return next, true
 }

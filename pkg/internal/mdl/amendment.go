@@ -19,6 +19,9 @@ type amendment struct {
 	census  census
 	squares []squares // of each block
 	shares  []float64 // at the last survey, what the space took off each block's edges
+	// planted adds a third way to state the edge counts: see plantedLength. It serves draws
+	// alone, since it lets the many small blocks that any clustered graph suggests pay for themselves.
+	planted bool
 }
 
 func newAmendment(s *state, space graph.Space) *amendment {
@@ -28,13 +31,28 @@ func newAmendment(s *state, space graph.Space) *amendment {
 }
 
 // census counts the pairs of blocks that have edges, and those edges: between blocks, and within.
-type census struct{ cells, edges [2]int64 }
+type census struct {
+	cells, edges [2]int64
+	// logWays is the logarithm of the ways to match the blocks' ends into these counts, but for
+	// a constant. Products sums each block's ends that leave times those that enter.
+	logWays, products float64
+}
 
 const between, within = 0, 1
 
 func (c *census) count(kind int, edges, sign int64) {
 	c.cells[kind] += sign * min(edges, 1)
 	c.edges[kind] += sign * edges
+	c.logWays -= float64(sign) * random.LogFactorial(edges)
+}
+
+// countEnds counts a block's ends, which in an undirected graph are all in the first place.
+func (c *census) countEnds(ends [2]int64, directed bool, sign float64) {
+	c.logWays += sign * (random.LogFactorial(ends[0]) + random.LogFactorial(ends[1]))
+	if !directed {
+		ends[1] = ends[0]
+	}
+	c.products += sign * float64(ends[0]) * float64(ends[1])
 }
 
 func (c census) plus(d census, sign int64) census {
@@ -42,6 +60,7 @@ func (c census) plus(d census, sign int64) census {
 		c.cells[kind] += sign * d.cells[kind]
 		c.edges[kind] += sign * d.edges[kind]
 	}
+	c.logWays, c.products = c.logWays+float64(sign)*d.logWays, c.products+float64(sign)*d.products
 	return c
 }
 
@@ -69,6 +88,7 @@ func (a *amendment) survey() float64 {
 	for _, r := range a.used {
 		own, inner, row := a.chancesOf(r), a.blocks[r].inner, a.countsOf(r)
 		a.census.count(within, inner, 1)
+		a.census.countEnds(a.blocks[r].ends, a.space.Directed, 1)
 		allowed := a.logAllowed(inner, own)
 		nats, a.shares[r] = nats+allowed, a.shares[r]+allowed
 		for _, t := range a.used {
@@ -122,7 +142,10 @@ func (a *amendment) chances(size int64, ends [2]int64, x squares) squares {
 func (a *amendment) joining(r uint32, lifted squares) (nats float64, change census) {
 	g, b, row, own := &a.lifted, &a.blocks[r], a.countsOf(r), a.column(r)
 	before := a.chancesOf(r)
-	after := a.chances(b.size+g.size, [2]int64{b.ends[0] + g.ends[0], b.ends[1] + g.ends[1]}, a.squares[r].plus(lifted, 1))
+	ends := [2]int64{b.ends[0] + g.ends[0], b.ends[1] + g.ends[1]}
+	change.countEnds(b.ends, a.space.Directed, -1)
+	change.countEnds(ends, a.space.Directed, 1)
+	after := a.chances(b.size+g.size, ends, a.squares[r].plus(lifted, 1))
 	inner := b.inner + g.inner
 	a.work += int64(2 * len(a.used) << a.shift)
 	for way := range 1 + int(a.shift) {
@@ -184,11 +207,34 @@ func (a *amendment) logDistinct(edges int64, clash float64) float64 {
 // It also forgets the order of the blocks.
 func (a *amendment) countsLength(c census, blocks int) float64 {
 	all := blockPairs(int64(blocks), a.space.Directed)
-	nats := -random.LogChoose(all+a.edges-1, a.edges)
+	flat := random.LogChoose(all+a.edges-1, a.edges)
+	var nats float64
 	for kind, pairs := range [2]int64{between: all - int64(blocks), within: int64(blocks)} {
 		if cells, edges := c.cells[kind], c.edges[kind]; edges > 0 {
 			nats += a.log(min(pairs, edges)) + random.LogChoose(pairs, cells) + random.LogChoose(edges-1, cells-1)
 		}
 	}
-	return min(nats, 0) - random.LogFactorial(int64(blocks))
+	if a.planted {
+		nats = min(nats, a.plantedLength(c, int64(blocks)))
+	}
+	return min(nats-flat, 0) - random.LogFactorial(int64(blocks))
+}
+
+// plantedLength states the edge counts as in a planted partition (Zhang and Peixoto 2020): each
+// block's ends, then the edges within blocks, and then a random matching of the ends given that
+// number. Its chance under a free matching is taken as binomial. With so few parameters, this sees
+// communities that are too faint to pay for a number on every pair of blocks.
+func (a *amendment) plantedLength(c census, blocks int64) float64 {
+	edges, inside := a.edges, c.edges[within]
+	ends, lists, matchings := edges, 2.0, random.LogFactorial(edges)
+	if !a.space.Directed {
+		ends, lists = 2*edges, 1
+		matchings = random.LogFactorial(ends) - matchings + float64(inside-edges)*math.Ln2
+	}
+	share := c.products / float64(ends) / float64(ends)
+	if !(share > 0 && share < 1) {
+		return math.Inf(1)
+	}
+	binomial := random.LogChoose(edges, inside) + float64(inside)*math.Log(share) + float64(edges-inside)*math.Log1p(-share)
+	return lists*random.LogChoose(ends+blocks-1, ends) + a.log(edges+1) + matchings - c.logWays + binomial
 }

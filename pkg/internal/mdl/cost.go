@@ -43,6 +43,13 @@ func (s *state) cost(r uint32, limit float64) float64 {
 		after := s.log(b.size + g.size)
 		return nats + float64(g.ends[0]+g.ends[1])*after + float64(b.ends[0]+b.ends[1])*(after-s.log(b.size)) - s.rise(b.size, g.size)
 	}
+	if s.geometric {
+		for way := range 1 + s.shift {
+			// The ways to match the ends, and those to share them among the nodes.
+			nats += s.rise(b.ends[way]+max(b.size-1, 0), g.ends[way]+g.size-1+min(b.size, 1)) - s.rise(max(b.size-1, 0), g.size-1+min(b.size, 1))
+		}
+		return nats - s.rise(b.size, g.size)
+	}
 	if nats += s.rise(b.ends[0], g.ends[0]); s.shift == 1 {
 		nats += s.rise(b.ends[1], g.ends[1]) + s.rise(b.size, g.size)
 	}

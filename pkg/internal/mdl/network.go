@@ -17,6 +17,8 @@ const noClass = -1
 type network struct {
 	sides     []uint8
 	corrected bool
+	// geometric states a block's degrees by their sum alone, and not by their histogram.
+	geometric bool
 	// shift is 1 if the graph is directed, and then the lowest bit of an arc is
 	// set where it comes in. The other bits are the neighbour.
 	shift   uint32
@@ -91,6 +93,14 @@ func (net *network) classify(way int, degrees []int64) {
 	}
 	for u, c := range classes {
 		net.nodes[u].class[way] = numbers[c]
+	}
+}
+
+// forgetHistograms makes the network geometric, before any state is built on it.
+func (net *network) forgetHistograms() {
+	net.geometric, net.classes = true, 0
+	for u := range net.nodes {
+		net.nodes[u].class = [2]int32{noClass, noClass}
 	}
 }
 

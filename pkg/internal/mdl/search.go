@@ -67,8 +67,10 @@ type searcher struct {
 	spins               []spin
 }
 
-func newSearcher(ctx context.Context, p Problem) *searcher {
-	net, n := newNetwork(p), p.Graph.Nodes()
+func newSearcher(ctx context.Context, p Problem) *searcher { return searcherOn(ctx, p, newNetwork(p)) }
+
+func searcherOn(ctx context.Context, p Problem, net *network) *searcher {
+	n := p.Graph.Nodes()
 	s := &searcher{
 		state: newState(net), ctx: ctx, rng: random.For(p.Seed, random.Fitting, 0), count: min(p.Count, maxBlocks), threads: p.Threads,
 		budget: budget(net), deadline: budget(net), clumpy: len(net.arcs) < 100_000,

@@ -2,7 +2,7 @@ package ergm
 
 import (
 	"context"
-	"errors"
+	"math"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -10,25 +10,40 @@ import (
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
-// posterior draws coefficients from the normal approximation to their posterior. The graph's
-// statistics then lie as far from their means as a sample's do, which the estimate's do not.
-// Under coefficients at which a chain runs away the graph is all but impossible, so those are
-// drawn again. Each phase of a temporal model has its own stream.
+// posterior draws coefficients from their posterior under a flat prior. The graph's statistics then
+// lie as far from their means as a sample's do, which under the estimate they do not. Each phase of a
+// temporal model has its own stream.
+//
+// The first draw is from the normal approximation, among the coefficients at which no chain runs away.
+// On a small graph that approximation can be poor, and the exchange algorithm (Murray, Ghahramani and
+// MacKay 2006) is cheap, so it goes on from there for as long as a fixed amount of work allows.
 func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]float64, error) {
 	rng := random.For(p.seed, random.Posterior, phase)
-	for try := range 20 {
-		theta := along(found.theta, 1, found.information.noise(&rng))
-		if p.reach == dyadic {
-			return theta, ctx.Err()
+	theta := along(found.theta, 1, found.information.noise(&rng))
+	if p.reach == dyadic {
+		return theta, ctx.Err()
+	}
+	const work, tries = 2e6, 20 // in steps of a chain
+	observed, r := p.newReplica(replicas), p.newReplica(replicas+1)
+	proposal, leg := newProposal(p.classes, found.theta, found.pace.mix), float64(found.pace.steps(p.ties))
+	stays := func(theta []float64, legs float64) bool {
+		r.imitate(observed)
+		r.use(proposal, theta)
+		return r.run(ctx, legs*leg/r.sweepSteps()) == nil
+	}
+	for try := 1; !stays(theta, 8); try++ {
+		if try == tries {
+			return found.theta, ctx.Err()
 		}
-		r := p.newReplica(replicas + 1 + try)
-		r.use(newProposal(p.classes, theta, found.pace.mix), theta)
-		const legs = 8
-		if err := r.run(ctx, legs*float64(found.pace.steps(p.ties))/r.sweepSteps()); !errors.Is(err, errRunaway) {
-			return theta, err
+		theta = along(found.theta, 1, found.information.noise(&rng))
+	}
+	for range min(int(work/leg), 40*len(theta)) {
+		step := along(make([]float64, len(theta)), 1/math.Sqrt(float64(len(theta))), found.information.noise(&rng))
+		if next := along(theta, 1, step); stays(next, 1) && dot(step, r.drift) < rng.Exponential() {
+			theta = next
 		}
 	}
-	return found.theta, nil
+	return theta, ctx.Err()
 }
 
 // losesNodes reports whether a list of a sample's ties would miss enough nodes to call for a fit

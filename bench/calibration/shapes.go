@@ -108,6 +108,10 @@ func (s shape) source(family string) func(int) (*graph.Network, error) {
 			}
 		}
 	}
+	// With degrees, a hub needs no block of its own.
+	for u := 0; s.name == "stars" && family == "dcsbm" && u < len(blocks); u++ {
+		blocks[u] /= 2
+	}
 	g := new(graph.Graph)
 	list.Build(g, len(blocks), s.space)
 	g.Sort()

@@ -10,7 +10,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/random"
 )
 
-// posterior draws coefficients from their posterior under a flat prior. The graph's statistics then
+// posterior draws coefficients from their posterior under Jeffreys's prior. The graph's statistics then
 // lie as far from their means as a sample's do, which under the estimate they do not. Each phase of a
 // temporal model has its own stream.
 //
@@ -39,11 +39,23 @@ func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]f
 	}
 	for range min(int(work/leg), 40*len(theta)) {
 		step := along(make([]float64, len(theta)), 1/math.Sqrt(float64(len(theta))), found.information.noise(&rng))
-		if next := along(theta, 1, step); stays(next, 1) && dot(step, r.drift) < rng.Exponential() {
+		if next := along(theta, 1, step); stays(next, 1) && dot(step, r.drift)-dot(step, found.jeffreys) < rng.Exponential() {
 			theta = next
 		}
 	}
 	return theta, ctx.Err()
+}
+
+// jeffreys is the gradient of half the log-determinant of the information (Firth 1993): half the mean
+// of the draws' deviations, each times its squared Mahalanobis length. It adds half a unit to a rare count.
+// A flat prior lacks that, and its draws would leave the graph above the samples in every such count.
+func (s *summary) jeffreys() []float64 {
+	spread, gradient := newSpectrum(s.covariance), make([]float64, len(s.mean))
+	for _, row := range s.rows {
+		deviation := along(row, -1, s.mean)
+		gradient = along(gradient, dot(deviation, spread.solve(deviation))/float64(2*len(s.rows)), deviation)
+	}
+	return gradient
 }
 
 // losesNodes reports whether a list of a sample's ties would miss enough nodes to call for a fit

@@ -265,5 +265,5 @@ func (s *search) finish(sum summary) (solution, error) {
 			return solution{}, s.degenerate("simulated networks have either far more or far less " + s.statistics[k].name + " than it has")
 		}
 	}
-	return solution{along(s.theta, 1, o.theta), o.information.standardErrors(), o.information, pace{min(sum.sweeps, maxSweeps), s.guess.mix}}, nil
+	return solution{along(s.theta, 1, o.theta), o.information.standardErrors(), o.information, sum.jeffreys(), pace{min(sum.sweeps, maxSweeps), s.guess.mix}}, nil
 }

@@ -35,7 +35,8 @@ type problem struct {
 type solution struct {
 	theta, errors []float64
 	information   *spectrum
-	pace          pace // zero if no chain is needed
+	jeffreys      []float64 // the gradient of the logarithm of Jeffreys's prior; nil if no chain is needed
+	pace          pace      // zero if no chain is needed
 }
 
 func (p *problem) solve(ctx context.Context) (solution, error) {

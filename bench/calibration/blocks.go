@@ -27,7 +27,7 @@ func blockCases() (cases []Case) {
 		Case{Name: "sbm, inferred core and periphery, 2,000 nodes, multigraph", True: true, Trials: levelTrials, Options: sbm, Draw: core(multi)},
 		Case{Name: "dcsbm → sbm, inferred blocks, simple", Trials: 200, Options: sbm, Draw: communities("dcsbm", simple)},
 		Case{Name: "clustered → sbm, inferred blocks, simple", Trials: 200, Options: sbm, Draw: func(i int) (*graph.Network, error) {
-			return &graph.Network{Graph: ring(simple, i)}, nil
+			return &graph.Network{Graph: ring(Nodes, simple, i)}, nil
 		}})
 }
 

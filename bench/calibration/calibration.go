@@ -46,9 +46,9 @@ func (p PValues) Excess(alpha float64) float64 {
 	return distuv.Binomial{N: float64(len(p)), P: alpha}.Survival(float64(p.Rejected(alpha) - 1))
 }
 
-// Shortfall is the chance of so few rejections or fewer, if the test reaches the level.
-func (p PValues) Shortfall(alpha float64) float64 {
-	return distuv.Binomial{N: float64(len(p)), P: alpha}.CDF(float64(p.Rejected(alpha)))
+// Shortfall is the chance of so few rejections at the level or fewer, if this share of all graphs is rejected.
+func (p PValues) Shortfall(share, alpha float64) float64 {
+	return distuv.Binomial{N: float64(len(p)), P: share}.CDF(float64(p.Rejected(alpha)))
 }
 
 // Gap is the largest difference between a level that so many samples allow, and the
@@ -76,7 +76,7 @@ func (s Study) Run(ctx context.Context) (PValues, error) {
 	pValues := make(PValues, s.Trials)
 	return pValues, gof.Sample(ctx, source, s.Trials, gof.Options{Seed: 1}, func(i int, net *graph.Network) error {
 		if s.Source == Clustered {
-			net.Graph = ring(s.Space, i)
+			net.Graph = ring(Nodes, s.Space, i)
 		}
 		opts := s.Options
 		opts.Blocks, opts.Seed, opts.Threads = blocks, uint64(i), 1
@@ -109,13 +109,13 @@ func archetype(space graph.Space) *graph.Graph {
 	})
 }
 
-func ring(space graph.Space, trial int) *graph.Graph {
+func ring(nodes int, space graph.Space, trial int) *graph.Graph {
 	rng := random.For(2, random.Fitting, trial)
-	return collect(space, func(i int) (u, v uint32) {
-		if u = uint32(i % Nodes); rng.Coin() {
-			return u, uint32(rng.Below(Nodes))
+	return collectOn(nodes, nodes*Edges/Nodes, space, func(i int) (u, v uint32) {
+		if u = uint32(i % nodes); rng.Coin() {
+			return u, uint32(rng.Below(uint64(nodes)))
 		}
-		return u, (u + 1 + uint32(i/Nodes)) % Nodes
+		return u, (u + 1 + uint32(i/nodes)) % uint32(nodes)
 	})
 }
 

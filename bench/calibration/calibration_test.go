@@ -1,7 +1,7 @@
 package calibration
 
 import (
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -69,22 +69,61 @@ func TestWrongModelsAreRejectedInEverySpace(t *testing.T) {
 	}
 }
 
-// Under their best blocks alone, most of these graphs are rejected.
-func TestFaintBlocksHoldTheLevel(t *testing.T) {
+// pooled runs so many trials of each named case.
+func pooled(t *testing.T, trials int, names ...string) (all PValues) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("too slow for a short run")
 	}
-	var all PValues
-	for _, c := range shapeCases() {
-		if c.Trials = 8; c.True && c.Options.Model == "sbm" && strings.Contains(c.Name, "faint") {
-			p, _, err := c.Run(t.Context())
-			if err != nil {
-				t.Fatal(err)
-			}
-			all = append(all, p...)
+	cases := Cases()
+	for _, name := range names {
+		at := slices.IndexFunc(cases, func(c Case) bool { return c.Name == name })
+		if at < 0 {
+			t.Fatalf("there is no case %q", name)
 		}
+		c := cases[at]
+		if c.Trials, c.Options.Alpha, c.Options.References = trials, 0.05, 10; c.Options.Samples == 0 {
+			c.Options.Samples = 99
+		}
+		p, _, err := c.Run(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, p...)
 	}
-	if checkLevel(t, all, 0.05); len(all) != 40 {
-		t.Errorf("%d graphs were tested, want 40", len(all))
+	return all
+}
+
+// Too few rejections fail this, as too many do.
+func TestFittedModelsAreCalibrated(t *testing.T) {
+	for kind, c := range map[string]struct {
+		trials int
+		names  []string
+	}{
+		"regression":  {200, []string{"ergm/edges + mutual + nodeofactor(group), 40 nodes, directed", "gravity/masses, light, 50 nodes"}},
+		"strengths":   {150, []string{"gravity/power, light, 50 nodes"}},
+		"blocks":      {150, []string{"sbm, inferred blocks, simple", "shape/saturated stars, sbm"}},
+		"faint":       {30, []string{"shape/faint degrees, sbm", "shape/faint and small, dcsbm"}},
+		"bare inputs": {100, []string{"bare/er, 500 nodes, 200 edges", "bare/waxman"}},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			p := pooled(t, c.trials, c.names...)
+			if !(Case{Options: gof.Options{Samples: 19}}).Calibrated(p, 1e-3) {
+				t.Errorf("of %d true graphs, %d, %d and %d were rejected at 0.05, 0.2 and 0.5", len(p), p.Rejected(0.05), p.Rejected(0.2), p.Rejected(0.5))
+			}
+		})
+	}
+}
+
+// Each share is a target. A count fails if it is unlikely at that share.
+func TestFittedModelsKeepTheirPower(t *testing.T) {
+	for name, share := range map[string]float64{
+		"ba → dcsbm": 0.9, "configuration → sbm, five statistics": 0.75, "ergm → sbm, five statistics": 0.75,
+		"ergm/edges + gwesp(0.25) + nodecov(trait), 80 nodes, tested as edges + gwesp(0.25), three statistics": 0.57,
+		"gravity, with 5% of the edges returned, 200 nodes":                                                    0.9,
+	} {
+		if p := pooled(t, 30, name); p.Shortfall(share, 0.05) < 0.01 {
+			t.Errorf("%s: only %d of %d were rejected", name, p.Rejected(0.05), len(p))
+		}
 	}
 }

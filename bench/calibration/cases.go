@@ -32,7 +32,7 @@ const levelTrials = 400
 
 // Cases lists the studies of fitted models, and of the distances.
 func Cases() []Case {
-	return slices.Concat(blockCases(), shapeCases(), bareCases(), spatialCases(), growthCases(), distanceCases(), ergmCases(), dynamicCases())
+	return slices.Concat(blockCases(), shapeCases(), rivalCases(), bareCases(), spatialCases(), growthCases(), distanceCases(), ergmCases(), dynamicCases())
 }
 
 // Calibrated reports whether the p-values of true graphs are close to uniform: from 2.5% to 7.5% of
@@ -45,7 +45,7 @@ func (c Case) Calibrated(p PValues, chance float64) bool {
 	}
 	// The bound of Dvoretzky, Kiefer and Wolfowitz.
 	gap := max(cmp.Or(c.Gap, 0.08), math.Sqrt(math.Log(2/chance)/float64(2*len(p))))
-	return c.High || (share >= 0.025 || p.Shortfall(0.05) >= chance) && p.Gap(c.Options.Samples) <= gap
+	return c.High || (share >= 0.025 || p.Shortfall(0.05, 0.05) >= chance) && p.Gap(c.Options.Samples) <= gap
 }
 
 // Run runs the trials on all cores. A network to which the model cannot be fitted, or
@@ -85,9 +85,7 @@ func Draw(spec *model.Spec, i int, attributes ...graph.Attribute) (net *graph.Ne
 
 // withStructural returns the case with three structural statistics in place of the default ones.
 func (c Case) withStructural() Case {
-	c.Name, c.Options.Statistics = c.Name+", three statistics", []string{"degree-variance", "transitivity", "assortativity"}
-	if net, err := c.Draw(0); err == nil && net.Graph.Space.Directed {
-		c.Options.Statistics[0] = "reciprocity"
-	}
+	// Of the first two, the models here leave one constant.
+	c.Name, c.Options.Statistics = c.Name+", three statistics", []string{"degree-variance", "reciprocity", "transitivity", "assortativity"}
 	return c
 }

@@ -40,7 +40,7 @@ func distanceCases() (cases []Case) {
 
 func drawSource(source string, space graph.Space, trial int) (*graph.Network, error) {
 	if source == Clustered {
-		return &graph.Network{Graph: ring(space, trial)}, nil
+		return &graph.Network{Graph: ring(Nodes, space, trial)}, nil
 	}
 	blocks := make([]uint32, Nodes)
 	for u := range blocks {

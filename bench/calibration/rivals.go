@@ -2,6 +2,7 @@ package calibration
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -54,6 +55,25 @@ func Contests() []Contest {
 	}
 }
 
+// rivalCases are the cells of the first contest in which blocks can mimic another model,
+// with the default statistics and with the five that ignore cycles and distances.
+func rivalCases() (cases []Case) {
+	for _, source := range Contests()[0].Rivals {
+		if tested, ok := map[string]string{"ba": "dcsbm", "configuration": "sbm", "ergm": "sbm"}[source.Name]; ok {
+			c := Case{Name: source.Name + " → " + tested, Trials: 200, Options: gof.Options{Model: tested}, Draw: source.Draw}
+			five := c
+			five.Name, five.Options.Statistics = c.Name+", five statistics", gof.DefaultStatistics()[:5]
+			cases = append(cases, c, five)
+		}
+	}
+	return append(cases, Case{Name: "small world → dcsbm", Trials: 100, Options: gof.Options{Model: "dcsbm"}, Draw: smallWorld})
+}
+
+// smallWorld is a ring of 200 nodes, each joined to the next three, with half of the edges moved at random.
+func smallWorld(trial int) (*graph.Network, error) {
+	return &graph.Network{Graph: ring(200, graph.Space{}, trial)}, nil
+}
+
 // placed gives the nodes positions that have nothing to do with the edges.
 func placed(draw func(int) (*graph.Network, error)) func(int) (*graph.Network, error) {
 	return func(trial int) (*graph.Network, error) {
@@ -78,20 +98,24 @@ func (c Contest) Run(ctx context.Context, source Rival, trials int, opts gof.Opt
 			if err != nil {
 				return err
 			}
-			own := opts
-			own.Fitting, own.Seed, own.Threads = c.Fitting, uint64(i), 1
-			comparison, err := gof.Compare(ctx, net, nil, own, nil)
-			if err != nil {
-				return err
-			}
-			mu.Lock()
-			defer mu.Unlock()
-			for _, e := range comparison.Entries {
-				r := records[e.Name]
-				if r.Tested++; e.Result.Verdict == gof.Rejected {
+			// These are the tests of gof.Compare, without the entropies that would take most of its time.
+			for _, family := range model.Families() {
+				own := opts
+				own.Model, own.Seed, own.Threads = family.Name, uint64(i), 1
+				own.Fitting, _ = c.Fitting.For(family)
+				result, err := gof.Test(ctx, net, own)
+				if errors.Is(err, graph.ErrInvalid) {
+					continue
+				} else if err != nil {
+					return err
+				}
+				mu.Lock()
+				r := records[family.Name]
+				if r.Tested++; result.Verdict == gof.Rejected {
 					r.Rejected++
 				}
-				records[e.Name] = r
+				records[family.Name] = r
+				mu.Unlock()
 			}
 			return nil
 		}

@@ -49,7 +49,13 @@ func shapes() []shape {
 		{"hubs", simple, []int{4, 4, 150, 150}, where(func(r, s int) bool { return r == s+2 || s == r+2 }, 0.6, 0.008)},
 		{"components and isolated nodes", simple, []int{100, 60, 30, 400}, where(func(r, s int) bool { return r == s && r < 3 }, 0.15, 0)},
 		{"cliques", simple, equal(20, 5), where(same, 2, 0.01)},
-		{"stars", simple, slices.Repeat([]int{1, 14}, 8), where(func(r, s int) bool { return r != s && r/2 == s/2 }, 2, 0.006)},
+		{"faint stars", simple, slices.Repeat([]int{1, 14}, 8), where(func(r, s int) bool { return r != s && r/2 == s/2 }, 2, 0.006)},
+		{"saturated stars", simple, slices.Repeat([]int{1, 24}, 6), func(r, s int) float64 {
+			if r/2 == s/2 {
+				return where(same, 0.12, 2)(r, s)
+			}
+			return 0.004
+		}},
 		{"heavy weights", graph.Space{Multi: true}, []int{25, 15, 8}, where(same, 1500, 1000)},
 		{"faint blocks", simple, equal(6, 50), where(same, 0.09, 0.02)},
 		{"faint and small", simple, equal(8, 22), where(same, 0.21, 0.025)},
@@ -76,6 +82,9 @@ func shapeCases() (cases []Case) {
 			// The likelihood cannot see faint blocks, and it is right to reject the fewer that it finds.
 			if strings.HasPrefix(s.name, "faint") {
 				c.Options.Fitting.BlockCount = len(s.sizes)
+				if s.merged(family) {
+					c.Options.Fitting.BlockCount /= 2
+				}
 			}
 			cases = append(cases, c)
 		}
@@ -108,12 +117,16 @@ func (s shape) source(family string) func(int) (*graph.Network, error) {
 			}
 		}
 	}
-	// With degrees, a hub needs no block of its own.
-	for u := 0; s.name == "stars" && family == "dcsbm" && u < len(blocks); u++ {
+	for u := 0; s.merged(family) && u < len(blocks); u++ {
 		blocks[u] /= 2
 	}
 	g := new(graph.Graph)
 	list.Build(g, len(blocks), s.space)
 	g.Sort()
 	return drawing(family, blocks, g)
+}
+
+// merged says that each hub joins the block of its leaves, since with degrees it needs none of its own.
+func (s shape) merged(family string) bool {
+	return family == "dcsbm" && strings.HasSuffix(s.name, "stars")
 }

@@ -169,6 +169,7 @@ func spatialCases() (cases []Case) {
 	add("gravity/power, medium", 40, gravityOn(flows, spatial.Power, 2, 5000), gravity)
 	add("gravity/power, heavy", 30, gravityOn(flows, spatial.Power, 2, 1e6), gravity)
 	add("gravity/power, light", 300, gravityOn(flows, spatial.Power, 1.2, 1500), gravity)
+	cases = append(cases, cases[len(cases)-1].withStructural())
 	add("gravity/power, steep", 300, gravityOn(flows, spatial.Power, 2, 1500), gravity)
 	add("gravity/power, barely heavy", 100, gravityOn(flows, spatial.Power, 2.5, 50_000), gravity)
 	add("gravity/exponential, light", 50, gravityOn(flows, spatial.Exponential, 8, 300), exponential)
@@ -203,7 +204,14 @@ func spatialCases() (cases []Case) {
 	add("gravity → radiation", 40, gravityOn(flows, spatial.Power, 2, 5000), radiation)
 	returned := Case{Name: "gravity, with 0.6% of the edges returned, 1000 nodes", Trials: 30, Options: gravity}
 	returned.Draw = returning(drawn(1000, gravityOn(flows, spatial.Power, 1.2, 5000)), 30)
-	return append(cases, returned, returned.withStructural())
+	even := returned
+	even.Name, even.Draw = returned.Name+" of equal size", returning(drawn(1000, func(r region) *model.Spec {
+		r.sizes = slices.Repeat([]float64{1}, len(r.sizes))
+		return gravityOn(flows, spatial.Power, 1.2, 5000)(r)
+	}), 30)
+	small := Case{Name: "gravity, with 5% of the edges returned, 200 nodes", Trials: 100, Options: gravity}
+	small.Draw = returning(drawn(200, gravityOn(flows, spatial.Power, 1.2, 800)), 40)
+	return append(cases, returned, returned.withStructural(), even, even.withStructural(), small)
 }
 
 // returning replaces so many edges of each multigraph by the reverses of others.

@@ -23,14 +23,17 @@ func ExampleTest() {
 	fmt.Println("rejected:", result.Verdict == gof.Rejected, "p:", result.PValue)
 	for _, s := range result.Statistics {
 		if !s.Constant {
-			fmt.Printf("%s: %.2f, against %.2f under the model\n", s.Name, s.Observed, s.NullMean)
+			fmt.Printf("%s: %.3g, against %.3g under the model\n", s.Name, s.Observed, s.NullMean)
 		}
 	}
 	// Output:
 	// rejected: true p: 0.001
-	// edev: 0.69, against 0.55 under the model
-	// transitivity: 0.26, against 0.42 under the model
-	// assortativity: -0.48, against -0.21 under the model
+	// edev: 0.695, against 0.549 under the model
+	// transitivity: 0.256, against 0.419 under the model
+	// assortativity: -0.476, against -0.211 under the model
+	// four-cycles: 154, against 1.77e+03 under the model
+	// sampled-distance: 2.41, against 1.82 under the model
+	// distinct-pairs: 78, against 152 under the model
 }
 
 func ExampleEDEV() {

@@ -195,7 +195,7 @@ func (r *Request) Prepare() (*Experiment, error) {
 			full.Tail = Far
 		}
 	}
-	if scores := job.Correction().Scores; full.Settings.Samples <= 2*scores {
+	if scores := job.Correction().Scores; scores > 0 && full.Settings.Samples <= scores+2 {
 		return nil, graph.Invalidf("%d samples are too few to allow for the fit, which takes %d regressors; use --samples %d or more",
 			full.Settings.Samples, scores, samplesPerScore*scores)
 	}

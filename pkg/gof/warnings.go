@@ -31,7 +31,7 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals, scoresMatch bool) {
 	if !scoresMatch {
 		r.Warnings = append(r.Warnings, Warning{"unmatched-fit",
 			"The samples do not reproduce the statistics that the model was fitted to, so they are compared as they are. " +
-				"The model may be nearly degenerate, or its file may have been edited."})
+				"The model may be nearly degenerate."})
 	} else if scores := e.Job.Correction().Scores; r.Samples < samplesPerScore*scores {
 		r.Warnings = append(r.Warnings, Warning{"few-samples", fmt.Sprintf(
 			"Allowing for the fit takes %d regressors, and with so few samples that costs power; use --samples %d or more.", scores, samplesPerScore*scores)})

@@ -158,23 +158,23 @@ func text(r *gof.Result) string {
 	return fmt.Sprint(plain, r.Mixing)
 }
 
-func TestALaterVersionStartsAfreshButKeepsTheResult(t *testing.T) {
+func TestAnEarlierVersionStartsAfreshButKeepsTheResult(t *testing.T) {
 	plan, experiment := planned(t, 1, 0, 1, 2, 3)
 	d, want := plan.dir, resultOf(t, plan, experiment)
 	check(t, d.SaveResult(want))
-	version++
-	defer func() { version-- }()
+	version--
+	defer func() { version++ }()
 
 	if _, err := d.Plan(experiment.Job); !errors.Is(err, ErrVersion) || Lost(err) || d.CheckVersion() == nil {
-		t.Errorf("the earlier plan gives %v", err)
+		t.Errorf("the later plan gives %v", err)
 	}
 	if got, err := d.Result(); err != nil || got.PValue != want.PValue {
-		t.Errorf("the earlier result gives %v, %v", got, err)
+		t.Errorf("the later result gives %v, %v", got, err)
 	}
 	plan, err := d.SetPlan(experiment.Job, plan.Shards)
 	check(t, err)
 	if gaps := gapsOf(t, plan); len(gaps.Foreign) != 4 {
-		t.Errorf("the earlier shards give %+v", gaps)
+		t.Errorf("the later shards give %+v", gaps)
 	}
 }
 
@@ -197,9 +197,6 @@ func TestFormat1StillOpens(t *testing.T) {
 	experiment, err := d.Prepare()
 	check(t, err)
 	plan, err := d.Plan(experiment.Job)
-	if version != 1 && errors.Is(err, ErrVersion) {
-		return
-	}
 	check(t, err)
 	if merged := resultOf(t, plan, experiment); !slices.Equal(merged.Statistics[1].Values, stored.Statistics[1].Values) || merged.PValue != stored.PValue {
 		t.Errorf("the shards give %s, but the result is %s", text(merged), text(stored))

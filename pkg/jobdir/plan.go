@@ -23,7 +23,7 @@ import (
 // outcome can still be read, and SetPlan starts it afresh.
 var ErrVersion = errors.New("a later version of the algorithms")
 
-// version is a variable so that tests can play a later release.
+// version is a variable so that tests can play another release.
 var version = shard.Version
 
 // Plan is a job's shards, and their files.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // plainGraph computes each statistic straight from its definition, on matrices
@@ -37,12 +38,15 @@ func newPlainGraph(g *graph.Graph) plainGraph {
 	return p
 }
 
-// definedValues returns the statistics by name, leaving out counts of 0.
+// definedValues returns the statistics by name, leaving out counts of 0, and the outcomes of searches.
 func definedValues(g *graph.Graph, blocks []uint32) map[string]float64 {
 	p := newPlainGraph(g)
-	values := map[string]float64{"modularity": p.modularity(blocks), "persistence": math.NaN()}
+	values := map[string]float64{"modularity": p.modularity(blocks), "persistence": math.NaN(), "distinct-pairs": float64(len(slices.Collect(g.All())))}
 	for _, add := range []func(map[string]float64){p.addDegrees, p.addArcs, p.addCycles, p.addPaths, p.addTriads} {
 		add(values)
+	}
+	if g.Pairs() == 0 {
+		values["best-modularity"] = math.NaN()
 	}
 	return values
 }
@@ -249,6 +253,13 @@ func (p plainGraph) addPaths(values map[string]float64) {
 		values["strong-components"] += float64(indicator(firstStrong))
 	}
 	values["mean-distance"] = float64(allLength) / float64(allPaths)
+	allPaths, allLength = 0, 0
+	rng := random.For(1, random.Sources, 0)
+	for _, u := range new(random.Subsets).Draw(&rng, min(p.n, 64), uint64(p.n)) {
+		paths, length := pathsIn(directed[u])
+		allPaths, allLength = allPaths+paths, allLength+length
+	}
+	values["sampled-distance"] = float64(allLength) / float64(allPaths)
 
 	values["closeness-centralisation"] = math.NaN()
 	if n := int64(p.n); n >= 3 {

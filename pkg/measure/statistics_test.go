@@ -101,7 +101,9 @@ func TestStatisticsMatchTheirDefinitions(t *testing.T) {
 			want := definedValues(g, v.blocks)
 			// Statistics share memory, so the order of asking must not matter.
 			for _, s := range rapid.Permutation(Statistics()).Draw(t, "order") {
-				checkStatistic(t, v, s.Name, want[s.Name])
+				if !s.Searches {
+					checkStatistic(t, v, s.Name, want[s.Name])
+				}
 			}
 			if !reflect.DeepEqual(g, before) {
 				t.Error("the graph was modified")
@@ -121,6 +123,9 @@ func TestMatrixSkeletonAndRowsAgree(t *testing.T) {
 			t.Errorf("the matrix has %d triangles and the skeleton %d", a, b)
 		} else if !v.graph.Space.Directed && v.rowTriangles() != a {
 			t.Errorf("the matrix has %d triangles and the rows %d", a, v.rowTriangles())
+		}
+		if a, b := m.countFourCycles(), s.countFourCycles(); a != b {
+			t.Errorf("the matrix has %d 4-cycles and the skeleton %d", a, b)
 		}
 		byNode, byRank := make([]uint64, n), make([]uint64, n)
 		m.countCorners(byNode)
@@ -177,7 +182,9 @@ func TestWarmViewDoesNotAllocate(t *testing.T) {
 			allocations := testing.AllocsPerRun(1, func() {
 				v.Reset(g)
 				for _, s := range statistics {
-					s.Of(v)
+					if !s.Searches {
+						s.Of(v)
+					}
 				}
 			})
 			if allocations > 0 {

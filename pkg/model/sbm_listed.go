@@ -29,8 +29,31 @@ func WithoutIsolatedNodes(m Model) ensemble.Correction {
 	if total < ensemble.FewUnseen {
 		return ensemble.Correction{}
 	}
-	w := newListedWalk(whole, expected)
-	return ensemble.Correction{Walk: w, Bytes: 64*w.walking + 16*int64(whole.spec.Nodes), KeepsNodes: true, Rules: []string{ensemble.ListedRule}}
+	c := ensemble.Correction{KeepsNodes: true, Rules: []string{ensemble.ListedRule}}
+	if total < fewRedraws {
+		c.Law, c.Bytes = redrawing{whole}, 8*whole.MaxPairs()
+	} else {
+		w := newListedWalk(whole, expected)
+		c.Walk, c.Bytes = w, 64*w.walking+16*int64(whole.spec.Nodes)
+	}
+	return c
+}
+
+// With x isolated nodes expected, about one draw in e^x has none. Below this, those draws cost less than a chain.
+const fewRedraws = 1.5
+
+// redrawing is a model given that no node is isolated.
+type redrawing struct{ Model }
+
+func (m redrawing) Sampler() Sampler { return redrawer{m.Model.Sampler()} }
+
+type redrawer struct{ whole Sampler }
+
+func (s redrawer) Sample(dst *graph.Graph, rng *random.Stream) {
+	s.whole.Sample(dst, rng)
+	for dst.Isolated() > 0 {
+		s.whole.Sample(dst, rng)
+	}
 }
 
 func newListedWalk(whole *blockModel, expectedIsolated []float64) *listedWalk {
@@ -105,7 +128,7 @@ type listedLeg struct {
 	direct                       blockSampler
 	start, edges                 []walker
 	startDegrees, degrees, names []uint32
-	buckets                      []uint8
+	buckets                      buckets
 }
 
 // Sample redraws every edge a few times, in a random order, which makes the leg reversible.
@@ -117,7 +140,7 @@ func (l *listedLeg) Sample(dst *graph.Graph, rng *random.Stream) {
 		l.edges[i] = l.edges[at]
 		l.edges[at] = e
 	}
-	for range min(max(3000/len(l.edges), 3), 100) {
+	for range min(max(3000/len(l.edges), 2), 100) {
 		l.sweep(rng)
 	}
 	l.names = graph.Resize(l.names, l.spec.Nodes)
@@ -139,37 +162,62 @@ func (l *listedLeg) Sample(dst *graph.Graph, rng *random.Stream) {
 	}
 }
 
-// sweep lifts each edge in turn, and redraws those of its ends that it does not leave isolated.
-//
-// A simple graph's pairs are counted in buckets, by a fresh hash in each sweep. An edge moves
-// only from a bucket that it has alone to an empty one. That rule is the same both ways, so it
-// keeps the law, and it prevents parallel edges without a search.
-func (l *listedLeg) sweep(rng *random.Stream) {
-	space, degrees, stream := l.spec.Space, l.degrees, *rng
-	width, multiplier := bits.Len(uint(16*len(l.edges))), stream.Uint64()|1
-	bucket := func(u, v uint32) *uint8 {
-		pair := graph.PairOf(u, v)
-		if !space.Directed {
-			pair = min(pair, graph.PairOf(v, u))
-		}
-		return &l.buckets[uint64(pair)*multiplier>>(64-width)]
+// buckets counts a simple graph's pairs by a hash, as none, one or more, in two bits each.
+type buckets struct {
+	words      []uint64
+	multiplier uint64
+	shift      int
+	directed   bool
+}
+
+func (b *buckets) fill(edges []walker, directed bool, rng *random.Stream) {
+	width := max(bits.Len(uint(16*len(edges))), 5)
+	*b = buckets{graph.Resize(b.words, 1<<(width-5)), rng.Uint64() | 1, 64 - width, directed}
+	clear(b.words)
+	for _, e := range edges {
+		word, one := b.find(e.u, e.v)
+		*word |= one | *word&one<<1
 	}
+}
+
+// find returns the word of a pair's bucket, and the bit that says it is in use. The next bit says that it is shared.
+func (b *buckets) find(u, v uint32) (word *uint64, one uint64) {
+	if !b.directed {
+		u, v = min(u, v), max(u, v)
+	}
+	at := uint64(graph.PairOf(u, v)) * b.multiplier >> (b.shift & 63)
+	return &b.words[at/32], 1 << (at % 32 * 2)
+}
+
+// move takes an edge only from a bucket that it has alone to an empty one. That rule is the same
+// both ways, so it keeps the law, and it prevents parallel edges without a search.
+func (b *buckets) move(e *walker, u, v uint32) (moved bool) {
+	from, leaving := b.find(e.u, e.v)
+	to, entering := b.find(u, v)
+	if *from&(leaving<<1)|*to&entering != 0 {
+		return false
+	}
+	*from &^= leaving
+	*to |= entering
+	return true
+}
+
+// sweep lifts each edge in turn, and redraws those of its ends that it does not leave isolated.
+// Each sweep has a fresh hash, so that no edge is held for long.
+func (l *listedLeg) sweep(rng *random.Stream) {
+	space, degrees, starts := l.spec.Space, l.degrees, l.starts
 	if !space.Multi {
-		l.buckets = graph.Resize(l.buckets, 1<<width)
-		clear(l.buckets)
-		for _, e := range l.edges {
-			b := bucket(e.u, e.v)
-			*b = min(*b+1, 2)
-		}
+		l.buckets.fill(l.edges, space.Directed, rng)
 	}
 	for i := range l.edges {
 		e := &l.edges[i]
 		degrees[e.u]--
 		degrees[e.v]--
-		u, v := l.starts[e.r]+uint32(stream.Below(uint64(l.size(e.r)))), l.starts[e.s]+uint32(stream.Below(uint64(l.size(e.s))))
-		keepU, keepV, wasLoop := degrees[e.u] == 0, degrees[e.v] == 0, e.u == e.v
-		if wasLoop && keepU { // either end will do
-			keepU = stream.Coin()
+		cell := rng.Below(uint64(l.size(e.r)) * uint64(l.size(e.s)))
+		u, v := starts[e.r]+uint32(cell/uint64(l.size(e.s))), starts[e.s]+uint32(cell%uint64(l.size(e.s)))
+		keepU, keepV := degrees[e.u] == 0, degrees[e.v] == 0
+		if e.u == e.v && keepU { // either end will do
+			keepU = rng.Coin()
 			keepV = !keepU
 		}
 		if keepU {
@@ -178,33 +226,28 @@ func (l *listedLeg) sweep(rng *random.Stream) {
 		if keepV {
 			v = e.v
 		}
-		allowed := u != v || space.Loops
-		if allowed && wasLoop != (u == v) {
-			// The ratio of Metropolis and Hastings, towards the loop. A node's only edge is offered to become one twice
-			// as often as the reverse. Among undirected simple graphs, a loop counts as much as both ways of a pair.
-			ratio := 1.0
-			if keepU || keepV {
-				ratio /= 2
-			}
-			if !space.Multi && !space.Directed {
-				ratio *= 2
-			}
-			if wasLoop {
-				ratio = 1 / ratio
-			}
-			allowed = stream.Float64() < ratio
-		}
-		if allowed && !space.Multi {
-			from, to := bucket(e.u, e.v), bucket(u, v)
-			if allowed = *from == 1 && *to == 0; allowed {
-				*from, *to = 0, 1
-			}
-		}
-		if allowed {
+		allowed := (e.u == e.v) == (u == v) || space.Loops && rng.Float64() < l.loopRatio(u == v, keepU || keepV)
+		if allowed && (space.Multi || l.buckets.move(e, u, v)) {
 			e.u, e.v = u, v
 		}
 		degrees[e.u]++
 		degrees[e.v]++
 	}
-	*rng = stream
+}
+
+// loopRatio is that of Metropolis and Hastings, for an edge that would become a loop or cease to be one.
+// A node's only edge is offered to become one twice as often as the reverse. Among undirected
+// simple graphs, a loop counts as much as both ways of a pair.
+func (l *listedLeg) loopRatio(becomes, only bool) float64 {
+	ratio := 1.0
+	if only {
+		ratio /= 2
+	}
+	if space := l.spec.Space; !space.Multi && !space.Directed {
+		ratio *= 2
+	}
+	if becomes {
+		return ratio
+	}
+	return 1 / ratio
 }

@@ -22,14 +22,16 @@ func TestListedNodesMatchEnumeration(t *testing.T) {
 				}
 			}
 			whole := mustNew(t, mustFit(t, "sbm", g, nil, c.blocks)).(*blockModel)
-			sampler, sample := newListedWalk(whole, whole.expectedIsolated()).From(g), new(graph.Graph)
-			t.Run(spaceName(space)+"/"+c.edges, func(t *testing.T) {
-				stattest.Follows(t, law.byKey(), 8000, func(i int) string {
-					rng := random.For(1, random.Samples, i)
-					sampler.Sample(sample, &rng)
-					return tinyOf(sample).key()
+			for name, sampler := range map[string]Sampler{"walk": newListedWalk(whole, whole.expectedIsolated()).From(g), "redraws": redrawing{whole}.Sampler()} {
+				t.Run(spaceName(space)+"/"+c.edges+"/"+name, func(t *testing.T) {
+					sample := new(graph.Graph)
+					stattest.Follows(t, law.byKey(), 8000, func(i int) string {
+						rng := random.For(1, random.Samples, i)
+						sampler.Sample(sample, &rng)
+						return tinyOf(sample).key()
+					})
 				})
-			})
+			}
 		}
 	}
 }
@@ -51,7 +53,7 @@ func TestOnlyEdgesOfSparseBlocksWalk(t *testing.T) {
 
 func TestADenseModelNeedsNoCondition(t *testing.T) {
 	spec := &Spec{Name: "er", Nodes: 100, BlockEdges: []graph.Edge{{Weight: 400}}}
-	if WithoutIsolatedNodes(mustNew(t, spec)).Walk != nil {
-		t.Error("a model with 0.02 isolated nodes has a chain")
+	if WithoutIsolatedNodes(mustNew(t, spec)).KeepsNodes {
+		t.Error("a model with 0.02 isolated nodes has a condition")
 	}
 }

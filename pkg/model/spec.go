@@ -19,6 +19,8 @@ type Spec struct {
 	Timeline *graph.Timeline
 	// FittedTo is empty, or the Digest of the graph from which the blocks or estimates came.
 	FittedTo string
+	// FitChecksum is empty, or what Checksum gave for the estimate as it was fitted.
+	FitChecksum string
 	// Estimate is nil if the family fixes counts. Otherwise all that follows it is.
 	Estimate ensemble.Estimate
 	// Blocks is each node's block. A family without blocks leaves it nil, and

@@ -2,6 +2,8 @@ package model
 
 import (
 	"encoding/json"
+	"fmt"
+	"hash/fnv"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -35,6 +37,7 @@ type specFile struct {
 	OutDegrees    []int64           `json:"out_degrees,omitempty"`
 	InDegrees     []int64           `json:"in_degrees,omitempty"`
 	FittedTo      string            `json:"fitted_to,omitempty"`
+	FitChecksum   string            `json:"fit_checksum,omitempty"`
 	Start         [][]int64         `json:"start,omitempty"`
 }
 
@@ -76,7 +79,7 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 	f := specFile{
 		FormatVersion: formatVersion, Model: s.Name,
 		Directed: &s.Space.Directed, Multi: &s.Space.Multi, Loops: &s.Space.Loops,
-		Nodes: nodeList{s.Nodes, s.IDs}, Blocks: s.Blocks, Parameters: s.Estimate, FittedTo: s.FittedTo,
+		Nodes: nodeList{s.Nodes, s.IDs}, Blocks: s.Blocks, Parameters: s.Estimate, FittedTo: s.FittedTo, FitChecksum: s.FitChecksum,
 	}
 	if t := s.Timeline; t != nil {
 		f.Snapshots, f.StartTime, f.Window, f.Dates = t.Snapshots, t.Start, t.Window, t.Dates
@@ -102,6 +105,13 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 		f.Start = triples(slices.Collect(s.Start.All()))
 	}
 	return json.Marshal(f)
+}
+
+// Checksum sums up the estimate, so that a file whose parameters were edited can be told from a fit.
+func (s *Spec) Checksum() string {
+	sum := fnv.New64a()
+	_ = json.NewEncoder(sum).Encode(s.Estimate) // a checked estimate has no number that JSON lacks
+	return fmt.Sprintf("%016x", sum.Sum64())
 }
 
 func triples(edges []graph.Edge) (rows [][]int64) {

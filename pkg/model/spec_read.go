@@ -41,7 +41,10 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 	case unknown != nil:
 		return unknown
 	}
-	*s = Spec{Name: family.Name, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids, FittedTo: f.FittedTo}
+	*s = Spec{
+		Name: family.Name, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids,
+		FittedTo: f.FittedTo, FitChecksum: f.FitChecksum,
+	}
 	if s.Estimate = f.Parameters; f.Snapshots != 0 || f.StartTime != 0 || f.Window != 0 || f.Dates {
 		s.Timeline = &graph.Timeline{Snapshots: f.Snapshots, Start: f.StartTime, Window: cmp.Or(f.Window, 1), Dates: f.Dates}
 	}

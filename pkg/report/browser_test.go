@@ -46,7 +46,7 @@ func hostilePages(t *testing.T, result *gof.Result, detail report.Detail) (test,
 	from := report.Provenance{Subject: markup + long, Command: markup + long[:500], Digests: []report.Digest{{Name: markup, Sum: strings.Repeat("0", 64)}}}
 	c := &gof.Comparison{
 		Graph: result.Graph, Skipped: []gof.Skipped{{Name: markup, Reason: markup}},
-		Entries: []gof.Entry{{Name: "<img src=/z>" + long, Result: result, Worst: result.Worst()}},
+		Entries: []gof.Entry{{Candidate: gof.Candidate{Name: "<img src=/z>" + long}, Result: result, Worst: result.Worst()}},
 	}
 	var page strings.Builder
 	check(t, report.ComparisonPage(&page, c, []report.Detail{detail}, from))

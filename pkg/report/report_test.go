@@ -107,7 +107,7 @@ func TestValuesReadBackToTheLastBit(t *testing.T) {
 		{Name: "edev", Observed: 1 - 1e-15, Values: []float64{-1.0 / 3, 2e21}}, {Name: "assortativity", Observed: math.NaN()},
 	}}
 	var out bytes.Buffer
-	check(t, report.ComparisonValues(&out, &gof.Comparison{Entries: []gof.Entry{{Name: "=\"a\",\n.json", Result: r}}}))
+	check(t, report.ComparisonValues(&out, &gof.Comparison{Entries: []gof.Entry{{Candidate: gof.Candidate{Name: "=\"a\",\n.json"}, Result: r}}}))
 	got, err := csv.NewReader(&out).ReadAll()
 	name := "'=\"a\",\n.json"
 	want := [][]string{

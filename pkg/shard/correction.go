@@ -16,8 +16,9 @@ func (j *Job) correct(inner bool) {
 	bare := in.Bare && in.Timeline == nil && j.graph.Isolated() == 0
 	estimate, correctable := j.spec.Estimate.(ensemble.Correctable)
 	switch {
-	case j.spec.Estimate == nil && given:
-		j.correction.Closer = !j.traits.Exact // a model file has the best blocks, not drawn ones
+	// A model file has the best blocks, not drawn ones. Edited estimates are a claim of their own, which a regression would undo.
+	case given && (j.spec.Estimate == nil || j.spec.FitChecksum != "" && j.spec.FitChecksum != j.spec.Checksum()):
+		j.correction.Closer = !j.traits.Exact
 	case j.spec.Estimate == nil && bare && len(j.chosen.Statistics)+len(j.chosen.Metrics) > 0:
 		j.correction = model.WithoutIsolatedNodes(j.model)
 	case correctable && !j.traits.Exact && !inner && len(j.chosen.Names) > 0:

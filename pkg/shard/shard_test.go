@@ -145,7 +145,7 @@ func TestVersionChangesWithTheSamples(t *testing.T) {
 			}
 		}
 	}
-	if got := [2]uint32{Version, sum.Sum32()}; got != [2]uint32{1, 2099793492} {
-		t.Errorf("version and checksum are now %d; if the samples have changed, raise Version before updating this", got)
+	if got := [2]uint32{Version, sum.Sum32()}; got != [2]uint32{2, 2099793492} {
+		t.Errorf("version and checksum are now %d; if the samples have changed, raise Version and Job.UnchangedSince before updating this", got)
 	}
 }

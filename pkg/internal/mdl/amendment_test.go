@@ -80,11 +80,15 @@ func TestAcceptWeighsTheChangeOfTheAmendment(t *testing.T) {
 		p, u := Problem{Graph: g, DegreeCorrected: rapid.Bool().Draw(t, "corrected")}, rapid.Uint32Max(11).Draw(t, "node")
 		from, moved := blocks[u], slices.Clone(blocks)
 		moved[u] = (from + 1) % 3
-		before, a := amended(p, blocks)
-		after, b := amended(p, moved)
-		change := after - b.length - (before - a.length)
+		_, a := amended(p, blocks)
+		_, b := amended(p, moved)
+		a.planted = rapid.Bool().Draw(t, "planted")
+		b.planted = a.planted
+		change := b.survey() - b.length - (a.survey() - a.length)
 		a.liftNode(u)
-		if own := a.nodes[u].squares(); a.accept(from, moved[u], own, change-1e-6) || !a.accept(from, moved[u], own, change+1e-6) || a.census != b.census {
+		if own := a.nodes[u].squares(); a.accept(from, moved[u], own, change-1e-6) || !a.accept(from, moved[u], own, change+1e-6) ||
+			a.census.cells != b.census.cells || a.census.edges != b.census.edges || a.census.products != b.census.products ||
+			math.Abs(a.census.logWays-b.census.logWays) > 1e-9 {
 			t.Fatalf("the change is not %g, or the census %v is not %v", change, a.census, b.census)
 		}
 	})

@@ -50,7 +50,7 @@ func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) (Drawn, err
 	}
 	s.rng = random.For(p.Seed, random.Posterior, 0)
 	slices.Sort(s.order) // Gibbs sweeps need no shuffle, and read memory faster without
-	d := drawer{searcher: s, amendment: newAmendment(s.state, p.Graph.Space)}
+	d := drawer{searcher: s, amendment: newAmendment(s.state, p.Graph.Space), temperature: 1}
 	d.amendment.planted = p.Sides == nil
 	var drawn Drawn
 	if far {
@@ -66,9 +66,10 @@ func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) (Drawn, err
 
 type drawer struct {
 	*searcher
-	amendment *amendment
-	costs     []float64
-	entropy   float64 // of the choices that nodes have had
+	amendment   *amendment
+	temperature float64
+	costs       []float64
+	entropy     float64 // of the choices that nodes have had
 }
 
 // settle sweeps over all nodes, and returns the mean evidence in the second half of the sweeps.
@@ -115,16 +116,16 @@ func (d *drawer) redraw(u uint32) (settled bool) {
 		if d.blocks[r].side == d.lifted.side {
 			cost = d.cost(r, cost)
 		}
-		d.costs = append(d.costs, cost)
+		d.costs = append(d.costs, cost/d.temperature)
 	}
 	chosen, rivals, entropy := choose(d.costs, &d.rng)
 	d.entropy += entropy
 	to := candidates[chosen]
-	if to != from && !d.amendment.accept(from, to, d.nodes[u].squares(), -math.Log(d.rng.Float64())) {
+	if to != from && !d.amendment.accept(from, to, d.nodes[u].squares(), d.temperature*d.rng.Exponential()) {
 		to = from
 	}
 	if to != from {
-		d.length += d.costs[chosen] - d.costs[slices.Index(candidates, from)]
+		d.length += d.temperature * (d.costs[chosen] - d.costs[slices.Index(candidates, from)])
 	}
 	d.deposit(to, 1)
 	d.relabel(u, to)

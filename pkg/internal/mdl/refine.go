@@ -12,7 +12,7 @@ func decisive(further, nodes int) float64 {
 	return min(7*float64(1+max(further, 0)), 0.6*float64(nodes), 80)
 }
 
-// refiner splits and merges blocks by the amended length. Single nodes still move by the plain one.
+// refiner splits and merges blocks by the amended length.
 type refiner struct {
 	*searcher
 	amendment *amendment
@@ -33,16 +33,21 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 	s.save(&first)
 	s.save(&s.best)
 	start, count := f.amendment.survey(), len(s.used)
-	least, cuts, patience := start, f.cuts(), 1
+	// A cut can fail by chance, and a small graph can afford to repeat it.
+	least, cuts, patience := start, f.cuts(), min(1+100_000/(len(s.arcs)+1), 6)
 	for round, idle := 0, 0; idle < patience*len(cuts) && s.work < 2*s.budget+restartWork && !s.stopped(); round++ {
-		if idle++; !f.splitAll(cuts[round%len(cuts)]) {
+		// Nodes move by either length in turn. The plain one is faster and can empty a needless block, but it can undo a split.
+		plain := round/len(cuts)%2 == 0
+		if idle++; !f.splitAll(cuts[round%len(cuts)], plain) {
 			continue
 		}
-		s.anneal(0.7, 2)
+		if plain {
+			s.anneal(0.7, 2)
+		}
 		f.mergeAll()
 		if length := f.amendment.survey(); length < least-1 {
 			if least-length > (start-length)/1000 {
-				idle, patience = 0, 2
+				idle, patience = 0, max(patience, 2)
 			}
 			least = length
 			s.save(&s.best)
@@ -53,6 +58,15 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 		return first.blockOf, ctx.Err()
 	}
 	return s.best.blockOf, ctx.Err()
+}
+
+// cool moves single nodes by the amended length, and leaves no block empty.
+func (f refiner) cool() {
+	f.amendment.survey()
+	d := drawer{searcher: f.searcher, amendment: f.amendment}
+	for _, d.temperature = range []float64{0.7, 0.5, 0.01} {
+		d.redrawAll(f.order)
+	}
 }
 
 // join merges two blocks if that shortens the amended length.
@@ -97,7 +111,7 @@ func (f refiner) cuts() (cuts []cut) {
 
 // splitAll cuts blocks in two, and reports whether any halves stayed apart. It cuts
 // all before it judges any, since where blocks avoid themselves one cut pays only with another.
-func (f refiner) splitAll(prepare cut) bool {
+func (f refiner) splitAll(prepare cut, plain bool) bool {
 	f.amendment.survey()
 	blocks := len(f.used)
 	wholes := slices.DeleteFunc(slices.Clone(f.used), func(r uint32) bool { return !f.promising(r) })
@@ -115,8 +129,12 @@ func (f refiner) splitAll(prepare cut) bool {
 			halves = append(halves, [2]uint32{r, f.used[last]})
 		}
 	}
-	for _, pair := range halves {
-		f.exchange(pair[0], pair[1])
+	if plain {
+		for _, pair := range halves {
+			f.exchange(pair[0], pair[1])
+		}
+	} else {
+		f.cool()
 	}
 	f.amendment.survey()
 	for _, pair := range halves {

@@ -27,12 +27,10 @@ func TestBadParametersAreExplained(t *testing.T) {
 		`"presence": [2]`:                          "one probability",
 		`"block_sides": [0, 1]`:                    `"sides"`,
 		`"fixed_edges": true`:                      `go with "paths"`,
-		`"tested": {}`:                             `both need "fixed_edges"`,
-		`"paths": [[0, 1], [0, 1]], "fixed_edges": true, "tested": {"fixed_edges": true}`: `in "tested": dynamic-sbm needs`,
-		`"paths": []`:                "0 entries for 2 nodes",
-		`"paths": [[0, 1], [0]]`:     "1 blocks for 2 snapshots",
-		`"paths": [[0, 1], [0, 2]]`:  "has block 2",
-		`"paths": [[0, 1], [0, -2]]`: "has block -2",
+		`"paths": []`:                              "0 entries for 2 nodes",
+		`"paths": [[0, 1], [0]]`:                   "1 blocks for 2 snapshots",
+		`"paths": [[0, 1], [0, 2]]`:                "has block 2",
+		`"paths": [[0, 1], [0, -2]]`:               "has block -2",
 	} {
 		e, f := new(Estimate), frame(graph.Space{}, 2, 2)
 		err := json.Unmarshal([]byte(strings.TrimSuffix(good, "}")+", "+change+"}"), e)

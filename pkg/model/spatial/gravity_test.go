@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -173,7 +174,8 @@ func TestSparseGravityAllowsForItsFit(t *testing.T) {
 	}
 	const n = 700
 	opts := gof.Options{Model: "gravity", Fitting: model.Options{Deterrence: spatial.Exponential}, Samples: 39, Alpha: 0.05, Threads: 1}
-	g := draw(build(t, waxman(graph.Space{}, n, 0.025, 1.5)), 0)
+	truth := &spatial.Gravity{Deterrence: spatial.Exponential, Beta: 30, Intercept: 1, Factors: slices.Repeat([]float64{1}, n), Places: square(n)}
+	g := draw(build(t, &model.Spec{Name: "gravity", Nodes: n, Estimate: truth}), 0)
 	var closed graph.EdgeList
 	for u := range n {
 		for i, v := range g.Row(u) {

@@ -117,6 +117,7 @@ type swapper struct {
 	owners       []uint32  // each stub's slot
 	start, stubs []stub
 	places       []uint32
+	moves        moves
 	list         graph.EdgeList
 }
 
@@ -188,10 +189,19 @@ func (s *swapper) restart(rng *random.Stream) {
 	}
 }
 
-// Sample runs one leg, which is longer on a small graph.
+// sweeps is the length of a leg, which only the strengths decide. A sweep offers each edge four
+// moves, so a few leave only edges that the model itself makes likely. Small graphs can afford more.
+func (s *swapper) sweeps() int {
+	if stubs := len(s.stubs); stubs < 100_000 {
+		return min(max(20_000/stubs, 8), 100)
+	}
+	return 5
+}
+
+// Sample runs one leg.
 func (s *swapper) Sample(dst *graph.Graph, rng *random.Stream) {
 	s.restart(rng)
-	for range min(max(20_000/len(s.stubs), 8), 100) {
+	for range s.sweeps() {
 		s.sweep(rng)
 	}
 	s.list.Reset()
@@ -223,40 +233,94 @@ func (s *swapper) sweep(rng *random.Stream) {
 	}
 }
 
+// movesAhead is how many moves are prepared together, so that their cache misses overlap.
+const movesAhead = 64
+
+// moves is one stub from each of as many runs of a class, with its partner. They lie far
+// apart, so that one move seldom changes an edge for which another has been prepared.
+type moves struct {
+	a, b [movesAhead]uint32
+	// Move i would make the edges 2i and 2i+1.
+	near, far  [2 * movesAhead]uint32
+	covariates [2 * movesAhead]float64
+}
+
 func (s *swapper) sweepClass(class *stubClass, backwards bool, rng *random.Stream) {
-	stubs, owners, spans, stream := s.stubs, s.owners, s.spans[class.entering], *rng
-	size, slope := class.end-class.first, s.coefficients[0]
-	for i := range size {
-		a := class.first + i
+	size := class.end - class.first
+	run := (size + movesAhead - 1) / movesAhead
+	for i := range run {
 		if backwards {
-			a = class.end - 1 - i
+			i = run - 1 - i
 		}
-		// The partner lies beyond the node's own stubs, on either hand. Half of the time it is within
-		// reach, a quarter of the time within four times that, which is twice as far in a plane, and so on.
-		u, word := owners[a], stream.Uint64()
-		own := spans[u]
-		others := uint64(size - (own.end - own.first))
-		offset := uint32(word >> 32 * min(class.reach<<(2*bits.TrailingZeros64(word>>1|1<<14)), others) >> 32)
-		if word&1 == 1 {
-			offset = uint32(others) - 1 - offset
+		count := int((size - i + run - 1) / run)
+		for k := range count {
+			s.moves.a[k] = class.first + i + uint32(k)*run
 		}
-		if others == 0 {
-			continue
+		if backwards {
+			slices.Reverse(s.moves.a[:count])
 		}
-		b := own.end + offset
+		s.drawPartners(class, count, rng)
+		s.measure(class, count)
+		s.decide(class, count, rng)
+	}
+}
+
+// drawPartners draws beyond the node's own stubs, on either hand. Half of the time the partner is within
+// reach, a quarter of the time within four times that, which is twice as far in a plane, and so on.
+func (s *swapper) drawPartners(class *stubClass, count int, rng *random.Stream) {
+	m, spans, size, stream := &s.moves, s.spans[class.entering], class.end-class.first, *rng
+	for k, a := range m.a[:count] {
+		own, word := spans[s.owners[a]], stream.Uint64()
+		others := size - (own.end - own.first)
+		offset := uint32(word >> 32 * min(class.reach<<(2*bits.TrailingZeros64(word>>1|1<<14)), uint64(others)) >> 32)
+		if left := max(others, 1) - 1 - offset; word&1 == 1 {
+			offset = left
+		}
+		b := own.end + offset // the node's own first stub, if there is no other
 		if b >= class.end {
 			b -= size
 		}
-		first, second, w := stubs[a], stubs[b], owners[b]
-		if first.far == second.far || first.far == w || second.far == u {
-			continue
+		m.b[k] = b
+	}
+	*rng = stream
+}
+
+// measure finds the covariates of the edges that the moves would make.
+func (s *swapper) measure(class *stubClass, count int) {
+	m := &s.moves
+	for k, a := range m.a[:count] {
+		b := m.b[k]
+		m.near[2*k], m.far[2*k], m.near[2*k+1], m.far[2*k+1] = s.owners[a], s.stubs[b].far, s.owners[b], s.stubs[a].far
+	}
+	from, to, covariates := m.near[:2*count], m.far[:2*count], m.covariates[:2*count]
+	if class.entering == 1 {
+		from, to = to, from
+	}
+	if s.table == nil {
+		s.keysOf(covariates, from, to)
+		s.curve.fill(covariates, covariates)
+		return
+	}
+	for i, u := range from {
+		covariates[i] = float64(s.table[u*uint32(s.frame.Nodes)+to[i]])
+	}
+}
+
+// decide makes or refuses the moves in turn.
+func (s *swapper) decide(class *stubClass, count int, rng *random.Stream) {
+	m, stubs, c, stream := &s.moves, s.stubs, s.coefficients, *rng
+	for k, a := range m.a[:count] {
+		b, u, w := m.b[k], m.near[2*k], m.near[2*k+1]
+		first, second := stubs[a], stubs[b]
+		x, y := float32(m.covariates[2*k]), float32(m.covariates[2*k+1])
+		if second.far != m.far[2*k] || first.far != m.far[2*k+1] {
+			x, y = s.covariate(u, second.far, class.entering), s.covariate(w, first.far, class.entering)
 		}
-		x, y := s.covariate(u, second.far, class.entering), s.covariate(w, first.far, class.entering)
-		gain := slope * (float64(x) + float64(y) - float64(first.covariate) - float64(second.covariate))
-		if c := s.coefficients; s.binned {
+		gain := c[0] * (float64(x) + float64(y) - float64(first.covariate) - float64(second.covariate))
+		if s.binned {
 			gain = c[int(x)] + c[int(y)] - c[int(first.covariate)] - c[int(second.covariate)]
 		}
-		if !(gain+stream.Exponential() > 0) ||
+		if !(gain+stream.Exponential() > 0) || first.far == w || second.far == u || a == b ||
 			!s.frame.Space.Multi && (s.joined(u, second.far, class.entering) || s.joined(w, first.far, class.entering)) {
 			continue
 		}

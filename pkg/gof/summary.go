@@ -31,7 +31,7 @@ func summariseModel(job *shard.Job) ModelSummary {
 		method, _ := blocks.Lookup(job.Settings().Fitting.Infer)
 		m.Notes = append(m.Notes, fmt.Sprintf("Blocks were inferred by %s; --blocks, --block-count or --infer changes that.", method.Summary))
 		if job.Settings().Samples > 0 && slices.Max(spec.Blocks) > 0 {
-			m.Notes = append(m.Notes, "For the test they were refined, and each node whose block is in doubt drew one by its probability.")
+			m.Notes = append(m.Notes, "For the test they were drawn once from their posterior, by the seed; --tested-blocks writes them.")
 		}
 	}
 	if job.Graph() != in.Graph && job.Graph().Pairs() < in.Graph.Pairs() {

@@ -139,7 +139,7 @@ func (e *Experiment) advice() string {
 	const preface = "No chosen statistic that counts varied from graph to graph, so the test can tell nothing. "
 	settings := e.Job.Settings()
 	candidates := slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
-		return s.NeedsBlocks || s.NeedsTime && e.request.Input.Timeline == nil || leftOut(s.Name, e.Job.Traits()) != "" ||
+		return s.Searches || s.NeedsBlocks || s.NeedsTime && e.request.Input.Timeline == nil || leftOut(s.Name, e.Job.Traits()) != "" ||
 			slices.Contains(settings.Statistics, s.Name)
 	})
 	// A coordinator runs this too, and has no memory set aside for whole samples.

@@ -21,19 +21,19 @@ func Comparison(w io.Writer, c *gof.Comparison) error {
 		p.line("%s", line)
 	}
 	var notes [][]string
-	note := func(e gof.Entry, text string) { // once for all the numbers of blocks
-		if !slices.ContainsFunc(notes, func(row []string) bool { return row[0] == plain(e.Name) && row[1] == text }) {
-			notes = append(notes, []string{plain(e.Name), text})
+	note := func(name, text string) { // once for all the numbers of blocks
+		if row := []string{plain(name), text}; !slices.ContainsFunc(notes, func(other []string) bool { return slices.Equal(row, other) }) {
+			notes = append(notes, row)
 		}
 	}
 	for _, e := range c.Entries {
 		for _, text := range e.Result.Model.Notes {
-			note(e, plain(text))
+			note(e.Name, plain(text))
 		}
 		for _, warning := range e.Result.Warnings {
 			// The legend explains the first, and a range of numbers answers the second.
 			if warning.Code != "approximate" && (warning.Code != "more-blocks" || e.BlockCount == 0) {
-				note(e, "Warning: "+warning.Text)
+				note(e.Label(), "Warning: "+warning.Text)
 			}
 		}
 	}

@@ -32,7 +32,7 @@ type Estimate struct {
 	SteadyICL  float64   `json:"steady_icl,omitempty"`
 	Faint      bool      `json:"faint,omitempty"`
 	Dispersion float64   `json:"dispersion,omitempty"`
-	// Tested is found in jobs that release 1 of the algorithms stored, and is not used.
+	// Tested is found in jobs that version 1 of the algorithms stored, and is not used.
 	Tested json.RawMessage `json:"tested,omitempty"`
 }
 

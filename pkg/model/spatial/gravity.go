@@ -62,7 +62,7 @@ type GravityFit struct {
 	ConditionalLevels []float64 `json:"conditional_levels,omitempty"`
 	InterceptError    float64   `json:"intercept_error,omitempty"`
 	ExponentErrors    []float64 `json:"exponent_errors,omitempty"`
-	// Pull is found in model files of the first release, and is not used.
+	// Pull is found in model files of an earlier release, and is not used.
 	Pull float64 `json:"pull,omitempty"`
 }
 

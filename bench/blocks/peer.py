@@ -16,10 +16,10 @@ edges = np.loadtxt(sys.stdin, dtype=np.int64, ndmin=2)
 g = gt.Graph(directed=bool(directed))
 g.add_vertex(nodes)
 g.add_edge_list(edges[:, :2])
-model = dict(deg_corr=bool(corrected))
+model = {"deg_corr": bool(corrected)}
 if edges[:, 2].max() > 1:
     model["eweight"] = g.new_ep("int", vals=edges[:, 2])
-limits = dict(clabel=g.new_vp("int", vals=sides)) if sides else {}
+limits = {"clabel": g.new_vp("int", vals=sides)} if sides else {}
 
 for seed in range(1, runs + 1):
     gt.seed_rng(seed)

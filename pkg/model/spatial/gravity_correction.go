@@ -154,7 +154,7 @@ func (m *Gravity) fitGivenStrengths(ctx context.Context, g *geometry, observed *
 	chain, rng := walk.from(observed), random.For(0, random.Fitting, 0)
 	chain.restart(&rng)
 	wanted, mean := chain.sums(), make([]float64, d.terms)
-	variances := []float64{math.Pow(m.Fit.BetaError*d.unit, 2)}
+	variances := []float64{m.Fit.BetaError * m.Fit.BetaError * d.unit * d.unit}
 	if d.binned {
 		variances = nil
 		for _, edges := range wanted {

@@ -2,7 +2,6 @@ package spatial
 
 import (
 	"context"
-	"iter"
 	"math"
 	"slices"
 )
@@ -28,18 +27,6 @@ type pass struct {
 	bends     [][]bend // by lane
 	diagonal  []float64
 	flooded   bool // the rates are so high that there was no room for all bends
-}
-
-func (p *pass) allBends() iter.Seq[bend] {
-	return func(yield func(bend) bool) {
-		for _, bends := range p.bends {
-			for _, b := range bends {
-				if !yield(b) {
-					return
-				}
-			}
-		}
-	}
 }
 
 // factors returns the exponentials of the values, with 0 for those that are not live.

@@ -33,6 +33,12 @@ func bareCases() (cases []Case) {
 		add("ergm, "+s.terms, s.under(s.terms, 0).Options, s.draw)
 	}
 	add("waxman", gof.Options{Model: "waxman"}, drawn(200, waxmanOn(simple, 0.06, 0.4)))
+	for _, c := range cases[len(cases)-3:] {
+		if c.Options.Fitting.Terms != "edges + gwesp(0.25)" { // its refits take too long
+			c.Name, c.Trials, c.Options.Refit, c.Options.Samples, c.Options.Alpha = c.Name+", refitted", 50, true, 19, 0.05
+			cases = append(cases, c)
+		}
+	}
 	return cases
 }
 

@@ -67,6 +67,10 @@ func merge(dir *jobdir.Dir, notice func(string)) (*gof.Result, *gof.Experiment, 
 		return nil, nil, err
 	}
 	result, err := conclude(dir, experiment, plan, notice)
+	if err == nil && dir.Earlier() {
+		notice("an earlier release planned this job, so the verdict has its statistics, tail and fit, " +
+			"and does not allow for isolated nodes that the file could not list; plan the test again for a verdict that is wholly this release's")
+	}
 	return result, experiment, err
 }
 

@@ -61,6 +61,9 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 // that it was taken for, and regressing on them would hide that: matches is then false.
 func regressionOn(totals *shard.Totals) (r *regression, matches bool) {
 	r = newRegression(len(totals.Shares))
+	if totals.Gaps != nil && (totals.Isolated == nil || slices.Max(totals.Isolated) == 0) {
+		return r, true // refits need the scores only beside isolated nodes
+	}
 	for _, column := range totals.Scores {
 		r.include(column)
 	}

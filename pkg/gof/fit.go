@@ -5,7 +5,6 @@ import (
 
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/random"
 	"github.com/graphspace/graphspace/pkg/shard"
 )
@@ -27,10 +26,7 @@ func FitContext(ctx context.Context, net *graph.Network, opts Options) (*Fitted,
 	fitted := *spec
 	fitted.IDs, fitted.Start = net.IDs, nil
 	if traits := job.Traits(); !traits.Exact || traits.NoVerdict != "" {
-		fitted.FittedTo = job.Graph().Digest()
-	}
-	if _, correctable := spec.Estimate.(ensemble.Correctable); correctable {
-		fitted.FitChecksum = spec.Checksum()
+		fitted.FittedTo, fitted.FitChecksum = job.Graph().Digest(), spec.Checksum()
 	}
 	if spec.Blocks != nil {
 		if chain, ok := job.Model().(*model.Chain); ok {

@@ -126,7 +126,10 @@ func reopen(path string, job Job, input source) (*Dir, error) {
 	if err != nil {
 		return nil, err
 	}
-	if what := d.Job.difference(job); what != "" {
+	if what := d.Job.difference(job); what != "" && d.Earlier() {
+		return nil, graph.Invalidf("%s holds a job that an earlier release planned, with %s; "+
+			"'graphspace merge' gives its result or lists the shards to compute, and this test needs a new directory", path, what)
+	} else if what != "" {
 		return nil, graph.Invalidf("%s holds another job, with %s; name a new directory, or delete that one", path, what)
 	}
 	if err = d.checkInput(); Lost(err) {

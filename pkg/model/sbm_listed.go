@@ -29,7 +29,7 @@ func WithoutIsolatedNodes(m Model) ensemble.Correction {
 	if total < ensemble.FewUnseen {
 		return ensemble.Correction{}
 	}
-	c := ensemble.Correction{KeepsNodes: true, Rules: []string{ensemble.ListedRule}}
+	c := ensemble.Correction{KeepsNodes: true, Listed: true}
 	if total < fewRedraws {
 		c.Law, c.Bytes = redrawing{whole}, 8*whole.MaxPairs()
 	} else {

@@ -3,7 +3,7 @@ package model
 import (
 	"encoding/json"
 	"fmt"
-	"hash/fnv"
+	"hash/crc32"
 	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -107,11 +107,14 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 	return json.Marshal(f)
 }
 
-// Checksum sums up the estimate, so that a file whose parameters were edited can be told from a fit.
+// Checksum sums up the parameters that a test would regress out, so that a file in which
+// they were edited can be told from a fit. It is empty if there are none.
 func (s *Spec) Checksum() string {
-	sum := fnv.New64a()
-	_ = json.NewEncoder(sum).Encode(s.Estimate) // a checked estimate has no number that JSON lacks
-	return fmt.Sprintf("%016x", sum.Sum64())
+	estimate, ok := s.Estimate.(ensemble.Correctable)
+	if !ok {
+		return ""
+	}
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, estimate.Regressed())))
 }
 
 func triples(edges []graph.Edge) (rows [][]int64) {

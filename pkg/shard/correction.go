@@ -16,19 +16,38 @@ func (j *Job) correct(inner bool) {
 	bare := in.Bare && in.Timeline == nil && j.graph.Isolated() == 0
 	estimate, correctable := j.spec.Estimate.(ensemble.Correctable)
 	switch {
-	// A model file has the best blocks, not drawn ones. Edited estimates are a claim of their own, which a regression would undo.
-	case given && (j.spec.Estimate == nil || j.spec.FitChecksum != "" && j.spec.FitChecksum != j.spec.Checksum()):
-		j.correction.Closer = !j.traits.Exact
-	case j.spec.Estimate == nil && bare && len(j.chosen.Statistics)+len(j.chosen.Metrics) > 0:
-		j.correction = model.WithoutIsolatedNodes(j.model)
-	case correctable && !j.traits.Exact && !inner && len(j.chosen.Names) > 0:
-		if !j.settings.Refit { // refits allow for the fit in their own way
-			j.correction = estimate.Correction(j.spec.Frame(), j.model)
+	case j.spec.Estimate == nil:
+		if bare && len(j.chosen.Statistics)+len(j.chosen.Metrics) > 0 && (!given || j.spec.Contains(j.graph)) {
+			j.correction = model.WithoutIsolatedNodes(j.model)
 		}
-		j.unseen = bare && !j.correction.KeepsNodes || j.correction.LosesNodes
+		j.correction.Closer = given && !j.traits.Exact // a model file has the best blocks, not drawn ones
+	case correctable && !j.traits.Exact && len(j.chosen.Names) > 0:
+		edited := given && j.spec.FitChecksum != "" && j.spec.FitChecksum != j.spec.Checksum()
+		j.correctEstimate(estimate.Correction(j.spec.Frame(), j.model, edited), edited, bare, inner)
+	}
+	if j.correction.Listed {
+		j.correction.Rules = append(j.correction.Rules, "The input may have left out isolated nodes, so the samples are drawn given that they have none either.")
 	}
 	// Where it plays no part, it must not set two stored jobs apart.
 	j.input.Bare = bare && (j.unseen || j.ownNull() || j.settings.Refit)
+}
+
+// correctEstimate takes as much of the estimate's correction as the test has a use for.
+func (j *Job) correctEstimate(c ensemble.Correction, edited, bare, inner bool) {
+	switch {
+	case edited: // the parameters are a claim of their own, which a regression would undo
+		c.Scores, c.Closer = 0, c.Walk == nil
+		c.Rules = append(c.Rules, "The file's estimates were edited after the fit, so they are tested as they stand.")
+		j.correction, j.unseen = c, c.LosesNodes
+	case !j.settings.Refit && !inner:
+		j.correction, j.unseen = c, bare && !c.KeepsNodes || c.LosesNodes
+	// Refits allow for the fit in their own way, but not for isolated nodes.
+	case c.Listed:
+		j.correction = ensemble.Correction{Walk: c.Walk, Bytes: c.Bytes, KeepsNodes: true, Listed: true}
+	case bare && !inner && !c.KeepsNodes && !c.LosesNodes:
+		// Each refit takes up part of its isolated nodes, so they are regressed out at equal scores.
+		j.correction, j.unseen = ensemble.Correction{Scores: c.Scores, NewScore: c.NewScore}, true
+	}
 }
 
 // Correction says how the test allows for the fit.

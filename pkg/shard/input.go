@@ -52,7 +52,7 @@ func (in Input) Fit(ctx context.Context, s Settings, aim Aim, threads int) (Inpu
 		return in, err
 	}
 	in.Graph = in.Graph.Sorted()
-	return in.fit(ctx, s.Model, aim, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Threads: Local{Threads: threads}.Width()})
+	return in.fit(ctx, s.Model, aim, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Refitting: s.Refit, Threads: Local{Threads: threads}.Width()})
 }
 
 func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Task) (Input, error) {

@@ -209,7 +209,7 @@ func (j *Job) Model() model.Model { return j.anchored() }
 
 // UnchangedSince returns the earliest Version under which the job had the same values.
 func (j *Job) UnchangedSince() int {
-	if j.scores() > 0 || j.ownNull() || j.spec.Family().Temporal {
+	if j.scores() > 0 || j.ownNull() || j.settings.Refit || j.spec.Family().Temporal {
 		return 2
 	}
 	return 1

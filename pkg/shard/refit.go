@@ -52,7 +52,7 @@ func (j *Job) refit(ctx context.Context, i int, g *graph.Graph) (*Totals, error)
 		}
 		err := in.check()
 		if err == nil {
-			in, err = in.fit(ctx, s.Model, Testing, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Threads: 1, Parent: j.spec.Estimate})
+			in, err = in.fit(ctx, s.Model, Testing, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Refitting: true, Threads: 1, Parent: j.spec.Estimate})
 		}
 		if err != nil {
 			return nil, err

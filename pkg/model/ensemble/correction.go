@@ -5,8 +5,11 @@ import "github.com/graphspace/graphspace/pkg/graph"
 // Correctable is an estimate that says how to test it against the graph to which it
 // was fitted. A fit pulls a model towards its graph, and its plain samples would flatter it.
 type Correctable interface {
-	// Correction takes the model that Build returned.
-	Correction(f Frame, m Model) Correction
+	// Correction takes the model that Build returned. If the regressed parameters were
+	// edited after the fit, it must keep to them, and its scores will not be used.
+	Correction(f Frame, m Model, edited bool) Correction
+	// Regressed returns the parameters that its scores are for.
+	Regressed() []float64
 }
 
 // Correction is how a test allows for a fit. The zero value allows for nothing.
@@ -21,6 +24,8 @@ type Correction struct {
 	// KeepsNodes says that a node with an edge has one in every sample. LosesNodes
 	// says that it may not, though the fit has counted on that.
 	KeepsNodes, LosesNodes bool
+	// Listed says that the samples are drawn given that no node is isolated, and given nothing else.
+	Listed bool
 
 	// NewScore returns a Score for one goroutine, which gives Scores numbers.
 	NewScore func() Score
@@ -41,6 +46,3 @@ type Score func(dst []float64, g *graph.Graph) []float64
 // FewUnseen is the expected number of isolated nodes below which a network that
 // cannot list them is taken to have lost none: it rounds to 0.
 const FewUnseen = 0.5
-
-// ListedRule is the rule of a correction that keeps every node because the input is bare.
-const ListedRule = "The input may have left out isolated nodes, so the samples are drawn given that they have none either."

@@ -41,8 +41,9 @@ type Task struct {
 	Options Options
 	Seed    uint64
 	Threads int // at least 1
-	// Testing says that the estimate is to be tested against the same network.
-	Testing bool
+	// Testing says that the estimate is to be tested against the same network. Refitting
+	// says that the test sets every graph against its own estimate, so none is to be drawn.
+	Testing, Refitting bool
 	// Parent is nil, or the estimate that the graph was drawn from. A refit may take
 	// tables and a first guess from it, but must end where a fresh fit would.
 	Parent Estimate

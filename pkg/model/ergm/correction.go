@@ -82,7 +82,7 @@ func losesNodes(nodes *classes, theta []float64, t tuning, g *graph.Graph) bool 
 const drawnRule = "The samples are drawn at one draw of the coefficients from their posterior, by the seed."
 
 // Correction implements ensemble.Correctable. The scores are the model's own statistics.
-func (e *estimate) Correction(f ensemble.Frame, _ ensemble.Model) ensemble.Correction {
+func (e *estimate) Correction(f ensemble.Frame, _ ensemble.Model, _ bool) ensemble.Correction {
 	d, _ := e.design(f) // Check has seen it made
 	c := ensemble.Correction{Scores: len(d.statistics), NewScore: func() ensemble.Score {
 		counter := newCounter(d)
@@ -104,7 +104,7 @@ func (e *estimate) Correction(f ensemble.Frame, _ ensemble.Model) ensemble.Corre
 	case t.Listed != nil:
 		walk := newMarkov(nodes, t.Drawn, tuning{Edges: t.Edges, pace: *t.Listed})
 		walk.listed = true
-		c.Walk, c.KeepsNodes, c.Rules = walk, true, append(c.Rules, ensemble.ListedRule)
+		c.Walk, c.KeepsNodes, c.Listed = walk, true, true
 	case d.reach == dyadic:
 		c.Law = newIndependent(nodes, t.Drawn, t.Edges)
 	default:
@@ -113,13 +113,21 @@ func (e *estimate) Correction(f ensemble.Frame, _ ensemble.Model) ensemble.Corre
 	return c
 }
 
+// Regressed implements ensemble.Correctable. An edit also voids the tuning, and so the draw.
+func (e *estimate) Regressed() []float64 { return e.Coefficients }
+
+// Regressed implements ensemble.Correctable.
+func (e *separable) Regressed() []float64 {
+	return slices.Concat(e.Formation.Coefficients, e.Persistence.Coefficients)
+}
+
 // chainBytes is the memory of a chain's network and of its start.
 func chainBytes(d *design, ties float64) int64 { return 128*generous(ties) + 96*int64(d.nodes) }
 
 // Correction implements ensemble.Correctable. A phase's gradient is the statistics of its ties, less
 // their means given the snapshots before. Those means are linear in the earlier snapshots' statistics,
 // exactly under edges and mutual and nearly otherwise, so these are a third set of scores.
-func (e *separable) Correction(f ensemble.Frame, _ ensemble.Model) ensemble.Correction {
+func (e *separable) Correction(f ensemble.Frame, _ ensemble.Model, _ bool) ensemble.Correction {
 	d, _ := e.design(f) // Check has seen it made
 	p, snapshots := len(d.statistics), f.Timeline.Snapshots
 	c := ensemble.Correction{Scores: 3 * p, NewScore: func() ensemble.Score {

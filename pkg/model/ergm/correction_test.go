@@ -38,7 +38,7 @@ func TestTheScoresAreTheStatistics(t *testing.T) {
 	// A triangle with a tail: 4 edges, of which only 02 joins equal groups.
 	net := tiny(5, false, "01 02 12 03")
 	for terms, want := range map[string][]float64{"edges + nodematch(g)": {4, 1}, "edges + triangle + kstar(2)": {4, 1, 5}} {
-		score := written(net, terms, want...).Correction(ensemble.FrameOf(net), nil).NewScore()
+		score := written(net, terms, want...).Correction(ensemble.FrameOf(net), nil, false).NewScore()
 		score(nil, tiny(5, false, "34").Graph) // an earlier graph must leave no trace
 		if got := score([]float64{9}, net.Graph); !floats.Equal(got[1:], want) {
 			t.Errorf("%s: got %v, want %v", terms, got, want)
@@ -47,7 +47,7 @@ func TestTheScoresAreTheStatistics(t *testing.T) {
 	steps := series(4, false, "01 02 03", "01 12", "", "01 12 13 23")
 	e := writtenSeparable(steps, "edges", []float64{0}, []float64{0})
 	e.Empty = []int{2}
-	if got, want := e.Correction(ensemble.FrameOf(steps), nil).NewScore()(nil, steps.Graph), []float64{3, 2, 3}; !slices.Equal(got, want) {
+	if got, want := e.Correction(ensemble.FrameOf(steps), nil, false).NewScore()(nil, steps.Graph), []float64{3, 2, 3}; !slices.Equal(got, want) {
 		t.Errorf("the ties that persist, end and form are %v, want %v", got, want)
 	}
 }

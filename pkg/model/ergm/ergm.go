@@ -68,9 +68,6 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	if p.reach == dyadic && p.index("edges") < 0 {
 		e.Tuning.Edges = newIndependent(nodes, found.theta, 0).meanEdges()
 	}
-	if task.Parent != nil { // a refit is compared with its own estimate
-		return e, nil
-	}
 	if task.Testing && task.Network.Bare && losesNodes(nodes, found.theta, *e.Tuning, task.Network.Graph) {
 		listed := newProblem(nodes, task, p.panels)
 		listed.listed = true
@@ -78,6 +75,9 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 		if given, err := listed.solve(ctx); err == nil {
 			p, found, e.Tuning.Listed = listed, given, &given.pace
 		}
+	}
+	if e.Tuning.Drawn = found.theta; task.Refitting {
+		return e, ctx.Err()
 	}
 	e.Tuning.Drawn, err = p.posterior(ctx, found, 0)
 	return e, err

@@ -95,7 +95,7 @@ func fitPhases(ctx context.Context, task ensemble.Task, formula string) (*separa
 			return nil, err
 		}
 		*phase.into, *phase.pace = coefficients{found.theta, found.errors}, found.pace
-		if task.Parent != nil { // a refit is compared with its own estimate
+		if task.Refitting {
 			continue
 		}
 		drawn, err := p.posterior(ctx, found, i)

@@ -78,7 +78,11 @@ func (f *field) heavy() bool {
 
 // Correction implements ensemble.Correctable. A factor for each node is conditioned on,
 // by keeping the strengths, and the few other parameters are regressed out.
-func (m *Gravity) Correction(_ ensemble.Frame, built ensemble.Model) ensemble.Correction {
+func (m *Gravity) Correction(_ ensemble.Frame, built ensemble.Model, edited bool) ensemble.Correction {
+	if edited {
+		stated := *m
+		stated.Fit, m = nil, &stated
+	}
 	f := built.(*field)
 	d := m.deterrence(f.geometry)
 	switch {
@@ -93,6 +97,11 @@ func (m *Gravity) Correction(_ ensemble.Frame, built ensemble.Model) ensemble.Co
 		Scores: d.terms, NewScore: func() ensemble.Score { return d.score },
 		Rules: []string{"The samples keep every node's strength exactly, which takes the place of its factor."},
 	}
+}
+
+// Regressed implements ensemble.Correctable.
+func (m *Gravity) Regressed() []float64 {
+	return slices.Concat([]float64{m.Beta, m.Intercept}, m.Exponents, m.BinLevels)
 }
 
 func (d *deterrence) score(dst []float64, g *graph.Graph) []float64 {

@@ -74,7 +74,7 @@ func TestSwapsMatchEnumeration(t *testing.T) {
 			spec := &model.Spec{Name: "gravity", Space: space, Nodes: n, Sides: c.sides, Estimate: m}
 			g, _ := graph.New(n, space, []graph.Edge{{To: 1, Weight: 1}, {To: 3, Weight: 1}, {From: 2, To: 1, Weight: 1}, {From: 4, To: 5, Weight: 1}, {From: 3, To: 2, Weight: 1}})
 			law := givenStrengths(spec, g, func(u, v int) float64 { return c.fading(distance(m.Places, u, v)) })
-			sampler, sample := m.Correction(spec.Frame(), build(t, spec)).Walk.From(g), new(graph.Graph)
+			sampler, sample := m.Correction(spec.Frame(), build(t, spec), false).Walk.From(g), new(graph.Graph)
 			t.Run(name+"/"+space.String(), func(t *testing.T) {
 				if len(law) < 3 {
 					t.Fatalf("there are only %d graphs", len(law))

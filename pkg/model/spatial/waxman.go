@@ -79,7 +79,7 @@ func (w *Waxman) Traits(f ensemble.Frame) ensemble.Traits {
 // Correction implements ensemble.Correctable. Up to a constant, the gradient in ln β sums a
 // weight over the edges, and that in α the weight times the distance. The weight is 1 in a
 // multigraph. In a simple graph it is 1 over the chance that the pair has no edge.
-func (w *Waxman) Correction(_ ensemble.Frame, built ensemble.Model) ensemble.Correction {
+func (w *Waxman) Correction(_ ensemble.Frame, built ensemble.Model, _ bool) ensemble.Correction {
 	f := built.(*field)
 	score := func(dst []float64, g *graph.Graph) []float64 {
 		var weights, distances float64
@@ -101,3 +101,6 @@ func (w *Waxman) Correction(_ ensemble.Frame, built ensemble.Model) ensemble.Cor
 	}
 	return ensemble.Correction{Scores: 2, NewScore: func() ensemble.Score { return score }}
 }
+
+// Regressed implements ensemble.Correctable.
+func (w *Waxman) Regressed() []float64 { return []float64{w.Alpha, w.Beta} }

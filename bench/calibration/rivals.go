@@ -56,11 +56,12 @@ func Contests() []Contest {
 }
 
 // rivalCases are the cells of the first contest in which blocks can mimic another model,
-// with the default statistics and with the five that ignore cycles and distances.
+// with the default statistics and with the five that ignore cycles and distances. They have the
+// default samples: with 99, the ends of three columns already outnumber the five graphs that 0.05 rejects.
 func rivalCases() (cases []Case) {
 	for _, source := range Contests()[0].Rivals {
 		if tested, ok := map[string]string{"ba": "dcsbm", "configuration": "sbm", "ergm": "sbm"}[source.Name]; ok {
-			c := Case{Name: source.Name + " → " + tested, Trials: 200, Options: gof.Options{Model: tested}, Draw: source.Draw}
+			c := Case{Name: source.Name + " → " + tested, Trials: 200, Options: gof.Options{Model: tested, Samples: gof.DefaultSamples}, Draw: source.Draw}
 			five := c
 			five.Name, five.Options.Statistics = c.Name+", five statistics", gof.DefaultStatistics()[:5]
 			cases = append(cases, c, five)

@@ -64,7 +64,8 @@ type distances []reach
 // paths returns the lists that a path follows: the arcs, or else every pair both ways.
 func (v *View) paths(alongArcs bool) *graph.Adjacency {
 	if alongArcs {
-		return &graph.Adjacency{Offsets: v.graph.Offsets, Targets: v.graph.Targets}
+		v.arcs = graph.Adjacency{Offsets: v.graph.Offsets, Targets: v.graph.Targets}
+		return &v.arcs
 	}
 	if v.mustBuild(formBothWays) {
 		v.mirror(&v.bothWays)
@@ -98,8 +99,9 @@ func (v *View) directedDistances() distances {
 // seededDistances is directedDistances from as many random nodes as fit in one word.
 // They are random because a file's first nodes are not typical of its graph.
 func (v *View) seededDistances() distances {
-	n, rng := v.graph.Nodes(), v.sourceDraw
-	sources := v.subsets.Draw(&rng, min(n, 64), uint64(n))
+	n := v.graph.Nodes()
+	v.rng = v.sourceDraw
+	sources := v.subsets.Draw(&v.rng, min(n, 64), uint64(n))
 	v.sampled = v.search.run(v.sampled, v.paths(v.graph.Space.Directed), len(sources), func(i int) uint32 { return uint32(sources[i]) })
 	return v.sampled
 }

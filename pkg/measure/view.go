@@ -33,12 +33,14 @@ type View struct {
 	triads       triadCensus
 	components   components
 	tarjan       tarjan
+	arcs         graph.Adjacency
 	bothWays     graph.Adjacency
 	search       search
 	undirected   distances
 	directed     distances
 	sampled      distances
 	subsets      random.Subsets
+	rng          random.Stream
 }
 
 // form is a set of the things that a View keeps until the next Reset.

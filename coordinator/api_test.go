@@ -15,8 +15,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/graphspace/graphspace/coordinator"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

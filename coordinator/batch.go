@@ -6,11 +6,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/graphspace/graphspace/coordinator/schedule"
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/coordinator/internal/schedule"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/jobdir"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

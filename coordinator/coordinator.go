@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/shard"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 const (

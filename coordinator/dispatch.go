@@ -13,10 +13,10 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/coordinator/schedule"
-	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
+	"github.com/graphspace/graphspace/coordinator/internal/schedule"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 )
 
 // Workers come and go for their own reasons, so losses get more patience than errors.

@@ -11,9 +11,9 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/graphspace/graphspace/coordinator"
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 	"github.com/graphspace/graphspace/worker"
 )
@@ -81,7 +81,8 @@ func TestJobWaitsForAWorkerWithEnoughMemory(t *testing.T) {
 	r := c.start(t.Context(), smallTrial(t))
 	r.states.Await(t, "needs about .* MiB of memory and the largest worker has 1 KiB", 1)
 	c.addWorker(1)
-	if check(t, <-r.done); strings.Contains(small.String(), "input received") {
+	check(t, <-r.done)
+	if strings.Contains(small.String(), "input received") {
 		t.Error("the small worker was given a shard")
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/graphspace/graphspace/coordinator"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -37,7 +37,8 @@ func villages(t *testing.T, space graph.Space, temporal bool) *graph.Network {
 	for u := range uint32(nodes * net.Timeline.Len()) {
 		for v := u / nodes * nodes; v < (u/nodes+1)*nodes; v++ {
 			if (u < v || u > v && space.Directed) && rng.Float64() < 0.5*math.Pow(0.2, float64((u+v)%2)) {
-				if edges = append(edges, graph.Edge{From: u, To: v, Weight: 1}); space.Multi {
+				edges = append(edges, graph.Edge{From: u, To: v, Weight: 1})
+				if space.Multi {
 					edges[len(edges)-1].Weight += int64(rng.Below(3))
 				}
 			}

@@ -14,9 +14,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/graphspace/graphspace/coordinator"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/cluster/clustertest"
 	"github.com/graphspace/graphspace/pkg/client"
-	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/cluster/clustertest"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"

@@ -6,8 +6,8 @@ import (
 	"encoding/hex"
 	"io"
 
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 )
 
 // input is the bytes of an input, as wire.Parts.Write writes them.

@@ -14,9 +14,10 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/graphspace/graphspace/internal/option"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/jobdir"
-	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -90,17 +91,21 @@ func (j *job) setProgress(progress float64) {
 
 // setObstacle says why the job waits, or with "" that it runs.
 func (j *job) setObstacle(reason string) {
-	if reason = reasonText(reason); reason == j.current().GetReason() {
+	reason = reasonText(reason)
+	if reason == j.current().GetReason() {
 		return
 	}
 	j.update(func(state *pb.Job) {
-		if state.State, state.Reason = pb.JobState_JOB_STATE_RUNNING, reason; reason != "" {
+		state.State, state.Reason = pb.JobState_JOB_STATE_RUNNING, reason
+		if reason != "" {
 			state.State = pb.JobState_JOB_STATE_WAITING
 		}
 	})
 }
 
-func reasonText(reason string) string { return wire.Text(reason[:min(len(reason), maxReason)]) }
+func reasonText(reason string) string {
+	return wire.Text(option.Flags(reason[:min(len(reason), maxReason)]))
+}
 
 // end gives the job its final state, from its result or else its failure.
 func (j *job) end(result *gof.Result, failure jobdir.Failure, at time.Time) {

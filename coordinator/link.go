@@ -12,9 +12,9 @@ import (
 
 	"google.golang.org/grpc"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

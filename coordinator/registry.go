@@ -18,7 +18,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/jobdir"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
@@ -128,7 +128,8 @@ func (r *registry) start(j *job, prepared *gof.Experiment) {
 		defer cancel(nil)
 		result, err := run.complete(ctx)
 		if cause := context.Cause(ctx); err != nil && cause != nil {
-			if err = cause; !errors.Is(cause, errCancelled) {
+			err = cause
+			if !errors.Is(cause, errCancelled) {
 				return // the next coordinator goes on with it
 			}
 		}
@@ -139,7 +140,8 @@ func (r *registry) start(j *job, prepared *gof.Experiment) {
 func (r *registry) finish(j *job, result *gof.Result, err error) {
 	var failure jobdir.Failure
 	if err != nil {
-		if failure = (jobdir.Failure{Code: uint32(codes.Aborted), Message: err.Error()}); errors.Is(err, errCancelled) {
+		failure = (jobdir.Failure{Code: uint32(codes.Aborted), Message: err.Error()})
+		if errors.Is(err, errCancelled) {
 			failure.Code = uint32(codes.Canceled)
 		}
 		// Cancelling must work on a full disk. Without its input the job cannot come back.

@@ -10,11 +10,11 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/graphspace/graphspace/coordinator"
-	"github.com/graphspace/graphspace/pkg/cluster/clustertest"
+	"github.com/graphspace/graphspace/internal/cluster/clustertest"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 func TestEverySpaceGivesTheLocalResultWithAllJobsAtOnce(t *testing.T) {
@@ -70,7 +70,8 @@ func TestOrderWithinRowsDoesNotMatter(t *testing.T) {
 		net := randomNetwork(t, 30, 200, space)
 		g, sorted := net.Graph, newTrial(t, net, gof.Options{Model: "configuration", Samples: 99})
 		for u := range g.Nodes() {
-			if slices.Reverse(g.Row(u)); g.Weights != nil {
+			slices.Reverse(g.Row(u))
+			if g.Weights != nil {
 				slices.Reverse(g.Weights[g.Offsets[u]:g.Offsets[u+1]])
 			}
 		}
@@ -146,13 +147,15 @@ func TestManyClientsLeakNothing(t *testing.T) {
 	// One search waits only half a second for goroutines that are ending.
 	var leak error
 	for range 100 {
-		if leak = goleak.Find(goroutines, goleak.IgnoreAnyFunction(gossipProbe)); leak == nil {
+		leak = goleak.Find(goroutines, goleak.IgnoreAnyFunction(gossipProbe))
+		if leak == nil {
 			break
 		}
 	}
 	check(t, leak)
 	grown := heap() - before
-	if t.Logf("the heap grew by %d bytes over %d jobs", grown, len(trials)); grown > int64(len(trials))*nodes {
+	t.Logf("the heap grew by %d bytes over %d jobs", grown, len(trials))
+	if grown > int64(len(trials))*nodes {
 		t.Error("that is more than the jobs' records take")
 	}
 	runtime.KeepAlive(trials)

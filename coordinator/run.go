@@ -11,10 +11,10 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/jobdir"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 const (
@@ -47,7 +47,8 @@ func (r *runner) newRun(j *job, diskSize int64, prepared *gof.Experiment) *run {
 		run.lane, run.weight = r.large, min(memory, r.share)
 	}
 	// A job that has to wait is read again when its turn comes.
-	if run.admitted = run.lane.TryAcquire(run.weight); run.admitted {
+	run.admitted = run.lane.TryAcquire(run.weight)
+	if run.admitted {
 		run.experiment = prepared
 	}
 	return run
@@ -154,7 +155,8 @@ func (r *run) await(ctx context.Context, plan *jobdir.Plan, tally *shard.Tally, 
 				return fmt.Errorf("%s gave a wrong answer for shard %d: %w", reply.worker, reply.index, err)
 			}
 		}
-		if awaited, unsaved = awaited-len(replies), append(unsaved, replies...); young == nil || stopped != nil {
+		awaited, unsaved = awaited-len(replies), append(unsaved, replies...)
+		if young == nil || stopped != nil {
 			for _, reply := range unsaved {
 				if err := r.save(ctx, plan, reply); err != nil {
 					return err

@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/jobdir"
 )

@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc/codes"
 
 	"github.com/graphspace/graphspace/coordinator"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -178,7 +178,8 @@ func TestOldJobsGoAndOtherFilesStay(t *testing.T) {
 		}
 		return err
 	}))
-	if slices.Sort(others); fmt.Sprint(left) != fmt.Sprint(others) {
+	slices.Sort(others)
+	if fmt.Sprint(left) != fmt.Sprint(others) {
 		t.Errorf("the directory holds %v, want %v", left, others)
 	}
 }

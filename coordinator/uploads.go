@@ -11,9 +11,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 // maxStored bounds the number of unused inputs, each of which is an open file.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/shard"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -82,7 +82,8 @@ func (d *dispatcher) tend(l *link) {
 	defer l.close()
 	for failures := 0; ; {
 		if err := cluster.Probe(l.life, l.conn, pb.WorkerService_ServiceDesc.ServiceName); err != nil {
-			if failures++; failures == probesBeforeWarning {
+			failures++
+			if failures == probesBeforeWarning {
 				d.log.Warn("worker gossips but does not answer; if it is running, check its --advertise",
 					"worker", l.member.Name, "listen", l.member.Listen, "error", err)
 			}

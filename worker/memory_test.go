@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 var pairs = flag.Int("pairs", 30_000, "the size of the graphs on which memory is measured")
@@ -99,7 +99,8 @@ func TestMemoryEstimateCoversTheHeap(t *testing.T) {
 		})
 		runtime.KeepAlive(stored)
 		ratio := float64(need.Process+threads*need.Thread) / float64(peak)
-		if t.Logf("%v, %+v: %d bytes, and the estimate is %.2f times that", c.space, c.settings, peak, ratio); ratio < 1 {
+		t.Logf("%v, %+v: %d bytes, and the estimate is %.2f times that", c.space, c.settings, peak, ratio)
+		if ratio < 1 {
 			t.Error("the estimate is too low")
 		}
 	}

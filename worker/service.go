@@ -13,10 +13,10 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -93,7 +93,8 @@ func (s *service) enter() bool {
 func (s *service) exit() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.calls--; s.calls == 0 {
+	s.calls--
+	if s.calls == 0 {
 		cluster.Signal(s.drained)
 	}
 }
@@ -104,7 +105,8 @@ func (s *service) drain() {
 	drained, calls := make(chan struct{}, 1), s.calls
 	s.drained = drained
 	s.mu.Unlock()
-	if s.log.Info("draining", "shards", calls); calls > 0 {
+	s.log.Info("draining", "shards", calls)
+	if calls > 0 {
 		select {
 		case <-drained:
 		case <-time.After(cluster.DrainTimeout):

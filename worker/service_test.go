@@ -16,8 +16,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -154,7 +154,8 @@ func TestDrainFinishesItsShardsAndTakesNoMore(t *testing.T) {
 			s.threads.Release(1)
 		})
 		began := time.Now()
-		if s.drain(); held.partials != 1 || time.Since(began) != time.Second {
+		s.drain()
+		if held.partials != 1 || time.Since(began) != time.Second {
 			t.Errorf("drained after %v, with %d partials", time.Since(began), held.partials)
 		}
 	})

@@ -7,9 +7,9 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/graphio"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // input is a published network if it has a file, and else a graph of planted blocks.

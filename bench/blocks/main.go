@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
-	"github.com/graphspace/graphspace/pkg/blocks"
+	"github.com/graphspace/graphspace/internal/blocks"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 

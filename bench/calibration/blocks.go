@@ -1,10 +1,10 @@
 package calibration
 
 import (
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func blockCases() (cases []Case) {
@@ -38,7 +38,8 @@ func communities(family string, space graph.Space) func(int) (*graph.Network, er
 	rng := random.For(3, random.Fitting, 0)
 	node := func() uint32 { return uint32(min(rng.Below(nodes), rng.Below(3*nodes/2))) }
 	return drawing(family, interleaved(nodes, blockCount), collectOn(nodes, 5*nodes, space, func(int) (u, v uint32) {
-		if u, v = node(), node(); rng.Float64() < 0.65 {
+		u, v = node(), node()
+		if rng.Float64() < 0.65 {
 			v += u%blockCount - v%blockCount
 		}
 		return u, v
@@ -54,8 +55,10 @@ func core(space graph.Space) func(int) (*graph.Network, error) {
 		blocks[u] = min(r, 1)
 	}
 	return drawing("sbm", blocks, collectOn(nodes, 5*nodes, space, func(int) (u, v uint32) {
-		if u, v = uint32(rng.Below(nodes)), uint32(rng.Below(nodes)); rng.Coin() {
-			if v -= v % 4; rng.Coin() {
+		u, v = uint32(rng.Below(nodes)), uint32(rng.Below(nodes))
+		if rng.Coin() {
+			v -= v % 4
+			if rng.Coin() {
 				u -= u % 4
 			}
 		}

@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // Every graph here has this size, and node u is in block u mod 3.
@@ -102,7 +102,8 @@ func archetype(space graph.Space) *graph.Graph {
 	rng := random.For(1, random.Fitting, 0)
 	node := func() uint32 { return uint32(Nodes * math.Pow(rng.Float64(), 1.7)) }
 	return collect(space, func(int) (u, v uint32) {
-		if u, v = node(), node(); rng.Float64() < 0.6 {
+		u, v = node(), node()
+		if rng.Float64() < 0.6 {
 			v += u%blockCount - v%blockCount
 		}
 		return u, v
@@ -112,7 +113,8 @@ func archetype(space graph.Space) *graph.Graph {
 func ring(nodes int, space graph.Space, trial int) *graph.Graph {
 	rng := random.For(2, random.Fitting, trial)
 	return collectOn(nodes, nodes*Edges/Nodes, space, func(i int) (u, v uint32) {
-		if u = uint32(i % nodes); rng.Coin() {
+		u = uint32(i % nodes)
+		if rng.Coin() {
 			return u, uint32(rng.Below(uint64(nodes)))
 		}
 		return u, (u + 1 + uint32(i/nodes)) % uint32(nodes)

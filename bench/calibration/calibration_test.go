@@ -4,10 +4,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 func run(t *testing.T, s Study) PValues {
@@ -82,7 +82,8 @@ func pooled(t *testing.T, trials int, names ...string) (all PValues) {
 			t.Fatalf("there is no case %q", name)
 		}
 		c := cases[at]
-		if c.Trials, c.Options.Alpha, c.Options.References = trials, 0.05, 10; c.Options.Samples == 0 {
+		c.Trials, c.Options.Alpha, c.Options.References = trials, 0.05, 10
+		if c.Options.Samples == 0 {
 			c.Options.Samples = 99
 		}
 		p, _, err := c.Run(t.Context())

@@ -7,10 +7,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Case is a number of tests, each of a fresh network from one source.

@@ -3,11 +3,11 @@ package calibration
 import (
 	"fmt"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // distanceCases test with one distance at a time. All of them see the same graphs.

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/dynamic"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func dynamicCases() (cases []Case) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // ergmSource is an ERGM on nodes that have a group and an age. It is temporal if it has snapshots.

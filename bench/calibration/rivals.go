@@ -6,12 +6,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/growth"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Contest is some sources of one kind of network, each a family that the others' networks allow.
@@ -112,7 +112,8 @@ func (c Contest) Run(ctx context.Context, source Rival, trials int, opts gof.Opt
 				}
 				mu.Lock()
 				r := records[family.Name]
-				if r.Tested++; result.Verdict == gof.Rejected {
+				r.Tested++
+				if result.Verdict == gof.Rejected {
 					r.Rejected++
 				}
 				records[family.Name] = r

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // shape is a block model that is hard on inference in some way.
@@ -100,7 +100,8 @@ func (s shape) source(family string) func(int) (*graph.Network, error) {
 	var pulls []float64
 	for r, size := range s.sizes {
 		for range size {
-			if blocks, pulls = append(blocks, uint32(r)), append(pulls, 1); family == "dcsbm" {
+			blocks, pulls = append(blocks, uint32(r)), append(pulls, 1)
+			if family == "dcsbm" {
 				pulls[len(pulls)-1] = math.Exp2(rng.Float64() - 0.5)
 			}
 		}

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // region is towns scattered over the unit square, whose sizes are log-normal.
@@ -151,7 +151,8 @@ func spatialCases() (cases []Case) {
 	radiation := gof.Options{Model: "radiation", Fitting: model.Options{Mass: "size"}}
 	add := func(name string, nodes int, source func(region) *model.Spec, opts gof.Options) {
 		c := Case{Name: fmt.Sprintf("%s, %d nodes", name, nodes), Trials: 200, Options: opts, Draw: drawn(nodes, source)}
-		if c.True = source(newRegion(nodes, 0)).Name == opts.Model; c.True {
+		c.True = source(newRegion(nodes, 0)).Name == opts.Model
+		if c.True {
 			c.Trials = levelTrials
 		}
 		if opts.Refit {

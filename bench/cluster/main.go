@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
+	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/pkg/client"
-	"github.com/graphspace/graphspace/pkg/cluster"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

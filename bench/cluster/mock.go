@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
-	"github.com/graphspace/graphspace/pkg/cluster"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -61,7 +61,8 @@ func (m *mock) Compute(stream pb.WorkerService_ComputeServer) error {
 	if err != nil {
 		return err
 	}
-	if beat(false); !m.fetched.Swap(true) || m.forgetful {
+	beat(false)
+	if !m.fetched.Swap(true) || m.forgetful {
 		if err := m.fetch(stream); !errors.Is(err, io.EOF) {
 			return err
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // arguments splits a command, and puts a file with so many edges for each name in capitals.
@@ -59,14 +59,16 @@ var writers = map[string]func(w *bufio.Writer, edges int){
 	},
 	// Half of the edges have an end on one of three nodes.
 	"STARS": drawn(func(rng *random.Stream, edges uint64) (u, v uint64) {
-		if u, v = rng.Below(edges/3), rng.Below(edges/3); rng.Coin() {
+		u, v = rng.Below(edges/3), rng.Below(edges/3)
+		if rng.Coin() {
 			u %= 3
 		}
 		return u, v
 	}),
 	// Half of the edges stay within blocks of twenty nodes.
 	"TINY": drawn(func(rng *random.Stream, edges uint64) (u, v uint64) {
-		if u, v = rng.Below(edges/10), rng.Below(edges/10); rng.Coin() {
+		u, v = rng.Below(edges/10), rng.Below(edges/10)
+		if rng.Coin() {
 			v = u - u%20 + v%20
 		}
 		return u, v

@@ -57,7 +57,8 @@ func (f feature) print(t *rig.Table) {
 		}
 		g := growth{command, usage(command, f.edges), usage(command, 10*f.edges)}
 		fmt.Fprintf(os.Stderr, "%8.3f s %8.3f s %3.0f× %5d MiB  %s\n", g.small.Seconds, g.large.Seconds, g.ratio(), g.large.MiB, command)
-		if count++; count == 1 || g.ratio() > worst.ratio() {
+		count++
+		if count == 1 || g.ratio() > worst.ratio() {
 			worst = g
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 const blockCount = 10
@@ -58,7 +58,8 @@ func Planted(m int) []graph.Pair {
 func Graph(pairs []graph.Pair, space graph.Space) *graph.Graph {
 	list := graph.EdgeList{Singles: slices.DeleteFunc(slices.Clone(pairs), func(p graph.Pair) bool { return !space.Loops && p.From() == p.To() })}
 	g := new(graph.Graph)
-	if list.Build(g, len(pairs)/10, space); !space.Multi {
+	list.Build(g, len(pairs)/10, space)
+	if !space.Multi {
 		g.Weights = nil
 	}
 	g.Sort()

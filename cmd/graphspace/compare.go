@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/modelio"
 	"github.com/graphspace/graphspace/pkg/report"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 func newCompareCommand() *cobra.Command {
@@ -72,7 +72,8 @@ test is the one that 'graphspace test' would run with the same flags.` + statist
 			}
 		}
 		comparison, err := gof.Compare(cmd.Context(), net, candidates, opts, run)
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
 		}
 		return errors.Join(out.write(comparison, nil), files.write(

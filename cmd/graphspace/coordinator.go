@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphspace/graphspace/coordinator"
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -81,7 +81,8 @@ func addNodeFlags(cmd *cobra.Command, listen, gossip string) *nodeFlags {
 }
 
 func (n *nodeFlags) options() (_ cluster.Options, err error) {
-	if n.opts.Log = slog.New(slog.NewTextHandler(n.cmd.ErrOrStderr(), nil)); n.jsonLogs {
+	n.opts.Log = slog.New(slog.NewTextHandler(n.cmd.ErrOrStderr(), nil))
+	if n.jsonLogs {
 		n.opts.Log = slog.New(slog.NewJSONHandler(n.cmd.ErrOrStderr(), nil))
 	}
 	n.opts.Secret, err = n.secret.load()

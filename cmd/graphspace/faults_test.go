@@ -191,7 +191,8 @@ func TestFaultOutsideClientsOverTLS(t *testing.T) {
 		decode(t, startJSONTest(t, edges, "--directed --simple --no-loops --model er --stat edev,reciprocity "+samples).exits(0), &want)
 		decode(t, startProgram(t, "python3", "-B", "../../examples/python/run_test.py", edges, "--directed", "--stat=edev,reciprocity", samples,
 			"--coordinator", c.listen, "--tls", pems).exits(0), &got)
-		if want.Graph.Notes = nil; !proto.Equal(&got, &want) {
+		want.Graph.Notes = nil
+		if !proto.Equal(&got, &want) {
 			t.Errorf("%v: Python got another result than a local run", size)
 		}
 	}

@@ -64,7 +64,8 @@ func writeFile(path string, write func(io.Writer) error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return graph.Invalidf("cannot write %s: %w", path, cause.Err)
 	}
-	if err = errors.Join(write(file), file.Close()); temporary != path {
+	err = errors.Join(write(file), file.Close())
+	if temporary != path {
 		if err == nil {
 			err = os.Rename(temporary, path)
 		}

@@ -8,7 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/graphspace/graphspace/pkg/blocks"
+	"github.com/graphspace/graphspace/internal/blocks"
+	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/graphio"
@@ -85,7 +86,7 @@ func (in *input) withModel(files bool) *input {
 func modelsHelp() string {
 	help := "\n\nModels:"
 	for _, family := range model.Families() {
-		help += fmt.Sprintf("\n  %-14s %s", family.Name, family.Summary)
+		help += fmt.Sprintf("\n  %-14s %s", family.Name, option.Flags(family.Summary))
 	}
 	return help
 }

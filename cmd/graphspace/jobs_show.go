@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/client"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/report"
-	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -27,7 +27,8 @@ func newJobsShowCommand() *cobra.Command {
 		var diagnosed *pb.DiagnoseJobResponse
 		var undiagnosed error
 		result, err := ask(r, printNotice, func(c *client.Client) (_ *gof.Result, err error) {
-			if job, err = c.Job(cmd.Context(), args[0]); job.GetState() != pb.JobState_JOB_STATE_SUCCEEDED {
+			job, err = c.Job(cmd.Context(), args[0])
+			if job.GetState() != pb.JobState_JOB_STATE_SUCCEEDED {
 				return nil, err
 			}
 			// First, since a coordinator may leave once it has given the result.

@@ -11,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -25,6 +27,7 @@ func main() { os.Exit(run()) }
 
 func run() int {
 	limitHeap(cluster.SystemMemory())
+	array.UseHugePages()
 	root := &cobra.Command{
 		Use:           "graphspace",
 		Short:         "Test whether a random-graph model explains a network",
@@ -47,10 +50,10 @@ func run() int {
 	case err == nil:
 		return 0
 	case !started:
-		fmt.Fprintf(os.Stderr, "graphspace: %v\nUsage: %s\nSee '%s --help'.\n", err, command.UseLine(), command.CommandPath())
+		fmt.Fprintf(os.Stderr, "graphspace: %s\nUsage: %s\nSee '%s --help'.\n", option.Flags(err.Error()), command.UseLine(), command.CommandPath())
 		return exitUsage
 	}
-	fmt.Fprintf(os.Stderr, "graphspace: %v\n", err)
+	fmt.Fprintf(os.Stderr, "graphspace: %s\n", option.Flags(err.Error()))
 	if errors.Is(err, graph.ErrInvalid) {
 		return exitUsage
 	}

@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/graphspace/graphspace/pkg/cluster/clustertest"
+	"github.com/graphspace/graphspace/internal/cluster/clustertest"
 )
 
 // process is the real command line, running apart from the test.
@@ -63,7 +63,8 @@ func (p *process) signal(sig syscall.Signal) {
 // refuses waits for the process to fail with a code and a message.
 func (p *process) refuses(code int, message string) {
 	p.t.Helper()
-	if p.exits(code); !strings.Contains(p.stderr.String(), message) {
+	p.exits(code)
+	if !strings.Contains(p.stderr.String(), message) {
 		p.t.Errorf("%v said %q, want %q", p.Args, &p.stderr, message)
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/pkg/client"
-	"github.com/graphspace/graphspace/pkg/cluster"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/report"
-	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 func newTestCommand() *cobra.Command {
@@ -62,7 +62,8 @@ is 0 whatever the verdict.` + statisticsHelp(),
 				result, err = experiment.Run(cmd.Context(), opts)
 			}
 		}
-		if bar.clear(); err != nil {
+		bar.clear()
+		if err != nil {
 			return err
 		}
 		return files.writeTest(out, result, func() (report.Detail, report.Provenance, error) {

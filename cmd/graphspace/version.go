@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/graphspace/graphspace/pkg/shard"
+	"github.com/graphspace/graphspace/internal/shard"
 )
 
 // version is set by a release's build, with -ldflags "-X main.version=v1.2.3".

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/worker"
 )
 

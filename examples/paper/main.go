@@ -17,11 +17,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func main() {
@@ -30,7 +30,8 @@ func main() {
 	flag.StringVar(&r.dir, "o", "paper-figures", "the directory for the figures")
 	flag.Uint64Var(&r.seed, "seed", 1, "the seed of every experiment")
 	format := flag.String("format", "svg", "the figures' format: svg, pdf or png")
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.Parse()
+	if flag.NArg() > 0 {
 		log.Fatalf("unexpected argument %q; name the directory with -o", flag.Arg(0))
 	}
 	var err error

@@ -67,7 +67,8 @@ func boxPanel(title, x string, boxes []box, valuesName, markName string) *plot.P
 	marks := &plotter.Scatter{GlyphStyle: vgdraw.GlyphStyle{Color: figure.Observed, Radius: 4.5, Shape: diamond{}}}
 	for i, b := range boxes {
 		spread := quartiles{slices.Sorted(slices.Values(b.values)), float64(-i)}
-		if p.Add(spread); i == 0 {
+		p.Add(spread)
+		if i == 0 {
 			p.Legend.Add(valuesName, spread)
 		}
 		names, marks.XYs = append(names, b.name), append(marks.XYs, plotter.XY{X: b.mark, Y: spread.row})

@@ -16,9 +16,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -93,7 +93,7 @@ func (c *Client) retry(ctx context.Context, call func(ctx context.Context, heard
 			since = time.Now()
 		}
 		if time.Since(since) >= wait {
-			return fmt.Errorf("no coordinator answers at %s; check that one is running with that --listen address, "+
+			return fmt.Errorf("no coordinator answers at %s; check that one is running with that `listen` address, "+
 				"and that both sides have the same secret or none (%w)", c.cfg.Address, err)
 		} else if first {
 			c.cfg.Notice(fmt.Sprintf("no coordinator answers at %s; waiting up to %v (%v)", c.cfg.Address, wait, err))
@@ -134,7 +134,8 @@ func (c *Client) Jobs(ctx context.Context) (jobs []*pb.Job, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if jobs, req.PageToken = append(jobs, reply.GetJobs()...), reply.GetNextPageToken(); req.GetPageToken() == "" {
+		jobs, req.PageToken = append(jobs, reply.GetJobs()...), reply.GetNextPageToken()
+		if req.GetPageToken() == "" {
 			return jobs, nil
 		}
 	}

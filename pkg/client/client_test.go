@@ -9,11 +9,11 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/graphspace/graphspace/pkg/cluster"
+	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

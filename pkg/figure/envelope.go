@@ -62,7 +62,8 @@ func (e Envelope) Plot(c draw.Canvas, p *plot.Plot) {
 		centre, half := at(dot[0], dot[1]), vg.Point{X: 0.55, Y: 0.55}
 		dots = append(dots, vg.Rectangle{Min: centre.Sub(half), Max: centre.Add(half)}.Path()...)
 	}
-	if c.SetColor(Tint(Grey, 0.6)); dots != nil {
+	c.SetColor(Tint(Grey, 0.6))
+	if dots != nil {
 		c.Fill(dots)
 	}
 	outline := make([]vg.Point, 2*len(e.Points))

@@ -33,7 +33,8 @@ func NewHistogram(values []float64, bins int) Histogram {
 		}
 	}
 	if math.IsInf(step, 1) { // all are equal
-		if step = math.Abs(low) / 100; step == 0 {
+		step = math.Abs(low) / 100
+		if step == 0 {
 			step = 0.01
 		}
 	}
@@ -71,7 +72,8 @@ func Null(title, x string, samples []float64, observed float64) *plot.Plot {
 	p.X.Min, p.X.Max = low, high
 	if !math.IsNaN(observed - observed) {
 		n.describe(samples)
-		switch n.broken = n.Far(observed); {
+		n.broken = n.Far(observed)
+		switch {
 		case !n.broken:
 			pad := (max(high, observed) - min(low, observed)) / 25
 			p.X.Min, p.X.Max = min(low, observed-pad), max(high, observed+pad)
@@ -154,7 +156,8 @@ func (n null) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	c.StrokeLine2(Stroke(Observed, 1.6), at, c.Min.Y-p.X.Padding, at, c.Max.Y)
 	style, offset := Text(), vg.Length(4)
-	if style.Color, style.YAlign = Observed, draw.YTop; at > c.Center().X {
+	style.Color, style.YAlign = Observed, draw.YTop
+	if at > c.Center().X {
 		style.XAlign, offset = draw.XRight, -offset
 	}
 	c.FillText(style, vg.Point{X: at + offset, Y: c.Max.Y}, n.note)

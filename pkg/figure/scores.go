@@ -64,7 +64,8 @@ func (rows scoreRows) Plot(c draw.Canvas, p *plot.Plot) {
 		end := vg.Point{X: x(min(max(math.Asinh(s.Z), -limit), limit)), Y: at.Y}
 		c.StrokeLine2(Stroke(colour, 1), at.X, at.Y, end.X, end.Y)
 		c.DrawGlyphNoClip(draw.GlyphStyle{Color: colour, Radius: 2.6, Shape: draw.CircleGlyph{}}, end)
-		if style.XAlign, end.X = draw.XLeft, end.X+5; s.Z < 0 {
+		style.XAlign, end.X = draw.XLeft, end.X+5
+		if s.Z < 0 {
 			style.XAlign, end.X, text = draw.XRight, end.X-10, "−"+text
 		}
 		c.FillText(style, end, text)

@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/blocks"
+	"github.com/graphspace/graphspace/internal/blocks"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Partition is the outcome of Blocks.
@@ -38,8 +38,10 @@ type Assignment struct {
 // Blocks finds the best blocks under opts.Model, or scores those
 // in opts.Blocks. The model is sbm by default, or dynamic-sbm for snapshots.
 func Blocks(ctx context.Context, net *graph.Network, opts Options) (*Partition, error) {
-	if opts.Given = nil; opts.Model == "" {
-		if opts.Model = "sbm"; net != nil && net.Timeline != nil {
+	opts.Given = nil
+	if opts.Model == "" {
+		opts.Model = "sbm"
+		if net != nil && net.Timeline != nil {
 			opts.Model = "dynamic-sbm"
 		}
 	}
@@ -59,7 +61,8 @@ func Blocks(ctx context.Context, net *graph.Network, opts Options) (*Partition, 
 	if err != nil {
 		return nil, err
 	}
-	if p.Graph = request.summary(); family.Blocks {
+	p.Graph = request.summary()
+	if family.Blocks {
 		p.DescriptionLength = blocks.DescriptionLength(request.Input.Graph, found, family.Degrees)
 	}
 	p.assign(net, found)
@@ -105,7 +108,7 @@ func (e *Experiment) TestedBlocks(ids []string) (*Partition, error) {
 func (p *Partition) find(ctx context.Context, family model.Family, r *Request, opts Options) (found []uint32, err error) {
 	switch {
 	case !family.Blocks && opts.Blocks != nil:
-		return nil, graph.Invalidf("%s finds its own blocks; leave --blocks out", family.Name)
+		return nil, graph.Invalidf("%s finds its own blocks; leave `blocks` out", family.Name)
 	case !family.Blocks || opts.Blocks != nil:
 		if err := r.Fit(ctx, opts.Threads); err != nil || family.Blocks {
 			return graph.SplitBySide(opts.Blocks, r.Input.Sides), err

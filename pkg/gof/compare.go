@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Candidate is a model to compare: a family to fit, or else a whole model with a name to show.
@@ -134,7 +134,8 @@ func optionsOf(candidates []Candidate, opts Options) (each []Options, err error)
 	for _, candidate := range candidates {
 		var family model.Family
 		own := opts
-		if own.Model, own.Given = candidate.Name, candidate.Given; own.Given != nil {
+		own.Model, own.Given = candidate.Name, candidate.Given
+		if own.Given != nil {
 			own.Refit = false
 		} else if family, err = model.Lookup(candidate.Name); err != nil {
 			return nil, err
@@ -179,7 +180,7 @@ func checkFlags(net *graph.Network, each []Options, opts Options) error {
 	if unheeded == nil {
 		return nil
 	}
-	return cmp.Or(refusals[unheeded[0]], graph.Invalidf("none of these models has a use for --%s; leave it out", unheeded[0]))
+	return cmp.Or(refusals[unheeded[0]], graph.Invalidf("none of these models has a use for `%s`; leave it out", unheeded[0]))
 }
 
 func enter(ctx context.Context, net *graph.Network, candidate Candidate, opts Options, run Runner) (e Entry, err error) {

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Conclude turns a complete tally into the result.
@@ -27,14 +27,15 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 			References: settings.References, StandardError: standardError(totals.ReferenceShares),
 		},
 	}
-	if r.Shared.Null, _ = meanAndSD(totals.Shares[1:]); traits.LabelFree {
+	r.Shared.Null, _ = meanAndSD(totals.Shares[1:])
+	if traits.LabelFree {
 		r.Shared.Observed, r.Shared.Null, r.Shared.StandardError = math.NaN(), math.NaN(), math.NaN()
 	}
 	scores, matches := regressionOn(totals)
 	r.Scores, r.GivenBlocks = len(scores.basis), e.usesGivenBlocks()
 	if r.GivenBlocks {
 		r.Model.Notes = append(r.Model.Notes, "p holds only if the given blocks were chosen without these edges. "+
-			"For blocks found in this graph, leave --blocks out, or use --stat best-modularity.")
+			"For blocks found in this graph, leave `blocks` out, or use `stat` best-modularity.")
 	}
 	rankings := make([]ranking, len(settings.Statistics))
 	r.Statistics = make([]Statistic, len(settings.Statistics))
@@ -45,7 +46,8 @@ func (e *Experiment) Conclude(t *shard.Tally) (*Result, error) {
 		}
 	}
 	for i, p := range adjust(rankings) {
-		if r.Statistics[i].AdjustedPValue = p; !rankings[i].constant {
+		r.Statistics[i].AdjustedPValue = p
+		if !rankings[i].constant {
 			r.PValue, r.Verdict = min(r.PValue, p), NotRejected
 		}
 	}
@@ -67,7 +69,8 @@ func regressionOn(totals *shard.Totals) (r *regression, matches bool) {
 	for _, column := range totals.Scores {
 		r.include(column)
 	}
-	if matches = !r.extrapolates(); !matches {
+	matches = !r.extrapolates()
+	if !matches {
 		r = newRegression(len(totals.Shares))
 	}
 	if totals.Isolated != nil {
@@ -104,7 +107,8 @@ func (e *Experiment) compare(name string, totals *shard.Totals, scores *regressi
 		}
 	}
 	s := r.statistic(name, origin, known)
-	if s.LeftOut = leftOut; leftOut != "" {
+	s.LeftOut = leftOut
+	if leftOut != "" {
 		s.PValue, r = 1, ranking{constant: true}
 	}
 	return s, r

@@ -14,7 +14,7 @@ const maxBlockCounts = 100
 // them from first to last. No candidates stand for every family.
 func WithBlockCounts(candidates []Candidate, first, last int) (repeated []Candidate, err error) {
 	if first < 1 || last < first || last-first >= maxBlockCounts {
-		return nil, graph.Invalidf("--block-count %d:%d must rise from 1 or more, over at most %d numbers", first, last, maxBlockCounts)
+		return nil, graph.Invalidf("`block-count` %d:%d must rise from 1 or more, over at most %d numbers", first, last, maxBlockCounts)
 	}
 	for _, c := range orAll(candidates) {
 		if family, _ := model.Lookup(c.Name); c.Given != nil || !slices.Contains(family.Takes, "block-count") {
@@ -26,7 +26,7 @@ func WithBlockCounts(candidates []Candidate, first, last int) (repeated []Candid
 		}
 	}
 	if !slices.ContainsFunc(repeated, func(c Candidate) bool { return c.BlockCount > 0 }) {
-		return nil, graph.Invalidf("none of these models has a use for --block-count; leave it out")
+		return nil, graph.Invalidf("none of these models has a use for `block-count`; leave it out")
 	}
 	return repeated, nil
 }

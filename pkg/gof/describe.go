@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // searchedPairs is the size above which a description searches for communities only if asked.
@@ -33,9 +33,9 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 	case chosen.Metrics != nil:
 		return nil, graph.Invalidf("%s needs a model or a second graph; use the test or distance command", chosen.Metrics[0].Name)
 	case central > 0 && net.Timeline != nil:
-		return nil, graph.Invalidf("--top ranks the nodes of one graph; leave it or --window out")
+		return nil, graph.Invalidf("`top` ranks the nodes of one graph; leave it or `window` out")
 	case central < 0:
-		return nil, graph.Invalidf("--top must be 0 or more, not %d", central)
+		return nil, graph.Invalidf("`top` must be 0 or more, not %d", central)
 	case len(chosen.Names) == 0:
 		statistics = slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
 			return s.NeedsBlocks && opts.Blocks == nil || s.NeedsTime && net.Timeline == nil || s.NeedsDirection && !g.Space.Directed ||

@@ -3,9 +3,9 @@ package gof
 import (
 	"context"
 
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Diagnosis shows where a graph and its model differ. It plays no part in the
@@ -88,7 +88,8 @@ func (e *Experiment) Diagnose(ctx context.Context, threads int) (*Diagnosis, err
 	if err != nil {
 		return nil, err
 	}
-	if d.Envelopes = envelopes(shapes); job.Traits().LabelFree {
+	d.Envelopes = envelopes(shapes)
+	if job.Traits().LabelFree {
 		return d, nil
 	}
 	blocks := partitionOf(job)

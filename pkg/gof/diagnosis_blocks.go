@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // The most that a picture shows along one side.
@@ -64,7 +64,8 @@ func usualBlocks(nodes int, blocks []uint32) []uint32 {
 		clear(times)
 		for at := u; at < len(blocks); at += nodes {
 			if block := blocks[at]; block != ensemble.Absent {
-				if times[block]++; times[block] > times[usual[u]] {
+				times[block]++
+				if times[block] > times[usual[u]] {
 					usual[u] = block
 				}
 			}
@@ -102,7 +103,8 @@ func newMatrix(ctx context.Context, spec *model.Spec, blocks []uint32, graphs []
 	})
 	cellOf := make([]uint8, n)
 	for place, u := range order {
-		if cellOf[u] = uint8(place / m.Span); place == 0 || groups[u] != groups[order[place-1]] {
+		cellOf[u] = uint8(place / m.Span)
+		if place == 0 || groups[u] != groups[order[place-1]] {
 			m.Borders = append(m.Borders, place)
 		}
 	}
@@ -119,7 +121,8 @@ func newMatrix(ctx context.Context, spec *model.Spec, blocks []uint32, graphs []
 			}
 			for e := range g.All() {
 				r, s := int(cellOf[e.From]), int(cellOf[e.To])
-				if sums[r*cells+s] += e.Weight; !g.Space.Directed && e.From != e.To {
+				sums[r*cells+s] += e.Weight
+				if !g.Space.Directed && e.From != e.To {
 					sums[s*cells+r] += e.Weight
 				}
 			}

@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 const (
@@ -91,7 +91,8 @@ func newDecay(ctx context.Context, job *shard.Job, graphs []*graph.Graph) (*Deca
 func someFlows(g *graph.Graph, space ensemble.Spatial) (flows []Flow) {
 	i, stride := 0, g.Pairs()/decayFlows+1
 	for e := range g.All() {
-		if i++; i%stride == 0 && e.From != e.To {
+		i++
+		if i%stride == 0 && e.From != e.To {
 			if distance := space.Distance(e.From, e.To); distance > 0 && !math.IsInf(distance, 0) {
 				flows = append(flows, Flow{distance, float64(e.Weight)})
 			}

@@ -64,7 +64,8 @@ func (s *shaper) of(g *graph.Graph) (all []distribution) {
 	if g.Space.Multi {
 		values(PairWeight, g.Weights).add(1, int64(g.Pairs()-len(g.Weights)))
 	}
-	if s.profile.Reset(g); s.bipartite {
+	s.profile.Reset(g)
+	if s.bipartite {
 		counts(TwoPaths, s.profile.SharedPartners(false))
 	} else {
 		counts(SharedPartners, s.profile.SharedPartners(true))
@@ -108,7 +109,8 @@ func binsFor(counts map[int64]int64) (from []float64, longTail bool) {
 		total += count
 	}
 	for _, value := range values {
-		if median, below = value, below+counts[value]; 2*below >= total {
+		median, below = value, below+counts[value]
+		if 2*below >= total {
 			break
 		}
 	}

@@ -47,8 +47,10 @@ func (s *shortlist) offer(r ranked) {
 	at, _ := slices.BinarySearchFunc(s.worst, r, func(a, b ranked) int {
 		return cmp.Or(cmp.Compare(b.deviance, a.deviance), cmp.Compare(b.tie, a.tie), cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
 	})
-	if s.worst = slices.Insert(s.worst, at, r); len(s.worst) > listedMisfits {
-		if s.tied++; s.worst[listedMisfits].deviance < s.worst[listedMisfits-1].deviance {
+	s.worst = slices.Insert(s.worst, at, r)
+	if len(s.worst) > listedMisfits {
+		s.tied++
+		if s.worst[listedMisfits].deviance < s.worst[listedMisfits-1].deviance {
 			s.tied = 0
 		}
 		s.worst = s.worst[:listedMisfits]

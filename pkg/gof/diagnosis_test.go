@@ -10,11 +10,11 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/planted"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/planted"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 func prepared(net *graph.Network, opts gof.Options) *gof.Experiment {
@@ -102,7 +102,8 @@ func TestTiesAreCountedAndLargeGraphsBinned(t *testing.T) {
 		for _, x := range cells {
 			edges += float64(x)
 		}
-		if near(t, "edges in the matrix", edges, float64(g.Edges()), 1e-3); len(cells) != 110*110 {
+		near(t, "edges in the matrix", edges, float64(g.Edges()), 1e-3)
+		if len(cells) != 110*110 {
 			t.Errorf("the matrix has %d cells", len(cells))
 		}
 	}
@@ -123,7 +124,8 @@ func TestBandsCoverATrueModel(t *testing.T) {
 	for i, net := range draw(t, spec, trials) {
 		d := must(prepared(net, gof.Options{Given: spec, Seed: uint64(i)}).Diagnose(t.Context(), 1))
 		for _, b := range envelope(t, d, gof.PathLength).Bands[:3] {
-			if points++; b.Observed < b.Low || b.Observed > b.High {
+			points++
+			if b.Observed < b.Low || b.Observed > b.High {
 				outside++
 			}
 		}

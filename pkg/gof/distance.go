@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // EditMetric is the normalised edit distance: Σ|a_ij − b_ij| / (m_a + m_b).
@@ -43,10 +43,10 @@ func DistanceWith(ctx context.Context, a, b *graph.Network, opts DistanceOptions
 		return nil, err
 	}
 	if a.Timeline != nil || b.Timeline != nil {
-		return nil, graph.Invalidf("a distance is between two single graphs, not snapshots; leave out --window and the time column")
+		return nil, graph.Invalidf("a distance is between two single graphs, not snapshots; leave out `window` and the time column")
 	}
 	if a.Graph.Space.Directed != b.Graph.Space.Directed {
-		return nil, graph.Invalidf("the first graph is %s, and the second %s; read both with --directed, or both with --undirected",
+		return nil, graph.Invalidf("the first graph is %s, and the second %s; read both with `directed`, or both with `undirected`",
 			a.Graph.Space.Phrase(), b.Graph.Space.Phrase())
 	}
 	s := &Separation{Graphs: [2]GraphSummary{summarise(a), summarise(b)}, Metric: metric.Name}
@@ -66,7 +66,7 @@ func DistanceWith(ctx context.Context, a, b *graph.Network, opts DistanceOptions
 	s.Distance, s.StandardError, s.Method = gap.Distance, gap.StandardError, gap.Method
 	if gap.Disconnected && !opts.Bounded {
 		s.Warnings = append(s.Warnings, Warning{"disconnected",
-			"A graph is disconnected, so every resistance R is replaced by R/(R+1), which is 1 across components. --bounded does the same for connected graphs."})
+			"A graph is disconnected, so every resistance R is replaced by R/(R+1), which is 1 across components. `bounded` does the same for connected graphs."})
 	}
 	if a.Graph.Space.Directed {
 		s.Warnings = append(s.Warnings, Warning{"direction-ignored", "This distance ignores direction: each arc counts as an edge."})
@@ -77,7 +77,8 @@ func DistanceWith(ctx context.Context, a, b *graph.Network, opts DistanceOptions
 func (o DistanceOptions) lookup() (measure.Metric, error) {
 	name := cmp.Or(strings.ToLower(o.Metric), EditMetric)
 	metric, ok := measure.LookupMetric(name)
-	if metric.Name = name; !ok && name != EditMetric {
+	metric.Name = name
+	if !ok && name != EditMetric {
 		names := []string{EditMetric}
 		for _, m := range measure.Metrics() {
 			names = append(names, m.Name)
@@ -85,7 +86,7 @@ func (o DistanceOptions) lookup() (measure.Metric, error) {
 		return metric, graph.Invalidf("unknown metric %q; choose from %s", o.Metric, strings.Join(names, ", "))
 	}
 	if !metric.HasNorm && (o.Norm != 0 || o.Bounded) {
-		return metric, graph.Invalidf("--norm and --bounded are for --metric resistance, not %s; leave them out", name)
+		return metric, graph.Invalidf("`norm` and `bounded` are for `metric` resistance, not %s; leave them out", name)
 	}
 	return metric, nil
 }
@@ -107,7 +108,8 @@ func (s *Separation) match(nets [2]*graph.Network, labelFree bool) (both [2]*gra
 	switch common := first + second - nodes; {
 	case labelFree:
 		// Ids that match are still paired, since an estimate's noise then cancels.
-		if nodes = max(first, second); first != second {
+		nodes = max(first, second)
+		if first != second {
 			s.Warnings = append(s.Warnings, Warning{"different-nodes", fmt.Sprintf(
 				"The graphs have %d and %d nodes, so the smaller is filled out with isolated nodes.", first, second)})
 		}

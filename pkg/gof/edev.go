@@ -6,11 +6,11 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // EDEV returns the expected edit distance from the network to a draw from the

@@ -3,10 +3,10 @@ package gof
 import (
 	"context"
 
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Fit returns the model of the family opts.Model that fits the network.
@@ -57,7 +57,7 @@ func fitOnly(ctx context.Context, net *graph.Network, opts Options) (*Request, *
 // that a test with that seed draws. Several threads may call use at once.
 func Sample(ctx context.Context, spec *model.Spec, count int, opts Options, use func(i int, net *graph.Network) error) error {
 	if count < 1 {
-		return graph.Invalidf("--count must be 1 or more, not %d", count)
+		return graph.Invalidf("`count` must be 1 or more, not %d", count)
 	}
 	if err := checkSeed(opts.Seed); err != nil {
 		return err

@@ -17,7 +17,7 @@ func (r *Request) adopt(net *graph.Network, spec *model.Spec) error {
 	}
 	snapshots := spec.Timeline.Len()
 	if net.Timeline.Len() != snapshots || (net.Timeline == nil) != (spec.Timeline == nil) {
-		return graph.Invalidf("the model has %d snapshots, but the graph has %d; read it with the --window that matches", snapshots, net.Timeline.Len())
+		return graph.Invalidf("the model has %d snapshots, but the graph has %d; read it with the `window` that matches", snapshots, net.Timeline.Len())
 	}
 	to, err := matchNodes(net, spec)
 	if err != nil {
@@ -54,16 +54,16 @@ func (r *Request) adopt(net *graph.Network, spec *model.Spec) error {
 // widen returns the model's space if the graph is one of its graphs.
 func widen(net *graph.Network, space graph.Space) (graph.Space, error) {
 	if net.Graph.Space.Directed != space.Directed {
-		return space, graph.Invalidf("the model is %s, but the graph is %s; read the graph with --directed or --undirected to match",
+		return space, graph.Invalidf("the model is %s, but the graph is %s; read the graph with `directed` or `undirected` to match",
 			space.Phrase(), net.Graph.Space.Phrase())
 	}
 	for e := range net.Graph.All() {
 		if e.Weight > 1 && !space.Multi {
-			return space, graph.Invalidf("the model has no parallel edges, but the graph has %d from %q to %q; merge them with --simple",
+			return space, graph.Invalidf("the model has no parallel edges, but the graph has %d from %q to %q; merge them with `simple`",
 				e.Weight, net.ID(int(e.From)%net.Nodes()), net.ID(int(e.To)%net.Nodes()))
 		}
 		if e.From == e.To && !space.Loops {
-			return space, graph.Invalidf("the model has no loops, but the graph has one at %q; drop them with --no-loops", net.ID(int(e.From)%net.Nodes()))
+			return space, graph.Invalidf("the model has no loops, but the graph has one at %q; drop them with `no-loops`", net.ID(int(e.From)%net.Nodes()))
 		}
 	}
 	return space, nil

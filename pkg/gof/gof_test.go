@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 func skewed(t *testing.T, space graph.Space) *graph.Network {
@@ -49,7 +49,8 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 			if !same(func(o *gof.Options) { o.Given = must(gof.Fit(net, opts)).Spec }) {
 				t.Errorf("%s on a %v: the fitted model, when given, changed the result", family.Name, space)
 			}
-			if slices.Reverse(net.Graph.Row(0)); net.Graph.Weights != nil {
+			slices.Reverse(net.Graph.Row(0))
+			if net.Graph.Weights != nil {
 				slices.Reverse(net.Graph.Weights[:net.Graph.Offsets[1]])
 			}
 			if !same(func(*gof.Options) {}) {
@@ -160,18 +161,18 @@ func TestMistakesAreExplained(t *testing.T) {
 	net := network(3, graph.Space{}, [3]int64{0, 1, 1})
 	for want, opts := range map[string]gof.Options{
 		"unknown model":        {Model: "erdos"},
-		"--block-count":        {Model: "sbm", Fitting: model.Options{BlockCount: -1}},
+		"`block-count`":        {Model: "sbm", Fitting: model.Options{BlockCount: -1}},
 		"one for each node":    {Model: "sbm", Blocks: []uint32{0}},
 		"below 3":              {Model: "sbm", Blocks: []uint32{0, 1, 1 << 31}},
-		"use --samples 99":     {Model: "er", Samples: 98},
+		"use `samples` 99":     {Model: "er", Samples: 98},
 		"between 0 and 1":      {Model: "er", Alpha: 1},
 		"outside the limit":    {Model: "er", Samples: 1e9},
 		"unknown statistic":    {Model: "er", Statistics: []string{"girth"}},
 		"needs blocks":         {Model: "er", Statistics: []string{"modularity"}},
-		"--method monte-carlo": {Model: "configuration", Method: shard.Exact},
-		"--references":         {Model: "configuration", References: 1},
+		"`method` monte-carlo": {Model: "configuration", Method: shard.Exact},
+		"`references`":         {Model: "configuration", References: 1},
 		"seed":                 {Model: "er", Seed: 1 << 60},
-		"--directed":           {Given: blockSpec(4, []int64{1, 1}, 0)},
+		"`directed`":           {Given: blockSpec(4, []int64{1, 1}, 0)},
 		"the model only 2":     {Given: configurationSpec(graph.Space{}, []int64{1, 1})},
 		"has these degrees":    {Given: configurationSpec(graph.Space{}, []int64{3, 3, 1, 1})},
 	} {
@@ -205,7 +206,7 @@ func TestAdviceOnALargeGraphDrawsNoTrial(t *testing.T) {
 	// A trial would find that nothing varies with one edge.
 	net := network(1_000_001, graph.Space{}, [3]int64{0, 1, 1})
 	r := must(gof.Test(context.Background(), net, gof.Options{Model: "er", Statistics: []string{shard.EDEV}}))
-	if advice := warned(r, "uninformative"); !strings.Contains(advice, "usually do: try --stat transitivity,") {
+	if advice := warned(r, "uninformative"); !strings.Contains(advice, "usually do: try `stat` transitivity,") {
 		t.Errorf("the advice is %q", advice)
 	}
 }

@@ -3,9 +3,9 @@ package gof
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // checkNetwork checks that the lists agree in length. The graph's own arrays are left to Graph.Check.

@@ -4,10 +4,10 @@ import (
 	"math"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // The experiments of Duvivier, Cazabet and Robardet (arXiv:2106.13587), with the
@@ -81,7 +81,8 @@ func TestMonteCarloAgreesWithExact(t *testing.T) {
 				opts := gof.Options{Model: name, Blocks: blocks, Method: shard.MonteCarlo, References: 40, Seed: seed}
 				e := must(gof.EDEV(t.Context(), net, opts))
 				z := (e.EDEV - exact.EDEV) / e.StandardError
-				if sum, squares = sum+z, squares+z*z; seed > 0 {
+				sum, squares = sum+z, squares+z*z
+				if seed > 0 {
 					continue
 				}
 				// A test pools the same references, and so gives the same estimate.

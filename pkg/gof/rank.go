@@ -27,7 +27,8 @@ type ranking struct {
 func newRanking(values []float64, rounding float64, tail Tail) ranking {
 	r := ranking{values: values, tail: tail, step: math.Inf(1)}
 	defined := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
-	if r.undefined = len(values) - len(defined); len(defined) == 0 {
+	r.undefined = len(values) - len(defined)
+	if len(defined) == 0 {
 		r.constant = true
 		return r
 	}
@@ -37,7 +38,8 @@ func newRanking(values []float64, rounding float64, tail Tail) ranking {
 	tie := rounding * max(-defined[0], defined[len(defined)-1])
 	levels := make([]float64, len(defined))
 	for i := 1; i < len(defined); i++ {
-		if levels[i] = levels[i-1]; defined[i]-defined[i-1] > tie {
+		levels[i] = levels[i-1]
+		if defined[i]-defined[i-1] > tie {
 			levels[i] = defined[i] - defined[0]
 			r.step = min(r.step, defined[i]-defined[i-1])
 		}
@@ -52,7 +54,8 @@ func newRanking(values []float64, rounding float64, tail Tail) ranking {
 		at, _ := slices.BinarySearch(defined, x)
 		r.levels[i] = levels[at]
 	}
-	if r.constant = mean == 0; r.constant {
+	r.constant = mean == 0
+	if r.constant {
 		return r
 	}
 	_, sd := meanAndSD(r.levels)
@@ -154,7 +157,8 @@ func adjust(rankings []ranking) []float64 {
 		if counted > 1 {
 			scores = r.extremeness()
 		}
-		if observed[k] = scores[0]; highest == nil {
+		observed[k] = scores[0]
+		if highest == nil {
 			highest = scores
 		}
 		for i, score := range scores {

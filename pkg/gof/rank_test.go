@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 func pValue(tail Tail, columns ...[]float64) float64 {
@@ -165,7 +165,8 @@ func TestRegressionAgreesWithTheHatMatrix(t *testing.T) {
 		r.include(column)
 	}
 	sum := floats.AddScaledTo(make([]float64, graphs), a, 1e6, b)
-	if r.include(sum); len(r.basis) != 2 || r.moved(sum) != nil {
+	r.include(sum)
+	if len(r.basis) != 2 || r.moved(sum) != nil {
 		t.Errorf("a constant or a sum of the scores counts: there are %d columns", len(r.basis))
 	}
 	var gram, inverse, hat mat.Dense
@@ -187,7 +188,8 @@ func TestOnlyFarScoresExtrapolate(t *testing.T) {
 	for own, want := range map[float64]bool{0: false, 4: false, 12: true} {
 		score, r := normals(200, &rng), newRegression(200)
 		score[0] = own
-		if r.include(score); r.extrapolates() != want {
+		r.include(score)
+		if r.extrapolates() != want {
 			t.Errorf("a score of %g extrapolates: %t", own, !want)
 		}
 	}

@@ -3,7 +3,7 @@ package gof
 import (
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/shard"
+	"github.com/graphspace/graphspace/internal/shard"
 )
 
 // refitted returns each graph's z against its own fit, moved onto the scale of the

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/graphspace/graphspace/pkg/random"
-	"github.com/graphspace/graphspace/pkg/shard"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/shard"
 )
 
 // Each graph lies below its own fit by the same law, though the observed one's value

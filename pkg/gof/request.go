@@ -11,9 +11,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Tail is the side on which a statistic counts against the model.
@@ -190,13 +190,15 @@ func (r *Request) Prepare() (*Experiment, error) {
 	if err != nil {
 		return nil, err
 	}
-	if full.Input, full.Settings = job.Input(), job.Settings(); full.Tail == DefaultTail {
-		if full.Tail = Both; job.Correction().Closer {
+	full.Input, full.Settings = job.Input(), job.Settings()
+	if full.Tail == DefaultTail {
+		full.Tail = Both
+		if job.Correction().Closer {
 			full.Tail = Far
 		}
 	}
 	if scores := job.Correction().Scores; scores > 0 && full.Settings.Samples <= scores+2 {
-		return nil, graph.Invalidf("%d samples are too few to allow for the fit, which takes %d regressors; use --samples %d or more",
+		return nil, graph.Invalidf("%d samples are too few to allow for the fit, which takes %d regressors; use `samples` %d or more",
 			full.Settings.Samples, scores, samplesPerScore*scores)
 	}
 	return &Experiment{job, full}, nil
@@ -232,11 +234,11 @@ func checkSeed(seed uint64) error {
 func CheckLevel(samples int, alpha float64) error {
 	switch {
 	case !(alpha > 0 && alpha < 1):
-		return graph.Invalidf("--alpha must lie between 0 and 1, not %g", alpha)
+		return graph.Invalidf("`alpha` must lie between 0 and 1, not %g", alpha)
 	case samples < 1:
-		return graph.Invalidf("--samples must be 1 or more, not %d", samples)
+		return graph.Invalidf("`samples` must be 1 or more, not %d", samples)
 	case 1/float64(samples+1) > alpha:
-		return graph.Invalidf("%d samples cannot reject at level %g, since p is never below 1/%d; use --samples %.0f or more, or a larger --alpha",
+		return graph.Invalidf("%d samples cannot reject at level %g, since p is never below 1/%d; use `samples` %.0f or more, or a larger `alpha`",
 			samples, alpha, samples+1, math.Ceil(1/alpha)-1)
 	}
 	return nil

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/blocks"
+	"github.com/graphspace/graphspace/internal/blocks"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 func summarise(net *graph.Network) GraphSummary {
@@ -29,9 +29,9 @@ func summariseModel(job *shard.Job) ModelSummary {
 	m := ModelSummary{Name: spec.Name, Parameters: spec.Parameters(), Free: traits.Free}
 	if in.Fitted && in.Model == nil && spec.Blocks != nil {
 		method, _ := blocks.Lookup(job.Settings().Fitting.Infer)
-		m.Notes = append(m.Notes, fmt.Sprintf("Blocks were inferred by %s; --blocks, --block-count or --infer changes that.", method.Summary))
+		m.Notes = append(m.Notes, fmt.Sprintf("Blocks were inferred by %s; `blocks`, `block-count` or `infer` changes that.", method.Summary))
 		if job.Settings().Samples > 0 && slices.Max(spec.Blocks) > 0 {
-			m.Notes = append(m.Notes, "For the test they were drawn once from their posterior, by the seed; --tested-blocks writes them.")
+			m.Notes = append(m.Notes, "For the test they were drawn once from their posterior, by the seed; `tested-blocks` writes them.")
 		}
 	}
 	if job.Graph() != in.Graph && job.Graph().Pairs() < in.Graph.Pairs() {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // samplesPerScore keeps the noise of a regression from costing much power.
@@ -34,17 +34,17 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals, scoresMatch bool) {
 				"The model may be nearly degenerate."})
 	} else if scores := e.Job.Correction().Scores; r.Samples < samplesPerScore*scores {
 		r.Warnings = append(r.Warnings, Warning{"few-samples", fmt.Sprintf(
-			"Allowing for the fit takes %d regressors, and with so few samples that costs power; use --samples %d or more.", scores, samplesPerScore*scores)})
+			"Allowing for the fit takes %d regressors, and with so few samples that costs power; use `samples` %d or more.", scores, samplesPerScore*scores)})
 	}
 	if r.WeightsDiffer() {
 		r.Warnings = append(r.Warnings, Warning{"distinct-pairs",
 			"The graph's edges lie on another number of pairs than the samples' do. Statistics of the simplified graph, such as transitivity " +
-				"and distances, follow from that, so do not read them as structure; to test the structure alone, use --simple."})
+				"and distances, follow from that, so do not read them as structure; to test the structure alone, use `simple`."})
 	}
 	if count := r.Model.BlockCount(); r.Verdict == Rejected && count > 0 && e.request.Input.Fitted {
 		r.Warnings = append(r.Warnings, Warning{"more-blocks", fmt.Sprintf(
 			"The verdict is about this number of blocks, and the graph may have fainter ones besides. "+
-				"'compare --model %s --block-count %s' tests each number, and names the least that stands.", r.Model.Name, countsAround(count, r.Graph))})
+				"'compare `model` %s `block-count` %s' tests each number, and names the least that stands.", r.Model.Name, countsAround(count, r.Graph))})
 	}
 	switch traits := e.Job.Traits(); {
 	case traits.NoVerdict != "":
@@ -76,11 +76,11 @@ func countsAround(count int, g GraphSummary) string {
 
 // approximation says why p is not exact.
 func (e *Experiment) approximation() string {
-	what, remedy := "model's parameters were estimated", "--refit checks"
+	what, remedy := "model's parameters were estimated", "`refit` checks"
 	if in := e.request.Input; in.Model == nil {
 		what = "blocks were inferred"
 	} else if !in.Fitted {
-		what, remedy = "model file was made", "Naming the model, with --refit, checks"
+		what, remedy = "model file was made", "Naming the model, with `refit`, checks"
 	}
 	return "p is approximate, because the " + what + " from the same graph. " + remedy + " it, by fitting again on every sample."
 }
@@ -148,15 +148,15 @@ func (e *Experiment) advice() string {
 			return !slices.ContainsFunc(candidates, func(s measure.Statistic) bool { return s.Name == name })
 		})
 		if len(likely) == 0 {
-			return preface + "Others may; --help lists them."
+			return preface + "Others may; `help` lists them."
 		}
-		return preface + "These usually do: try --stat " + strings.Join(likely, ",") + "."
+		return preface + "These usually do: try `stat` " + strings.Join(likely, ",") + "."
 	}
 	if telling := e.Job.Varying(candidates, 4); len(telling) > 0 {
-		return preface + "These do vary: try --stat " + strings.Join(telling, ",") + "."
+		return preface + "These do vary: try `stat` " + strings.Join(telling, ",") + "."
 	}
 	if in := e.request.Input; in.Fitted && in.Model == nil && slices.Max(in.Blocks) >= uint32(len(in.Blocks)/2) {
-		return preface + "Inference gave most nodes a block of their own, as it does under heavy weights. Ask for fewer with --block-count, or try --simple."
+		return preface + "Inference gave most nodes a block of their own, as it does under heavy weights. Ask for fewer with `block-count`, or try `simple`."
 	}
 	return preface + "No other statistic varied in a trial either: the model may allow only one graph, up to the names of its nodes, or nearly always draw the same one."
 }

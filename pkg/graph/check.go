@@ -3,6 +3,8 @@ package graph
 import (
 	"errors"
 	"fmt"
+
+	"github.com/graphspace/graphspace/internal/array"
 )
 
 // ErrInvalid matches every error, in any package of this module, that the
@@ -57,7 +59,7 @@ func (g *Graph) checkDistinct() error {
 			continue
 		}
 		if lastRow == nil {
-			lastRow = Make[uint32](g.Nodes())
+			lastRow = array.Make[uint32](g.Nodes())
 		}
 		for _, v := range row {
 			if int(lastRow[v]) == u+1 {

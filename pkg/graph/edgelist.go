@@ -1,6 +1,10 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/graphspace/graphspace/internal/array"
+)
 
 // Pair is two nodes in one word, which orders pairs by source, then target.
 type Pair uint64
@@ -62,7 +66,7 @@ func (l *EdgeList) Place(dst *Graph, nodes int, space Space) {
 	}
 	// Counting two places up leaves next[u+1] at the start of row u, and
 	// placing moves it to the row's end, which is what Offsets holds.
-	next := Resize(dst.Offsets, nodes+2)
+	next := array.Resize(dst.Offsets, nodes+2)
 	clear(next)
 	for _, p := range l.Singles {
 		next[p.From()+2]++
@@ -75,7 +79,7 @@ func (l *EdgeList) Place(dst *Graph, nodes int, space Space) {
 		pairs += count
 		next[u] = pairs
 	}
-	targets := Resize(dst.Targets, int(pairs))
+	targets := array.Resize(dst.Targets, int(pairs))
 	cursor := next[1:]
 	// Finding a batch of places before filling them lets their cache misses overlap.
 	var places [256]uint32
@@ -113,7 +117,7 @@ func (l *EdgeList) orient() {
 // Merge adds up the repeats within each row of g, in place. It uses only the
 // list's scratch memory, not its edges.
 func (l *EdgeList) Merge(g *Graph) {
-	l.lastAt = Resize(l.lastAt, g.Nodes())
+	l.lastAt = array.Resize(l.lastAt, g.Nodes())
 	lastAt, targets, weights := l.lastAt, g.Targets, g.Weights
 	clear(lastAt)
 	weighted := len(weights) > 0
@@ -144,7 +148,7 @@ func (l *EdgeList) Merge(g *Graph) {
 }
 
 func ones(s []int64, n int) []int64 {
-	s = Resize(s, n)
+	s = array.Resize(s, n)
 	// Copying a cached block is several times faster than a loop of stores.
 	block := s[:min(n, 128)]
 	for i := range block {

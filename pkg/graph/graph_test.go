@@ -19,7 +19,8 @@ func TestNewAddsUpAndSorts(t *testing.T) {
 		for range rapid.SampledFrom([]int{0, 5, 300}).Draw(t, "rows") {
 			e := Edge{rapid.Uint32Range(0, uint32(min(n-1, 2))).Draw(t, "from"), rapid.Uint32Range(0, uint32(n-1)).Draw(t, "to"), rapid.Int64Range(0, heaviest).Draw(t, "weight")}
 			edges = append(edges, e)
-			if out[e.From] += e.Weight; !directed {
+			out[e.From] += e.Weight
+			if !directed {
 				out[e.To] += e.Weight
 				e.From, e.To = min(e.From, e.To), max(e.From, e.To)
 			}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/graphspace/graphspace/internal/array"
 )
 
 // Network is a graph with what is known about its nodes.
@@ -75,7 +77,8 @@ func (n *Network) Complete(attribute, role string) (Attribute, error) {
 	missing, first := 0, 0
 	for u, value := range column.Values {
 		if value == "" {
-			if missing++; missing == 1 {
+			missing++
+			if missing == 1 {
 				first = u
 			}
 		}
@@ -104,7 +107,7 @@ func (n *Network) Attribute(name string) (Attribute, error) {
 	case alike != nil:
 		return *alike, nil
 	case names == nil:
-		return Attribute{}, Invalidf("the nodes have no attribute %q, nor any other; give a node table with --nodes", name)
+		return Attribute{}, Invalidf("the nodes have no attribute %q, nor any other; give a node table with `nodes`", name)
 	}
 	return Attribute{}, Invalidf("the nodes have no attribute %q; they have %s", name, strings.Join(names, ", "))
 }
@@ -113,7 +116,7 @@ func (n *Network) Attribute(name string) (Attribute, error) {
 // returns the number of each value.
 func Classes[T comparable](values []T) []uint32 {
 	numbers := make(map[T]uint32)
-	classes := Make[uint32](len(values))
+	classes := array.Make[uint32](len(values))
 	for i, value := range values {
 		class, ok := numbers[value]
 		if !ok {
@@ -129,7 +132,8 @@ func Classes[T comparable](values []T) []uint32 {
 func SplitBySide(blocks []uint32, sides []uint8) []uint32 {
 	keys := make([]Pair, len(blocks))
 	for u, block := range blocks {
-		if keys[u] = PairOf(block, 0); u < len(sides) {
+		keys[u] = PairOf(block, 0)
+		if u < len(sides) {
 			keys[u] = PairOf(block, uint32(sides[u]))
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/graphspace/graphspace/internal/notation"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // builder gathers what a reader finds, as the file has it.
@@ -151,7 +151,8 @@ func (b *builder) setAttribute(n node, name string, value []byte) {
 }
 
 func (a *attribute) set(n node, value string) {
-	if value = strings.TrimSpace(value); value != "" {
+	value = strings.TrimSpace(value)
+	if value != "" {
 		a.nodes, a.values = append(a.nodes, n), append(a.values, value)
 	}
 }
@@ -176,7 +177,7 @@ func (b *builder) network() (*graph.Network, error) {
 	}
 	switch n := b.nodes.len(); {
 	case n == 0:
-		return nil, b.in.fileErrorf("there are no nodes and no edges; add rows such as \"a b\", or give the nodes with --nodes")
+		return nil, b.in.fileErrorf("there are no nodes and no edges; add rows such as \"a b\", or give the nodes with `nodes`")
 	case n > graph.MaxNodes:
 		return nil, b.in.fileErrorf("%d nodes is over the limit of %d; test a part of the network", n, graph.MaxNodes)
 	}
@@ -199,7 +200,8 @@ func (b *builder) network() (*graph.Network, error) {
 	if net.Graph, err = b.graph(order); err != nil {
 		return nil, err
 	}
-	if net.Timeline = b.timeline; b.timeline != nil {
+	net.Timeline = b.timeline
+	if b.timeline != nil {
 		b.noteAbsences(net.Graph, len(order.nodes))
 	}
 	if err := b.settleDistances(net); err != nil {

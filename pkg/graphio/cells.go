@@ -109,12 +109,15 @@ func (s *splitter) cutAtSeparators(line []byte) bool {
 		if end >= 0 {
 			cell = line[:end]
 		}
-		if cell = trimBlanks(cell); len(cell) > 0 && cell[0] == '"' {
-			if cell, end = s.quotedCell(line); end < 0 || end < len(line) && line[end] != s.separator {
+		cell = trimBlanks(cell)
+		if len(cell) > 0 && cell[0] == '"' {
+			cell, end = s.quotedCell(line)
+			if end < 0 || end < len(line) && line[end] != s.separator {
 				return false
 			}
 		}
-		if more = end >= 0 && end < len(line); more {
+		more = end >= 0 && end < len(line)
+		if more {
 			line = line[end+1:]
 		}
 		s.cells = append(s.cells, cell)
@@ -145,7 +148,8 @@ func (s *splitter) cutAtBlanks(line []byte) bool {
 		cell := line[:end]
 		switch first := line[0]; {
 		case first == '"':
-			if cell, end = s.quotedCell(line); tabs || end < 0 || end < len(line) && line[end] != ' ' {
+			cell, end = s.quotedCell(line)
+			if tabs || end < 0 || end < len(line) && line[end] != ' ' {
 				return false
 			}
 		case first == '#' && end == 1:
@@ -236,7 +240,8 @@ func findSeparator(head []byte) byte {
 		if text := bytes.TrimSpace(line); len(text) == 0 || isComment(text) {
 			continue
 		}
-		if lines++; lines > enough {
+		lines++
+		if lines > enough {
 			break
 		}
 		if bytes.ContainsRune(line, '"') {

@@ -84,7 +84,8 @@ var (
 func twins(names []string) int {
 	for i := 1; i < min(len(names), titleRows); i++ {
 		parts := twinNames.FindStringSubmatch(normalName(names[i-1]) + " " + normalName(names[i]))
-		if parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" }); len(parts) == 3 && parts[1] == parts[2] {
+		parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" })
+		if len(parts) == 3 && parts[1] == parts[2] {
 			if i+1 < len(names) && normalName(names[i+1]) == parts[1]+"3" {
 				return -1
 			}
@@ -134,9 +135,9 @@ func (l *layout) flag(column int, to role) string {
 	}
 	// The equals sign keeps a leading "-" from reading as another flag.
 	if words[0] == string(ignoredRole) {
-		return "--columns=" + strings.Join(words, ",")
+		return "`columns`=" + strings.Join(words, ",")
 	}
-	return "--columns " + strings.Join(words, ",")
+	return "`columns` " + strings.Join(words, ",")
 }
 
 // describe says which columns are used and which are not.
@@ -190,15 +191,15 @@ func givenLayout(words []string) (*layout, error) {
 	for _, word := range words {
 		r := role(strings.ToLower(strings.TrimSpace(word)))
 		if !slices.Contains([]role{sourceRole, targetRole, weightRole, timeRole, distanceRole, ignoredRole}, r) {
-			return nil, graph.Invalidf("--columns has %q; give each column in turn as source, target, weight, time, distance or -", word)
+			return nil, graph.Invalidf("`columns` has %q; give each column in turn as source, target, weight, time, distance or -", word)
 		}
 		if r != ignoredRole && l.column(r) >= 0 {
-			return nil, graph.Invalidf("--columns has %s twice; write - for a column to ignore", r)
+			return nil, graph.Invalidf("`columns` has %s twice; write - for a column to ignore", r)
 		}
 		l.roles = append(l.roles, r)
 	}
 	if l.column(sourceRole) < 0 || l.column(targetRole) < 0 {
-		return nil, graph.Invalidf("--columns needs a source and a target, as in --columns source,target,weight")
+		return nil, graph.Invalidf("`columns` needs a source and a target, as in `columns` source,target,weight")
 	}
 	return l, nil
 }
@@ -227,7 +228,7 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 	for _, r := range []role{sourceRole, targetRole, weightRole} {
 		if first := l.column(r); first >= 0 && slices.Contains(l.roles[first+1:], r) {
 			second := first + 1 + slices.Index(l.roles[first+1:], r)
-			return nil, t.in.errorAt(t.headerLine, "both %s and %s could be the %s; choose with --columns, as in %s",
+			return nil, t.in.errorAt(t.headerLine, "both %s and %s could be the %s; choose with `columns`, as in %s",
 				quote(names[first]), quote(names[second]), r, l.flag(first, r))
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/notation"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // roundingError is how far, relatively, two spellings of one distance may differ.
@@ -30,7 +30,8 @@ type distanceCell struct {
 }
 
 func (d *distanceLog) addFault(line int, format string, args ...any) {
-	if d.faults++; d.faults == 1 || line < d.faultLine {
+	d.faults++
+	if d.faults == 1 || line < d.faultLine {
 		d.fault, d.faultLine = fmt.Sprintf(format, args...), line
 	}
 }
@@ -77,7 +78,8 @@ func (b *builder) settleDistances(net *graph.Network) error {
 	spoilt := map[graph.Pair]bool{}
 	for key, cells := range sorted.runs() {
 		pair, least, most := graph.PairOf(arcOf(key, sorted.shift)), slices.Min(values[:len(cells)]), slices.Max(values[:len(cells)])
-		if values = values[len(cells):]; most <= least*(1+roundingError) {
+		values = values[len(cells):]
+		if most <= least*(1+roundingError) {
 			kept.Pairs, kept.Values = append(kept.Pairs, pair), append(kept.Values, least)
 		} else {
 			spoilt[ascending(pair)] = true
@@ -86,7 +88,7 @@ func (b *builder) settleDistances(net *graph.Network) error {
 	}
 	if d.faults > 0 {
 		if b.opts.Spatial {
-			return b.in.errorAt(d.faultLine, "%s; correct it, or leave the column out with --columns", d.fault)
+			return b.in.errorAt(d.faultLine, "%s; correct it, or leave the column out with `columns`", d.fault)
 		}
 		b.notef("Left out the distances of %s; the first fault is on line %d: %s.", count(len(spoilt), "pair"), d.faultLine, d.fault)
 	}
@@ -97,7 +99,8 @@ func (b *builder) settleDistances(net *graph.Network) error {
 			n++
 		}
 	}
-	if kept.Pairs, kept.Values = kept.Pairs[:n], kept.Values[:n]; n > 0 {
+	kept.Pairs, kept.Values = kept.Pairs[:n], kept.Values[:n]
+	if n > 0 {
 		net.Distances = kept
 	}
 	return nil

@@ -32,7 +32,8 @@ func readEdgeList(b *builder) error {
 	e := &edgeList{builder: b, table: t, own: own != nil, konect: parseKONECT(t.comments)}
 	var names []string
 	if !e.own {
-		if names = t.takeHeader(b, e.isHeader); names == nil {
+		names = t.takeHeader(b, e.isHeader)
+		if names == nil {
 			t.dropTitles(b)
 		}
 	}
@@ -40,7 +41,7 @@ func readEdgeList(b *builder) error {
 		if is, err := looksLikeMatrix(t, b.opts.Bipartite == Yes); err != nil {
 			return err
 		} else if is && t.timed {
-			return b.in.fileErrorf("%s, and this looks like a matrix; if it is an edge list, name its columns, as in --columns source,target,time", b.opts.timesNeeded())
+			return b.in.fileErrorf("%s, and this looks like a matrix; if it is an edge list, name its columns, as in `columns` source,target,time", b.opts.timesNeeded())
 		} else if is {
 			return readMatrixTable(b, t)
 		}
@@ -136,7 +137,7 @@ func (e *edgeList) plainRows() *plainRows {
 func (e *edgeList) addRow(cells [][]byte) error {
 	switch width := len(e.layout.roles); {
 	case len(cells) <= max(e.source, e.target):
-		return e.in.errorf("the row %s lacks a source or a target; complete or remove it (isolated nodes go in a --nodes table)", showRow(cells))
+		return e.in.errorf("the row %s lacks a source or a target; complete or remove it (isolated nodes go in a `nodes` table)", showRow(cells))
 	case len(cells) > width && !e.layout.open:
 		return e.in.errorf("the row %s has %d cells, not %d; remove it if it is a title, quote ids that hold the separator, or pass %s to ignore further cells",
 			showRow(cells), len(cells), width, e.layout.flag(-1, ""))
@@ -192,7 +193,7 @@ func (e *edgeList) readDirection(cells [][]byte) error {
 	word := cellAt(cells, e.direction)
 	direction := directionOf(word)
 	if direction == Auto && e.opts.Directed == Auto {
-		return e.in.errorf("the type %s is neither Directed nor Undirected; correct it, or pass --directed or --undirected", quote(word))
+		return e.in.errorf("the type %s is neither Directed nor Undirected; correct it, or pass `directed` or `undirected`", quote(word))
 	}
 	e.declareDirection(direction != No)
 	return nil

@@ -19,10 +19,10 @@ func ExampleRead() {
 		log.Fatal(err)
 	}
 	// Output:
-	// Read an edge list: source in "origin", target in "destination", weight in "trips"; --columns changes that.
-	// Taken as directed, since weights differ between the two ways; --undirected changes that.
-	// A multigraph, since weights count parallel edges; --simple ignores them.
-	// Loops are not allowed, since there are none; --loops changes that.
+	// Read an edge list: source in "origin", target in "destination", weight in "trips"; `columns` changes that.
+	// Taken as directed, since weights differ between the two ways; `undirected` changes that.
+	// A multigraph, since weights count parallel edges; `simple` ignores them.
+	// Loops are not allowed, since there are none; `loops` changes that.
 	// # graphspace: directed multigraph without loops
 	// # nodes: "Lyon" "Nice"
 	// Lyon	Nice	3

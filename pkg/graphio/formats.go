@@ -87,7 +87,7 @@ func readFormat(in *input, name string) (format, error) {
 	if name != "" {
 		f := formatNamed(name)
 		if f.read == nil {
-			return f, graph.Invalidf("unknown format %q; give --format one of %s", name, known)
+			return f, graph.Invalidf("unknown format %q; give `format` one of %s", name, known)
 		}
 		return f, nil
 	}

@@ -49,7 +49,8 @@ func checkOutcome(t *testing.T, net *graph.Network, err error) {
 	if err := net.Check(); err != nil {
 		t.Fatal(err)
 	}
-	if net.Attributes = nil; net.Graph.Nodes() < 1000 {
+	net.Attributes = nil
+	if net.Graph.Nodes() < 1000 {
 		wantSame(t, roundTrip(t, net, "edgelist"), net)
 	}
 }

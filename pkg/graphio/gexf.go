@@ -41,7 +41,8 @@ func (g *gexf) start(e *element, _ string) error {
 		g.takeField(e, string(weightRole))
 		if g.temporal() {
 			g.takeField(e, "timestamp")
-			if g.takeField(e, "start"); !bytes.Equal(e.get("end"), e.get("start")) {
+			g.takeField(e, "start")
+			if !bytes.Equal(e.get("end"), e.get("start")) {
 				g.takeField(e, "end")
 			}
 		}
@@ -70,7 +71,7 @@ func (g *gexf) takeField(e *element, name string) {
 // changingValue meets a second value of one attribute, as dynamic graphs have.
 func (g *gexf) changingValue(k *xmlKey) error {
 	if r, _ := roleOf(k.name); r == weightRole && k.domain == "edge" && g.opts.Multi != No && !g.opts.AnyWeights {
-		return g.in.errorf("the weight %s changes over time; export one moment, or pass --simple to ignore weights", quote(k.name))
+		return g.in.errorf("the weight %s changes over time; export one moment, or pass `simple` to ignore weights", quote(k.name))
 	}
 	if !k.changes {
 		k.changes = true

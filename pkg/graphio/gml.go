@@ -37,7 +37,8 @@ func readGML(b *builder) error {
 		if !isList || !g.keyIs("graph") {
 			return g.skip(isList, 1)
 		}
-		if graphs++; graphs > 1 {
+		graphs++
+		if graphs > 1 {
 			return g.in.errorf("a second graph starts here; keep one in each file")
 		}
 		return g.list(1, g.graphEntry)
@@ -46,7 +47,7 @@ func readGML(b *builder) error {
 		return err
 	}
 	if graphs == 0 {
-		return g.in.fileErrorf("there is no \"graph [\", so this is not GML; name its format with --format")
+		return g.in.fileErrorf("there is no \"graph [\", so this is not GML; name its format with `format`")
 	}
 	// The key may follow the edges.
 	b.directions = []directionRun{{directed: g.directed}}
@@ -162,7 +163,7 @@ func (g *gml) list(depth int, entry func(isList bool) error) error {
 		case kind == gmlEnd:
 			return g.in.errorf("the file ends within a list; add the missing \"]\", or fetch the file again if it was cut short")
 		case kind != gmlWord || !isGMLKey(g.token):
-			return g.in.errorf("%s stands where a GML key should; mend the quotes or brackets, or name another format with --format", quote(g.token))
+			return g.in.errorf("%s stands where a GML key should; mend the quotes or brackets, or name another format with `format`", quote(g.token))
 		}
 		g.key = append(g.key[:0], g.token...)
 		if kind, err = g.next(); err != nil {
@@ -233,7 +234,8 @@ func (g *gml) readUntil(ends *[256]bool) error {
 		for i < len(g.text) && !ends[g.text[i]] {
 			i++
 		}
-		if g.token, g.text = append(g.token, g.text[:i]...), g.text[i:]; len(g.text) > 0 {
+		g.token, g.text = append(g.token, g.text[:i]...), g.text[i:]
+		if len(g.text) > 0 {
 			return nil
 		}
 		if more, err := g.fill(); !more {

@@ -100,7 +100,7 @@ func read(in *input, opts Options) (*graph.Network, error) {
 		return nil, err
 	}
 	if len(opts.Columns) > 0 && f.name != edgeListFormat {
-		return nil, in.fileErrorf("--columns is for edge lists, and this file's format is %s; leave the flag out", f.name)
+		return nil, in.fileErrorf("`columns` is for edge lists, and this file's format is %s; leave the flag out", f.name)
 	}
 	b := newBuilder(in, opts)
 	if b.temporal() && !f.timed {
@@ -117,10 +117,10 @@ func read(in *input, opts Options) (*graph.Network, error) {
 func Write(w io.Writer, net *graph.Network, format string) error {
 	f := formatNamed(cmp.Or(format, edgeListFormat))
 	if f.write == nil {
-		return graph.Invalidf("cannot write the format %q; give --format one of %s", format, strings.Join(WriteFormats(), ", "))
+		return graph.Invalidf("cannot write the format %q; give `format` one of %s", format, strings.Join(WriteFormats(), ", "))
 	}
 	if net.Timeline != nil && f.name != edgeListFormat {
-		return graph.Invalidf("snapshots cannot be written in the format %s; give --format %s", f.name, edgeListFormat)
+		return graph.Invalidf("snapshots cannot be written in the format %s; give `format` %s", f.name, edgeListFormat)
 	}
 	if err := checkWritable(net); err != nil {
 		return err

@@ -119,7 +119,7 @@ func unknownColumns(t *table, cause string) error {
 		line = t.sample[0].line
 	}
 	if t.width > 3 && t.mostlyNumbers(t.width-2) && t.mostlyNumbers(1) {
-		matrix = " (a matrix needs --format matrix)"
+		matrix = " (a matrix needs `format` matrix)"
 	}
 	return t.in.errorAt(line, "%s; say what each column holds (source, target, weight, time or -), as in %s%s", cause, l.flag(-1, ""), matrix)
 }
@@ -156,7 +156,7 @@ func (b *builder) doubtWeights(first record) {
 		default:
 			return nil
 		}
-		return b.in.errorAt(first.line, "the third column (%s) %s; pass --columns source,target,time if it holds times, or --columns source,target,weight if it holds weights",
+		return b.in.errorAt(first.line, "the third column (%s) %s; pass `columns` source,target,time if it holds times, or `columns` source,target,weight if it holds weights",
 			first.cell(2), cause)
 	}
 }

@@ -75,7 +75,8 @@ func (h header) declareTimeline(b *builder) error {
 	t := new(graph.Timeline)
 	numbers, dates := strings.CutSuffix(value, asDates)
 	_, err := fmt.Sscanf(numbers+"\n", "%d of %g from %g\n", &t.Snapshots, &t.Window, &t.Start)
-	if t.Dates = dates; err != nil || checkTimeline(t) != nil {
+	t.Dates = dates
+	if err != nil || checkTimeline(t) != nil {
 		return b.in.errorAt(h[1].line, "%s is not a timeline; write it like \"24 of 3600 from 0\", with at most %d snapshots", quote(value), maxSnapshots)
 	}
 	b.timeline = t
@@ -127,10 +128,12 @@ func (h header) declareNodes(b *builder, each func(node)) error {
 			if b.nodes.has(n) {
 				return b.in.errorf("node %s is listed twice; remove one", quote(b.ids.text(n)))
 			}
-			if b.nodes.add(n); side >= 0 {
+			b.nodes.add(n)
+			if side >= 0 {
 				b.declareSide(n, side)
 			}
-			if listed++; each != nil {
+			listed++
+			if each != nil {
 				each(n)
 			}
 			return nil

@@ -13,12 +13,12 @@ import (
 	"github.com/graphspace/graphspace/pkg/graphio"
 )
 
-// options reads flags as the command does, with "--any" for AnyWeights.
+// options reads options as messages spell them, with `any` for AnyWeights.
 func options(flags string) graphio.Options {
 	var o graphio.Options
 	choices := map[string]*graphio.Choice{
-		"--directed --undirected": &o.Directed, "--multi --simple": &o.Multi,
-		"--loops --no-loops": &o.Loops, "--bipartite --no-bipartite": &o.Bipartite,
+		"`directed` `undirected`": &o.Directed, "`multi` `simple`": &o.Multi,
+		"`loops` `no-loops`": &o.Loops, "`bipartite` `no-bipartite`": &o.Bipartite,
 	}
 	words := strings.Fields(strings.ReplaceAll(flags, "=", " "))
 	for i, word := range words {
@@ -30,13 +30,13 @@ func options(flags string) graphio.Options {
 			}
 		}
 		switch word {
-		case "--any":
+		case "`any`":
 			o.AnyWeights = true
-		case "--window":
+		case "`window`":
 			o.Window, o.WindowInSeconds, _ = graphio.ParseWindow(words[i+1])
-		case "--format":
+		case "`format`":
 			o.Format = words[i+1]
-		case "--columns":
+		case "`columns`":
 			o.Columns = strings.Split(words[i+1], ",")
 		}
 	}
@@ -60,14 +60,16 @@ func sketch(net *graph.Network) string {
 	}
 	words = append(words, "|")
 	for u := range net.Nodes() {
-		if words = append(words, net.ID(u)); net.Sides != nil && net.Sides[u] == 1 {
+		words = append(words, net.ID(u))
+		if net.Sides != nil && net.Sides[u] == 1 {
 			words[len(words)-1] += "'"
 		}
 	}
 	words = append(words, "|")
 	for t := range net.Timeline.Len() {
 		for e := range g.Snapshot(t, net.Timeline.Len()).All() {
-			if words = append(words, net.ID(int(e.From))+link+net.ID(int(e.To))); e.Weight > 1 {
+			words = append(words, net.ID(int(e.From))+link+net.ID(int(e.To)))
+			if e.Weight > 1 {
 				words[len(words)-1] += fmt.Sprintf(":%d", e.Weight)
 			}
 		}

@@ -47,7 +47,8 @@ func (b *builder) findQueued() error {
 			return b.in.errorAt(p.line, "%v", err)
 		}
 		text = text[p.length:]
-		switch q.found(n, p, len(b.ids.texts) > known); {
+		q.found(n, p, len(b.ids.texts) > known)
+		switch {
 		case p.row == b.rows.len(): // the row has another fault
 		case p.source:
 			b.rows.keys[p.row] |= pack(n, 0)

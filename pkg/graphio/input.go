@@ -185,7 +185,8 @@ func (in *input) checkDeclared(line int, count int64, asText bool) error {
 	if asText {
 		limit /= textCost
 	}
-	if limit = min(limit, graph.MaxNodes); count > limit {
+	limit = min(limit, graph.MaxNodes)
+	if count > limit {
 		return in.errorAt(line, "%d nodes is over the limit of %d for a file of this size; correct the number, or list each node", count, limit)
 	}
 	return nil

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphspace/graphspace/pkg/internal/notation"
+	"github.com/graphspace/graphspace/internal/notation"
 )
 
 // isHeader reports whether a row names the two ends. Names such as head and
@@ -75,7 +75,7 @@ func (e *edgeList) layOut(names []string) (err error) {
 	case !e.temporal():
 		e.time = -1
 	}
-	e.notes = slices.Insert(e.notes, 0, "Read an edge list: "+l.describe(e.time >= 0)+"; --columns changes that.")
+	e.notes = slices.Insert(e.notes, 0, "Read an edge list: "+l.describe(e.time >= 0)+"; `columns` changes that.")
 	return nil
 }
 

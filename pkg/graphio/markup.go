@@ -58,10 +58,12 @@ func (m *markup) setEnds(source, target []byte) error {
 		return m.in.errorf("an edge lacks its source or target; complete or remove it")
 	}
 	var plain bool
-	if m.from, plain = m.queueEnd(source, true); plain {
+	m.from, plain = m.queueEnd(source, true)
+	if plain {
 		m.noteEnd(m.from, m.in.line)
 	}
-	if m.to, plain = m.queueEnd(target, false); plain {
+	m.to, plain = m.queueEnd(target, false)
+	if plain {
 		m.noteEnd(m.to, m.in.line)
 	}
 	return nil
@@ -126,7 +128,7 @@ func (m *markup) endEdge() error {
 		rival = m.usedWeight
 	}
 	if rival != nil && m.opts.Multi != No {
-		return m.in.errorf("both %s and %s could be the weight; call it \"weight\" on every edge, or pass --simple to ignore weights",
+		return m.in.errorf("both %s and %s could be the weight; call it \"weight\" on every edge, or pass `simple` to ignore weights",
 			quote(rival.name), quote(f.name))
 	}
 	m.usedWeight = f

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/graphspace/graphspace/pkg/internal/notation"
+	"github.com/graphspace/graphspace/internal/notation"
 )
 
 // wide is more columns than an edge list with no known header has. A narrower
@@ -125,7 +125,7 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 	case !zeroDiagonal && !binary || shape.columns == 2:
 		return false, nil
 	case shape.columns == 3 && isNumber(t.sample[0].cells[0]):
-		return false, t.in.errorAt(t.sample[0].line, "these few rows of three numbers may be a matrix or a list of edges; pass --format matrix or --format edgelist")
+		return false, t.in.errorAt(t.sample[0].line, "these few rows of three numbers may be a matrix or a list of edges; pass `format` matrix or `format` edgelist")
 	}
 	return true, nil
 }
@@ -135,7 +135,8 @@ func readMatrix(b *builder) error {
 	if err != nil {
 		return err
 	}
-	if t.dropTitles(b); len(t.sample) == 0 {
+	t.dropTitles(b)
+	if len(t.sample) == 0 {
 		return b.in.fileErrorf("the matrix has no rows; give it one for each node")
 	}
 	return readMatrixTable(b, t)
@@ -155,7 +156,7 @@ type matrixReader struct {
 
 func readMatrixTable(b *builder, t *table) error {
 	m := &matrixReader{builder: b, matrixShape: shapeOf(t)}
-	b.notef("Read an adjacency matrix; --format changes that.")
+	b.notef("Read an adjacency matrix; `format` changes that.")
 	b.matrix, b.statesNodes = true, true
 	if m.names != nil {
 		b.in.line, t.sample = t.sample[0].line, t.sample[1:]
@@ -226,7 +227,8 @@ func (m *matrixReader) readRow(row node, cells [][]byte) error {
 	}
 	lacking := m.columns - len(cells)
 	short := lacking > 1 || lacking == 1 && diagonal != len(cells)
-	if m.cutLine = 0; short && !m.gaps && (m.zeros || m.zero != nil) {
+	m.cutLine = 0
+	if short && !m.gaps && (m.zeros || m.zero != nil) {
 		m.cutLine = m.in.line
 	}
 	m.gaps = m.gaps || short
@@ -267,7 +269,7 @@ func (m *matrixReader) nameNodes(height int) error {
 	case oneMode && columns == nil:
 		columns = rows
 	case !oneMode && m.opts.Bipartite != Yes:
-		return m.in.fileErrorf("the matrix's %d rows and %d columns are not the same nodes; name them alike, or pass --bipartite if they are two sides", height, m.columns)
+		return m.in.fileErrorf("the matrix's %d rows and %d columns are not the same nodes; name them alike, or pass `bipartite` if they are two sides", height, m.columns)
 	}
 	ends := [2][]node{orNumbers(rows, height), orNumbers(columns, m.columns)}
 	m.rows.rename(func(i node) node { return ends[0][i-1] }, func(j node) node { return ends[1][j-1] })

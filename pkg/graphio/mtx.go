@@ -58,7 +58,7 @@ func (m *matrixMarket) readBanner(comments []record) error {
 		!slices.Contains([]string{"coordinate", "array"}, words[2]) ||
 		!slices.Contains([]string{"pattern", "integer", "unsigned-integer", "real", "double"}, words[3]) ||
 		!slices.Contains([]string{"general", "symmetric"}, words[4]) {
-		return m.in.errorAt(1, "the first line does not declare a real, general or symmetric matrix; write it like %q, or name another format with --format", example)
+		return m.in.errorAt(1, "the first line does not declare a real, general or symmetric matrix; write it like %q, or name another format with `format`", example)
 	}
 	m.dense, m.pattern, m.symmetric = words[2] == "array", words[3] == "pattern", words[4] == "symmetric"
 	m.matrix, m.halfMatrix = !m.symmetric, m.symmetric
@@ -128,8 +128,10 @@ func (m *matrixMarket) readCells() (found int64, err error) {
 			if err := m.addCell(row, column, cell); err != nil {
 				return 0, err
 			}
-			if found, row = found+1, row+1; row > m.size[0] {
-				if row, column = 1, column+1; m.symmetric {
+			found, row = found+1, row+1
+			if row > m.size[0] {
+				row, column = 1, column+1
+				if m.symmetric {
 					row = column
 				}
 			}
@@ -146,7 +148,8 @@ func (m *matrixMarket) declareNodes(own header, sizesLine int) error {
 	var nodes []node
 	rows, columns, listed := int(m.size[0]), int(m.size[1]), 0
 	err := own.declareNodes(m.builder, func(n node) {
-		if listed++; listed <= rows {
+		listed++
+		if listed <= rows {
 			nodes = append(nodes, n)
 		}
 	})

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphspace/graphspace/pkg/internal/notation"
+	"github.com/graphspace/graphspace/internal/notation"
 )
 
 var (
@@ -56,7 +56,7 @@ func (b *builder) readBlocks() error {
 		case len(likely) == 1:
 			others = likely
 		case len(others) > 1 && nt.named:
-			return nt.table.in.errorAt(nt.table.headerLine, "several columns could hold the blocks; give this file as --nodes, and the column's name as --blocks, as in --blocks %s",
+			return nt.table.in.errorAt(nt.table.headerLine, "several columns could hold the blocks; give this file as `nodes`, and the column's name as `blocks`, as in `blocks` %s",
 				quote(nt.names[others[0]]))
 		}
 		attributes := make([]string, len(nt.names))
@@ -90,7 +90,8 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 		return err
 	}
 	nt := &nodeTable{builder: b, table: t, title: title}
-	if nt.findHeader(); len(t.sample) == 0 {
+	nt.findHeader()
+	if len(t.sample) == 0 {
 		return in.fileErrorf("the %s has no rows; give it one for each node", title)
 	}
 	return use(nt)
@@ -108,7 +109,8 @@ func (nt *nodeTable) findHeader() {
 			nt.names, t.headerLine, t.sample = t.sample[0].cells, t.sample[0].line, t.sample[1:]
 		}
 	}
-	if nt.named = nt.names != nil; nt.named {
+	nt.named = nt.names != nil
+	if nt.named {
 		nt.names = t.alignHeader(nt.names)
 		nt.id = nt.idColumn()
 		return

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/internal/array"
 )
 
 // idKind is in the order in which ids sort.
@@ -102,7 +102,7 @@ func (t *idTable) number(present *nodeSet) *numbering {
 		nodes:   make([]node, 0, present.len()),
 		numbers: present[0],
 		before:  make([]uint32, len(present[0])),
-		texts:   graph.Make[uint32](len(t.texts)),
+		texts:   array.Make[uint32](len(t.texts)),
 	}
 	for kind, nodes := range texts {
 		if idKind(kind) == naturalID {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math/bits"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -141,12 +142,12 @@ func (p *pairs) build(space graph.Space, once bool, c census) *graph.Graph {
 		size = c.arcs
 		p.sortAsArcs()
 	}
-	g := &graph.Graph{Space: space, Offsets: make([]uint32, p.nodes+1), Targets: graph.Make[uint32](size)}
+	g := &graph.Graph{Space: space, Offsets: make([]uint32, p.nodes+1), Targets: array.Make[uint32](size)}
 	switch {
 	case space.Multi && p.weights != nil:
 		g.Weights = p.weights[:size] // fill writes no further than it has read
 	case space.Multi && size < c.rows:
-		g.Weights = graph.Resize(*p.spare, size)
+		g.Weights = array.Resize(*p.spare, size)
 		*p.spare = nil
 	}
 	if heavy := p.fill(g, once); !heavy {

@@ -35,7 +35,7 @@ func readPajek(b *builder) error {
 		case bytes.HasPrefix(cells[0], []byte{'*'}):
 			err = p.startSection(cells)
 		case p.row == nil:
-			err = p.in.errorf("%s is outside any section; start the file with \"*Vertices\" and their number, or name another format with --format", showRow(cells))
+			err = p.in.errorf("%s is outside any section; start the file with \"*Vertices\" and their number, or name another format with `format`", showRow(cells))
 		default:
 			err = p.row(cells)
 			if err == nil && len(cells) <= 3 && (p.section == "*arcs" || p.section == "*edges") {
@@ -115,7 +115,8 @@ func (p *pajek) readVertex(cells [][]byte) error {
 	if p.described.has(n) {
 		return p.in.errorf("node %d has a second line; remove it, or put \"*Edges\" or \"*Arcs\" above the edges", n)
 	}
-	if p.described.add(n); len(cells) > 1 {
+	p.described.add(n)
+	if len(cells) > 1 {
 		p.setAttribute(n, "label", cells[1])
 	}
 	return nil
@@ -150,7 +151,8 @@ func (p *pajek) readList(cells [][]byte) error {
 // the second the columns.
 func (p *pajek) startMatrix() {
 	rows, columns := int64(cmp.Or(p.firstSide, p.size)), int64(p.size-p.firstSide)
-	if p.matrix = p.firstSide == 0 && p.rows.len() == 0; p.matrix {
+	p.matrix = p.firstSide == 0 && p.rows.len() == 0
+	if p.matrix {
 		p.directions = nil
 	} else {
 		p.declareDirection(p.firstSide == 0)
@@ -171,7 +173,8 @@ func (p *pajek) readValues(n int64, use func(i int64, cell []byte) error) {
 	p.missing = n
 	p.row = func(cells [][]byte) error {
 		for _, cell := range cells {
-			if p.missing--; p.missing < 0 {
+			p.missing--
+			if p.missing < 0 {
 				return p.endSection()
 			}
 			if err := use(n-p.missing-1, cell); err != nil {

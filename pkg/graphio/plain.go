@@ -35,7 +35,8 @@ func (p *plainRows) scan(b *builder) {
 		weights = r.weights[had:room]
 	}
 	used, rows := p.parse(text, r.keys[had:room], weights)
-	if r.keys = r.keys[:had+rows]; weights != nil {
+	r.keys = r.keys[:had+rows]
+	if weights != nil {
 		r.weights = r.weights[:had+rows]
 	}
 	b.in.line += rows
@@ -61,7 +62,8 @@ func (p *plainRows) parse(text []byte, keys, weights []int64) (used, rows int) {
 		weight := node(1)
 		if p.weighted {
 			third := binary.LittleEndian.Uint64(line[end&31+1:])
-			if digits = digitsIn(third); digits == 0 || !separates[line[end&31]] {
+			digits = digitsIn(third)
+			if digits == 0 || !separates[line[end&31]] {
 				break
 			}
 			weight, end = numberIn(third, digits), end+1+digits
@@ -75,7 +77,8 @@ func (p *plainRows) parse(text []byte, keys, weights []int64) (used, rows int) {
 			}
 			used++
 		}
-		if keys[rows] = pack(from, to); weights != nil {
+		keys[rows] = pack(from, to)
+		if weights != nil {
 			weights[rows] = int64(weight)
 		}
 		used += end + 1

@@ -111,7 +111,7 @@ func TestWrittenText(t *testing.T) {
 			t.Errorf("format %q:\n%s\nwant\n%s", format, got, want)
 		}
 	}
-	wantRefusal(t, graphio.Write(new(strings.Builder), net, "ncol"), `"a b"`, "--format graphml")
+	wantRefusal(t, graphio.Write(new(strings.Builder), net, "ncol"), `"a b"`, "`format` graphml")
 	wantRefusal(t, graphio.Write(new(strings.Builder), net, "gml"), "edgelist, ncol, mtx, graphml")
 }
 
@@ -189,7 +189,7 @@ func TestInferredArcsMatchDeclaredOnes(t *testing.T) {
 			}
 			return fmt.Sprint(u, v, 1+i%7%heaviest)
 		})
-		wantSame(t, mustRead(t, text, "--multi"), mustRead(t, text, "--multi --directed"))
+		wantSame(t, mustRead(t, text, "`multi`"), mustRead(t, text, "`multi` `directed`"))
 	})
 }
 

@@ -3,7 +3,7 @@ package graphio
 import (
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/internal/array"
 )
 
 // rows holds a file's edge records.
@@ -46,9 +46,9 @@ func (r *rows) startWeights() {
 }
 
 func (r *rows) grow(capacity int) {
-	r.keys = append(graph.Make[int64](capacity)[:0], r.keys...)
+	r.keys = append(array.Make[int64](capacity)[:0], r.keys...)
 	if r.weights != nil {
-		r.weights = append(graph.Make[int64](capacity)[:0], r.weights...)
+		r.weights = append(array.Make[int64](capacity)[:0], r.weights...)
 	}
 }
 
@@ -120,7 +120,7 @@ func (r *rows) sort(low, high uint, spare *[]int64) {
 		}
 		return
 	}
-	*spare = graph.Resize(*spare, r.len())
+	*spare = array.Resize(*spare, r.len())
 	r.sortByDigits(low, high, width, spare)
 }
 

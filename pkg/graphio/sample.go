@@ -99,7 +99,8 @@ func (t *table) allNumbers(from, column int) bool {
 	found := false
 	for _, r := range t.sample[min(from, len(t.sample)):] {
 		if len(r.cells) == t.width {
-			if found = isNumber(r.cell(column)); !found {
+			found = isNumber(r.cell(column))
+			if !found {
 				break
 			}
 		}

@@ -1,3 +1,3 @@
 package graphio_test
 
-import _ "github.com/graphspace/graphspace/pkg/internal/seeded"
+import _ "github.com/graphspace/graphspace/internal/seeded"

@@ -13,8 +13,8 @@ type sides struct {
 
 const (
 	sideAttribute  = "bipartite"
-	sideAdvice     = "give each node 0 or 1 in a column named " + sideAttribute + " of a --nodes table"
-	rowsAndColumns = "as --bipartite asks, with the rows on one side and the columns on the other"
+	sideAdvice     = "give each node 0 or 1 in a column named " + sideAttribute + " of a `nodes` table"
+	rowsAndColumns = "as `bipartite` asks, with the rows on one side and the columns on the other"
 	asDeclared     = "as the file says"
 )
 
@@ -71,7 +71,7 @@ func (b *builder) declareSide(n node, side int) {
 // else under --bipartite the sources and the targets.
 func (b *builder) settleSides() error {
 	if b.opts.Bipartite == No {
-		b.noteIf(b.sides != nil, "Not bipartite, as --no-bipartite asks, although the file has two sides.")
+		b.noteIf(b.sides != nil, "Not bipartite, as `no-bipartite` asks, although the file has two sides.")
 		b.sides = nil
 		return nil
 	}
@@ -80,7 +80,7 @@ func (b *builder) settleSides() error {
 	}
 	if b.sides != nil {
 		if from, to, ok := b.rowWithin(b.sides); ok {
-			return b.in.fileErrorf("the edge %s %s does not join the two sides; remove it, or pass --no-bipartite",
+			return b.in.fileErrorf("the edge %s %s does not join the two sides; remove it, or pass `no-bipartite`",
 				quote(b.ids.text(from)), quote(b.ids.text(to)))
 		}
 		return nil
@@ -131,7 +131,7 @@ func (b *builder) sidesOfAttribute() *sides {
 }
 
 func (b *builder) sidesOfColumns() error {
-	s := &sides{reason: "as --bipartite asks, with the sources on one side and the targets on the other"}
+	s := &sides{reason: "as `bipartite` asks, with the sources on one side and the targets on the other"}
 	ends := b.distinctEnds()
 	for side, nodes := range ends {
 		for _, n := range nodes {
@@ -191,9 +191,9 @@ func (b *builder) numberSides(order *numbering) ([]uint8, error) {
 			numbered[u] = 1
 			second++
 		case !b.sides.nodes[0].has(n):
-			return nil, b.in.fileErrorf("node %s is on neither side; %s, or pass --no-bipartite", quote(b.ids.text(n)), sideAdvice)
+			return nil, b.in.fileErrorf("node %s is on neither side; %s, or pass `no-bipartite`", quote(b.ids.text(n)), sideAdvice)
 		}
 	}
-	b.notef("Bipartite, %s: %d and %d nodes; --no-bipartite changes that.", b.sides.reason, len(numbered)-second, second)
+	b.notef("Bipartite, %s: %d and %d nodes; `no-bipartite` changes that.", b.sides.reason, len(numbered)-second, second)
 	return numbered, nil
 }

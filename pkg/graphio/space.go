@@ -27,7 +27,7 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 			return from != to
 		})
 		if dropped > 0 {
-			b.notef("Dropped %s with a loop, as --no-loops asks.", count(dropped, "row"))
+			b.notef("Dropped %s with a loop, as `no-loops` asks.", count(dropped, "row"))
 		}
 	}
 	if err := b.settleWeights(); err != nil {
@@ -105,20 +105,20 @@ func (s *inference) strayRepeats() bool {
 func (s *inference) direction(declared Choice) (directed bool, err error) {
 	switch flag := s.opts.Directed; {
 	case flag == Yes && s.halfMatrix:
-		s.notef("Directed, as --directed asks: each entry of the symmetric matrix is an arc each way.")
+		s.notef("Directed, as `directed` asks: each entry of the symmetric matrix is an arc each way.")
 	case flag == Yes && declared == No:
-		s.notef("Directed, as --directed asks, although the file says undirected: each edge is one arc, from its source to its target as written.")
+		s.notef("Directed, as `directed` asks, although the file says undirected: each edge is one arc, from its source to its target as written.")
 	case flag == Yes:
-		s.notef("Directed, as --directed asks.")
+		s.notef("Directed, as `directed` asks.")
 	case flag == No && declared == Yes:
-		s.notef("Undirected, as --undirected asks, although the file says directed: the directions are dropped.")
+		s.notef("Undirected, as `undirected` asks, although the file says directed: the directions are dropped.")
 	case flag == No:
-		s.notef("Undirected, as --undirected asks.")
+		s.notef("Undirected, as `undirected` asks.")
 	case declared == Yes:
-		s.notef("Directed, as the file says; --undirected changes that.")
+		s.notef("Directed, as the file says; `undirected` changes that.")
 		return true, nil
 	case declared == No:
-		s.notef("Undirected, as the file says; --directed changes that.")
+		s.notef("Undirected, as the file says; `directed` changes that.")
 	case s.timeline != nil && s.opts.Expected == nil && stray(s.bothWays, s.pairs):
 		return s.directionOverTime()
 	default:
@@ -140,23 +140,23 @@ func (s *inference) directionOfData() (directed bool, err error) {
 		s.notef("Taken as undirected, as the model is.")
 		return false, nil
 	case s.bothWays == 0 && (!s.matrix || s.pairs == 0):
-		s.notef("Taken as undirected, since no pair is listed both ways; --directed changes that.")
+		s.notef("Taken as undirected, since no pair is listed both ways; `directed` changes that.")
 		return false, nil
 	case even == s.pairs:
-		s.notef("Taken as undirected, since every pair is listed both ways alike; --directed changes that.")
+		s.notef("Taken as undirected, since every pair is listed both ways alike; `directed` changes that.")
 		return false, nil
 	case stray(s.pairs-even, s.pairs):
-		return false, s.in.fileErrorf("all but %d of %d pairs are listed both ways with equal weight (not %s), so the direction is unclear; pass --directed or --undirected",
+		return false, s.in.fileErrorf("all but %d of %d pairs are listed both ways with equal weight (not %s), so the direction is unclear; pass `directed` or `undirected`",
 			s.pairs-even, s.pairs, s.show(s.anUneven))
 	case s.matrix:
-		s.notef("Taken as directed, from row to column, since the matrix is not symmetric; --undirected changes that.")
+		s.notef("Taken as directed, from row to column, since the matrix is not symmetric; `undirected` changes that.")
 	case stray(s.bothWays, s.pairs):
-		return false, s.in.fileErrorf("only %d of %d pairs are listed both ways (such as %s), so the direction is unclear; pass --directed or --undirected",
+		return false, s.in.fileErrorf("only %d of %d pairs are listed both ways (such as %s), so the direction is unclear; pass `directed` or `undirected`",
 			s.bothWays, s.pairs, s.show(s.aBothWays))
 	case s.bothWays == s.pairs:
-		s.notef("Taken as directed, since weights differ between the two ways; --undirected changes that.")
+		s.notef("Taken as directed, since weights differ between the two ways; `undirected` changes that.")
 	default:
-		s.notef("Taken as directed, since %d of %d pairs are listed both ways; --undirected changes that.", s.bothWays, s.pairs)
+		s.notef("Taken as directed, since %d of %d pairs are listed both ways; `undirected` changes that.", s.bothWays, s.pairs)
 	}
 	return true, nil
 }
@@ -180,37 +180,37 @@ func (s *inference) multiplicity(directed bool) (multi, once bool, err error) {
 
 	switch {
 	case s.opts.Multi == No:
-		s.notef("A simple graph, as --simple asks.")
+		s.notef("A simple graph, as `simple` asks.")
 		s.noteIf(weighted, "The weights are ignored.")
 		s.noteIf(repeats > 0, "Merged "+repeated+".")
 		return false, once, nil
 	case s.opts.Multi == Yes:
-		s.notef("A multigraph, as --multi asks.")
+		s.notef("A multigraph, as `multi` asks.")
 	case s.multi:
-		s.notef("A multigraph, as the file says; --simple changes that.")
+		s.notef("A multigraph, as the file says; `simple` changes that.")
 	case weighted && !directed && !once && stray(s.bothWays-s.equal, s.bothWays):
-		return false, false, s.in.fileErrorf("%d pairs are listed both ways with equal weight, but a few rows break that pattern (see %s); mend them, or pass --multi to add up all rows or --simple to ignore weights",
+		return false, false, s.in.fileErrorf("%d pairs are listed both ways with equal weight, but a few rows break that pattern (see %s); mend them, or pass `multi` to add up all rows or `simple` to ignore weights",
 			s.equal, s.show(s.oddOneOut()))
 	case weighted:
-		s.notef("A multigraph, since weights count parallel edges; --simple ignores them.")
+		s.notef("A multigraph, since weights count parallel edges; `simple` ignores them.")
 	case s.opts.Expected != nil && s.opts.Expected.Multi && !once:
 		s.notef("A multigraph, as the model is.")
 	case repeats == 0 && s.timeline != nil:
-		s.notef("Binary snapshots, since no pair has more than one edge within a window; --multi changes that.")
+		s.notef("Binary snapshots, since no pair has more than one edge within a window; `multi` changes that.")
 		return false, once, nil
 	case repeats == 0:
-		s.notef("A simple graph, since no pair has more than one edge; --multi changes that.")
+		s.notef("A simple graph, since no pair has more than one edge; `multi` changes that.")
 		return false, once, nil
 	case stray(repeats, rows):
-		s.notef("A simple graph: merged %s as stray duplicates; --multi keeps them.", repeated)
+		s.notef("A simple graph: merged %s as stray duplicates; `multi` keeps them.", repeated)
 		return false, once, nil
 	case s.times.recur:
-		s.notef("Counted snapshots, since pairs recur within a window, up to %d times; --simple makes them binary.", most)
+		s.notef("Counted snapshots, since pairs recur within a window, up to %d times; `simple` makes them binary.", most)
 	case most <= 2 || !once && s.strayRepeats():
-		return false, false, s.in.fileErrorf("%d of %d rows repeat a pair (such as %s), and may be duplicates or parallel edges; pass --simple to merge them or --multi to count them",
+		return false, false, s.in.fileErrorf("%d of %d rows repeat a pair (such as %s), and may be duplicates or parallel edges; pass `simple` to merge them or `multi` to count them",
 			repeats, rows, s.show(aRepeat))
 	default:
-		s.notef("A multigraph, since pairs are listed up to %d times; --simple merges them.", most)
+		s.notef("A multigraph, since pairs are listed up to %d times; `simple` merges them.", most)
 	}
 	s.noteIf(repeats > 0, "Added up "+repeated+".")
 	return true, once, nil
@@ -229,15 +229,15 @@ func (s *inference) hasLoops() bool {
 	case s.opts.Loops == No:
 		return false
 	case s.opts.Loops == Yes:
-		s.notef("Loops are allowed, as --loops asks.")
+		s.notef("Loops are allowed, as `loops` asks.")
 	case s.builder.loops:
-		s.notef("Loops are allowed, as the file says; --no-loops drops them.")
+		s.notef("Loops are allowed, as the file says; `no-loops` drops them.")
 	case s.loopRows > 0 && s.timeline != nil:
-		s.notef("Loops are allowed, since there are loops in %s; --no-loops drops them.", count(s.loopRows, "row"))
+		s.notef("Loops are allowed, since there are loops in %s; `no-loops` drops them.", count(s.loopRows, "row"))
 	case s.loopRows > 0:
-		s.notef("Loops are allowed, since there are loops on %s; --no-loops drops them.", count(s.census.loops, "node"))
+		s.notef("Loops are allowed, since there are loops on %s; `no-loops` drops them.", count(s.census.loops, "node"))
 	default:
-		s.notef("Loops are not allowed, since there are none; --loops changes that.")
+		s.notef("Loops are not allowed, since there are none; `loops` changes that.")
 		return false
 	}
 	return true

@@ -59,7 +59,8 @@ func newTable(in *input, timed bool) (*table, error) {
 	widths := map[int]int{}
 	for total := 0; len(t.sample) < sampleRows && (total < sampleCells || len(t.sample) < 3); {
 		cells, err := t.read()
-		if t.whole = errors.Is(err, io.EOF); t.whole {
+		t.whole = errors.Is(err, io.EOF)
+		if t.whole {
 			break
 		} else if err != nil {
 			return nil, err
@@ -67,7 +68,8 @@ func newTable(in *input, timed bool) (*table, error) {
 		t.sample = append(t.sample, newRecord(in.line, cells))
 		total += len(cells)
 		// A tie goes to the earlier row, unless that is the first, which may be a title.
-		if widths[len(cells)]++; widths[len(cells)] >= widths[t.width] && (len(t.sample) <= 2 || widths[len(cells)] > widths[t.width]) {
+		widths[len(cells)]++
+		if widths[len(cells)] >= widths[t.width] && (len(t.sample) <= 2 || widths[len(cells)] > widths[t.width]) {
 			t.width = len(cells)
 		}
 	}
@@ -99,7 +101,8 @@ func (t *table) readComments() error {
 		if err != nil {
 			return untilEOF(err)
 		}
-		if line = trimBlanks(line); isComment(line) {
+		line = trimBlanks(line)
+		if isComment(line) {
 			t.keepComment(line)
 		}
 	}

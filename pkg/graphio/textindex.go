@@ -4,7 +4,7 @@ import (
 	"hash/maphash"
 	"strings"
 
-	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/internal/array"
 )
 
 // textIndex gives each text a node. Unlike a map, it can fetch the entries of many
@@ -49,7 +49,7 @@ func (x *textIndex) get(text []byte, hash uint32) (n node, ok bool) {
 func (x *textIndex) add(text string, hash uint32) node {
 	if 2*len(x.texts) == len(x.slots) {
 		old := x.slots
-		x.slots = graph.Make[textSlot](max(2*len(old), 64))
+		x.slots = array.Make[textSlot](max(2*len(old), 64))
 		x.texts = append(make([]string, 0, len(x.slots)/2), x.texts...)
 		for _, slot := range old {
 			if slot.node != 0 {

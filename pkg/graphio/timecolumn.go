@@ -35,8 +35,9 @@ func (l *layout) findTime(t *table) error {
 		if len(columns) == 0 {
 			continue
 		}
-		if l.roles[columns[0]] = timeRole; len(columns) > 1 {
-			return t.in.errorAt(t.headerLine, "both %s and %s could be the time; join them if they are parts of it, or choose with --columns, as in %s",
+		l.roles[columns[0]] = timeRole
+		if len(columns) > 1 {
+			return t.in.errorAt(t.headerLine, "both %s and %s could be the time; join them if they are parts of it, or choose with `columns`, as in %s",
 				quote(l.names[columns[0]]), quote(l.names[columns[1]]), l.flag(-1, ""))
 		}
 		break
@@ -125,7 +126,7 @@ func (e *edgeList) doubtTimes(first record) error {
 	if likeness(&times) <= 0.8*likeness(&outer) {
 		return nil
 	}
-	return e.in.errorAt(first.line, "the first or the third column may hold the times; pass --columns time,source,target or --columns source,target,time")
+	return e.in.errorAt(first.line, "the first or the third column may hold the times; pass `columns` time,source,target or `columns` source,target,time")
 }
 
 var zoneCell = anyOf(`[+-]\d\d:?\d\d|Z|UTC|GMT|[AP]M|[ap]m`)

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/graphspace/graphspace/internal/notation"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 var windowUnits = []struct {
@@ -62,7 +62,7 @@ func (o *Options) timesNeeded() string {
 	if o.Window == 0 {
 		return "the snapshots need a time for each edge"
 	}
-	return "--window needs a time for each edge"
+	return "`window` needs a time for each edge"
 }
 
 // snapshotOf returns the number of the window that holds a time, which may be outside the timeline.
@@ -104,7 +104,7 @@ func (b *builder) settleTimeline(nodes int) error {
 		t.Window = cmp.Or(t.Window, given.Window)
 	}
 	if !(t.Window > 0) || math.IsInf(t.Window, 0) {
-		return graph.Invalidf("the window is %g; give --window a length above 0", t.Window)
+		return graph.Invalidf("the window is %g; give `window` a length above 0", t.Window)
 	}
 	if (l.dates || b.opts.WindowInSeconds) && t.Window >= day {
 		b.alignWaves(t.Window)
@@ -122,16 +122,16 @@ func (b *builder) settleTimeline(nodes int) error {
 	case len(l.values) == 0:
 		return b.in.fileErrorf("%s, and there are no edges", b.opts.timesNeeded())
 	case asGiven && b.timeline != nil:
-		return b.in.fileErrorf("the times run from %s to %s, beyond the snapshots that the header states; correct that line, or remove it and pass --window",
+		return b.in.fileErrorf("the times run from %s to %s, beyond the snapshots that the header states; correct that line, or remove it and pass `window`",
 			showTime(first, l.dates), showTime(last, l.dates))
 	case b.opts.WindowInSeconds && !l.dates && first >= 1000*firstEpoch:
-		return b.in.fileErrorf("times such as %s are too large to be seconds; give --window in their own units, as in --window %s for milliseconds",
+		return b.in.fileErrorf("times such as %s are too large to be seconds; give `window` in their own units, as in `window` %s for milliseconds",
 			showNumber(first), showNumber(1000*t.Window))
 	case b.opts.WindowInSeconds && !l.dates && first < last && last < firstEpoch && last-first < t.Window:
-		return b.in.fileErrorf("as seconds, the times %s to %s all fall in one window; if they count days or steps, give --window as a number of those",
+		return b.in.fileErrorf("as seconds, the times %s to %s all fall in one window; if they count days or steps, give `window` as a number of those",
 			showNumber(first), showNumber(last))
 	case l.dates && !l.Clocks && t.Window < day:
-		return b.in.fileErrorf("the times are whole days, and the window is only %s; give it a unit of days or weeks, as in --window 1d", count(int(math.Ceil(t.Window)), "second"))
+		return b.in.fileErrorf("the times are whole days, and the window is only %s; give it a unit of days or weeks, as in `window` 1d", count(int(math.Ceil(t.Window)), "second"))
 	}
 	b.noteIf(b.opts.WindowInSeconds && !l.dates, "The times are taken as seconds.")
 	t.Start, b.timeline = first, t
@@ -158,13 +158,13 @@ func (b *builder) checkStack(nodes int, snapshots float64, stacked int, origin s
 	if most := max(min(stacked/nodes, maxSnapshots), 1); !(snapshots <= float64(most)) {
 		advice := "correct the times"
 		if span := snapshots * t.Window; span < math.MaxFloat64/10 {
-			advice = "use --window " + showWindow(roundWindow(span/float64(most), inSeconds), inSeconds) + " or longer"
+			advice = "use `window` " + showWindow(roundWindow(span/float64(most), inSeconds), inSeconds) + " or longer"
 		}
 		return b.in.fileErrorf("a window of %s gives %.10g snapshots, over the limit of %d for these %d nodes; %s",
 			showWindow(t.Window, inSeconds), snapshots, most, nodes, advice)
 	}
 	t.Snapshots = int(snapshots)
-	b.notef("Cut into %s of %s, from %s, %s; --window changes that.", count(t.Snapshots, "snapshot"), showWindow(t.Window, inSeconds), showTime(t.Start, t.Dates), origin)
+	b.notef("Cut into %s of %s, from %s, %s; `window` changes that.", count(t.Snapshots, "snapshot"), showWindow(t.Window, inSeconds), showTime(t.Start, t.Dates), origin)
 	return nil
 }
 
@@ -216,10 +216,12 @@ func writtenTimes(t *graph.Timeline) ([]string, error) {
 	var dates notation.Calendar
 	for i := range texts {
 		at := t.Start + float64(float64(i)*t.Window)
-		if texts[i] = showNumber(at); t.Dates {
+		texts[i] = showNumber(at)
+		if t.Dates {
 			texts[i] = t.Label(i)
 			seconds, ok := dates.Parse(texts[i])
-			if at = seconds[0]; !ok {
+			at = seconds[0]
+			if !ok {
 				at = math.NaN()
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/graphspace/graphspace/pkg/internal/notation"
+	"github.com/graphspace/graphspace/internal/notation"
 )
 
 const day = 24 * 60 * 60
@@ -47,7 +47,8 @@ func (b *builder) addTime(text []byte) error {
 	case len(l.values) > 0 && l.dates == isNumber:
 		return b.in.errorf("the times mix numbers and dates, from %s on; use one kind", quote(text))
 	}
-	if l.dates = !isNumber; readings[0] != readings[1] {
+	l.dates = !isNumber
+	if readings[0] != readings[1] {
 		first := &l.doubtful
 		if failed := slices.IndexFunc(readings[:], math.IsNaN); failed >= 0 {
 			first = &l.against[failed]
@@ -59,7 +60,8 @@ func (b *builder) addTime(text []byte) error {
 			l.monthFirst = append([]float64{}, l.values...)
 		}
 	}
-	if l.values = appendBeside(&b.rows, l.values, readings[0]); l.monthFirst != nil {
+	l.values = appendBeside(&b.rows, l.values, readings[0])
+	if l.monthFirst != nil {
 		l.monthFirst = appendBeside(&b.rows, l.monthFirst, readings[1])
 	}
 	return nil

@@ -47,9 +47,9 @@ func (s *inference) directionOverTime() (directed bool, err error) {
 	case stray(whole.bothWays, whole.pairs) || whole.bothWays == 0:
 		return whole.directionOfData()
 	case s.bothWays == 0 && whole.bothWays >= fewRows:
-		return false, s.in.fileErrorf("%d of %d pairs are listed both ways (such as %s), but none within one snapshot, so the direction is unclear; pass --directed or --undirected",
+		return false, s.in.fileErrorf("%d of %d pairs are listed both ways (such as %s), but none within one snapshot, so the direction is unclear; pass `directed` or `undirected`",
 			whole.bothWays, whole.pairs, whole.show(whole.aBothWays))
 	}
-	s.notef("Taken as directed, since %d of %d pairs are listed both ways over the whole period; --undirected changes that.", whole.bothWays, whole.pairs)
+	s.notef("Taken as directed, since %d of %d pairs are listed both ways over the whole period; `undirected` changes that.", whole.bothWays, whole.pairs)
 	return true, nil
 }

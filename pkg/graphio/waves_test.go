@@ -26,7 +26,7 @@ func TestCalendarWavesKeepTheirOwnSnapshots(t *testing.T) {
 			t.Fatal(err)
 		}
 		if net.Timeline.Snapshots != waves || net.Graph.Pairs() != waves {
-			t.Errorf("--window %s gave %d snapshots with %d pairs, want %d of each", window, net.Timeline.Snapshots, net.Graph.Pairs(), waves)
+			t.Errorf("`window` %s gave %d snapshots with %d pairs, want %d of each", window, net.Timeline.Snapshots, net.Graph.Pairs(), waves)
 		}
 	}
 }

@@ -64,7 +64,7 @@ func (b *builder) parseWeight(text []byte) (int64, error) {
 		return int64(value), nil
 	}
 	if !b.opts.AnyWeights && b.opts.Multi != No {
-		return 0, b.in.errorf("weight %s %s; weights count parallel edges, so turn them into counts, or pass --simple to ignore them",
+		return 0, b.in.errorf("weight %s %s; weights count parallel edges, so turn them into counts, or pass `simple` to ignore them",
 			text[:min(len(text), 40)], fault)
 	}
 	b.weights.epochs = value >= firstEpoch && (b.weights.epochs || b.weights.odd == 0)
@@ -86,7 +86,7 @@ func (b *builder) settleWeights() error {
 	if b.weights.odd > 0 {
 		b.notef("The weights are not counts, so they are ignored; their sum is %.10g.", total)
 	} else if total > graph.MaxEdges && b.opts.Multi != No {
-		return b.in.fileErrorf("the weights add up to %.4g, over the limit of 10^15; rescale them, or pass --simple to ignore them", total)
+		return b.in.fileErrorf("the weights add up to %.4g, over the limit of 10^15; rescale them, or pass `simple` to ignore them", total)
 	}
 	switch {
 	case zeros == 0:

@@ -93,7 +93,7 @@ func writeEdgeList(w *bufio.Writer, net *graph.Network) error {
 func writeNCOL(w *bufio.Writer, net *graph.Network) error {
 	for _, id := range net.IDs {
 		if strings.ContainsAny(id, ` ",;|`) || isComment([]byte(id)) {
-			return graph.Invalidf("the format ncol cannot hold the id %s; pass --format graphml", quote(id))
+			return graph.Invalidf("the format ncol cannot hold the id %s; pass `format` graphml", quote(id))
 		}
 	}
 	writeRows(w, net.Graph, ' ', idAppender(net, func(id string) string { return id }), false, "\n")
@@ -103,7 +103,7 @@ func writeNCOL(w *bufio.Writer, net *graph.Network) error {
 func writeMatrixMarket(w *bufio.Writer, net *graph.Network) error {
 	g := net.Graph
 	if g.Nodes() >= numberLimit {
-		return graph.Invalidf("the format mtx is limited to %d nodes, and there are %d; give --format %s", numberLimit-1, g.Nodes(), edgeListFormat)
+		return graph.Invalidf("the format mtx is limited to %d nodes, and there are %d; give `format` %s", numberLimit-1, g.Nodes(), edgeListFormat)
 	}
 	field, symmetry := "pattern", "symmetric"
 	if len(g.Weights) > 0 {

@@ -96,7 +96,8 @@ func (w *xmlWalker) readProlog() (*bufio.Reader, error) {
 			before, _ := d.InputPos()
 			_, err := d.RawToken()
 			after, _ := d.InputPos()
-			if w.in.line += after - before; err != nil {
+			w.in.line += after - before
+			if err != nil {
 				return nil, w.explain(err)
 			}
 		case len(next) > 0 && next[0] != '<':
@@ -188,8 +189,10 @@ func (w *xmlWalker) takeTag(tag []byte, ordinary bool) error {
 	e := &w.element
 	for e.attributes = e.attributes[:0]; ordinary && len(rest) > 0; {
 		a, later, err := gosax.NextAttribute(rest)
-		if rest = later; a.Key != nil || err != nil {
-			if ordinary = ordinaryName(a.Key) && len(a.Value) >= 2; ordinary {
+		rest = later
+		if a.Key != nil || err != nil {
+			ordinary = ordinaryName(a.Key) && len(a.Value) >= 2
+			if ordinary {
 				e.add(a.Key, a.Value[1:len(a.Value)-1])
 			}
 		}
@@ -221,12 +224,13 @@ func (w *xmlWalker) start(name []byte) error {
 	depth := len(w.open)
 	switch {
 	case depth == 1 && string(name) != w.root:
-		return w.in.errorf("the document is <%s>, not <%s>; name its format with --format", name, w.root)
+		return w.in.errorf("the document is <%s>, not <%s>; name its format with `format`", name, w.root)
 	case depth == maxDepth:
 		return w.in.errorf("elements are nested over the limit of %d deep; look for tags that are not closed", maxDepth)
 	}
 	// The element before it at this depth has left its name, which is mostly the same.
-	if w.open = w.open[:depth+1]; w.open[depth] != string(name) {
+	w.open = w.open[:depth+1]
+	if w.open[depth] != string(name) {
 		w.open[depth] = w.names.keep(name)
 	}
 	w.element.name, w.text = w.open[depth], w.text[:0]

@@ -30,10 +30,12 @@ func newXMLGraph(b *builder, title string) *xmlGraph {
 }
 
 func (x *xmlGraph) startGraph(direction []byte) error {
-	if x.graphs++; x.graphs > 1 {
+	x.graphs++
+	if x.graphs > 1 {
 		return x.in.errorf("a second or nested graph starts here; keep one flat graph in each file")
 	}
-	if x.directed = directionOf(direction); x.directed != Auto {
+	x.directed = directionOf(direction)
+	if x.directed != Auto {
 		x.declareDirection(x.directed == Yes)
 	} else if len(direction) > 0 && string(direction) != "mixed" {
 		return x.in.errorf("the graph's direction is %s; write \"directed\" or \"undirected\"", quote(direction))
@@ -119,7 +121,8 @@ func (x *xmlGraph) leave() error {
 		}
 	}
 	kind := x.inside
-	if x.inside = ""; kind == "edge" {
+	x.inside = ""
+	if kind == "edge" {
 		return x.endEdge()
 	}
 	return nil

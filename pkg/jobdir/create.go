@@ -13,9 +13,9 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 // Create stores a job in a new or empty directory, with an input that writes
@@ -153,7 +153,7 @@ func (j Job) difference(other Job) string {
 	case j.InputDigest != other.InputDigest:
 		return "a different graph, blocks, fit or model file"
 	case j.Alpha != other.Alpha || j.Tail != other.Tail:
-		return "a different --alpha or --tail"
+		return "a different `alpha` or `tail`"
 	case !proto.Equal(wire.FromSettings(s), wire.FromSettings(other.Settings)):
 		return fmt.Sprintf("different settings (model %s, %d samples, %d references, seed %d, statistics %s)",
 			s.Model, s.Samples, s.References, s.Seed, strings.Join(s.Statistics, ","))

@@ -30,10 +30,11 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/graphspace/graphspace/internal/option"
+	"github.com/graphspace/graphspace/internal/shard"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
-	"github.com/graphspace/graphspace/pkg/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -78,7 +79,7 @@ func (j Job) record() (record, error) {
 	}
 	stored := storedJob{Input: j.InputDigest, Settings: settings, Alpha: j.Alpha, Tail: j.Tail, Labels: j.Labels}
 	for _, note := range j.Notes {
-		stored.Notes = append(stored.Notes, []byte(note))
+		stored.Notes = append(stored.Notes, []byte(option.Flags(note)))
 	}
 	body, err := json.Marshal(stored)
 	if err != nil {
@@ -100,7 +101,7 @@ func decodeJob(body []byte) (job Job, err error) {
 	}
 	job = Job{InputDigest: stored.Input, Alpha: stored.Alpha, Tail: stored.Tail, Labels: stored.Labels}
 	for _, note := range stored.Notes {
-		job.Notes = append(job.Notes, string(note))
+		job.Notes = append(job.Notes, option.Names(string(note)))
 	}
 	if job.Settings, err = wire.ToSettings(&settings); err != nil {
 		return job, err

@@ -18,9 +18,9 @@ import (
 	"testing/iotest"
 
 	"github.com/graphspace/graphspace/bench/workload"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 func check(t *testing.T, err error) {

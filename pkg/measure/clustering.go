@@ -29,11 +29,13 @@ func (v *View) localClustering() (sum float64, counted int) {
 // triangleCorners returns each node's number of neighbours and of triangles,
 // with the nodes in no set order.
 func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
-	if degrees = v.neighbourCounts(); !v.dense() {
+	degrees = v.neighbourCounts()
+	if !v.dense() {
 		degrees = v.ranked().degrees
 	}
 	if v.mustBuild(formCorners) {
-		switch v.corners = zeroed(v.corners, len(degrees)); {
+		v.corners = zeroed(v.corners, len(degrees))
+		switch {
 		case v.nearlyComplete():
 			v.cornersFromGaps(v.corners)
 		case v.dense():

@@ -1,6 +1,9 @@
 package measure
 
-import "github.com/graphspace/graphspace/pkg/graph"
+import (
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/pkg/graph"
+)
 
 func componentCount(v *View) float64   { return float64(v.connected().count) }
 func largestComponent(v *View) float64 { return float64(v.connected().largest) }
@@ -21,7 +24,7 @@ func (v *View) connected() *components {
 
 func (c *components) build(g *graph.Graph) {
 	n := g.Nodes()
-	parents, sizes := graph.Resize(c.parents, n), graph.Resize(c.sizes, n)
+	parents, sizes := array.Resize(c.parents, n), array.Resize(c.sizes, n)
 	*c = components{parents, sizes, n, uint32(min(n, 1))}
 	for u := range parents {
 		parents[u], sizes[u] = uint32(u), 1

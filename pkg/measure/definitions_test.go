@@ -6,8 +6,8 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // plainGraph computes each statistic straight from its definition, on matrices

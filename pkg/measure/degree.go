@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -43,7 +44,7 @@ func (d *simpleDegrees) count(g *graph.Graph) {
 
 // complete derives the other fields from in and looped.
 func (d *simpleDegrees) complete(g *graph.Graph) {
-	out, total := graph.Resize(d.out, len(d.in)), graph.Resize(d.total, len(d.in))
+	out, total := array.Resize(d.out, len(d.in)), array.Resize(d.total, len(d.in))
 	for u, in := range d.in {
 		out[u] = g.Offsets[u+1] - g.Offsets[u]
 		total[u] = out[u] + in

@@ -1,6 +1,6 @@
 package measure
 
-import "github.com/graphspace/graphspace/pkg/graph"
+import "github.com/graphspace/graphspace/internal/array"
 
 const (
 	// batchEdges is enough edges for their cache misses to overlap, and few enough
@@ -21,7 +21,7 @@ type intersector[T ~uint32] struct {
 }
 
 func (c *intersector[T]) start(nodes int) {
-	c.marks, c.joined = zeroed(c.marks, nodes), graph.Resize(c.joined, batchEdges*shortRow)
+	c.marks, c.joined = zeroed(c.marks, nodes), array.Resize(c.joined, batchEdges*shortRow)
 }
 
 // fetch brings the start of each list into the cache. Its short loop leaves the

@@ -3,6 +3,7 @@ package measure
 import (
 	"math/bits"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -63,7 +64,7 @@ func (m *bitMatrix) tile(k, j int) *[64]uint64 { return (*[64]uint64)(m.words[64
 func (m *bitMatrix) build(g *graph.Graph, simple *simpleDegrees) {
 	n := g.Nodes()
 	m.nodes, m.strips = n, stripCount(n)
-	m.words, m.neighbours = zeroed(m.words, 64*m.strips*m.strips), graph.Resize(m.neighbours, n)
+	m.words, m.neighbours = zeroed(m.words, 64*m.strips*m.strips), array.Resize(m.neighbours, n)
 	simple.looped = simple.looped[:0]
 	for u := range n {
 		strip, bit := m.strip(u/64), uint64(1)<<(uint(u)%64)

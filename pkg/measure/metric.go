@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/sparse"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/sparse"
 )
 
 // Metric is a distance between graphs on the same nodes, by way of a summary of each.
@@ -105,8 +105,9 @@ func (m Metric) New(s Scale) (Gauge, error) {
 // It is exact where that takes a few seconds at most. Otherwise it estimates the
 // same number, which a gauge need not do.
 func (m Metric) Compare(ctx context.Context, a, b *graph.Graph, c Comparison) (Gap, error) {
-	if c.Norm = cmp.Or(c.Norm, 2); !(c.Norm >= 1 && c.Norm <= maxNorm) {
-		return Gap{}, graph.Invalidf("--norm must be from 1 to %d, not %g", maxNorm, c.Norm)
+	c.Norm = cmp.Or(c.Norm, 2)
+	if !(c.Norm >= 1 && c.Norm <= maxNorm) {
+		return Gap{}, graph.Invalidf("`norm` must be from 1 to %d, not %g", maxNorm, c.Norm)
 	}
 	if a.Nodes() != b.Nodes() {
 		return Gap{}, graph.Invalidf("the graphs have %d and %d nodes; give them the same", a.Nodes(), b.Nodes())

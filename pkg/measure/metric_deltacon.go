@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/internal/sparse"
+	"github.com/graphspace/graphspace/internal/sparse"
 )
 
 // affinityCircuit is I + ε²D − εA, with ε = 1/(1 + the largest degree). Its inverse

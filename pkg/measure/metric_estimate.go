@@ -5,9 +5,10 @@ import (
 	"context"
 	"math"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/sparse"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/sparse"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // gaugeExactNodes is the most nodes for which a test's summaries are exact.
@@ -24,7 +25,7 @@ func (g gauge) Size() int      { return g.size }
 func (g gauge) Method() string { return g.method }
 
 func (g gauge) Summarise(dst []float64, h *graph.Graph) []float64 {
-	return g.point(graph.Resize(dst, g.size)[:0], sparse.Undirected(h))
+	return g.point(array.Resize(dst, g.size)[:0], sparse.Undirected(h))
 }
 
 func (gauge) Between(a, b []float64) float64 { return math.Sqrt(sparse.SquaredDistance(a, b)) }

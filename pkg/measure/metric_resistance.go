@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/internal/sparse"
+	"github.com/graphspace/graphspace/internal/sparse"
 )
 
 // resistors is a graph whose every edge is a resistor of one ohm.

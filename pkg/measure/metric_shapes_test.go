@@ -3,8 +3,8 @@ package measure
 import (
 	"math"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // metricShape gives the edges that node u of n brings to a graph.
@@ -18,7 +18,8 @@ func metricShapes() []metricShape {
 	grid := func(weight func(*random.Stream) int64) func(int, int, *random.Stream, func(int, int, int64)) {
 		return func(u, n int, rng *random.Stream, add func(u, v int, weight int64)) {
 			side := int(math.Sqrt(float64(n)))
-			if add(u, u+side, weight(rng)); (u+1)%side != 0 {
+			add(u, u+side, weight(rng))
+			if (u+1)%side != 0 {
 				add(u, u+1, weight(rng))
 			}
 		}

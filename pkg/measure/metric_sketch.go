@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/internal/sparse"
+	"github.com/graphspace/graphspace/internal/sparse"
 )
 
 // sketch estimates resistances. If each edge drives a current of random sign, the
@@ -112,7 +112,8 @@ func estimateResistances(ctx context.Context, both [2]resistors, c Comparison) (
 	for without := range sums {
 		kept := probeGroups - 1 + without/probeGroups
 		for group := range probeGroups {
-			if sums[without] += 2 * adjacent[group][without]; group != without {
+			sums[without] += 2 * adjacent[group][without]
+			if group != without {
 				sums[without] += sampled[group][without] * float64(n-1) / float64(partners*kept)
 			}
 		}

@@ -9,7 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/graphspace/graphspace/pkg/internal/sparse"
+	"github.com/graphspace/graphspace/internal/sparse"
 )
 
 // spectrum is a matrix of a graph. The distance is that between its sorted eigenvalues.

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func gapBy(t rapid.TB, name string, a, b *graph.Graph, c Comparison) Gap {
@@ -79,7 +79,8 @@ func densePoints(t *rapid.T, g *graph.Graph) (points [4][]float64) {
 	parts.build(g)
 	for e := range g.All() {
 		u, v, w := int(e.From), int(e.To), float64(e.Weight)
-		if degrees[u], degrees[v] = degrees[u]+w, degrees[v]+w; u == v {
+		degrees[u], degrees[v] = degrees[u]+w, degrees[v]+w
+		if u == v {
 			degrees[u], w = degrees[u]+w, 2*w
 		}
 		a.SetSym(u, v, a.At(u, v)+w)
@@ -110,7 +111,8 @@ func densePoints(t *rapid.T, g *graph.Graph) (points [4][]float64) {
 	for u := range n {
 		for v := range n {
 			r := grounded.At(u, u) + grounded.At(v, v) - 2*grounded.At(u, v)
-			if r /= r + 1; !joined(u, v) {
+			r /= r + 1
+			if !joined(u, v) {
 				r = 1
 			}
 			points[2], points[3] = append(points[2], math.Sqrt(math.Abs(affinity.At(u, v)))), append(points[3], r)

@@ -3,7 +3,7 @@ package measure
 import (
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/blocks"
+	"github.com/graphspace/graphspace/internal/blocks"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 

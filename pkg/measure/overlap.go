@@ -1,6 +1,9 @@
 package measure
 
-import "github.com/graphspace/graphspace/pkg/graph"
+import (
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/pkg/graph"
+)
 
 // Matcher finds the pairs that two graphs share. The graphs must have the same
 // nodes and direction. The zero value is ready; it is not for concurrent use.
@@ -10,7 +13,7 @@ type Matcher struct {
 
 // Each calls f for every pair of both a and b, with its position in a and its weight in b.
 func (m *Matcher) Each(a, b *graph.Graph, f func(position uint32, weight int64)) {
-	m.at = graph.Resize(m.at, a.Nodes())
+	m.at = array.Resize(m.at, a.Nodes())
 	at := m.at
 	clear(at)
 	for u := range a.Nodes() {

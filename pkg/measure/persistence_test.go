@@ -26,8 +26,10 @@ func TestPersistenceMatchesItsDefinition(t *testing.T) {
 		}
 		var pairs, kept int64
 		for e := range held {
-			if e[0]++; e[0] < snapshots {
-				if pairs++; held[e] {
+			e[0]++
+			if e[0] < snapshots {
+				pairs++
+				if held[e] {
 					kept++
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -17,7 +18,7 @@ type Packed struct {
 
 // Pack copies g, reusing p's memory.
 func (p *Packed) Pack(g *graph.Graph) {
-	p.pairs.Offsets, p.pairs.Targets = graph.Resize(p.pairs.Offsets, len(g.Offsets)), graph.Resize(p.pairs.Targets, g.Pairs())
+	p.pairs.Offsets, p.pairs.Targets = array.Resize(p.pairs.Offsets, len(g.Offsets)), array.Resize(p.pairs.Targets, g.Pairs())
 	copy(p.pairs.Offsets, g.Offsets)
 	copy(p.pairs.Targets, g.Targets)
 	heavy := 0
@@ -25,10 +26,11 @@ func (p *Packed) Pack(g *graph.Graph) {
 		heavy += indicator(w > 1)
 	}
 	e := &p.extras
-	if e.Targets = e.Targets[:0]; heavy == 0 {
+	e.Targets = e.Targets[:0]
+	if heavy == 0 {
 		return
 	}
-	e.Offsets, e.Targets, e.Weights = graph.Resize(e.Offsets, len(g.Offsets)), slices.Grow(e.Targets, heavy), slices.Grow(e.Weights[:0], heavy)
+	e.Offsets, e.Targets, e.Weights = array.Resize(e.Offsets, len(g.Offsets)), slices.Grow(e.Targets, heavy), slices.Grow(e.Weights[:0], heavy)
 	u := 0
 	for i, w := range g.Weights {
 		if w > 1 {
@@ -82,7 +84,8 @@ func (p *Pool) AddPart(part int, references []Packed, m *Matcher) {
 	pairs, extras := 0, 0
 	for i := range references {
 		r := &references[i]
-		if pairs += int(r.pairs.Offsets[b.end] - r.pairs.Offsets[b.first]); len(r.extras.Targets) > 0 {
+		pairs += int(r.pairs.Offsets[b.end] - r.pairs.Offsets[b.first])
+		if len(r.extras.Targets) > 0 {
 			extras += int(r.extras.Offsets[b.end] - r.extras.Offsets[b.first])
 		}
 	}
@@ -92,7 +95,8 @@ func (p *Pool) AddPart(part int, references []Packed, m *Matcher) {
 	m.at = zeroed(m.at, n)
 	t := rowTally{counts: m.at}
 	for u := b.first; u < b.end; u++ {
-		if b.addPairs(u, references, &t); extras > 0 {
+		b.addPairs(u, references, &t)
+		if extras > 0 {
 			b.addRuns(u, references, &t)
 		}
 		for _, a := range []*graph.Adjacency{&b.single, &b.repeated, &b.heavy} {
@@ -199,7 +203,8 @@ type spreadRow struct {
 }
 
 func (r *spreadRow) next() {
-	if r.base = r.top; r.base >= 1<<31 {
+	r.base = r.top
+	if r.base >= 1<<31 {
 		clear(r.marks)
 		r.base = 0
 	}

@@ -48,7 +48,8 @@ func TestPoolAndMatcherAgreeWithTheNestedLoop(t *testing.T) {
 		pooled, scored := make([]int64, 2), []measure.Packed{{}, packed[0]}
 		scored[0].Pack(references[0])
 		scored[1].Pack(g)
-		if pool.AddOverlaps(pooled, scored, &matcher); pooled[1] != want || matched != want {
+		pool.AddOverlaps(pooled, scored, &matcher)
+		if pooled[1] != want || matched != want {
 			t.Fatalf("the pool gives %d and the matcher %d, want %d", pooled, matched, want)
 		}
 	})

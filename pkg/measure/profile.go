@@ -41,7 +41,8 @@ func (c *Counts) add(value int, pairs int64) {
 func (p *Profile) Reset(g *graph.Graph) {
 	p.view.Reset(g)
 	p.view.mirror(&p.links)
-	if p.marks = zeroed(p.marks, g.Nodes()); !g.Space.Directed {
+	p.marks = zeroed(p.marks, g.Nodes())
+	if !g.Space.Directed {
 		return
 	}
 	offsets, targets, kept := p.links.Offsets, p.links.Targets, uint32(0)
@@ -87,7 +88,8 @@ func (p *Profile) SharedPartners(linked bool) (c Counts) {
 		found := p.found[:0]
 		for _, v := range p.links.Row(u) {
 			for _, w := range p.links.Row(v) {
-				if p.marks[w]++; p.marks[w] == 1 {
+				p.marks[w]++
+				if p.marks[w] == 1 {
 					found = append(found, w)
 				}
 			}
@@ -105,7 +107,8 @@ func (p *Profile) SharedPartners(linked bool) (c Counts) {
 		for _, w := range found {
 			p.marks[w] = 0
 		}
-		if p.found, c.Sources = found, c.Sources+1; steps > profileSteps {
+		p.found, c.Sources = found, c.Sources+1
+		if steps > profileSteps {
 			break
 		}
 	}

@@ -6,8 +6,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/graphspace/graphspace/internal/planted"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/planted"
 	"github.com/graphspace/graphspace/pkg/measure"
 )
 

@@ -3,6 +3,7 @@ package measure
 import (
 	"math/bits"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -34,7 +35,7 @@ func source(i, nodes int) uint32 {
 func (v *View) mirror(a *graph.Adjacency) {
 	g, simple := v.graph, v.simple()
 	// Row u fills from its end, which leaves offsets[u] at its start.
-	offsets, targets := graph.Resize(a.Offsets, g.Nodes()+1), graph.Resize(a.Targets, 2*int(simple.pairs))
+	offsets, targets := array.Resize(a.Offsets, g.Nodes()+1), array.Resize(a.Targets, 2*int(simple.pairs))
 	var end uint32
 	for u, d := range simple.total {
 		end += d
@@ -127,7 +128,7 @@ type wave struct {
 func (s *search) start(n int) {
 	s.arrived = zeroed(s.arrived, n)
 	// Lists are written without a branch, one place past their ends.
-	s.frontier, s.touched = graph.Resize(s.frontier, n+1), graph.Resize(s.touched, n+1)
+	s.frontier, s.touched = array.Resize(s.frontier, n+1), array.Resize(s.touched, n+1)
 	for u := len(s.everyone); u < n; u++ {
 		s.everyone = append(s.everyone, uint32(u))
 	}

@@ -3,6 +3,7 @@ package measure
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -82,8 +83,8 @@ func (s *skeleton) emptyRooms() {
 // rank orders the nodes by a counting sort, and lays out their empty rows.
 func (s *skeleton) rank(degrees []uint32) {
 	n := len(degrees)
-	s.ranks, s.degrees = graph.Resize(s.ranks, n), graph.Resize(s.degrees, n)
-	s.starts, s.rooms = graph.Resize(s.starts, n), graph.Resize(s.rooms, n)
+	s.ranks, s.degrees = array.Resize(s.ranks, n), array.Resize(s.degrees, n)
+	s.starts, s.rooms = array.Resize(s.starts, n), array.Resize(s.rooms, n)
 	s.marks = zeroed(s.marks, n)
 	if n == 0 {
 		return
@@ -106,7 +107,7 @@ func (s *skeleton) rank(degrees []uint32) {
 		s.starts[rank], s.rooms[rank].start = size, size
 		size += d
 	}
-	s.links = graph.Resize(s.links, int(size))
+	s.links = array.Resize(s.links, int(size))
 }
 
 func (s *skeleton) place(g *graph.Graph) {
@@ -156,7 +157,7 @@ func (s *skeleton) mergeMutual() {
 // triangles with a still lower node. The links lead from middle to those nodes,
 // and s.marks holds the ways from top to them.
 func (s *skeleton) eachTriangle(visit func(top int, middle link, bottoms []link)) {
-	s.found = graph.Resize(s.found, len(s.starts))
+	s.found = array.Resize(s.found, len(s.starts))
 	marks, found := s.marks, s.found
 	for top := range s.starts {
 		row := s.lower(top)

@@ -40,7 +40,8 @@ func highestRanked[T int64 | reach](k int, nodes []T, value func(T) float64) []R
 	}
 	for u, node := range nodes {
 		if x := value(node); x > floor {
-			if best = append(best, Ranked{uint32(u), x}); len(best) == 2*k {
+			best = append(best, Ranked{uint32(u), x})
+			if len(best) == 2*k {
 				trim()
 			}
 		}

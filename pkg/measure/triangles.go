@@ -1,6 +1,6 @@
 package measure
 
-import "github.com/graphspace/graphspace/pkg/graph"
+import "github.com/graphspace/graphspace/internal/array"
 
 func triangles(v *View) float64 { return float64(v.triangleCount()) }
 
@@ -49,7 +49,7 @@ func (v *View) rowTriangles() (count uint64) {
 		for end < g.Nodes() && g.Offsets[end]-first < batchEdges {
 			end++
 		}
-		rows := graph.Resize(c.spans, int(g.Offsets[end]-first))
+		rows := array.Resize(c.spans, int(g.Offsets[end]-first))
 		for i, w := range g.Targets[first:][:len(rows)] {
 			rows[i] = span{g.Offsets[w], g.Offsets[w+1]}
 		}
@@ -78,7 +78,8 @@ func (s *skeleton) countTriangles(corners []uint64) (count uint64) {
 		for ; u >= last; u-- {
 			room, own := s.rooms[u], len(s.lower(u))
 			closed := s.common.shared(s.links[room.start:room.end], s.links, entered[:own])
-			if count += closed; closed > 0 && corners != nil {
+			count += closed
+			if closed > 0 && corners != nil {
 				s.addCorners(corners, u, entered[:own])
 			}
 			entered = entered[own:]
@@ -100,7 +101,7 @@ func (s *skeleton) enterRooms(first int) (entered []span, last int) {
 			moves = append(moves, move{l.node(), uint32(last)})
 		}
 	}
-	entered, rooms, links := graph.Resize(s.common.spans, len(moves)), s.rooms, s.links
+	entered, rooms, links := array.Resize(s.common.spans, len(moves)), s.rooms, s.links
 	for i, m := range moves {
 		entered[i] = rooms[m.room]
 		rooms[m.room].end++

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // View is one graph with the derived forms that statistics share. Each form is
@@ -104,7 +105,7 @@ func (v *View) mustBuild(f form) bool {
 
 // zeroed returns n zero values, in the memory of s if they fit.
 func zeroed[T any](s []T, n int) []T {
-	s = graph.Resize(s, n)
+	s = array.Resize(s, n)
 	clear(s)
 	return s
 }

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 const (
@@ -48,7 +48,8 @@ func (c *Chain) EstimateLogNormaliser(ctx context.Context, seed uint64) (logZ, s
 		}
 		falls = append(falls, fall)
 		mean, sd := stat.MeanStdDev(falls, nil)
-		if logZ, standardError = e.LogNormaliser()-mean, sd/math.Sqrt(float64(len(falls))); len(falls) >= 4 && standardError < logZ/1000 {
+		logZ, standardError = e.LogNormaliser()-mean, sd/math.Sqrt(float64(len(falls)))
+		if len(falls) >= 4 && standardError < logZ/1000 {
 			break
 		}
 	}
@@ -154,7 +155,8 @@ func (a *annealer) integrate(ctx context.Context) (fall float64, err error) {
 	for beta := 0.0; beta < coldest && ctx.Err() == nil; beta += 2 * annealStep {
 		middle, _ := a.rate(ctx, beta+annealStep)
 		next, size := a.rate(ctx, beta+2*annealStep)
-		if fall, last = fall+(last+4*middle+next)*annealStep/3, next; size < 0.02*max(fall, 1) && ctx.Err() == nil {
+		fall, last = fall+(last+4*middle+next)*annealStep/3, next
+		if size < 0.02*max(fall, 1) && ctx.Err() == nil {
 			return fall + last, nil
 		}
 	}

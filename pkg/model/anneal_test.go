@@ -4,8 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func checkLogNormaliser(t *testing.T, chain *Chain, want, tolerance float64) {

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/graphspace/graphspace/bench/workload"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func fitWorkload(t testing.TB, family Family, m int, space graph.Space) Model {

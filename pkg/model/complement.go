@@ -30,7 +30,8 @@ func (e *ends) open() iter.Seq[graph.Pair] {
 // openAtMost reports whether so many pairs are open, or fewer.
 func (e *ends) openAtMost(pairs int64) bool {
 	for range e.open() {
-		if pairs--; pairs < 0 {
+		pairs--
+		if pairs < 0 {
 			return false
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // configuration is the configuration model among directed multigraphs with

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // stubTables lets a sample be scored as a shuffled array, with no graph built.
@@ -30,7 +31,7 @@ type segment struct{ class, high uint32 }
 func (t *stubTables) rank(stub uint32) uint32 { return t.segments[stub>>16].high | stub&0xffff }
 
 func (m *configuration) newStubTables() *stubTables {
-	t := &stubTables{stubs: graph.Make[uint32](int(m.stubCount))[:0]}
+	t := &stubTables{stubs: array.Make[uint32](int(m.stubCount))[:0]}
 	for class, degree := range m.in.degree {
 		for rank := m.in.starts[class]; rank < m.in.starts[class+1] && degree > 0; rank++ {
 			if rank == m.in.starts[class] || uint16(rank) == 0 {
@@ -61,7 +62,7 @@ type shuffler struct {
 }
 
 func (m *configuration) newShuffler() *shuffler {
-	return &shuffler{configuration: m, tables: m.stubs(), shuffled: graph.Make[uint32](int(m.stubCount))}
+	return &shuffler{configuration: m, tables: m.stubs(), shuffled: array.Make[uint32](int(m.stubCount))}
 }
 
 func (s *shuffler) Sample(dst *graph.Graph, rng *random.Stream) {
@@ -71,7 +72,7 @@ func (s *shuffler) Sample(dst *graph.Graph, rng *random.Stream) {
 
 // join turns the shuffled stubs into a graph.
 func (s *shuffler) join(dst *graph.Graph) {
-	offsets, targets := graph.Resize(dst.Offsets, s.spec.Nodes+1), graph.Resize(dst.Targets, len(s.shuffled))
+	offsets, targets := array.Resize(dst.Offsets, s.spec.Nodes+1), array.Resize(dst.Targets, len(s.shuffled))
 	offsets[0] = 0
 	for u, degree := range s.spec.OutDegrees {
 		offsets[u+1] = offsets[u] + uint32(degree)
@@ -115,7 +116,8 @@ func (s *stubScorer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64
 			total.add(sumBySegment(stubs, present))
 		}
 		for degree > 1 {
-			if rows = s.seen.skipDistinct(rows, int(degree)); len(rows) == 0 {
+			rows = s.seen.skipDistinct(rows, int(degree))
+			if len(rows) == 0 {
 				break
 			}
 			total.add(s.mend(rows[:degree], int64(class*s.in.blocks()), present))
@@ -147,7 +149,8 @@ type sightings struct {
 }
 
 func (s *sightings) nextRow() uint16 {
-	if s.row++; s.row == 0 {
+	s.row++
+	if s.row == 0 {
 		clear(s.rows[:])
 		s.row = 1
 	}

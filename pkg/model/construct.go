@@ -6,8 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // maxConstructed bounds the work that a short list of degrees can ask for before any sample.
@@ -95,7 +95,8 @@ func joinLoopless(list *graph.EdgeList, from, to []random.Lot) bool {
 			weight := min(source.Count, to[0].Count)
 			list.Add(source.Label, to[0].Label, weight)
 			source.Count -= weight
-			if to[0].Count -= weight; to[0].Count == 0 {
+			to[0].Count -= weight
+			if to[0].Count == 0 {
 				to = to[1:]
 			}
 		}
@@ -107,7 +108,8 @@ func joinLoopless(list *graph.EdgeList, from, to []random.Lot) bool {
 func cut(lots []random.Lot, k int64) (head, tail []random.Lot) {
 	for _, lot := range lots {
 		first := min(lot.Count, k)
-		if k -= first; first > 0 {
+		k -= first
+		if first > 0 {
 			head = append(head, random.Lot{Label: lot.Label, Count: first})
 		}
 		if first < lot.Count {
@@ -155,7 +157,8 @@ func joinSimple(list *graph.EdgeList, from, to []random.Lot, loops bool) bool {
 				return false
 			}
 			w := heap.Pop(&queue).(*want)
-			if held = append(held, w); loops || w.node != source.Label {
+			held = append(held, w)
+			if loops || w.node != source.Label {
 				list.Add(source.Label, w.node, 1)
 				w.in--
 				source.Count--

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // curveball walks among simple graphs by global Curveball trades (Carstens and
@@ -46,7 +47,8 @@ func newCurveball(e *ends) *curveball {
 	c := &curveball{ends: e, rounds: rounds, bounds: []uint32{0}}
 	none := ^uint32(0)
 	c.vertexOf[0] = slices.Repeat([]uint32{none}, e.spec.Nodes)
-	if c.vertexOf[1] = c.vertexOf[0]; e.spec.Space.Directed {
+	c.vertexOf[1] = c.vertexOf[0]
+	if e.spec.Space.Directed {
 		c.vertexOf[1] = slices.Clone(c.vertexOf[0])
 	}
 	add := func(u uint32, degree int64) {
@@ -79,7 +81,7 @@ func newCurveball(e *ends) *curveball {
 
 func (c *curveball) From(g *graph.Graph) Sampler {
 	n := len(c.vertices)
-	w := &curveballWalker{curveball: c, trader: newTrader(c), start: g, order: graph.Make[uint32](n), nextOrder: graph.Make[uint32](n), mingled: graph.Make[uint32](n)}
+	w := &curveballWalker{curveball: c, trader: newTrader(c), start: g, order: array.Make[uint32](n), nextOrder: array.Make[uint32](n), mingled: array.Make[uint32](n)}
 	if c.alike != nil {
 		w.names = make([]uint32, c.spec.Nodes)
 		for u := range w.names {
@@ -104,7 +106,7 @@ type curveballWalker struct {
 // same backwards, so the leg is reversible too.
 func (w *curveballWalker) Sample(dst *graph.Graph, rng *random.Stream) {
 	w.list.Singles = w.trader.room(w.start.Pairs())
-	dst.Offsets, dst.Targets = graph.Resize(dst.Offsets, max(len(w.node), w.spec.Nodes)+2), graph.Resize(dst.Targets, w.start.Pairs())
+	dst.Offsets, dst.Targets = array.Resize(dst.Offsets, max(len(w.node), w.spec.Nodes)+2), array.Resize(dst.Targets, w.start.Pairs())
 	for e := range w.start.All() {
 		w.list.Singles = append(w.list.Singles, graph.PairOf(e.From, e.To))
 	}
@@ -158,7 +160,8 @@ func (w *curveballWalker) schedule(tours bool, rng *random.Stream) {
 	for class, end := range w.bounds[1:] {
 		for members := w.mingled[w.bounds[class]:end]; len(members) > 0; {
 			leader, partners := members[0], members[1:min(2, len(members))]
-			if members = members[1:]; tours {
+			members = members[1:]
+			if tours {
 				n := len(members)
 				for wanted := max(w.degree(leader)*2/3, 1); n > 0 && wanted > 0; n-- {
 					wanted -= w.degree(members[n-1])

@@ -3,8 +3,8 @@ package model
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // These are the two moves that take a Curveball walk where trades cannot.

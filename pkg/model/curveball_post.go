@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -61,8 +62,8 @@ func newPost(vertices []vertex, edges int64, epochs int) *post {
 	// Every box has a chunk, and those of two rounds can waste another.
 	length, chunks := (n+epochs-1)/epochs, int(edges/chunk)+6*epochs+1
 	return &post{
-		vertices: vertices, turns: graph.Make[uint32](n), planned: graph.Make[uint32](n), epochs: epochs, epochLength: length,
-		letters: graph.Make[graph.Pair](chunks * chunk), links: make([]uint32, chunks),
+		vertices: vertices, turns: array.Make[uint32](n), planned: array.Make[uint32](n), epochs: epochs, epochLength: length,
+		letters: array.Make[graph.Pair](chunks * chunk), links: make([]uint32, chunks),
 		callers: make([]caller, length), lists: make([]span, length),
 	}
 }
@@ -109,7 +110,8 @@ func (p *post) send(x uint32, others []uint32) {
 		box := &p.boxes[letter.From()/epochTime]
 		at := box.end
 		letters[at] = letter
-		if box.end = at + 1; (at+1)%chunk == 0 {
+		box.end = at + 1
+		if (at+1)%chunk == 0 {
 			p.links[at/chunk], box.end, p.spare = p.spare, p.spare*chunk, p.links[p.spare]
 		}
 	}
@@ -123,7 +125,7 @@ func (p *post) open(epoch []uint32) {
 		p.callers[i], p.lists[i] = caller{v, p.planned[x&^leads]}, span{end, end}
 		end += v.degree
 	}
-	p.box, p.neighbours = &p.boxes[p.turns[epoch[0]&^leads]/epochTime], graph.Resize(p.neighbours, int(end))
+	p.box, p.neighbours = &p.boxes[p.turns[epoch[0]&^leads]/epochTime], array.Resize(p.neighbours, int(end))
 	p.deliver()
 }
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func TestALegDissolvesADenseCoreAmongLeaves(t *testing.T) {
@@ -52,7 +52,8 @@ func TestEpochsDoNotChangeALeg(t *testing.T) {
 			w, g, rng := m.Sampler().(*curveballWalker), new(graph.Graph), random.For(1, random.Samples, 0)
 			w.trader.post = newPost(w.vertices, w.spec.Edges(), epochs)
 			w.Sample(g, &rng)
-			if want = cmp.Or(want, fmt.Sprint(g)); fmt.Sprint(g) != want {
+			want = cmp.Or(want, fmt.Sprint(g))
+			if fmt.Sprint(g) != want {
 				t.Errorf("%v: %d epochs give another graph than one", space, epochs)
 			}
 		}

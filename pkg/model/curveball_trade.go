@@ -3,8 +3,8 @@ package model
 import (
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // trader makes Curveball trades. A leader trades with one or more partners in a
@@ -25,7 +25,7 @@ func newTrader(c *curveball) *trader {
 	edges, longest := c.spec.Edges(), max(slices.Max(c.spec.OutDegrees), slices.Max(c.spec.InDegrees))
 	return &trader{
 		post: newPost(c.vertices, edges, epochsFor(len(c.vertices), edges)), loops: c.spec.Space.Loops && !c.spec.Space.Directed,
-		marks: graph.Make[uint16](len(c.vertices) + 1), pool: make([]uint32, 0, 2*longest), kept: make([]uint32, longest),
+		marks: array.Make[uint16](len(c.vertices) + 1), pool: make([]uint32, 0, 2*longest), kept: make([]uint32, longest),
 	}
 }
 
@@ -49,7 +49,8 @@ func (t *trader) round(order []uint32, rng *random.Stream) {
 
 // lead begins a's trades.
 func (t *trader) lead(a vertex, held []uint32) {
-	if t.free += 2; t.free == 0 {
+	t.free += 2
+	if t.free == 0 {
 		clear(t.marks)
 		t.free = 2
 	}
@@ -105,7 +106,8 @@ func (t *trader) deal(owed int, rng *random.Stream) (given []uint32) {
 	left := len(pool) - owed
 	for len(pool) > left {
 		next, i, ok := state.Try(uint64(len(pool)))
-		if state = next; ok && marks[pool[i]] == free {
+		state = next
+		if ok && marks[pool[i]] == free {
 			x, last := pool[i], len(pool)-1
 			marks[x], pool[i], pool[last] = 0, pool[last], x
 			pool = pool[:last]
@@ -125,7 +127,8 @@ func (t *trader) remark(b vertex, from, to uint16) {
 	for _, x := range t.kept {
 		change(x)
 	}
-	if change(b.barred); t.loops {
+	change(b.barred)
+	if t.loops {
 		change(t.leader.number)
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"math"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // ends is what every model with fixed degrees starts from: the ends of the

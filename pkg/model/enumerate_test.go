@@ -123,7 +123,8 @@ func enumerate(g *graph.Graph, degrees bool, blocks []uint32) tinyLaw {
 		p := 1.0
 		for u, row := range x {
 			for v, w := range row {
-				if p /= math.Gamma(float64(w) + 1); u == v && space.Multi && !space.Directed {
+				p /= math.Gamma(float64(w) + 1)
+				if u == v && space.Multi && !space.Directed {
 					p /= math.Pow(2, float64(w))
 				}
 			}

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/graphspace/graphspace/bench/workload"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // Small inputs on which samplers are known to go wrong, with answers worked out by hand.
@@ -40,7 +40,8 @@ func TestKnownProbabilities(t *testing.T) {
 			want, g := tinyOf(parse(t, c.nodes, c.space, c.to)), new(graph.Graph)
 			stattest.Follows(t, map[string]float64{"it": c.want, "other": 1 - c.want}, 10_000, func(i int) string {
 				rng := random.For(1, random.Samples, i)
-				if sampler.Sample(g, &rng); tinyOf(g) == want {
+				sampler.Sample(g, &rng)
+				if tinyOf(g) == want {
 					return "it"
 				}
 				return "other"
@@ -186,7 +187,8 @@ func TestCellsOfHugeRegionsDecode(t *testing.T) {
 			if last < width {
 				cells, pairs = cells[1:], pairs[1:]
 			}
-			if r.decode(cells); !slices.Equal(cells, pairs) {
+			r.decode(cells)
+			if !slices.Equal(cells, pairs) {
 				t.Errorf("shape %d on %d nodes: got %x, want %x", shape, n, cells, pairs)
 			}
 		}

@@ -59,7 +59,7 @@ func (p partition) confine(blockEdges []graph.Edge) (pairs int64) {
 func checkPairs(pairs int64) error {
 	if pairs > graph.MaxPairs {
 		return graph.Invalidf("a sample of this model could have %d distinct pairs, over the limit of %d; "+
-			"scale the weights down, or ignore them with --simple", pairs, graph.MaxPairs)
+			"scale the weights down, or ignore them with `simple`", pairs, graph.MaxPairs)
 	}
 	return nil
 }

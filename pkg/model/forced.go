@@ -3,8 +3,8 @@ package model
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // forced reports whether the degrees plainly allow just one graph, as those of a

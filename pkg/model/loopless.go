@@ -4,8 +4,9 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // loopless walks among the multigraphs without loops that have given degrees.
@@ -56,7 +57,8 @@ type looplessWalker struct {
 // is still reversible.
 func (w *looplessWalker) Sample(dst *graph.Graph, rng *random.Stream) {
 	for range w.tries {
-		if w.free.match(rng); !hasLoop(&w.free.list) {
+		w.free.match(rng)
+		if !hasLoop(&w.free.list) {
 			w.free.list.Build(dst, w.free.spec.Nodes, w.free.spec.Space)
 			return
 		}
@@ -108,13 +110,13 @@ func newStubSweeper(g *graph.Graph, sweeps int, scratch *stubScratch) *stubSweep
 
 func (s *stubSweeper) Sample(dst *graph.Graph, rng *random.Stream) {
 	m := int(s.start.Edges())
-	edges := graph.Resize(s.list.Singles, m)[:0]
+	edges := array.Resize(s.list.Singles, m)[:0]
 	for e := range s.start.All() {
 		for range e.Weight {
 			edges = append(edges, graph.PairOf(e.From, e.To))
 		}
 	}
-	s.list.Singles, s.places, dst.Targets = edges, graph.Resize(s.places, m+1), graph.Resize(dst.Targets, m)
+	s.list.Singles, s.places, dst.Targets = edges, array.Resize(s.places, m+1), array.Resize(dst.Targets, m)
 	for range s.sweeps {
 		s.picks.draw(rng)
 		sources, targets := s.picks.crossing(edges, s.places)

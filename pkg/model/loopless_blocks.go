@@ -1,8 +1,8 @@
 package model
 
 import (
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // looplessBlocks walks among multigraphs with blocks and without loops. Only an

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // urnSweeper runs loopless legs on weighted pairs, at a cost that follows their number.
@@ -56,7 +56,8 @@ func (s *urnSweeper) sweep(rng *random.Stream) {
 			staying = append(staying, e)
 			continue
 		case picked == 0:
-			if class = s.entering(0); !s.spec.Space.Directed {
+			class = s.entering(0)
+			if !s.spec.Space.Directed {
 				e.From, e.To = e.To, e.From
 			}
 		}

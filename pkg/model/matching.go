@@ -3,8 +3,9 @@ package model
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // matching is the model that joins ends freely, loops and all. Its draws are exact.
@@ -63,7 +64,7 @@ type stubMatcher struct {
 type run struct{ from, to, edges int }
 
 func newStubMatcher(e *ends) *stubMatcher {
-	m := &stubMatcher{totals: e.totals, slots: graph.Make[uint32](int(2 * e.spec.Edges())), sorted: graph.Make[uint32](int(slices.Max(e.totals)))}
+	m := &stubMatcher{totals: e.totals, slots: array.Make[uint32](int(2 * e.spec.Edges())), sorted: array.Make[uint32](int(slices.Max(e.totals)))}
 	next := make([]int, len(e.totals))
 	for class := range next[1:] {
 		next[class+1] = next[class] + int(e.totals[class])

@@ -3,8 +3,8 @@ package model
 import (
 	"math/bits"
 
-	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // memo remembers E[min(w, X)] for a model's numbered laws. It only ever returns
@@ -31,7 +31,7 @@ type memoExpansion struct {
 func newMemo(laws int64, law func(number int64) random.Law) *memo {
 	size := bits.Len64(uint64(laws))
 	entries := min(size+6, 18)
-	return &memo{law, graph.Make[memoEntry](1 << entries), uint(64 - entries), make([]*memoExpansion, 1<<min(size, 17))}
+	return &memo{law, array.Make[memoEntry](1 << entries), uint(64 - entries), make([]*memoExpansion, 1<<min(size, 17))}
 }
 
 // expectedMin needs a weight of 1 or more. A law's weights lie side by side.

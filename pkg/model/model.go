@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model/dynamic"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/model/ergm"
 	"github.com/graphspace/graphspace/pkg/model/growth"
 	"github.com/graphspace/graphspace/pkg/model/spatial"

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -37,7 +38,7 @@ func newPartition(nodes int, of []uint32) partition {
 		p.starts[r+1] += p.starts[r]
 	}
 	if !slices.IsSorted(of) {
-		p.order = graph.Make[uint32](nodes)
+		p.order = array.Make[uint32](nodes)
 		next := slices.Clone(p.starts)
 		for u, r := range of {
 			p.order[next[r]] = uint32(u)
@@ -86,7 +87,7 @@ func (p partition) edges(g *graph.Graph) iter.Seq[blockEdge] {
 		var ahead [1024]uint32
 		var narrow []uint8 // p.of in a quarter of the cache
 		if p.blocks() <= 256 {
-			narrow = graph.Make[uint8](g.Nodes())
+			narrow = array.Make[uint8](g.Nodes())
 			for u, r := range p.of {
 				narrow[u] = uint8(r)
 			}
@@ -125,7 +126,8 @@ func (p partition) count(g *graph.Graph) (counts []graph.Edge) {
 		r, s := e.from, e.to
 		i := index.find(r, s)
 		if i < 0 {
-			if i = len(counts); !g.Space.Directed && r > s {
+			i = len(counts)
+			if !g.Space.Directed && r > s {
 				r, s = s, r
 			}
 			index.set(r, s, i)

@@ -46,7 +46,8 @@ func newRegion(shape shape, p partition, r, s uint32) region {
 
 // split returns a cell's row and column, for rows of the given length.
 func split(cell, length, reciprocal uint64) (row, col uint64) {
-	if row, _ = bits.Mul64(cell, reciprocal); reciprocal == 0 {
+	row, _ = bits.Mul64(cell, reciprocal)
+	if reciprocal == 0 {
 		row = cell / length
 	}
 	return row, cell - row*length

@@ -5,9 +5,10 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // WithoutIsolatedNodes returns how to test er or sbm against a network that cannot
@@ -106,7 +107,8 @@ func (w *listedWalk) From(g *graph.Graph) Sampler {
 	ranks := make([]uint32, g.Nodes())
 	for rank := range uint32(g.Nodes()) {
 		u := w.node(rank)
-		if ranks[u] = rank; !w.sparse[w.block(u)] {
+		ranks[u] = rank
+		if !w.sparse[w.block(u)] {
 			l.startDegrees[rank] = 1 // never needs an edge of the walk
 		}
 	}
@@ -134,7 +136,7 @@ type listedLeg struct {
 // Sample redraws every edge a few times, in a random order, which makes the leg reversible.
 // It then renames the nodes within their blocks, since an edge that is its ends' only one cannot move.
 func (l *listedLeg) Sample(dst *graph.Graph, rng *random.Stream) {
-	l.edges, l.degrees = graph.Resize(l.edges, len(l.start)), append(l.degrees[:0], l.startDegrees...)
+	l.edges, l.degrees = array.Resize(l.edges, len(l.start)), append(l.degrees[:0], l.startDegrees...)
 	for i, e := range l.start {
 		at := rng.Below(uint64(i + 1))
 		l.edges[i] = l.edges[at]
@@ -143,7 +145,7 @@ func (l *listedLeg) Sample(dst *graph.Graph, rng *random.Stream) {
 	for range min(max(3000/len(l.edges), 2), 100) {
 		l.sweep(rng)
 	}
-	l.names = graph.Resize(l.names, l.spec.Nodes)
+	l.names = array.Resize(l.names, l.spec.Nodes)
 	for rank := range l.names {
 		l.names[rank] = l.node(uint32(rank))
 	}
@@ -157,7 +159,8 @@ func (l *listedLeg) Sample(dst *graph.Graph, rng *random.Stream) {
 	for _, e := range l.edges {
 		list.Singles = append(list.Singles, graph.PairOf(l.names[e.u], l.names[e.v]))
 	}
-	if list.Place(dst, l.spec.Nodes, l.spec.Space); l.spec.Space.Multi {
+	list.Place(dst, l.spec.Nodes, l.spec.Space)
+	if l.spec.Space.Multi {
 		list.Merge(dst)
 	}
 }
@@ -172,7 +175,7 @@ type buckets struct {
 
 func (b *buckets) fill(edges []walker, directed bool, rng *random.Stream) {
 	width := max(bits.Len(uint(16*len(edges))), 5)
-	*b = buckets{graph.Resize(b.words, 1<<(width-5)), rng.Uint64() | 1, 64 - width, directed}
+	*b = buckets{array.Resize(b.words, 1<<(width-5)), rng.Uint64() | 1, 64 - width, directed}
 	clear(b.words)
 	for _, e := range edges {
 		word, one := b.find(e.u, e.v)

@@ -3,9 +3,9 @@ package model
 import (
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func TestListedNodesMatchEnumeration(t *testing.T) {

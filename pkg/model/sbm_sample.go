@@ -1,8 +1,9 @@
 package model
 
 import (
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // blockSampler draws exactly, in two steps. It first counts how many pairs of
@@ -41,7 +42,8 @@ func (s *blockSampler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float
 	if dst != nil && s.list.Singles == nil {
 		s.reserve()
 	}
-	if s.count(rng, dst != nil); dst != nil {
+	s.count(rng, dst != nil)
+	if dst != nil {
 		s.place(rng)
 		s.list.Place(dst, s.spec.Nodes, s.spec.Space)
 	}
@@ -58,7 +60,7 @@ func (s *blockSampler) reserve() {
 			singles += min(g.edges, cells)
 		}
 	}
-	s.list = graph.EdgeList{Singles: graph.Make[graph.Pair](random.SubsetRoom(int(singles))), Weighted: graph.Make[graph.Edge](int(weighted))}
+	s.list = graph.EdgeList{Singles: array.Make[graph.Pair](random.SubsetRoom(int(singles))), Weighted: array.Make[graph.Edge](int(weighted))}
 	s.counts = make([]int64, int(weighted)+4*len(s.groups))
 }
 
@@ -91,7 +93,8 @@ func (s *blockSampler) countRegion(edges, cells, law int64, rng *random.Stream, 
 	}
 	for ; cells > 0; cells-- {
 		w := rng.Binomial(edges, 1/float64(cells))
-		if edges -= w; placing {
+		edges -= w
+		if placing {
 			s.counts = append(s.counts, w)
 		}
 		if s.memo != nil && w > 0 {
@@ -102,7 +105,8 @@ func (s *blockSampler) countRegion(edges, cells, law int64, rng *random.Stream, 
 
 func (s *blockSampler) countLevels(occupancy *random.Occupancy, law int64, rng *random.Stream) {
 	start := len(s.counts)
-	if s.counts = occupancy.Draw(s.counts, rng); s.memo == nil {
+	s.counts = occupancy.Draw(s.counts, rng)
+	if s.memo == nil {
 		return
 	}
 	var overlap float64

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // Spec is a model as plain data: what a model file holds.
@@ -53,12 +53,13 @@ func Fit(name string, g *graph.Graph, sides []uint8, blocks []uint32) (*Spec, er
 	}
 	if family.Blocks {
 		if len(blocks) != g.Nodes() {
-			return nil, graph.Invalidf("%s needs a block for each of the %d nodes, and has %d; give them with --blocks COLUMN or --blocks FILE",
+			return nil, graph.Invalidf("%s needs a block for each of the %d nodes, and has %d; give them with `blocks` COLUMN or `blocks` FILE",
 				name, g.Nodes(), len(blocks))
 		}
 		spec.Blocks = graph.SplitBySide(blocks, sides)
 	}
-	if spec.measure(g); family.Degrees {
+	spec.measure(g)
+	if family.Degrees {
 		spec.Start = g
 	}
 	return spec, nil
@@ -149,7 +150,8 @@ func (s *Spec) Matrix() [][]int64 {
 		matrix[r] = make([]int64, len(matrix))
 	}
 	for _, e := range s.BlockEdges {
-		if matrix[e.From][e.To] = e.Weight; !s.Space.Directed {
+		matrix[e.From][e.To] = e.Weight
+		if !s.Space.Directed {
 			matrix[e.To][e.From] = e.Weight
 		}
 	}

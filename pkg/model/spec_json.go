@@ -6,8 +6,8 @@ import (
 	"hash/crc32"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // formatVersion is the version of the model file that this release writes.
@@ -60,7 +60,8 @@ func (n *nodeList) UnmarshalJSON(data []byte) error {
 	}
 	var numbers []json.Number // ids are text, so a number keeps its spelling
 	if json.Unmarshal(data, &n.ids) != nil {
-		if n.ids = nil; json.Unmarshal(data, &numbers) != nil {
+		n.ids = nil
+		if json.Unmarshal(data, &numbers) != nil {
 			return graph.Invalidf(`"nodes" must be a whole number of nodes, or a list of their ids in quotes`)
 		}
 	}
@@ -87,7 +88,8 @@ func (s *Spec) MarshalJSON() ([]byte, error) {
 	for _, side := range s.Sides {
 		f.Sides = append(f.Sides, int(side))
 	}
-	if f.Degrees = s.OutDegrees; s.Space.Directed {
+	f.Degrees = s.OutDegrees
+	if s.Space.Directed {
 		f.Degrees, f.OutDegrees, f.InDegrees = nil, s.OutDegrees, s.InDegrees
 	}
 	switch {

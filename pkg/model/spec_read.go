@@ -45,7 +45,8 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 		Name: family.Name, Space: graph.Space{Directed: *f.Directed, Multi: *f.Multi, Loops: *f.Loops}, IDs: f.Nodes.ids,
 		FittedTo: f.FittedTo, FitChecksum: f.FitChecksum,
 	}
-	if s.Estimate = f.Parameters; f.Snapshots != 0 || f.StartTime != 0 || f.Window != 0 || f.Dates {
+	s.Estimate = f.Parameters
+	if f.Snapshots != 0 || f.StartTime != 0 || f.Window != 0 || f.Dates {
 		s.Timeline = &graph.Timeline{Snapshots: f.Snapshots, Start: f.StartTime, Window: cmp.Or(f.Window, 1), Dates: f.Dates}
 	}
 	for _, side := range f.Sides {
@@ -68,7 +69,8 @@ func (s *Spec) UnmarshalJSON(data []byte) error {
 }
 
 func (f *specFile) readBlocks(s *Spec) error {
-	if s.Blocks = f.Blocks; f.Blocks != nil && f.BlockSizes != nil {
+	s.Blocks = f.Blocks
+	if f.Blocks != nil && f.BlockSizes != nil {
 		return graph.Invalidf(`give "blocks" or "block_sizes", not both`)
 	}
 	var total uint64

@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/graphspace/graphspace/bench/workload"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // fixture is a tiny graph. It is used in every space that allows its edges.
@@ -176,7 +176,8 @@ func TestClosedFormsMatchEnumeration(t *testing.T) {
 			for cell := range maxTiny * maxTiny {
 				d += math.Abs(mean[cell/maxTiny][cell%maxTiny]-float64(y[cell/maxTiny][cell%maxTiny])) / (2 * edges)
 			}
-			if radius += p * d; y == x {
+			radius += p * d
+			if y == x {
 				barycenter = d
 			}
 		}
@@ -205,7 +206,8 @@ func anySpec(t *rapid.T) *Spec {
 		}
 	}
 	g, blocks := new(graph.Graph), make([]uint32, n)
-	if list.Build(g, n, space); !space.Multi {
+	list.Build(g, n, space)
+	if !space.Multi {
 		g.Weights = nil
 	}
 	for u := range blocks {

@@ -3,8 +3,8 @@ package model
 import (
 	"math"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // Surprise returns the part of −ln P(g) that depends on g, under any model here.

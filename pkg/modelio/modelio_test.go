@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // version1 is a file as format version 1 is written. Every later release must read it.
@@ -134,7 +134,8 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		g, rng := new(graph.Graph), random.For(1, random.Output, 0)
-		if m.Sampler().Sample(g, &rng); g.Check() != nil || !spec.Contains(g) {
+		m.Sampler().Sample(g, &rng)
+		if g.Check() != nil || !spec.Contains(g) {
 			t.Fatalf("drew %v", g)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/pkg/gof"
 )
 
@@ -28,12 +29,12 @@ func Comparison(w io.Writer, c *gof.Comparison) error {
 	}
 	for _, e := range c.Entries {
 		for _, text := range e.Result.Model.Notes {
-			note(e.Name, plain(text))
+			note(e.Name, plain(option.Flags(text)))
 		}
 		for _, warning := range e.Result.Warnings {
 			// The legend explains the first, and a range of numbers answers the second.
 			if warning.Code != "approximate" && (warning.Code != "more-blocks" || e.BlockCount == 0) {
-				note(e.Label(), "Warning: "+warning.Text)
+				note(e.Label(), "Warning: "+option.Flags(warning.Text))
 			}
 		}
 	}
@@ -43,7 +44,7 @@ func Comparison(w io.Writer, c *gof.Comparison) error {
 	if c.Skipped != nil {
 		rows := [][]string{{"skipped", "why"}}
 		for _, s := range c.Skipped {
-			rows = append(rows, []string{plain(s.Name), plain(s.Reason)})
+			rows = append(rows, []string{plain(s.Name), plain(option.Flags(s.Reason))})
 		}
 		p.table(rows)
 	}
@@ -80,7 +81,8 @@ func standing(c *gof.Comparison) string {
 		if slices.ContainsFunc(standing[:i], func(earlier gof.Entry) bool { return earlier.Name == e.Name }) {
 			continue
 		}
-		if names = append(names, withBlocks(plain(e.Name), e.Result)); e.Result.Model.Free == standing[0].Result.Model.Free {
+		names = append(names, withBlocks(plain(e.Name), e.Result))
+		if e.Result.Model.Free == standing[0].Result.Model.Free {
 			simplest++
 		}
 	}

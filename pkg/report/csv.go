@@ -43,7 +43,8 @@ func writeValues(w io.Writer, entries []gof.Entry) error {
 		clear(row)
 		row[0] = cell(e.Label())
 		for i := range e.Result.Samples + 1 {
-			if row[1] = strconv.Itoa(i); i == 0 {
+			row[1] = strconv.Itoa(i)
+			if i == 0 {
 				row[1] = "observed"
 			}
 			for _, s := range e.Result.Statistics {

@@ -8,9 +8,9 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // TestFigure shows the null distribution of each statistic that varies, with the

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
 )
@@ -79,7 +80,7 @@ type (
 	account struct {
 		Headline, Class, Verdict string
 		Differences, Shared      []string
-		Warnings                 []gof.Warning
+		Warnings                 []string
 		Facts, Parameters, More  []fact // More has the parameters that are folded away
 		Sections                 []section
 	}
@@ -110,6 +111,7 @@ func TestPage(w io.Writer, r *gof.Result, detail Detail, from Provenance) error 
 func ComparisonPage(w io.Writer, c *gof.Comparison, details []Detail, from Provenance) error {
 	o := &overview{Conclusion: conclusion(c), Facts: comparisonFacts(c), Table: comparisonTable(c), Legend: comparisonLegend(c)}
 	for _, s := range c.Skipped {
+		s.Reason = option.Flags(s.Reason)
 		if last := len(o.Skipped) - 1; last >= 0 && o.Skipped[last].Reason == s.Reason {
 			o.Skipped[last].Name += ", " + s.Name
 		} else {
@@ -123,7 +125,8 @@ func ComparisonPage(w io.Writer, c *gof.Comparison, details []Detail, from Prove
 	d := document{Provenance: from, Seed: c.Entries[0].Result.Seed, Headline: "Which model explains the graph?", Overview: o}
 	for i, e := range c.Entries {
 		a := newAccount(e.Label(), e.Result, details[i])
-		if a.Facts = a.Facts[1:]; e.Memorises && e.Result.Verdict != gof.Rejected {
+		a.Facts = a.Facts[1:]
+		if e.Memorises && e.Result.Verdict != gof.Rejected {
 			a.Headline, a.Class = a.Headline+", but it memorises the graph", "open"
 		}
 		d.Accounts = append(d.Accounts, a)
@@ -148,9 +151,12 @@ func unbroken(sentences ...string) []string {
 // newAccount takes its sentences from the text result, so that the two cannot disagree.
 func newAccount(name string, r *gof.Result, detail Detail) account {
 	a := account{
-		Headline: headline(name, r), Verdict: unbroken(verdict(r))[0], Differences: unbroken(differences(r)...), Warnings: r.Warnings,
+		Headline: headline(name, r), Verdict: unbroken(verdict(r))[0], Differences: unbroken(differences(r)...),
 		Class:  map[gof.Verdict]string{gof.Rejected: "rejected", gof.NotRejected: "stands", gof.Uninformative: "open"}[r.Verdict],
 		Shared: shared(r), Facts: testFacts(r), Sections: append([]section{nullSection(r)}, detail.sections(r)...),
+	}
+	for _, w := range r.Warnings {
+		a.Warnings = append(a.Warnings, option.Flags(w.Text))
 	}
 	for _, p := range r.Model.Parameters {
 		text := number(p.Value, 6)

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 func nullSection(r *gof.Result) section {

@@ -9,9 +9,9 @@ import (
 
 	"gonum.org/v1/plot"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 const (
@@ -46,7 +46,8 @@ func matrixSection(d *gof.Diagnosis, g gof.GraphSummary) section {
 		place := math.Pow10(magnitude(most) - 2)
 		darkest = "about " + count(int64(math.Round(most/place)*place), "edge")
 	}
-	if text += " White is no edge, and the darkest is " + darkest; most > 1 {
+	text += " White is no edge, and the darkest is " + darkest
+	if most > 1 {
 		text += ", on a logarithmic scale"
 	}
 	s := section{Title: "The adjacency matrix", Text: []string{text + "."}}
@@ -160,7 +161,8 @@ func (detail Detail) pairTable(title string, m *gof.Misfits, degrees string, g g
 	}
 	nodes := max(g.Nodes, 1)
 	name := func(u uint32) (n node) {
-		if n.ID = strconv.Itoa(int(u) % nodes); len(detail.IDs) == nodes {
+		n.ID = strconv.Itoa(int(u) % nodes)
+		if len(detail.IDs) == nodes {
 			n.ID = detail.IDs[int(u)%nodes]
 		}
 		if detail.Label != nil {

@@ -9,9 +9,10 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/graphspace/graphspace/internal/option"
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // page gathers a text result, so that only one write can fail.
@@ -52,6 +53,14 @@ func (p *page) facts(facts ...fact) {
 	}
 }
 
+// withFlags spells the options in the library's sentences as flags.
+func withFlags(sentences []string) (spelled []string) {
+	for _, sentence := range sentences {
+		spelled = append(spelled, option.Flags(sentence))
+	}
+	return spelled
+}
+
 func graphFact(label string, g gof.GraphSummary) fact {
 	edges := count(g.Edges, "edge")
 	if g.Space.Multi {
@@ -64,18 +73,18 @@ func graphFact(label string, g gof.GraphSummary) fact {
 	if g.Bipartite {
 		kind += ", bipartite"
 	}
-	return fact{label, fmt.Sprintf("%s, %s: %s", count(g.Nodes, "node"), edges, kind), g.Notes}
+	return fact{label, fmt.Sprintf("%s, %s: %s", count(g.Nodes, "node"), edges, kind), withFlags(g.Notes)}
 }
 
 func modelFact(m gof.ModelSummary) fact {
 	family, _ := model.Lookup(m.Name)
-	text := fmt.Sprintf("%s (%s)", m.Name, family.Summary)
+	text := fmt.Sprintf("%s (%s)", m.Name, option.Flags(family.Summary))
 	for _, parameter := range m.Parameters {
 		if parameter.Name == "blocks" {
 			text += ", with " + count(int(parameter.Value), "block")
 		}
 	}
-	return fact{"Model", text, m.Notes}
+	return fact{"Model", text, withFlags(m.Notes)}
 }
 
 // parameters lists a model's numbers with their standard errors, and any transitions as a matrix.
@@ -99,14 +108,15 @@ func (p *page) parameters(parameters []model.Parameter) {
 		}
 		rows = append(rows, row)
 	}
-	if p.table(rows); len(matrix) > 1 {
+	p.table(rows)
+	if len(matrix) > 1 {
 		p.table(matrix)
 	}
 }
 
 func (p *page) warnings(warnings []gof.Warning) {
 	for _, w := range warnings {
-		p.line("\nWarning: %s", w.Text)
+		p.line("\nWarning: %s", option.Flags(w.Text))
 	}
 }
 

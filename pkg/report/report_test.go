@@ -12,11 +12,11 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/graphspace/graphspace/internal/planted"
+	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/planted"
 	"github.com/graphspace/graphspace/pkg/report"
-	"github.com/graphspace/graphspace/pkg/wire"
 )
 
 func check(t *testing.T, err error) {
@@ -90,7 +90,8 @@ func TestDiagnosisGivesTheSamePageAfterTheWire(t *testing.T) {
 	want, message := pageOf(t, result, detail, report.Provenance{}), wire.FromDiagnosis(detail.Diagnosis)
 	var err error
 	detail.Diagnosis, err = wire.ToDiagnosis(proto.CloneOf(message))
-	if check(t, err); pageOf(t, result, detail, report.Provenance{}) != want {
+	check(t, err)
+	if pageOf(t, result, detail, report.Provenance{}) != want {
 		t.Error("the pages differ")
 	}
 	message.Matrix.Mean = message.GetMatrix().GetMean()[1:]
@@ -114,7 +115,8 @@ func TestValuesReadBackToTheLastBit(t *testing.T) {
 		{"model", "graph", "edev", "assortativity"},
 		{name, "observed", "0.999999999999999", ""}, {name, "1", "-0.3333333333333333", ""}, {name, "2", "2e+21", ""},
 	}
-	if check(t, err); !slices.EqualFunc(got, want, slices.Equal) {
+	check(t, err)
+	if !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -128,7 +130,8 @@ func TestTerminalHistogram(t *testing.T) {
 	} {
 		var out strings.Builder
 		check(t, report.Histogram(&out, &gof.Result{Samples: 4, Statistics: []gof.Statistic{{Name: "triangles", Observed: observed, Values: []float64{1, 2, 2, 3}}}}))
-		if want = "\ntriangles: 4 samples from 1 to 3, and the graph (▲) at " + strconv.Itoa(int(observed)) + "\n" + want; out.String() != want {
+		want = "\ntriangles: 4 samples from 1 to 3, and the graph (▲) at " + strconv.Itoa(int(observed)) + "\n" + want
+		if out.String() != want {
 			t.Errorf("got%swant%s", &out, want)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/measure"
 )
@@ -114,7 +115,7 @@ func Separation(w io.Writer, s *gof.Separation) error {
 	p.facts(graphFact("Second", s.Graphs[1]))
 	p.line("\n%s distance  %s", s.Metric, distance(s.Distance))
 	if s.Method != "" {
-		p.line("Standard error %s. %s", number(s.StandardError, 2), s.Method)
+		p.line("Standard error %s. %s", number(s.StandardError, 2), option.Flags(s.Method))
 	}
 	p.warnings(s.Warnings)
 	return p.flush(w)

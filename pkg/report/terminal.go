@@ -29,13 +29,15 @@ func Histogram(w io.Writer, r *gof.Result) error {
 	span := wide * len(h.Counts)
 	mark, cut := int(math.Floor((s.Observed-h.Low)/h.Width*float64(wide))), 0
 	if h.Far(s.Observed) {
-		if mark, cut = span+6, span+2; s.Observed < h.Low {
+		mark, cut = span+6, span+2
+		if s.Observed < h.Low {
 			mark, cut = -7, -4
 		}
 	}
 	left := max(-mark, 0)
 	axis := []rune(strings.Repeat("─", left+max(span, mark+1)))
-	if axis[left+mark] = '▲'; cut != 0 {
+	axis[left+mark] = '▲'
+	if cut != 0 {
 		copy(axis[left+cut:], []rune("//"))
 	}
 	var p page

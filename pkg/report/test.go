@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/shard"
 )
 
 // Test writes a test's result: the verdict, what differs, and then every figure.
@@ -25,7 +25,8 @@ func Test(w io.Writer, r *gof.Result) error {
 	if lines := shared(r); lines != nil {
 		p.line("\n%s", strings.Join(lines, "\n"))
 	}
-	if p.statistics(r); movedValues(r) != "" {
+	p.statistics(r)
+	if movedValues(r) != "" {
 		p.line("%s", movedValues(r))
 	}
 	if family, _ := model.Lookup(r.Model.Name); family.Fit != nil {

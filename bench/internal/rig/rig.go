@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+
+	"github.com/graphspace/graphspace/internal/array"
 )
 
 // Every benchmark takes these flags, so that bench/run can pass them to all.
@@ -24,6 +26,7 @@ var scratch string
 // Main reads the flags, runs the benchmark and removes its scratch files.
 func Main(run func()) {
 	flag.Parse()
+	array.UseHugePages() // as the command does
 	scratch = Must(os.MkdirTemp("", "graphspace-bench"))
 	defer func() { Check(os.RemoveAll(scratch)) }()
 	run()

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // maxCells bounds snapshots × blocks², which is the least work in a sample.

@@ -7,10 +7,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/blocks"
+	"github.com/graphspace/graphspace/internal/blocks"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/vem"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/vem"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // Families are this package's rows of the table of models.
@@ -37,7 +37,7 @@ func needs(net *graph.Network, opts ensemble.Options) ([]string, error) {
 		return nil, err
 	}
 	if n, snapshots := net.Nodes(), net.Timeline.Len(); n*snapshots > maxFitted || snapshots > maxCells/4 {
-		return nil, graph.Invalidf("dynamic-sbm fits up to %d nodes × snapshots and %d snapshots, and there are %d × %d; use a longer --window",
+		return nil, graph.Invalidf("dynamic-sbm fits up to %d nodes × snapshots and %d snapshots, and there are %d × %d; use a longer `window`",
 			maxFitted, maxCells/4, n, snapshots)
 	}
 	return nil, nil
@@ -54,7 +54,7 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 		return nil, err
 	}
 	if q := len(result.Sides); q*q*f.Timeline.Len() > maxCells {
-		return nil, graph.Invalidf("%d blocks in %d snapshots are too many to keep; use a longer --window, or a lower --block-count", q, f.Timeline.Len())
+		return nil, graph.Invalidf("%d blocks in %d snapshots are too many to keep; use a longer `window`, or a lower `block-count`", q, f.Timeline.Len())
 	}
 	draw, err := result.Draw(ctx, drawSweeps)
 	if err != nil {
@@ -149,7 +149,8 @@ func connectivityOf(g *graph.Graph, f ensemble.Frame, q int, blocks []uint32) Co
 			if own := l.room(t, r, s); r != s && own > 0 {
 				mean = c[t][r][s] / own
 			}
-			if c[t][r][s] = mean; !f.Space.Directed {
+			c[t][r][s] = mean
+			if !f.Space.Directed {
 				c[t][s][r] = mean
 			}
 		}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // absent is ensemble.Absent in a path.
@@ -41,7 +41,8 @@ type Connectivity [][][]float64
 
 // UnmarshalJSON reads a list of matrices, or a single one.
 func (c *Connectivity) UnmarshalJSON(data []byte) error {
-	if *c = make(Connectivity, 1); json.Unmarshal(data, &(*c)[0]) != nil && json.Unmarshal(data, (*[][][]float64)(c)) != nil {
+	*c = make(Connectivity, 1)
+	if json.Unmarshal(data, &(*c)[0]) != nil && json.Unmarshal(data, (*[][][]float64)(c)) != nil {
 		return graph.Invalidf(`"connectivity" must be a matrix of numbers, or a list with one for each snapshot`)
 	}
 	return nil
@@ -116,10 +117,12 @@ func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 	q, snapshots := e.blockCount(), f.Timeline.Len()
 	traits := ensemble.Traits{EdgesVary: !e.FixedEdges}
 	traits.Edges, _ = newModel(e, f).expect()
-	if traits.Free = q * (q - 1) * snapshots; !f.Space.Directed {
+	traits.Free = q * (q - 1) * snapshots
+	if !f.Space.Directed {
 		traits.Free /= 2
 	}
-	if traits.Free += q; q > 1 {
+	traits.Free += q
+	if q > 1 {
 		traits.Free += f.Nodes * snapshots
 	}
 	switch {
@@ -139,7 +142,7 @@ func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 	}
 	if e.Dispersion > 0 {
 		traits.Rules = append(traits.Rules, fmt.Sprintf("The counts vary more than the model's Poisson law allows, "+
-			"so the blocks were found under a negative binomial law of dispersion %.3g; --simple ignores the counts.", e.Dispersion))
+			"so the blocks were found under a negative binomial law of dispersion %.3g; `simple` ignores the counts.", e.Dispersion))
 	}
 	return traits
 }
@@ -174,7 +177,8 @@ func (e *Estimate) Build(f ensemble.Frame) (ensemble.Model, error) {
 	if most := float64(graph.MaxEdges); edges > most || !e.FixedEdges && edges > most/2 || edges == 0 {
 		return nil, graph.Invalidf(`a sample would have %.6g edges on average; change "connectivity" to give more than 0, and at most %g`, edges, most/2)
 	}
-	if m.maxPairs = pairs; e.Paths == nil {
+	m.maxPairs = pairs
+	if e.Paths == nil {
 		return m, nil
 	}
 	return solved{m}, nil

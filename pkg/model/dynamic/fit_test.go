@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 	"pgregory.net/rapid"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/planted"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/planted"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func frame(space graph.Space, nodes, snapshots int) ensemble.Frame {
@@ -230,7 +230,8 @@ func TestAnySmallNetworkCanBeFitted(t *testing.T) {
 		pairs, _ := pairsOf(chain(1, [][]float64{{1}}), f, make([]uint32, size))
 		edges := rapid.SliceOfNDistinct(rapid.SampledFrom(pairs), 1, len(pairs), rapid.ID).Draw(rt, "edges")
 		for i := range edges {
-			if edges[i].Weight = 1; f.Space.Multi {
+			edges[i].Weight = 1
+			if f.Space.Multi {
 				edges[i].Weight = rapid.SampledFrom([]int64{1, 2, 1e12}).Draw(rt, "weight")
 			}
 		}

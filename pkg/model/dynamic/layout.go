@@ -3,8 +3,9 @@ package dynamic
 import (
 	"iter"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // layout lists the members of each block in each snapshot, and numbers their pairs.
@@ -17,8 +18,8 @@ type layout struct {
 }
 
 func (l *layout) arrange(blocks []uint32) {
-	l.blocks, l.order = blocks, graph.Resize(l.order, len(blocks))
-	l.starts = graph.Resize(l.starts, l.Timeline.Len()*l.q+1)
+	l.blocks, l.order = blocks, array.Resize(l.order, len(blocks))
+	l.starts = array.Resize(l.starts, l.Timeline.Len()*l.q+1)
 	clear(l.starts)
 	for t := range l.Timeline.Len() {
 		own, ends := blocks[t*l.Nodes:][:l.Nodes], l.starts[t*l.q+1:]
@@ -57,7 +58,8 @@ func (l *layout) blockPairs() iter.Seq2[int, int] {
 
 // cellOf returns the snapshot of two nodes that are present, and their blocks as blockPairs yields them.
 func (l *layout) cellOf(u, v uint32) (t, r, s int) {
-	if t, r, s = int(u/uint32(l.Nodes)), int(l.blocks[u]), int(l.blocks[v]); r > s && !l.Space.Directed {
+	t, r, s = int(u/uint32(l.Nodes)), int(l.blocks[u]), int(l.blocks[v])
+	if r > s && !l.Space.Directed {
 		return t, s, r
 	}
 	return t, r, s
@@ -112,7 +114,8 @@ func (p *slotPairs) at(slot uint64) graph.Pair {
 	n := uint64(len(p.from))
 	i, j := slot%n, slot/n+p.step
 	if &p.from[0] == &p.to[0] {
-		if j += i; j >= n {
+		j += i
+		if j >= n {
 			j -= n
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"math"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // model is an estimate, ready to draw from. Its layout is empty unless it has paths.
@@ -40,7 +40,8 @@ func (m *model) MaxPairs() int64 { return m.maxPairs }
 // fixed returns the edges that a sample has from block r to block s, and the room that
 // they have: in snapshot t or, within a block, over all time.
 func (m *model) fixed(t, r, s int) (edges int64, room float64) {
-	if room = m.roomWithin[r]; r != s {
+	room = m.roomWithin[r]
+	if r != s {
 		room = m.room(t, r, s)
 	}
 	return int64(math.Round(min(m.Connectivity.at(t)[r][s]*room, 2*graph.MaxEdges))), room
@@ -63,11 +64,13 @@ func (m *model) expect() (edges float64, pairs int64) {
 			mean := own * m.Connectivity.at(t)[r][s]
 			if m.FixedEdges {
 				count, all := m.fixed(t, r, s)
-				if mean, own = float64(count), all; r == s && t > 0 {
+				mean, own = float64(count), all
+				if r == s && t > 0 {
 					continue
 				}
 			}
-			if edges += mean; m.halved() {
+			edges += mean
+			if m.halved() {
 				own *= 2
 			}
 			filled += min(mean, own)
@@ -91,7 +94,8 @@ func (m *model) expectedRoom() (room func(t, r, s int) float64, next func(t int)
 			return
 		}
 		before := law
-		if law = make([]float64, m.q); before == nil {
+		law = make([]float64, m.q)
+		if before == nil {
 			m.spread(law, 1, m.Initial)
 		}
 		for r, p := range before {

@@ -1,9 +1,10 @@
 package dynamic
 
 import (
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // sampler draws exactly: the paths unless they are given, then the number of edges
@@ -47,7 +48,8 @@ func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 			s.place(s.slotPairs(t, r, b), edges, slots, rng)
 		}
 	}
-	if s.list.Place(dst, len(s.blocks), s.Space); s.Space.Multi {
+	s.list.Place(dst, len(s.blocks), s.Space)
+	if s.Space.Multi {
 		s.list.Merge(dst)
 	}
 }
@@ -73,14 +75,15 @@ func (s *sampler) place(pairs slotPairs, edges, slots int64, rng *random.Stream)
 }
 
 func (s *sampler) drawPaths(rng *random.Stream) {
-	blocks := graph.Resize(s.blocks, s.Nodes*s.Timeline.Len())
+	blocks := array.Resize(s.blocks, s.Nodes*s.Timeline.Len())
 	for u := range s.Nodes {
 		weights, side := s.Initial, sideOf(s.Frame, u)
 		for t := range s.Timeline.Len() {
 			blocks[t*s.Nodes+u] = ensemble.Absent
 			if presence := s.presence(t); presence > 0 {
 				r := s.choose(weights, side, rng)
-				if weights = s.Transitions[r]; presence == 1 || rng.Float64() < presence {
+				weights = s.Transitions[r]
+				if presence == 1 || rng.Float64() < presence {
 					blocks[t*s.Nodes+u] = uint32(r)
 				}
 			}
@@ -94,7 +97,8 @@ func (s *sampler) choose(weights []float64, side int, rng *random.Stream) (block
 	x := rng.Float64() * s.bySide(weights)[side]
 	for r, weight := range weights {
 		if weight > 0 && s.sideOf(r) == side {
-			if block, x = r, x-weight; x < 0 {
+			block, x = r, x-weight
+			if x < 0 {
 				break
 			}
 		}

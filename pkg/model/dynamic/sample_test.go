@@ -10,10 +10,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func draws(full int) int {
@@ -68,7 +68,8 @@ func follows(t *testing.T, m ensemble.Model, law map[string]float64, most int64)
 	stattest.Follows(t, law, draws(10_000), func(i int) string {
 		rng := random.For(1, random.Samples, i)
 		s.Sample(g, &rng)
-		if g.Sort(); g.Edges() > most {
+		g.Sort()
+		if g.Edges() > most {
 			return "larger"
 		}
 		return fmt.Sprint(slices.Collect(g.All()))
@@ -166,7 +167,8 @@ func TestFreshPathsFollowTheChain(t *testing.T) {
 		blocks, p := slices.Repeat([]uint32{ensemble.Absent}, 6), 1.0
 		for u := range 2 {
 			first, last, present := paths>>(3*u)&1, paths>>(3*u+1)&1, paths>>(3*u+2)&1
-			if blocks[u] = uint32(first); present == 1 {
+			blocks[u] = uint32(first)
+			if present == 1 {
 				blocks[4+u] = uint32(last)
 			}
 			p *= e.Initial[first] * e.Transitions[first][last] * [2]float64{0.2, 0.8}[present]
@@ -196,7 +198,8 @@ func TestIndependentPairsHaveTheirLaws(t *testing.T) {
 			for w := 0.0; w < 30 && law(w) > 0; w++ {
 				entropy -= law(w) * math.Log(law(w))
 			}
-			if edges += means[i]; math.Abs(m.PairLaw(pair.From, pair.To).ExpectedMin(1)-atLeastOne) > 1e-12 {
+			edges += means[i]
+			if math.Abs(m.PairLaw(pair.From, pair.To).ExpectedMin(1)-atLeastOne) > 1e-12 {
 				t.Errorf("%v: pair %v has the wrong law", space, pair)
 			}
 		}

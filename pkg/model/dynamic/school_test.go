@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/planted"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/graphio"
-	"github.com/graphspace/graphspace/pkg/internal/planted"
 )
 
 // dataDir holds public networks that may not be redistributed.

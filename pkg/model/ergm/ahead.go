@@ -1,8 +1,8 @@
 package ergm
 
 import (
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // ahead makes a chain's random choices some steps early, and reads the memory that they
@@ -48,7 +48,8 @@ func (c *chain) nextTie(rng *random.Stream) int {
 			c.choosePlaces(rng)
 		}
 		i := int(a.places[len(a.places)-1])
-		if a.places = a.places[:len(a.places)-1]; i < c.free() {
+		a.places = a.places[:len(a.places)-1]
+		if i < c.free() {
 			return c.fixed + i
 		}
 	}

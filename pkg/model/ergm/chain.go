@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // chain is a tie/no-tie Metropolis–Hastings chain: a step either removes a random tie

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // posterior draws coefficients from their posterior under Jeffreys's prior. The graph's statistics then

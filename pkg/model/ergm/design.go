@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // Limits on one model.
@@ -63,10 +63,10 @@ type part func(*site) entry
 func newDesign(formula string, f ensemble.Frame, table *graph.Network) (*design, error) {
 	switch {
 	case f.Space.Multi:
-		return nil, graph.Invalidf("an ERGM describes simple graphs, and this is %s; use --simple to merge repeats and ignore weights%s",
-			f.Space.Phrase(), map[bool]string{true: ", and --no-loops to drop loops"}[f.Space.Loops])
+		return nil, graph.Invalidf("an ERGM describes simple graphs, and this is %s; use `simple` to merge repeats and ignore weights%s",
+			f.Space.Phrase(), map[bool]string{true: ", and `no-loops` to drop loops"}[f.Space.Loops])
 	case f.Space.Loops:
-		return nil, graph.Invalidf("an ERGM describes graphs without loops; use --no-loops to drop them")
+		return nil, graph.Invalidf("an ERGM describes graphs without loops; use `no-loops` to drop them")
 	case f.Nodes < 2 || f.Nodes > maxNodes:
 		return nil, graph.Invalidf("an ERGM needs from 2 to %d nodes, not %d", maxNodes, f.Nodes)
 	}
@@ -78,9 +78,9 @@ func newDesign(formula string, f ensemble.Frame, table *graph.Network) (*design,
 	for _, c := range calls {
 		switch t := c.term; {
 		case d.directed && t.inDirected != "":
-			c.fail("%s is for undirected graphs, and this one is directed; use %s, or --undirected", t.name, t.inDirected)
+			c.fail("%s is for undirected graphs, and this one is directed; use %s, or `undirected`", t.name, t.inDirected)
 		case !d.directed && t.inUndirected != "":
-			c.fail("%s is for directed graphs, and this one is undirected; use %s, or --directed", t.name, t.inUndirected)
+			c.fail("%s is for directed graphs, and this one is undirected; use %s, or `directed`", t.name, t.inUndirected)
 		case d.sides != nil && t.reach == triads:
 			c.fail("a bipartite network has no triangles; leave the term out")
 		default:
@@ -146,7 +146,8 @@ func (d *design) factor(c *call) (name string, levels []string, level []uint32) 
 	numbers := make(map[string]float64, len(levels))
 	for _, label := range levels {
 		x, err := strconv.ParseFloat(label, 64)
-		if numbers[label] = x; err != nil {
+		numbers[label] = x
+		if err != nil {
 			clear(numbers)
 			break
 		}

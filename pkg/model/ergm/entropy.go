@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 func (law dyadLaw) entropy() float64 {
@@ -38,7 +38,8 @@ func (c *chain) entropy(ctx context.Context, p pace, ties, effort float64, rng *
 	add := func(weight float64, draws int, of func() float64) {
 		t := trace{series: make([][][]float64, 1), interval: 1}
 		for i := -4; i < draws && ctx.Err() == nil; i++ { // the chain must first catch up with the tilt
-			if c.run(int(memory/4), rng); i >= 0 {
+			c.run(int(memory/4), rng)
+			if i >= 0 {
 				t.series[0] = append(t.series[0], []float64{of()})
 			}
 		}
@@ -81,7 +82,8 @@ func (m *process) EstimateEntropy(ctx context.Context, seed uint64) (entropy, st
 		chosen := int(rng.Below(uint64(steps)))
 		h.begin(&rng, func() bool { return ctx.Err() == nil })
 		for t := 0; t < steps && ctx.Err() == nil; t++ {
-			if h.before.load(h.ties); h.chain == nil {
+			h.before.load(h.ties)
+			if h.chain == nil {
 				sums[i] += whole + h.entropyOfTies()
 			} else if t == chosen {
 				sums[i] = float64(steps) * h.entropyOfPhases(ctx, &rng)

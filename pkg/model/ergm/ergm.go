@@ -6,19 +6,19 @@ import (
 	"context"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // Families are this package's rows of the table of models.
 var Families = []ensemble.Family{
 	{
-		Name: "ergm", Summary: "exponential random graph model, with the statistics in --terms", Takes: []string{"terms"},
+		Name: "ergm", Summary: "exponential random graph model, with the statistics in `terms`", Takes: []string{"terms"},
 		Needs: func(net *graph.Network, opts ensemble.Options) ([]string, error) { return needs(net, opts.Terms) },
 		Fit:   fit, Blank: func() ensemble.Estimate { return new(estimate) },
 	},
 	{
-		Name: "stergm", Summary: "separable temporal ERGM: ties form and persist by --terms", Temporal: true, Takes: []string{"terms"},
+		Name: "stergm", Summary: "separable temporal ERGM: ties form and persist by `terms`", Temporal: true, Takes: []string{"terms"},
 		Needs: func(net *graph.Network, opts ensemble.Options) ([]string, error) {
 			return needs(net, temporalTerms(net, opts))
 		},
@@ -28,7 +28,7 @@ var Families = []ensemble.Family{
 
 func classify(net *graph.Network, formula string) (*classes, error) {
 	if strings.TrimSpace(formula) == "" {
-		return nil, graph.Invalidf("ergm needs its terms; give them as in --terms 'edges + gwesp(0.25)'")
+		return nil, graph.Invalidf("ergm needs its terms; give them as in `terms` 'edges + gwesp(0.25)'")
 	}
 	d, err := newDesign(formula, ensemble.FrameOf(net), net)
 	if err != nil {
@@ -76,7 +76,8 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 			p, found, e.Tuning.Listed = listed, given, &given.pace
 		}
 	}
-	if e.Tuning.Drawn = found.theta; task.Refitting {
+	e.Tuning.Drawn = found.theta
+	if task.Refitting {
 		return e, ctx.Err()
 	}
 	e.Tuning.Drawn, err = p.posterior(ctx, found, 0)

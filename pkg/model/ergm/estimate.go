@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // formula is the part of a model file that both families have.
@@ -106,7 +106,8 @@ func unbounded(x float64) bool { return !(math.Abs(x) <= 1e100) }
 
 func (c *coefficients) parameters(prefix string, names []string) (list []ensemble.Parameter) {
 	for k, name := range names {
-		if list = append(list, ensemble.Parameter{Name: prefix + name, Value: c.Coefficients[k]}); c.StandardErrors != nil {
+		list = append(list, ensemble.Parameter{Name: prefix + name, Value: c.Coefficients[k]})
+		if c.StandardErrors != nil {
 			list[k].StandardError = c.StandardErrors[k]
 		}
 	}

@@ -73,7 +73,8 @@ func (p *problem) census() census {
 			share, dyad := 1-indicator(returned)/2, graph.PairOf(min(r, s), max(r, s))
 			switch single := p.directed && !returned; {
 			case panel.within == nil:
-				if c.taken[dyad] += share; single {
+				c.taken[dyad] += share
+				if single {
 					c.singles[1][graph.PairOf(s, r)]++
 				}
 			case single:
@@ -130,7 +131,8 @@ func (c census) subtract(ctx context.Context, nodes *classes, l *likelihood) err
 	}
 	var seen uint16
 	for dyad, alike := range nodes.dyads() {
-		if seen++; seen == 0 && ctx.Err() != nil {
+		seen++
+		if seen == 0 && ctx.Err() != nil {
 			break
 		}
 		u, v := dyad.From(), dyad.To()
@@ -153,7 +155,8 @@ func (l *likelihood) changesOf(dst []entry, u, v uint32) []entry {
 
 // single is so many dyads in which only u→v is free.
 func (l *likelihood) single(u, v uint32, returned bool, alike float64) {
-	if l.forth = l.changesOf(l.forth, u, v); returned {
+	l.forth = l.changesOf(l.forth, u, v)
+	if returned {
 		l.forth = append(l.forth, l.both...)
 	}
 	l.binomial(l.theta, l.forth, 0, alike)

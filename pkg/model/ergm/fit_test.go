@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // agrees checks an estimate against an enumerated likelihood's slope and information there.
@@ -121,7 +121,8 @@ func TestThreadsDoNotChangeAnEstimate(t *testing.T) {
 	job := task(net, terms, 7)
 	job.Parent = truth
 	one := must(fit(t.Context(), job))
-	if job.Threads = 3; !reflect.DeepEqual(one, must(fit(t.Context(), job))) {
+	job.Threads = 3
+	if !reflect.DeepEqual(one, must(fit(t.Context(), job))) {
 		t.Error("one thread and three give different estimates")
 	}
 	ctx, cancel := context.WithCancel(t.Context())

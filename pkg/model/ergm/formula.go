@@ -35,10 +35,12 @@ func parse(formula string) (calls []*call, err error) {
 		case row < 0:
 			return nil, graph.Invalidf("unknown term %q; join with + any of %s", text, termNames())
 		}
-		if c.term = &terms[row]; strings.TrimSpace(inside) != "" {
+		c.term = &terms[row]
+		if strings.TrimSpace(inside) != "" {
 			c.bind(inside)
 		}
-		if calls = append(calls, c); c.err != nil {
+		calls = append(calls, c)
+		if c.err != nil {
 			return nil, c.err
 		}
 	}
@@ -58,7 +60,8 @@ func split(text string, separator rune) (pieces []string, balanced bool) {
 		case r == '(':
 			depth++
 		case r == ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return nil, false
 			}
 		case r == separator && depth == 0:

@@ -6,9 +6,9 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // independent is an ERGM whose dyads are independent. It is drawn exactly, in a
@@ -27,7 +27,8 @@ func newIndependent(c *classes, theta []float64, edges float64) *independent {
 		table := make([]dyadLaw, c.cells()*c.cells())
 		m.each(func(u, v uint32, law dyadLaw, _ float64) bool {
 			if i := c.cellPair(u, v); law.logZ > table[i].logZ {
-				if table[c.cellPair(v, u)] = law; c.directed {
+				table[c.cellPair(v, u)] = law
+				if c.directed {
 					table[c.cellPair(v, u)] = dyadLaw{law.back, law.forth, law.both, law.logZ}
 				}
 				table[i] = law

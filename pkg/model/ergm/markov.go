@@ -4,9 +4,9 @@ import (
 	"math"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // markov is an ERGM whose dyads depend on each other, and which a chain samples.
@@ -55,7 +55,8 @@ type leg struct {
 
 func (l *leg) Sample(dst *graph.Graph, rng *random.Stream) {
 	m, c := l.model, l.chain
-	if c.net.copy(l.start); l.cold {
+	c.net.copy(l.start)
+	if l.cold {
 		c.settle(m.tuning, rng)
 	}
 	c.run(m.tuning.steps(m.tuning.Edges), rng)

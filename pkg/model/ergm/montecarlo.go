@@ -54,7 +54,8 @@ func (p *problem) simulate(ctx context.Context) (found solution, err error) {
 		if rounds > 100 || s.spent+s.owed() > s.budget() {
 			return found, s.degenerate("the estimate does not converge, because the simulated networks swing slowly between very different states")
 		}
-		switch err = s.draw(ctx); {
+		err = s.draw(ctx)
+		switch {
 		case errors.Is(err, errRunaway) && s.runaways < 3:
 			s.retreat()
 		case err != nil:
@@ -133,7 +134,8 @@ func (s *search) move(theta []float64) {
 
 // retreat goes back from coefficients under which a chain ran away.
 func (s *search) retreat() {
-	if s.runaways++; s.safe != nil {
+	s.runaways++
+	if s.safe != nil {
 		s.radius, s.slope = s.radius/2, s.slope/2
 		s.restart(along(s.safe, 0.5, along(s.theta, -1, s.safe)))
 		return
@@ -223,7 +225,8 @@ func (s *search) advance(sum summary, gap float64) error {
 	for damping := 0.1; stiffness.length(step) > s.radius*s.radius; damping *= 1.5 {
 		step = newSpectrum(along(sum.covariance, damping, stiffness.matrix)).solve(sum.mean)
 	}
-	if s.safe, s.slope = s.theta, -dot(step, sum.mean); gap > 4 {
+	s.safe, s.slope = s.theta, -dot(step, sum.mean)
+	if gap > 4 {
 		s.restart(along(s.theta, -1, step))
 	} else {
 		s.move(along(s.theta, -1, step))
@@ -234,7 +237,8 @@ func (s *search) advance(sum summary, gap float64) error {
 // edge is for draws that all lie to one side of the observed statistics, or level
 // with them. If that goes on as the draws multiply, the network is an extreme one.
 func (s *search) edge(direction []float64) error {
-	switch s.edgings++; {
+	s.edgings++
+	switch {
 	case s.edgings < 5:
 		s.length *= 2
 		return nil

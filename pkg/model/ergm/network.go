@@ -48,7 +48,8 @@ type wedge struct{ first, second uint32 }
 
 func newNetwork(d *design) *network {
 	n := &network{directed: d.directed, triadic: d.reach == triads, links: make([][]link, d.nodes), out: make([]int32, d.nodes)}
-	if n.in = n.out; n.directed {
+	n.in = n.out
+	if n.directed {
 		n.in = make([]int32, d.nodes)
 	}
 	if n.triadic {
@@ -107,7 +108,8 @@ func (s *site) visit(u, v uint32) {
 	if !n.triadic {
 		s.arc = n.find(u, v)
 	} else if ofU, ofV := n.links[u], n.links[v]; len(ofU) > 0 && len(ofV) > 0 {
-		if n.visits += 1 << 32; n.visits == 0 {
+		n.visits += 1 << 32
+		if n.visits == 0 {
 			clear(n.marks)
 			n.visits = 1 << 32
 		}
@@ -164,7 +166,8 @@ func (s *site) remove(i int) {
 	n := s.net
 	n.ties[i] = n.ties[len(n.ties)-1]
 	n.ties = n.ties[:len(n.ties)-1]
-	if s.count(-1); !s.returned {
+	s.count(-1)
+	if !s.returned {
 		n.spare = append(n.spare, s.arc)
 		n.unlink(s.u, s.v)
 		n.unlink(s.v, s.u)

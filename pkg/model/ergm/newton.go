@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // curve is a concave log-likelihood at one point.
@@ -57,7 +57,8 @@ func maximise(f objective, start []float64) (optimum, error) {
 		return o, err
 	}
 	o.information = newSpectrum(here.information)
-	if o.flat = o.information.null(1e-11); o.flat != nil {
+	o.flat = o.information.null(1e-11)
+	if o.flat != nil {
 		return o, nil
 	}
 	scales, last := o.information.scales, math.Inf(1)
@@ -218,7 +219,8 @@ func along(a []float64, t float64, b []float64) []float64 {
 // logistic returns the probability that has these log-odds, its complement, and ln(1 + odds).
 func logistic(logOdds float64) (p, q, logZ float64) {
 	small := math.Exp(-math.Abs(logOdds))
-	if p, q = small/(1+small), 1/(1+small); logOdds > 0 {
+	p, q = small/(1+small), 1/(1+small)
+	if logOdds > 0 {
 		p, q = q, p
 	}
 	return p, q, max(logOdds, 0) + math.Log1p(small)

@@ -70,10 +70,12 @@ func (p *problem) observe(ctx context.Context) error {
 			}
 			s.count(sums, tie.From(), tie.To())
 		}
-		if p.ties += float64(len(panel.ties)); panel.within == nil {
+		p.ties += float64(len(panel.ties))
+		if panel.within == nil {
 			p.places += p.pairs() - float64(len(panel.fixed))
 		}
-		if p.places += float64(len(panel.within)); ctx.Err() != nil {
+		p.places += float64(len(panel.within))
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // process is a separable temporal ERGM. A leg keeps a network's first snapshot and
@@ -106,7 +106,8 @@ func (h *history) step(rng *random.Stream) {
 		h.deal(rng)
 	} else {
 		h.form(rng)
-		if h.next = h.chain.net.appendTies(h.next[:0], len(h.ties)); len(h.ties) > 0 {
+		h.next = h.chain.net.appendTies(h.next[:0], len(h.ties))
+		if len(h.ties) > 0 {
 			h.persist(rng)
 			h.next = h.chain.net.appendTies(h.next, 0)
 		}

@@ -3,7 +3,7 @@ package ergm
 import (
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // proposal is how a chain picks a tie to add. The nearer it comes to the model's
@@ -87,7 +87,8 @@ func newAliases(weights []float64, side int) []alias {
 	var light, heavy []int
 	for i := range weights {
 		own := [2]uint16{uint16(i / side), uint16(i % side)}
-		if aliases[i], weights[i] = (alias{1, [2][2]uint16{own, own}}), weights[i]*float64(len(weights)); weights[i] < 1 {
+		aliases[i], weights[i] = (alias{1, [2][2]uint16{own, own}}), weights[i]*float64(len(weights))
+		if weights[i] < 1 {
 			light = append(light, i)
 		} else {
 			heavy = append(heavy, i)
@@ -96,7 +97,8 @@ func newAliases(weights []float64, side int) []alias {
 	for len(light) > 0 && len(heavy) > 0 {
 		l, h := light[0], heavy[0]
 		aliases[l].keep, aliases[l].cells[1], light = weights[l], aliases[h].cells[0], light[1:]
-		if weights[h] -= 1 - weights[l]; weights[h] < 1 {
+		weights[h] -= 1 - weights[l]
+		if weights[h] < 1 {
 			light, heavy = append(light, h), heavy[1:]
 		}
 	}
@@ -132,7 +134,8 @@ func (c *chain) draw(rng *random.Stream) (u, v uint32) {
 	links := n.links[w]
 	others := len(links) - 1
 	if others > 0 {
-		if v = links[rng.Below(uint64(others))].node; v != u {
+		v = links[rng.Below(uint64(others))].node
+		if v != u {
 			return u, v
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // regression is the logistic regression of ties on their change statistics, with equal rows merged.
@@ -46,7 +46,8 @@ func (p *problem) pseudo(ctx context.Context) (g guess, err error) {
 	}
 	o, err := maximise(f, p.bernoulli())
 	share := float64(len(p.statistics)) / float64(len(r.rows))
-	if g.separation = o.endless; g.separation != nil {
+	g.separation = o.endless
+	if g.separation != nil {
 		prior = share / 4
 		o, err = maximise(f, p.bernoulli())
 	}
@@ -71,7 +72,8 @@ func (p *problem) regression(ctx context.Context) (*regression, error) {
 	for _, panel := range p.panels {
 		c.enter(panel)
 		record := func(u, v uint32, held int32) {
-			if c.visit(u, v); c.held == held {
+			c.visit(u, v)
+			if c.held == held {
 				r.add(p.design, &c.site, 1)
 			}
 		}

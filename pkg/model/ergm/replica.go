@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // replica is a chain for each panel of a problem. Together they draw its statistics.
@@ -71,7 +71,8 @@ func (r *replica) run(ctx context.Context, sweeps float64) error {
 		ties := 0
 		for i, c := range r.chains {
 			for steps := int(math.Ceil(2 * r.sizes[i] * min(sweeps, 1))); steps > 0; steps -= 1 << 14 {
-				if c.run(min(steps, 1<<14), &r.rng); steps >= 1<<14 && ctx.Err() != nil {
+				c.run(min(steps, 1<<14), &r.rng)
+				if steps >= 1<<14 && ctx.Err() != nil {
 					return ctx.Err()
 				}
 			}
@@ -109,7 +110,8 @@ func (r *replica) steer(ctx context.Context, nodes *classes, g guess) (guess, er
 		// A poor model's graphs are not like the observed one, and call for other corrections.
 		r.use(proposal, mean)
 		g.theta = mean
-		if g.stiffness, g.mix = r.survey(first); sweeps > 16 && g.stiffness.length(along(mean, -1, last)) < float64(len(mean))/2 {
+		g.stiffness, g.mix = r.survey(first)
+		if sweeps > 16 && g.stiffness.length(along(mean, -1, last)) < float64(len(mean))/2 {
 			break
 		}
 	}

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 type tinyModel struct {
@@ -126,7 +126,8 @@ func TestPairLawsAndEntropy(t *testing.T) {
 		solved, ok := m.(ensemble.Solved)
 		if !ok && i < 5 {
 			got, se, err := m.(ensemble.Entropic).EstimateEntropy(t.Context(), 1)
-			if near(t, c.terms+": entropy", got, entropy, 4*se); err != nil || se > 0.15 {
+			near(t, c.terms+": entropy", got, entropy, 4*se)
+			if err != nil || se > 0.15 {
 				t.Errorf("%s: the entropy has the error %v and the standard error %g", c.terms, err, se)
 			}
 		}
@@ -219,7 +220,8 @@ func TestADrawDependsOnItsStreamAlone(t *testing.T) {
 	same := rng
 	walk.From(net.Graph).Sample(&fresh, &rng)
 	start := same
-	if used.Sample(&again, &same); !slices.Equal(tiesOf(&fresh), tiesOf(&again)) {
+	used.Sample(&again, &same)
+	if !slices.Equal(tiesOf(&fresh), tiesOf(&again)) {
 		t.Error("an earlier draw, or the order of the rows, changed the sample")
 	}
 	if allocations := testing.AllocsPerRun(3, func() { same = start; used.Sample(&again, &same) }); allocations > 0 {

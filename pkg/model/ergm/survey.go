@@ -21,7 +21,8 @@ func (r *replica) survey(stiffness []float64) (*spectrum, mix) {
 			c.visitTie(a)
 			x = changes(changes(x[:0], p.plain, &c.site), p.dependent, &c.site)
 			_, absent, _ := logistic(weigh(c.theta, x))
-			if information.bend(absent, x, x); c.within == nil {
+			information.bend(absent, x, x)
+			if c.within == nil {
 				byAttributes, closing, returning := p.chances(&c.site)
 				offers = append(offers, offer{absent, ways{byAttributes, closing, returning}})
 			}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // separable is the parameters of a separable temporal ERGM (Krivitsky and Handcock
@@ -77,9 +77,9 @@ func fitPhases(ctx context.Context, task ensemble.Task, formula string) (*separa
 	}
 	switch stacked := len(formed) * nodes.nodes; {
 	case formed == nil:
-		return nil, graph.Invalidf("stergm needs two snapshots with edges, and there is only one; use a shorter --window")
+		return nil, graph.Invalidf("stergm needs two snapshots with edges, and there is only one; use a shorter `window`")
 	case nodes.reach != dyadic && stacked > maxStacked:
-		return nil, graph.Invalidf("the snapshots have %d nodes in all, over the limit of %d for terms that need a Markov chain; use a longer --window",
+		return nil, graph.Invalidf("the snapshots have %d nodes in all, over the limit of %d for terms that need a Markov chain; use a longer `window`",
 			stacked, maxStacked)
 	}
 	for i, phase := range []struct {

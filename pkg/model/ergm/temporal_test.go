@@ -8,10 +8,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func series(nodes int, directed bool, snapshots ...string) *graph.Network {
@@ -62,7 +62,8 @@ func TestAStepFollowsTheLaw(t *testing.T) {
 			var g graph.Graph
 			stattest.Follows(t, law, c.draws, func(i int) int {
 				rng := random.For(1, random.Samples, i)
-				if sampler.Sample(&g, &rng); w.number(g.Snapshot(0, 2)) != before {
+				sampler.Sample(&g, &rng)
+				if w.number(g.Snapshot(0, 2)) != before {
 					t.Fatal("the first snapshot changed")
 				}
 				return w.number(g.Snapshot(1, 2))
@@ -75,7 +76,8 @@ func checkStepEntropy(t *testing.T, h *history, law map[int]float64) {
 	t.Helper()
 	want, rng := stat.Entropy(slices.Collect(maps.Values(law))), random.For(1, random.Diagnosis, 0)
 	h.ties = slices.Clone(h.first)
-	if h.before.load(h.ties); h.chain == nil {
+	h.before.load(h.ties)
+	if h.chain == nil {
 		near(t, "the entropy of a step", h.model.direct.Entropy()+h.entropyOfTies(), want, 1e-10)
 	} else if !testing.Short() {
 		estimates := make([]float64, 16)
@@ -97,7 +99,8 @@ func TestEntropyOfAHistory(t *testing.T) {
 		}
 		m := must(writtenSeparable(net, terms, theta, theta).Build(ensemble.FrameOf(net)))
 		got, se, err := m.(ensemble.Entropic).EstimateEntropy(t.Context(), 1)
-		if near(t, terms, got, want, 5*se+1e-9); err != nil || se > 0.02*want {
+		near(t, terms, got, want, 5*se+1e-9)
+		if err != nil || se > 0.02*want {
 			t.Errorf("%s: the entropy has the error %v and the standard error %g", terms, err, se)
 		}
 	}
@@ -153,7 +156,8 @@ func TestTemporalFitRecoversItsCoefficients(t *testing.T) {
 		job.Parent = truth
 		want := truth.Parameters()
 		for k, p := range must(fitSeparable(t.Context(), job)).Parameters() {
-			if near(t, p.Name, p.Value, want[k].Value, 3.5*p.StandardError); p.StandardError > 0.4 {
+			near(t, p.Name, p.Value, want[k].Value, 3.5*p.StandardError)
+			if p.StandardError > 0.4 {
 				t.Errorf("%s has the standard error %g", p.Name, p.StandardError)
 			}
 		}

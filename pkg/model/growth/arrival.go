@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/notation"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/notation"
 )
 
 // arrivalTimes reads a column of numbers, or else of dates as seconds since 1970.

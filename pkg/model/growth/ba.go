@@ -6,8 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // BarabasiAlbert is growth by preferential attachment, to an exact number of edges.
@@ -59,7 +59,8 @@ const (
 // withDefaults fills in what is left out.
 func (ba *BarabasiAlbert) withDefaults(f ensemble.Frame) BarabasiAlbert {
 	full := *ba
-	if full.Attachment = cmp.Or(ba.Attachment, Degree); ba.Seed == "" {
+	full.Attachment = cmp.Or(ba.Attachment, Degree)
+	if ba.Seed == "" {
 		full.Seed, full.SeedNodes = usualSeed(f, ba.Edges)
 	}
 	return full
@@ -90,13 +91,13 @@ func (ba *BarabasiAlbert) Check(f ensemble.Frame) error {
 	case ba.Edges > most:
 		way := `give fewer "edges"`
 		if f.Space.Directed && s.seedNodes == 0 && ba.Edges <= 2*most {
-			way = "if direction does not matter, read the graph with --undirected --simple"
+			way = "if direction does not matter, read the graph with `undirected` `simple`"
 		}
 		return graph.Invalidf("under ba every edge leads from a node to an earlier one, so %s on %d nodes has at most %d edges, not %d; %s",
 			f.Space.Phrase(), f.Nodes, most, ba.Edges, way)
 	case ba.Edges > graph.MaxPairs && !s.heavy(ba.Edges):
 		return graph.Invalidf("ba places %d edges at most, unless there are several to each pair of nodes, and this has %d; "+
-			"scale the weights down, or ignore them with --simple", graph.MaxPairs, ba.Edges)
+			"scale the weights down, or ignore them with `simple`", graph.MaxPairs, ba.Edges)
 	}
 	return nil
 }
@@ -137,10 +138,10 @@ func (ba *BarabasiAlbert) Traits(f ensemble.Frame) ensemble.Traits {
 	}
 	if !t.Exact {
 		t.Free++
-		t.Rules = append(t.Rules, "A fit takes the rule under which the degrees are likeliest; --attachment names one.")
+		t.Rules = append(t.Rules, "A fit takes the rule under which the degrees are likeliest; `attachment` names one.")
 	}
 	if t.LabelFree {
-		t.Rules = append(t.Rules, "The order in which nodes arrived is not known, so EDEV does not apply; give it with --arrival COLUMN.")
+		t.Rules = append(t.Rules, "The order in which nodes arrived is not known, so EDEV does not apply; give it with `arrival` COLUMN.")
 	} else if _, ties := arrivalOrder(ba.Arrival); ties != nil {
 		t.Rules = append(t.Rules, "Nodes that arrived at the same time are put in a random order, afresh in each sample.")
 	}

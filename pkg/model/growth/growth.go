@@ -4,8 +4,8 @@ package growth
 import (
 	"context"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // Families are this package's rows of the table of models.
@@ -40,7 +40,8 @@ func fit(_ context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 			return nil, err
 		}
 	}
-	if ba.Attachment = Attachment(task.Options.Attachment); ba.Attachment == "" {
+	ba.Attachment = Attachment(task.Options.Attachment)
+	if ba.Attachment == "" {
 		ba.Attachment = likeliestAttachment(newSchedule(ba, f), net.Graph)
 	} else {
 		ba.Stated = true

@@ -103,7 +103,7 @@ func TestBadModelsAreRefused(t *testing.T) {
 		`"ring"`:            simple(growth.BarabasiAlbert{Edges: 5, Seed: "ring"}),
 		`"age"`:             simple(growth.BarabasiAlbert{Edges: 5, Attachment: "age"}),
 		"1 times for 5":     simple(growth.BarabasiAlbert{Edges: 5, Arrival: []float64{1}}),
-		"--undirected":      spec(graph.Space{Directed: true}, 5, growth.BarabasiAlbert{Edges: 11}),
+		"`undirected`":      spec(graph.Space{Directed: true}, 5, growth.BarabasiAlbert{Edges: 11}),
 		"scale the weights": spec(graph.Space{Multi: true}, 1e6, growth.BarabasiAlbert{Edges: 2e9}),
 	} {
 		if _, err := model.New(s); !errors.Is(err, graph.ErrInvalid) || !strings.Contains(err.Error(), want) {

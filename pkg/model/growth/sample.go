@@ -1,9 +1,10 @@
 package growth
 
 import (
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // process is the law of a BarabasiAlbert model.
@@ -64,7 +65,8 @@ func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 		}
 		s.list.Relabel(s.shuffled)
 	}
-	if s.list.Place(dst, int(s.nodes), s.space); s.space.Multi {
+	s.list.Place(dst, int(s.nodes), s.space)
+	if s.space.Multi {
 		s.list.Merge(dst)
 	}
 }
@@ -72,14 +74,14 @@ func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 func (s *sampler) reset() {
 	s.list.Reset()
 	if s.byPair {
-		s.weights, s.weight = graph.Resize(s.weights, int(s.nodes)), 0
+		s.weights, s.weight = array.Resize(s.weights, int(s.nodes)), 0
 		clear(s.weights)
 		return
 	}
-	s.list.Singles = graph.Resize(s.list.Singles, int(s.total))[:0]
-	s.urn = graph.Resize(s.urn, int(2*s.total+s.nodes))[:0]
+	s.list.Singles = array.Resize(s.list.Singles, int(s.total))[:0]
+	s.urn = array.Resize(s.urn, int(2*s.total+s.nodes))[:0]
 	if !s.space.Multi {
-		s.takenBy = graph.Resize(s.takenBy, int(s.nodes))
+		s.takenBy = array.Resize(s.takenBy, int(s.nodes))
 		clear(s.takenBy)
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sort"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // schedule says how many edges each node brings. Nodes are numbered by arrival.

@@ -17,7 +17,8 @@ func appendChoices(table []choice, weights []float64, first uint32) []choice {
 	shares := make([]float64, n)
 	var small, large []uint32
 	for i, w := range weights {
-		if shares[i] = w / total * float64(n); shares[i] < 1 {
+		shares[i] = w / total * float64(n)
+		if shares[i] < 1 {
 			small = append(small, uint32(i))
 		} else {
 			large = append(large, uint32(i))
@@ -27,7 +28,8 @@ func appendChoices(table []choice, weights []float64, first uint32) []choice {
 	for len(small) > 0 && len(large) > 0 {
 		s, l := small[len(small)-1], large[len(large)-1]
 		table[start+int(s)] = choice{uint32(shares[s] * (1 << 32)), first + s, first + l}
-		if shares[l] -= 1 - shares[s]; shares[l] < 1 {
+		shares[l] -= 1 - shares[s]
+		if shares[l] < 1 {
 			small[len(small)-1], large = l, large[:len(large)-1]
 		} else {
 			small = small[:len(small)-1]

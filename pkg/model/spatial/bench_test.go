@@ -5,11 +5,11 @@ import (
 	"math"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 const largeNodes = 20_000
@@ -34,7 +34,8 @@ func eachLarge(b *testing.B, run func(b *testing.B, spec *model.Spec, opts gof.O
 			}}, model.Options{Deterrence: spatial.Exponential}},
 			{"radiation", &model.Spec{Name: "radiation", Estimate: &spatial.Radiation{Masses: mass, Outflows: outflows, Places: places}}, model.Options{Mass: "size"}},
 		} {
-			if c.spec.Nodes = largeNodes; c.name != "waxman" {
+			c.spec.Nodes = largeNodes
+			if c.name != "waxman" {
 				c.spec.Space = flows
 			}
 			b.Run(fmt.Sprint(c.name, "/", edges), func(b *testing.B) { run(b, c.spec, gof.Options{Model: c.spec.Name, Fitting: c.fitting, Seed: 1}) })

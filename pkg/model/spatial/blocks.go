@@ -105,14 +105,16 @@ func (f *field) survey() error {
 	case f.link == poisson && upper > graph.MaxEdges/2:
 		return graph.Invalidf("a sample would have about %.1g edges, too near the limit of %d; scale the rates down", upper, int64(graph.MaxEdges))
 	}
-	if f.least, f.scale = lower, 1; f.link == multinomial {
+	f.least, f.scale = lower, 1
+	if f.link == multinomial {
 		f.scale = float64(f.edges) / math.Sqrt(lower) / math.Sqrt(upper)
 	}
 	var pairs float64
 	for _, b := range blocks {
 		pairs += min(f.pairsBetween(b.a, b.b), f.scale*(b.lower+b.upper)/2)
 	}
-	if pairs = min(pairs+4*math.Sqrt(pairs)+4, f.pairs); f.link == multinomial {
+	pairs = min(pairs+4*math.Sqrt(pairs)+4, f.pairs)
+	if f.link == multinomial {
 		pairs = min(pairs, float64(f.edges))
 	}
 	f.maxPairs = int64(pairs)

@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // example is a model with the textbook's mean for each of its pairs.
@@ -35,7 +35,8 @@ func table(n int, directed bool) (p spatial.Places) {
 	for u := range n {
 		p.Distances = append(p.Distances, make([]float64, n))
 		for v := range n {
-			if p.Distances[u][v] = distance(points, u, v); directed && u > v {
+			p.Distances[u][v] = distance(points, u, v)
+			if directed && u > v {
 				p.Distances[u][v] *= 1.5
 			}
 		}
@@ -69,7 +70,8 @@ func rated(name string, spec *model.Spec, edges float64, rate func(u, v int) flo
 
 func fieldExamples(n int, space graph.Space, edges int64) []example {
 	fixed, mass, others := edges, masses(n), numbers(n, 4, between(0, 1))
-	if mass[1] = 0; !space.Multi {
+	mass[1] = 0
+	if !space.Multi {
 		fixed = 0
 	}
 	frame := func(name string, sides []uint8) *model.Spec {
@@ -78,7 +80,8 @@ func fieldExamples(n int, space graph.Space, edges int64) []example {
 	flat, round, tied, given := square(n), globe(n), grid(n), table(n, space.Directed)
 	bins, levels := []float64{0.05, 0.2, 0.4, 0.7}, []float64{1, 3, 0, 0.2, 0.01}
 	factors := func(m *spatial.Gravity) ensemble.Estimate {
-		if m.Factors = mass; space.Directed {
+		m.Factors = mass
+		if space.Directed {
 			m.Factors, m.OutFactors, m.InFactors = nil, mass, others
 		}
 		return m
@@ -132,7 +135,8 @@ func radiated(name string, p spatial.Places, sides []uint8, mass []float64, outf
 		for _, v := range row {
 			nearer, shell, total := 0.0, 0.0, own
 			for _, w := range row {
-				if total += mass[w]; math.Abs(far[w]-far[v]) <= 1e-12*far[v] {
+				total += mass[w]
+				if math.Abs(far[w]-far[v]) <= 1e-12*far[v] {
 					shell += mass[w]
 				} else if far[w] < far[v] {
 					nearer += mass[w]

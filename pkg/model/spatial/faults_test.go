@@ -78,7 +78,7 @@ func TestFitsAtTheBoundary(t *testing.T) {
 		{"gravity", onLine(t, flows, x, [2]uint32{0, 1}, [2]uint32{0, 2}, [2]uint32{0, 4}), "no finite estimate"},
 		{"gravity", onLine(t, flows, make([]float64, 5), path...), "at one place"},
 		{"radiation", onLine(t, flows, append(make([]float64, 10_001), 1), path...), "share a position"},
-		{"radiation", onLine(t, graph.Space{}, x, path...), "--directed --multi"},
+		{"radiation", onLine(t, graph.Space{}, x, path...), "`directed` `multi`"},
 	} {
 		if _, err := gof.Fit(c.net, gof.Options{Model: c.model}); !errors.Is(err, graph.ErrInvalid) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.model, err, c.want)

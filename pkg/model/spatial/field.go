@@ -6,9 +6,9 @@ import (
 	"math"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // link is how the rates of the pairs become edges.
@@ -99,7 +99,8 @@ func (r *rates) eachMean(negligible float64, use func(means []float64)) {
 	_ = r.sweep(context.Background(), 1, r.under(negligible), func(int) visitor { // only a context can fail it
 		return func(u, lo uint32, keys []float64) {
 			r.curve.fill(keys, keys)
-			if strip(r.out[u], r.in[lo:], keys); r.mirrored() {
+			strip(r.out[u], r.in[lo:], keys)
+			if r.mirrored() {
 				strip(r.in[u], r.out[lo:], keys)
 			}
 		}

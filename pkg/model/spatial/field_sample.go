@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // batch is how many proposals go through each step together, so that their cache misses overlap.
@@ -31,7 +31,8 @@ func (s *fieldSampler) Sample(dst *graph.Graph, rng *random.Stream) {
 		s.propose(p, drawPoisson(rng, p.proposal), rng)
 		s.drawBusy(p, rng)
 	}
-	if s.list.Build(dst, s.frame.Nodes, s.frame.Space); s.link.simple() {
+	s.list.Build(dst, s.frame.Nodes, s.frame.Space)
+	if s.link.simple() {
 		dst.Weights = dst.Weights[:0]
 	}
 }
@@ -90,7 +91,8 @@ func (s *fieldSampler) propose(p *plan, proposals int64, rng *random.Stream) int
 			for j := range chosen {
 				chosen[j] = choose(p.which, first, patches, stream.Uint64())
 			}
-			if *rng, filled, left = stream, filled+len(chosen), left-int64(len(chosen)); filled == batch {
+			*rng, filled, left = stream, filled+len(chosen), left-int64(len(chosen))
+			if filled == batch {
 				s.judge(p, batch, rng)
 				filled = 0
 			}

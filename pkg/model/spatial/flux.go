@@ -5,9 +5,10 @@ import (
 	"math"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // flux is the radiation model. It is ensemble.Solved. Each origin lists its nearest
@@ -71,7 +72,8 @@ func newFlux(g *geometry, m *Radiation) *flux {
 	before := 0.0
 	for u, node := range g.node {
 		o := origin{slot: uint32(u), own: f.masses[u], rest: before + after[u+1], outflow: m.Outflows[node]}
-		if before += o.own; g.frame.Sides != nil {
+		before += o.own
+		if g.frame.Sides != nil {
 			o.root = g.cells[0].left + 1 - uint32(g.frame.Sides[node])
 			o.rest = f.weights[o.root].total
 		}
@@ -127,7 +129,8 @@ func (f *flux) makeLists() []list {
 		reach, slope := math.Inf(1), 0.0
 		for left := min(1.1*f.spread(o)/length/float64(o.outflow), 0.5); f.pairs > 1<<16; left /= 2 {
 			at := s.shellAfter(o, o.passing(left), slope)
-			if reach, slope = at.key, at.inside/at.key; o.beyond(at.inside+at.mass)*float64(o.outflow)*length*length <= 2*float64(at.within) || left < 1e-30 {
+			reach, slope = at.key, at.inside/at.key
+			if o.beyond(at.inside+at.mass)*float64(o.outflow)*length*length <= 2*float64(at.within) || left < 1e-30 {
 				break
 			}
 		}
@@ -205,9 +208,9 @@ func (s *fluxSampler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float6
 
 func (s *fluxSampler) draw(dst *graph.Graph, rng *random.Stream, score bool) (overlap float64) {
 	lists, n := s.lists(), s.frame.Nodes
-	s.at = graph.Resize(s.at, n)
+	s.at = array.Resize(s.at, n)
 	clear(s.at)
-	*dst = graph.Graph{Space: s.frame.Space, Offsets: graph.Resize(dst.Offsets, n+1), Targets: dst.Targets[:0], Weights: dst.Weights[:0]}
+	*dst = graph.Graph{Space: s.frame.Space, Offsets: array.Resize(dst.Offsets, n+1), Targets: dst.Targets[:0], Weights: dst.Weights[:0]}
 	dst.Offsets[0] = 0
 	for node := range n {
 		o, start := &s.origins[node], dst.Offsets[node]

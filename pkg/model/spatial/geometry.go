@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
+	"github.com/graphspace/graphspace/internal/ensemble"
 )
 
 // earthRadius is the mean radius in kilometres.
@@ -88,7 +88,8 @@ func (g *geometry) split(at uint32, sites []site, lo, half uint32) {
 		c.low = point{min(c.low.x, s.x), min(c.low.y, s.y), min(c.low.z, s.z)}
 		c.high = point{max(c.high.x, s.x), max(c.high.y, s.y), max(c.high.z, s.z)}
 	}
-	if g.cells[at] = c; len(sites) == 1 {
+	g.cells[at] = c
+	if len(sites) == 1 {
 		return
 	}
 	if half == 0 {
@@ -196,7 +197,8 @@ func (g *geometry) blocks(visit func(a, b uint32)) {
 		if c.size() == 1 {
 			continue
 		}
-		if visit(c.left, c.left+1); g.frame.Space.Directed {
+		visit(c.left, c.left+1)
+		if g.frame.Space.Directed {
 			visit(c.left+1, c.left)
 		}
 		if g.frame.Sides != nil {
@@ -263,7 +265,8 @@ type weight struct{ total, most float64 }
 func (g *geometry) weigh(values []float64) []weight {
 	weights := make([]weight, len(g.cells))
 	for i, c := range slices.Backward(g.cells) {
-		if weights[i] = (weight{values[c.lo], values[c.lo]}); c.size() > 1 {
+		weights[i] = (weight{values[c.lo], values[c.lo]})
+		if c.size() > 1 {
 			left, right := weights[c.left], weights[c.left+1]
 			weights[i] = weight{left.total + right.total, max(left.most, right.most)}
 		}

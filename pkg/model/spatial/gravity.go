@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // The ways in which a gravity model's flows fade with the distance d.
@@ -67,7 +67,8 @@ type GravityFit struct {
 }
 
 func deterrenceNamed(name string) (string, error) {
-	if name = cmp.Or(strings.ToLower(name), Power); name != Power && name != Exponential && name != Binned {
+	name = cmp.Or(strings.ToLower(name), Power)
+	if name != Power && name != Exponential && name != Binned {
 		return "", graph.Invalidf("unknown deterrence %q; choose from %s, %s, %s", name, Power, Exponential, Binned)
 	}
 	return name, nil
@@ -246,7 +247,7 @@ func (m *Gravity) Traits(f ensemble.Frame) ensemble.Traits {
 	} else if m.Fit != nil {
 		sizes = "factors that keep each node's strength on average"
 	}
-	t.Rules = slices.Concat([]string{fmt.Sprintf("%s, and grow with %s; --deterrence and --mass change that in a fit.", law, sizes)},
+	t.Rules = slices.Concat([]string{fmt.Sprintf("%s, and grow with %s; `deterrence` and `mass` change that in a fit.", law, sizes)},
 		m.rules(f, coincident),
 		masslessRule(m.Masses, "The model gives those no flow: any that they have is left out of a fit, and counts against the model."))
 	if !f.Space.Multi {

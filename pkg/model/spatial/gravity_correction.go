@@ -7,9 +7,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // deterrence is the logarithm of a gravity model's deterrence, as a sum of terms. A pair has
@@ -174,7 +174,8 @@ func (m *Gravity) fitGivenStrengths(ctx context.Context, g *geometry, observed *
 	for sweep := -averaged / 2; sweep < averaged && ctx.Err() == nil; sweep++ {
 		chain.sweep(&rng)
 		for k, sum := range chain.sums() {
-			if walk.coefficients[k] += gain * variances[k] * (wanted[k] - sum); sweep >= 0 {
+			walk.coefficients[k] += gain * variances[k] * (wanted[k] - sum)
+			if sweep >= 0 {
 				mean[k] += walk.coefficients[k] / float64(averaged)
 			}
 		}

@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 func needsGravity(net *graph.Network, opts ensemble.Options) ([]string, error) {
@@ -20,7 +20,8 @@ func needsGravity(net *graph.Network, opts ensemble.Options) ([]string, error) {
 func fitGravity(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	net, m := task.Network, new(Gravity)
 	places, g, err := locate(net)
-	if m.Places = places; err == nil {
+	m.Places = places
+	if err == nil {
 		m.Deterrence, err = deterrenceNamed(task.Options.Deterrence)
 	}
 	if err == nil && task.Options.Mass != "" {
@@ -64,7 +65,7 @@ func remoteEdge(net *graph.Network, g *geometry) error {
 		return nil
 	}
 	return graph.Invalidf("the edge from %q to %q is %.3g times as long as the median one, which exp(−βd) cannot span; "+
-		"check their positions, or use --deterrence power", net.ID(int(e.From)), net.ID(int(e.To)), length(e)/median)
+		"check their positions, or use `deterrence` power", net.ID(int(e.From)), net.ID(int(e.To)), length(e)/median)
 }
 
 // binEdges falls from the largest distance by factors of about √2. The bins must
@@ -135,7 +136,7 @@ func newRegression(g *geometry, m *Gravity, observed *graph.Graph, threads int) 
 		r.edges += weight
 	})
 	if r.edges == 0 {
-		return nil, graph.Invalidf("every edge has an end whose mass is 0, so there is nothing to fit; name another --mass")
+		return nil, graph.Invalidf("every edge has an end whose mass is 0, so there is nothing to fit; name another `mass`")
 	}
 	if !r.binned { // centring on the edges keeps the term apart from the ends
 		r.centre, r.observed[r.ends] = -r.observed[r.ends]/r.edges*r.unit, 0
@@ -145,7 +146,8 @@ func newRegression(g *geometry, m *Gravity, observed *graph.Graph, threads int) 
 			r.live[i] = total > 0
 		}
 	}
-	if r.covariates = newCurve(g, r.covariate); m.Masses != nil {
+	r.covariates = newCurve(g, r.covariate)
+	if m.Masses != nil {
 		r.addColumns(m.Masses)
 	}
 	return r, nil

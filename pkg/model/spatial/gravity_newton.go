@@ -54,7 +54,8 @@ func (r *regression) maximise(ctx context.Context) (*summit, error) {
 		}
 		// Groups of nodes that hardly touch make for wild steps, which a stiffer ridge prevents.
 		var share float64
-		if values, p, share, err = r.advance(ctx, values, step, promise, keen); share < 1 {
+		values, p, share, err = r.advance(ctx, values, step, promise, keen)
+		if share < 1 {
 			caution = min(max(10*caution/share, 1e-6), 0.01)
 		} else {
 			caution /= 3

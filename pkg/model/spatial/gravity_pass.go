@@ -78,7 +78,8 @@ func (r *regression) evaluate(ctx context.Context, values, keen []float64) (*pas
 		return func(u, lo uint32, keys []float64) {
 			r.covariates.fill(l.x[:], keys)
 			rates.curve.fill(keys, keys)
-			if l.add(int(u), r.inAt+int(lo), keys); r.mirrored() {
+			l.add(int(u), r.inAt+int(lo), keys)
+			if r.mirrored() {
 				l.add(r.inAt+int(u), int(lo), keys)
 			}
 		}
@@ -156,7 +157,8 @@ func (l *lane) saturate(own float64, others, fadings []float64) {
 		odds := own * fading * others[i]
 		absent := 1 / (1 + odds)
 		means[i], weights[i] = odds*absent, odds*absent*absent
-		if product *= 1 + odds; product > 1e50 {
+		product *= 1 + odds
+		if product > 1e50 {
 			l.partition, product = l.partition+math.Log(product), 1
 		}
 	}

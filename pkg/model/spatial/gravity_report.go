@@ -22,7 +22,8 @@ func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
 		levels := r.factors(at.values)[r.ends:]
 		top := slices.Max(levels)
 		for _, level := range levels {
-			if m.BinLevels = append(m.BinLevels, level/top); level > 0 {
+			m.BinLevels = append(m.BinLevels, level/top)
+			if level > 0 {
 				m.Fit.Free++
 			}
 		}
@@ -62,10 +63,10 @@ func (r *regression) sharedFlow(values []float64) (shared float64) {
 }
 
 var errNoEstimate = graph.Invalidf("gravity has no finite estimate here: the nodes' strengths leave the distances nothing to explain, " +
-	"or the edges are on the nearest or farthest pairs alone; try another --deterrence, or --mass if it is not given, or state the model in a file")
+	"or the edges are on the nearest or farthest pairs alone; try another `deterrence`, or `mass` if it is not given, or state the model in a file")
 
 var errNoExponents = graph.Invalidf("gravity has no finite estimate of the masses' exponents here: the edges are on the largest or smallest " +
-	"nodes alone, or the masses cannot be told from the distances; leave --mass out, or state the model in a file")
+	"nodes alone, or the masses cannot be told from the distances; leave `mass` out, or state the model in a file")
 
 func (r *regression) reportFactors(m *Gravity, values []float64) {
 	factors := r.factors(values)[:r.ends]
@@ -74,7 +75,8 @@ func (r *regression) reportFactors(m *Gravity, values []float64) {
 			m.Fit.Free++
 		}
 	}
-	if m.Factors = gather(factors, r.slot); r.frame.Space.Directed {
+	m.Factors = gather(factors, r.slot)
+	if r.frame.Space.Directed {
 		m.Factors, m.OutFactors, m.InFactors = nil, m.Factors, gather(factors[r.inAt:], r.slot)
 	}
 	// A factor can pass from the origins to the destinations, and from one side to the other.

@@ -124,7 +124,8 @@ func checkScore(t testing.TB, g *graph.Graph, p spatial.Places, spec *model.Spec
 	eachPair(spec, func(u, v int) {
 		residual := float64(weights[[2]int{u, v}]) - m.PairLaw(uint32(u), uint32(v)).Mean()
 		excess[0][u] += residual
-		if excess[1][v] += residual; floor > 0 {
+		excess[1][v] += residual
+		if floor > 0 {
 			moment += residual * math.Log(max(distance(p, u, v), floor))
 		}
 	})
@@ -179,7 +180,8 @@ func TestSparseGravityAllowsForItsFit(t *testing.T) {
 	var closed graph.EdgeList
 	for u := range n {
 		for i, v := range g.Row(u) {
-			if closed.Add(uint32(u), v, 1); i > 0 {
+			closed.Add(uint32(u), v, 1)
+			if i > 0 {
 				closed.Add(g.Row(u)[i-1], v, 1)
 			}
 		}

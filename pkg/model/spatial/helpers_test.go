@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 var (

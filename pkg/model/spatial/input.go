@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/notation"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/notation"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 func (a axis) column(net *graph.Network) (column graph.Attribute, found bool) {
@@ -36,8 +36,8 @@ func positionColumns(net *graph.Network) (axes [2]axis, columns [2]graph.Attribu
 	if names != nil {
 		has = "only " + listed(names)
 	}
-	return axes, columns, graph.Invalidf("this model needs positions, and the nodes have %s; give a node table with --nodes "+
-		"that has x and y, or latitude and longitude, or name a distance column with --columns", has)
+	return axes, columns, graph.Invalidf("this model needs positions, and the nodes have %s; give a node table with `nodes` "+
+		"that has x and y, or latitude and longitude, or name a distance column with `columns`", has)
 }
 
 // listed quotes the first few names.
@@ -132,7 +132,7 @@ func readDistances(net *graph.Network) ([][]float64, error) {
 				d = 0
 			case !known:
 				return nil, graph.Invalidf("there is no distance between %q and %q, and every pair needs one; list the zero flows too, "+
-					"or give positions with --nodes", net.ID(int(u)), net.ID(int(v)))
+					"or give positions with `nodes`", net.ID(int(u)), net.ID(int(v)))
 			case d > largest:
 				return nil, graph.Invalidf("the distance from %q to %q is %g, over the limit of %g; use a larger unit", net.ID(int(u)), net.ID(int(v)), d, largest)
 			}

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"math"
 
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // endless is so many trials that a binomial law is Poisson's, to the last digit that counts.
@@ -40,7 +40,8 @@ func expectedMin(n int64, p float64, w int64) float64 {
 	sum, term, odds := beyond, none, p/(1-p)
 	for k := 1.0; k < float64(w) && beyond > 1e-14*sum; k++ {
 		term *= (trials - k + 1) * odds / k
-		if beyond -= term; term < 1e-17*sum && k > rate {
+		beyond -= term
+		if term < 1e-17*sum && k > rate {
 			break
 		}
 		sum += beyond

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 func weightsOf(g *graph.Graph) map[[2]int]int64 {
@@ -84,7 +84,8 @@ func TestPairsHaveTheirMeans(t *testing.T) {
 			m, n := build(t, e.spec), e.spec.Nodes
 			var total, classes float64
 			for pair, mean := range e.means {
-				if total += mean; (pair[0]+pair[1])%(1+n/20) == 0 {
+				total += mean
+				if (pair[0]+pair[1])%(1+n/20) == 0 {
 					if got := m.PairLaw(uint32(pair[0]), uint32(pair[1])).Mean(); math.Abs(got-mean) > 1e-8*mean+1e-20 {
 						t.Fatalf("the pair %v has mean %.12g, want %.12g", pair, got, mean)
 					}
@@ -119,7 +120,8 @@ func (e example) checkSamples(t *testing.T, m model.Solved) {
 		var sum float64
 		for edge := range g.All() {
 			pair := [2]int{int(edge.From), int(edge.To)}
-			if got[class(pair)] += float64(edge.Weight); e.means[pair] == 0 {
+			got[class(pair)] += float64(edge.Weight)
+			if e.means[pair] == 0 {
 				t.Fatalf("sample %d has the impossible pair %v", i, pair)
 			}
 			if i == 1 {
@@ -180,7 +182,8 @@ func TestSamplersDoNotAllocate(t *testing.T) {
 			*rng = random.For(1, random.Samples, 1)
 			scorer.SampleOverlap(g, rng)
 		}
-		if sample(); testing.AllocsPerRun(3, sample) > 0 {
+		sample()
+		if testing.AllocsPerRun(3, sample) > 0 {
 			t.Errorf("%s allocates", e.name)
 		}
 	}

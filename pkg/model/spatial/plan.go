@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // plan is how to draw a field. Busy pairs are drawn one by one. The edges of the
@@ -63,7 +63,8 @@ func (f *field) newPlan() *plan {
 		}
 	}
 	for i, busy := range slices.Backward(p.busy) {
-		if p.busyRate += busy.share; f.link == multinomial {
+		p.busyRate += busy.share
+		if f.link == multinomial {
 			p.busy[i].share /= p.busyRate
 		}
 	}
@@ -72,7 +73,8 @@ func (f *field) newPlan() *plan {
 		waste := (upper - lower) * scale / float64(blocks)
 		return waste <= 0.125 || upper <= 1.3*lower || waste <= 1 && blocks > 1<<14
 	})
-	if f.addPatches(p, quiet); f.link == multinomial && p.proposal > 0 {
+	f.addPatches(p, quiet)
+	if f.link == multinomial && p.proposal > 0 {
 		// The trial changes how soon a sample is complete, and not its law.
 		trial, proposals, rng := fieldSampler{field: f}, int64(min(64*len(quiet), 1<<16)), random.For(0, random.Fitting, 0)
 		p.accepted = max(float64(trial.propose(p, proposals, &rng))/float64(proposals), 0.1)

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 // Radiation sends each node's outflow to the others, as one multinomial. An edge
@@ -27,7 +27,7 @@ func checkFlows(space graph.Space) error {
 		return nil
 	}
 	return graph.Invalidf("radiation counts the trips from each origin, so it needs a directed multigraph, and this is %s; "+
-		"if the edges are trips, read them with --directed --multi, and otherwise use gravity or waxman", space.Phrase())
+		"if the edges are trips, read them with `directed` `multi`, and otherwise use gravity or waxman", space.Phrase())
 }
 
 func needsRadiation(net *graph.Network, opts ensemble.Options) ([]string, error) {
@@ -61,7 +61,8 @@ func fitRadiation(ctx context.Context, task ensemble.Task) (ensemble.Estimate, e
 	}
 	m := &Radiation{Places: places, InStrengths: task.Options.Mass == ""}
 	var inflows []int64
-	if m.Outflows, inflows = net.Graph.Degrees(); m.InStrengths {
+	m.Outflows, inflows = net.Graph.Degrees()
+	if m.InStrengths {
 		for _, inflow := range inflows {
 			m.Masses = append(m.Masses, float64(inflow))
 		}
@@ -69,7 +70,7 @@ func fitRadiation(ctx context.Context, task ensemble.Task) (ensemble.Estimate, e
 		return nil, err
 	}
 	if u := m.stranded(g.frame); u >= 0 {
-		return nil, graph.Invalidf("node %q has outflow, but every node that it could go to has mass 0; name another --mass", net.ID(u))
+		return nil, graph.Invalidf("node %q has outflow, but every node that it could go to has mass 0; name another `mass`", net.ID(u))
 	}
 	if err := m.checkCrowding(); err != nil {
 		return nil, err
@@ -105,7 +106,8 @@ func (m *Radiation) stranded(f ensemble.Frame) int {
 	for u, outflow := range m.Outflows {
 		destinations := massive[1-side(u)]
 		if f.Sides == nil {
-			if destinations = massive[0]; m.Masses[u] > 0 {
+			destinations = massive[0]
+			if m.Masses[u] > 0 {
 				destinations--
 			}
 		}
@@ -170,9 +172,9 @@ func (m *Radiation) Traits(f ensemble.Frame) ensemble.Traits {
 		m.rules(f, "They are each other's nearest destinations."),
 		masslessRule(m.Masses, "The model sends those nothing, and their own outflow goes to the nearest node with mass."))}
 	if m.InStrengths {
-		t.Rules = append(t.Rules, "The masses are the in-strengths of the graph that was fitted; --mass changes that.")
+		t.Rules = append(t.Rules, "The masses are the in-strengths of the graph that was fitted; `mass` changes that.")
 		t.Free, t.NoVerdict = 2*f.Nodes-1, "In-strengths are not the masses that made the flows, and with them even a true radiation model "+
-			"would be rejected, so there is no verdict. Name the masses, such as populations, with --mass."
+			"would be rejected, so there is no verdict. Name the masses, such as populations, with `mass`."
 	}
 	return t
 }

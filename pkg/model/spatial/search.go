@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // tieBits are dropped from a key, so that distances which agree to nine digits
@@ -50,7 +51,8 @@ func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
 	for len(stack) > 0 {
 		at := stack[len(stack)-1]
 		c, near, far := &s.cells[at], 0.0, math.Inf(1)
-		if stack = stack[:len(stack)-1]; s.table == nil {
+		stack = stack[:len(stack)-1]
+		if s.table == nil {
 			near, far = c.spanFrom(p)
 		}
 		switch {
@@ -90,7 +92,7 @@ func (s *search) sort() {
 	}
 	least := slices.Min(s.neighbours).key()
 	scale := float64(n-1) / max(slices.Max(s.neighbours).key()-least, 1e-290)
-	s.stack, s.spare = graph.Resize(s.stack, n+1), graph.Resize(s.spare, n)
+	s.stack, s.spare = array.Resize(s.stack, n+1), array.Resize(s.spare, n)
 	ends := s.stack
 	clear(ends)
 	for _, x := range s.neighbours {
@@ -142,7 +144,8 @@ func (s *search) list(o *origin, reach float64) (l list) {
 		l.beyond[len(l.nodes)], l.nodes, last = o.chance(s.masses[v], at), append(l.nodes, s.node[v]), at
 	})
 	// Summing from the far end keeps small chances accurate.
-	if l.slope = last.inside / last.key; last.inside+last.mass < o.rest*(1-1e-13) {
+	l.slope = last.inside / last.key
+	if last.inside+last.mass < o.rest*(1-1e-13) {
 		l.beyond[len(l.nodes)] = o.beyond(last.inside + last.mass)
 	}
 	for i := len(l.nodes) - 1; i >= 0; i-- {
@@ -199,7 +202,8 @@ func (s *search) shellAmong(at shell, passed float64) shell {
 func (s *search) member(at shell, rng *random.Stream) uint32 {
 	members, level := s.neighbours[at.first:at.end], rng.Float64()*at.mass
 	for _, n := range members[1:] {
-		if level -= s.masses[n.slot()]; level < 0 {
+		level -= s.masses[n.slot()]
+		if level < 0 {
 			return n.slot()
 		}
 	}

@@ -4,7 +4,7 @@
 // nodes are few. A sample costs about its distinct pairs, whatever their weights.
 package spatial
 
-import "github.com/graphspace/graphspace/pkg/model/ensemble"
+import "github.com/graphspace/graphspace/internal/ensemble"
 
 // Families are this package's rows of the table of models.
 var Families = []ensemble.Family{

@@ -6,9 +6,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // swaps is a Markov chain on the graphs with given strengths, whose law is the gravity
@@ -174,7 +175,7 @@ func (s *swapper) covariate(near, far uint32, entering int) float32 {
 // restart goes back to the start, with each node's stubs in a random order. Without
 // that the chain would be reversible on the stubs, but not on the graphs.
 func (s *swapper) restart(rng *random.Stream) {
-	s.places, s.stubs = graph.Resize(s.places, len(s.start)), graph.Resize(s.stubs, len(s.start))
+	s.places, s.stubs = array.Resize(s.places, len(s.start)), array.Resize(s.stubs, len(s.start))
 	for a := range s.places {
 		s.places[a] = uint32(a)
 	}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
-	"github.com/graphspace/graphspace/pkg/random"
 )
 
 // givenStrengths lists the graphs with g's strengths by brute force, with the weight ∏ f^w / w!.
@@ -68,7 +68,8 @@ func TestSwapsMatchEnumeration(t *testing.T) {
 				continue
 			}
 			m, ones := &c.gravity, slices.Repeat([]float64{1}, n)
-			if m.Factors = ones; space.Directed {
+			m.Factors = ones
+			if space.Directed {
 				m.Factors, m.OutFactors, m.InFactors = nil, ones, ones
 			}
 			spec := &model.Spec{Name: "gravity", Space: space, Nodes: n, Sides: c.sides, Estimate: m}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model/ensemble"
 )
 
 func fitWaxman(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
@@ -50,7 +50,8 @@ func (d decay) estimate(w *Waxman) bool {
 	}
 	// Where the slope is 0, the likelihood grows with it only if edges are shorter than pairs.
 	if density := edges / pairs; edgesX/edges >= pairsX/pairs*(1-1e-9) {
-		if w.Alpha, w.Beta, w.BetaError = NoDecay, density, math.Sqrt(density/pairs); !d.multi {
+		w.Alpha, w.Beta, w.BetaError = NoDecay, density, math.Sqrt(density/pairs)
+		if !d.multi {
 			w.BetaError *= math.Sqrt(1 - density)
 		}
 		return true
@@ -61,7 +62,8 @@ func (d decay) estimate(w *Waxman) bool {
 	level, slope := math.Log(edges/pairs), 0.0
 	// The cap at 1 puts a corner in the likelihood of each edge. They are rounded off, less and less.
 	for corner := 0.1; corner > 1e-8; corner /= 10 {
-		if level, slope = d.climb(level, slope, corner); d.multi || level < -corner {
+		level, slope = d.climb(level, slope, corner)
+		if d.multi || level < -corner {
 			break
 		}
 	}
@@ -88,7 +90,8 @@ func (d decay) derivatives(level, slope, corner float64) (first, second moments,
 		rate := math.Exp(eta)
 		gain, bend := r.edges-r.pairs*rate, r.pairs*rate
 		if !d.multi {
-			if gain, bend = r.edges*min(max((corner-eta)/(2*corner), 0), 1), 0; math.Abs(eta) < corner {
+			gain, bend = r.edges*min(max((corner-eta)/(2*corner), 0), 1), 0
+			if math.Abs(eta) < corner {
 				bend = r.edges / (2 * corner)
 			}
 			if gaps := r.pairs - r.edges; gaps > 0 && rate >= 1 {

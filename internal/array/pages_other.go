@@ -1,0 +1,5 @@
+//go:build !linux
+
+package array
+
+func adviseHugePages(_, _ uintptr) {}

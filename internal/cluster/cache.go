@@ -1,0 +1,177 @@
+package cluster
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Cache shares costly values by key. It never evicts a value that is in use,
+// and bounds the rest. Set its fields before the first use.
+type Cache[V any] struct {
+	Limit   int64         // on the total cost of the values not in use
+	Expiry  time.Duration // how long an unused value is kept; 0 is for ever
+	Evicted func(V)       // may be nil
+
+	mu       sync.Mutex
+	entries  map[string]*entry[V]
+	idle     []*entry[V] // least recently used first
+	idleCost int64
+	evicted  []V // yet to be reported
+	closed   bool
+}
+
+type entry[V any] struct {
+	key     string
+	loading chan struct{} // nil once the value is there
+	value   V
+	cost    int64
+	users   int
+	dropped bool
+	expiry  *time.Timer
+}
+
+// Get returns the value for a key, which is in use until release is called. If
+// there is none, it calls load for the value and its cost. Other callers wait
+// for that, and if it fails the next one calls its own load.
+func (c *Cache[V]) Get(ctx context.Context, key string, load func() (V, int64, error)) (value V, release func(), err error) {
+	for {
+		e, loading, isNew := c.claim(key)
+		if isNew {
+			if err := c.fill(e, load); err != nil {
+				return value, nil, err
+			}
+		} else if loading != nil {
+			select {
+			case <-loading:
+				continue
+			case <-ctx.Done():
+				return value, nil, ctx.Err()
+			}
+		}
+		return e.value, sync.OnceFunc(func() { c.release(e) }), nil
+	}
+}
+
+// claim counts the caller as a user of the key's entry, unless another is loading it.
+func (c *Cache[V]) claim(key string) (e *entry[V], loading <-chan struct{}, isNew bool) {
+	c.mu.Lock()
+	defer c.unlock()
+	e, ok := c.entries[key]
+	if !ok {
+		if c.entries == nil {
+			c.entries = make(map[string]*entry[V])
+		}
+		e = &entry[V]{key: key, loading: make(chan struct{}), users: 1}
+		c.entries[key] = e
+		return e, nil, true
+	}
+	if e.loading == nil {
+		c.wake(e)
+		e.users++
+		e.dropped = false
+	}
+	return e, e.loading, false
+}
+
+func (c *Cache[V]) fill(e *entry[V], load func() (V, int64, error)) (err error) {
+	loaded := false
+	// Deferred, so that a panic in load strands nobody.
+	defer func() {
+		c.mu.Lock()
+		defer c.unlock()
+		close(e.loading)
+		e.loading = nil
+		if !loaded {
+			delete(c.entries, e.key)
+		}
+	}()
+	e.value, e.cost, err = load()
+	loaded = err == nil
+	return err
+}
+
+func (c *Cache[V]) release(e *entry[V]) {
+	c.mu.Lock()
+	defer c.unlock()
+	e.users--
+	if e.users > 0 {
+		return
+	}
+	if e.dropped || c.closed {
+		c.evict(e)
+		return
+	}
+	c.idle = append(c.idle, e)
+	c.idleCost += e.cost
+	if c.Expiry > 0 {
+		key := e.key // the runtime keeps a stopped timer for a while, which must not keep the value
+		e.expiry = time.AfterFunc(c.Expiry, func() { c.Drop(key) })
+	}
+	for c.idleCost > c.Limit {
+		c.evict(c.idle[0])
+	}
+}
+
+// Drop evicts a key's value as soon as it is not in use, unless Get asks for it first.
+func (c *Cache[V]) Drop(key string) {
+	c.mu.Lock()
+	defer c.unlock()
+	if e, ok := c.entries[key]; ok {
+		e.dropped = true
+		if e.users == 0 {
+			c.evict(e)
+		}
+	}
+}
+
+// Shrink evicts the value unused for longest, and reports whether there was one.
+func (c *Cache[V]) Shrink() bool {
+	c.mu.Lock()
+	defer c.unlock()
+	if len(c.idle) == 0 {
+		return false
+	}
+	c.evict(c.idle[0])
+	return true
+}
+
+// Close evicts every value, each as soon as it is not in use.
+func (c *Cache[V]) Close() {
+	c.mu.Lock()
+	defer c.unlock()
+	c.closed = true
+	for len(c.idle) > 0 {
+		c.evict(c.idle[0])
+	}
+}
+
+// wake takes an entry off the idle list, if it is there.
+func (c *Cache[V]) wake(e *entry[V]) {
+	if i := slices.Index(c.idle, e); i >= 0 {
+		c.idle = slices.Delete(c.idle, i, i+1)
+		c.idleCost -= e.cost
+		if e.expiry != nil {
+			e.expiry.Stop()
+		}
+	}
+}
+
+func (c *Cache[V]) evict(e *entry[V]) {
+	c.wake(e)
+	delete(c.entries, e.key)
+	if c.Evicted != nil {
+		c.evicted = append(c.evicted, e.value)
+	}
+}
+
+// unlock reports evictions outside the lock, since freeing a value may be slow.
+func (c *Cache[V]) unlock() {
+	evicted := c.evicted
+	c.evicted = nil
+	c.mu.Unlock()
+	for _, value := range evicted {
+		c.Evicted(value)
+	}
+}

@@ -1,0 +1,153 @@
+package mdl
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// decisive returns the nats that further blocks must save. Any graph with
+// triangles gains a few for each, and a test of it would only lose power.
+func decisive(further, nodes int) float64 {
+	return min(7*float64(1+max(further, 0)), 0.6*float64(nodes), 80)
+}
+
+// refiner splits and merges blocks by the amended length.
+type refiner struct {
+	*searcher
+	amendment *amendment
+}
+
+// Refine returns the blocks, split or merged where the amended length is shorter
+// for it. The problem's count is not heeded.
+func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
+	if slices.Max(blocks) >= maxBlocks {
+		return blocks, nil
+	}
+	s := newSearcher(ctx, p)
+	s.adopt(blocks)
+	f := refiner{s, newAmendment(s.state, p.Graph.Space)}
+	for f.mergeAll() {
+	}
+	var first snapshot
+	s.save(&first)
+	s.save(&s.best)
+	start, count := f.amendment.survey(), len(s.used)
+	// A cut can fail by chance, and a small graph can afford to repeat it.
+	least, cuts, patience := start, f.cuts(), min(1+100_000/(len(s.arcs)+1), 6)
+	for round, idle := 0, 0; idle < patience*len(cuts) && s.work < 2*s.budget+restartWork && !s.stopped(); round++ {
+		// Nodes move by either length in turn. The plain one is faster and can empty a needless block, but it can undo a split.
+		plain := round/len(cuts)%2 == 0
+		idle++
+		if !f.splitAll(cuts[round%len(cuts)], plain) {
+			continue
+		}
+		if plain {
+			s.anneal(0.7, 2)
+		}
+		f.mergeAll()
+		if length := f.amendment.survey(); length < least-1 {
+			if least-length > (start-length)/1000 {
+				idle, patience = 0, max(patience, 2)
+			}
+			least = length
+			s.save(&s.best)
+		}
+		s.restore(&s.best)
+	}
+	if start-least < decisive(len(s.used)-count, len(s.nodes)) {
+		return first.blockOf, ctx.Err()
+	}
+	return s.best.blockOf, ctx.Err()
+}
+
+// cool moves single nodes by the amended length, and leaves no block empty.
+func (f refiner) cool() {
+	f.amendment.survey()
+	d := drawer{searcher: f.searcher, amendment: f.amendment}
+	for _, d.temperature = range []float64{0.7, 0.5, 0.01} {
+		d.redrawAll(f.order)
+	}
+}
+
+// join merges two blocks if that shortens the amended length.
+func (f refiner) join(from, into uint32) (merged bool) {
+	f.liftBlock(from)
+	merged = f.amendment.accept(from, into, f.amendment.squares[from], f.cost(from, math.Inf(1))-f.cost(into, math.Inf(1)))
+	f.deposit(from, 1)
+	if merged {
+		f.merge(from, into, math.Inf(1))
+	}
+	return merged
+}
+
+// mergeAll offers each block a merger, and reports whether one was made. It does not trust the
+// amendment of a simple graph with degrees so far, which overrates a block with hubs.
+func (f refiner) mergeAll() (merged bool) {
+	if f.corrected && !f.amendment.space.Multi {
+		return false
+	}
+	f.amendment.survey()
+	for _, r := range slices.Clone(f.used) {
+		if f.stopped() {
+			return false
+		} else if into := f.bestMerger(r).into; into != r && f.join(r, into) {
+			merged = true
+		}
+	}
+	return merged
+}
+
+// A cut gets ready to cut blocks in two, and returns the way to cut one.
+type cut func() func(r uint32)
+
+func (f refiner) cuts() (cuts []cut) {
+	for way := range 1 + int(f.shift) {
+		cuts = append(cuts, func() func(uint32) {
+			spins := f.embed(f.steps(), way == 1)
+			return func(r uint32) { f.cluster(r, 2, spins) }
+		})
+	}
+	return append(cuts, func() func(uint32) { return func(r uint32) { f.split(r) } })
+}
+
+// splitAll cuts blocks in two, and reports whether any halves stayed apart. It cuts
+// all before it judges any, since where blocks avoid themselves one cut pays only with another.
+func (f refiner) splitAll(prepare cut, plain bool) bool {
+	f.amendment.survey()
+	blocks := len(f.used)
+	wholes := slices.DeleteFunc(slices.Clone(f.used), func(r uint32) bool { return !f.promising(r) })
+	if len(wholes) == 0 {
+		return false
+	}
+	cut := prepare()
+	var halves [][2]uint32
+	for _, r := range wholes[:min(len(wholes), maxBlocks-blocks)] {
+		if f.stopped() {
+			return false
+		}
+		cut(r)
+		if last := blocks + len(halves); len(f.used) > last {
+			halves = append(halves, [2]uint32{r, f.used[last]})
+		}
+	}
+	if plain {
+		for _, pair := range halves {
+			f.exchange(pair[0], pair[1])
+		}
+	} else {
+		f.cool()
+	}
+	f.amendment.survey()
+	for _, pair := range halves {
+		f.join(pair[1], pair[0])
+	}
+	return len(f.used) > blocks
+}
+
+// promising reports whether the amendment is large enough to matter to a split of
+// block r. If not, the search has had its say.
+func (f refiner) promising(r uint32) bool {
+	size := f.blocks[r].size
+	return size > 1 && f.prior(len(f.used)+1)-f.prior(len(f.used))-4*f.amendment.shares[r] > 0.3*float64(size)
+}

@@ -1,0 +1,186 @@
+package random
+
+import "math"
+
+// Law is a binomial or hypergeometric law: that of the edges on one pair.
+//
+// Both satisfy P(k+1)/P(k) = up(k)/down(k+1), with up(k) = (a − k)(b − step·k)
+// and down(k) = k(c + step·k), so each algorithm is written once.
+type Law struct {
+	a, b, c float64
+	step    float64 // 1 when drawing without replacement, else 0
+}
+
+// BinomialLaw is the number of successes in n trials of probability p.
+func BinomialLaw(n int64, p float64) Law { return Law{a: float64(n), b: p, c: 1 - p} }
+
+// HypergeometricLaw is the number of marked items among those drawn from a population.
+func HypergeometricLaw(population, marked, drawn int64) Law {
+	return Law{a: float64(drawn), b: float64(marked), c: float64(population - marked - drawn), step: 1}
+}
+
+func (l Law) up(k float64) float64   { return (l.a - k) * (l.b - l.step*k) }
+func (l Law) down(k float64) float64 { return k * (l.c + l.step*k) }
+
+// size is the population, or 1 for a binomial: down(k) − up(k) = size·(k − mean).
+func (l Law) size() float64 { return l.b + l.c + l.step*l.a }
+
+// Mean returns E[X].
+func (l Law) Mean() float64 { return l.a * l.b / l.size() }
+
+func (l Law) variance() float64 {
+	size := l.size()
+	if size <= l.step {
+		return 0
+	}
+	return l.a * l.b * (size - l.b) * (size - l.step*l.a) / (size * size * (size - l.step))
+}
+
+// bounds returns the least and the greatest possible value.
+func (l Law) bounds() (least, most float64) {
+	switch {
+	case l.step == 1:
+		return max(0, -l.c), min(l.a, l.b)
+	case l.c == 0:
+		return l.a, l.a
+	}
+	return 0, l.a
+}
+
+func (l Law) mode() float64 {
+	least, most := l.bounds()
+	return min(max(math.Floor((l.a+1)*(l.b+l.step)/(l.size()+2*l.step)), least), most)
+}
+
+// Binomial draws from BinomialLaw(n, p), in a time that does not grow with n.
+func (s *Stream) Binomial(n int64, p float64) int64 {
+	switch {
+	case p > 0.5:
+		return n - s.Binomial(n, 1-p)
+	case n == 0 || p <= 0:
+		return 0
+	}
+	return s.draw(BinomialLaw(n, p))
+}
+
+// Hypergeometric draws from HypergeometricLaw(population, marked, drawn), in a
+// time that does not grow with them.
+func (s *Stream) Hypergeometric(population, marked, drawn int64) int64 {
+	switch {
+	case marked > population-marked:
+		return drawn - s.Hypergeometric(population, population-marked, drawn)
+	case drawn > population-drawn:
+		return marked - s.Hypergeometric(population, marked, population-drawn)
+	case min(marked, drawn) > 16:
+		return s.draw(HypergeometricLaw(population, marked, drawn))
+	}
+	many := max(marked, drawn) // the law is symmetric in the two
+	left := many
+	for i := range min(marked, drawn) {
+		left += (int64(s.Below(uint64(population-i))) - left) >> 63
+	}
+	return many - left
+}
+
+// hat returns the centre and width of Stadlober's (1990) table-mountain hat,
+// which covers both laws for all their parameters.
+func (l Law) hat() (centre, width float64) {
+	const slope, base = 1.7155277699214135, 0.8989161620588988 // 2√(2/e) and 3 − 2√(3/e)
+	return l.Mean() + 0.5, slope*math.Sqrt(l.variance()+0.5) + base
+}
+
+// draw needs a law whose successes are the rarer outcome, so that 0 is possible.
+func (s *Stream) draw(l Law) int64 {
+	if mean := l.Mean(); mean < 12 {
+		return s.invert(l, mean)
+	}
+	return s.ratioOfUniforms(l)
+}
+
+func (s *Stream) invert(l Law, mean float64) int64 {
+	for {
+		u := s.Float64()
+		if u < 1-mean { // P(0) is at least this
+			return 0
+		}
+		// Only rounding can leave some of u over, at the end of the support.
+		for k, p := 0.0, math.Exp(l.logZero()); p > 0; k++ {
+			u -= p
+			if u < 0 {
+				return int64(k)
+			}
+			p *= l.up(k) / l.down(k+1)
+		}
+	}
+}
+
+// logZero returns ln P(0).
+func (l Law) logZero() float64 {
+	if l.step == 0 {
+		return l.a * logStep(1, -l.b)
+	}
+	few, many, top := min(l.a, l.b), max(l.a, l.b), l.size()+1
+	return few*logStep(top, -many) - curvature(top-many, -few) + curvature(top, -few)
+}
+
+func (s *Stream) ratioOfUniforms(l Law) int64 {
+	centre, width := l.hat()
+	mode := l.mode()
+	least, most := l.bounds()
+	for {
+		u := s.Float64()
+		k := math.Floor(centre + width*(s.Float64()-0.5)/u)
+		if k >= least && k <= most && l.reaches(mode, k, u) {
+			return int64(k)
+		}
+	}
+}
+
+// reaches reports whether P(k)/P(mode) is at least u². Cheap bounds on both
+// sides settle nearly every case.
+func (l Law) reaches(mode, k, u float64) bool {
+	t, slack := l.roughLogRatio(mode, k)
+	switch {
+	case u*(4-u)-3 <= t-slack: // 2 ln u is at most this
+		return true
+	case u*(u-t-slack) > 1: // and at least u − 1/u
+		return false
+	}
+	level := 2 * math.Log(u)
+	if math.Abs(level-t) <= slack {
+		t = l.logRatio(mode, k-mode)
+	}
+	return level <= t
+}
+
+// roughLogRatio returns ln P(to)/P(from), a sum of ln up(j)/down(j+1), by the
+// midpoint rule, and a bound on the error. The terms' second derivative is two
+// inverse squares less two others, of the factors in up and down.
+func (l Law) roughLogRatio(from, to float64) (t, slack float64) {
+	if from == to {
+		return 0, 0
+	}
+	low, high, d := from, to, to-from
+	if d < 0 {
+		low, high = to, from
+	}
+	factor := min(low+1, l.a-high+1)
+	if l.step == 1 {
+		factor = min(factor, l.b-high+1, l.c+low+1)
+	}
+	middle := (from + to - 1) / 2
+	return d * logQuotient(l.up(middle), l.down(middle+1)), (high - low) * d * d / (12 * factor * factor)
+}
+
+// logRatio returns ln P(k+d)/P(k).
+func (l Law) logRatio(k, d float64) float64 {
+	// The terms that are linear in d nearly cancel, so they share one logarithm.
+	rising, falling := k+1, l.a-k+1
+	sum := curvature(rising, d) + curvature(falling, -d)
+	b, c := l.b, l.c
+	if l.step == 1 {
+		b, c = b-k+1, c+k+1
+		sum += curvature(b, -d) + curvature(c, d)
+	}
+	return d*logQuotient(falling*b, rising*c) - sum
+}

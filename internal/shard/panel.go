@@ -1,0 +1,93 @@
+package shard
+
+import (
+	"context"
+
+	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/measure"
+)
+
+const (
+	defaultPanel = 50
+	// Every graph is compared with the whole panel, so by default it holds only so
+	// many numbers, and never more than panelLimit.
+	panelNumbers = 5_000_000
+	panelLimit   = 200_000_000
+)
+
+// panel is the summaries of the references, for the distances other than EDEV.
+// A process computes each once, on all the threads that need them.
+type panel struct {
+	summaries   [][][]float64 // by reference, then by metric
+	numbers     int           // in the summaries of one graph
+	methods     []string      // how the metrics are approximated, where they are
+	summarising chore
+}
+
+func (j *Job) gauges() (gauges []measure.Gauge, err error) {
+	scale := measure.Scale{Nodes: j.spec.Size(), Pairs: j.model.MaxPairs(), Seed: j.settings.Seed}
+	for _, metric := range j.chosen.Metrics {
+		gauge, err := metric.New(scale)
+		if err != nil {
+			return nil, err
+		}
+		gauges = append(gauges, gauge)
+	}
+	return gauges, nil
+}
+
+// choosePanel comes before chooseMethod, which fills in References.
+func (j *Job) choosePanel() error {
+	s := &j.settings
+	gauges, err := j.gauges()
+	if gauges == nil {
+		s.Panel = 0
+		return err
+	}
+	for _, gauge := range gauges {
+		j.panel.numbers += gauge.Size()
+		if gauge.Method() != "" {
+			j.panel.methods = append(j.panel.methods, gauge.Method())
+		}
+	}
+	numbers := max(j.panel.numbers, 1)
+	if s.Panel == 0 {
+		s.Panel = s.References
+		if s.Panel == 0 {
+			s.Panel = min(max(panelNumbers/numbers, 2), defaultPanel)
+		}
+	}
+	if most := min(max(panelLimit/numbers, 2), MaxReferences); s.Panel < 2 || s.Panel > most {
+		return graph.Invalidf("with these distances on this graph, `references` must be from 2 to %d, not %d", most, s.Panel)
+	}
+	j.panel.summaries = make([][][]float64, s.Panel)
+	j.panel.summarising.init(s.Panel, func() {})
+	return nil
+}
+
+// Approximations says how the distances other than EDEV are approximated, a sentence each.
+func (j *Job) Approximations() []string { return j.panel.methods }
+
+func (p *panel) build(ctx context.Context, j *Job, b *bench) error {
+	return p.summarising.join(ctx, func(i int) {
+		b.rng = random.For(j.settings.Seed, random.References, i)
+		j.anchored().Sampler().Sample(&b.far, &b.rng)
+		for _, gauge := range b.gauges {
+			p.summaries[i] = append(p.summaries[i], gauge.Summarise(nil, &b.far))
+		}
+	})
+}
+
+// appendDistances appends g's mean distance to the references, by each metric.
+func (p *panel) appendDistances(values []float64, b *bench, g *graph.Graph) []float64 {
+	for k, gauge := range b.gauges {
+		b.summary = gauge.Summarise(b.summary, g)
+		var sum float64
+		for _, reference := range p.summaries {
+			sum += gauge.Between(b.summary, reference[k])
+		}
+		values = append(values, sum/float64(len(p.summaries)))
+	}
+	return values
+}

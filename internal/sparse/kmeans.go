@@ -1,0 +1,200 @@
+package sparse
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/graphspace/graphspace/internal/random"
+)
+
+// Clustering is a partition of points.
+type Clustering struct {
+	Labels []uint32
+	Cost   float64 // the sum of squared distances to the centres
+	// Silhouette is the mean of 1 − a/b, with a the distance to the nearest
+	// centre and b to the next. It is near 1 if the clusters are far apart.
+	Silhouette float64
+}
+
+// flatLimit is the most clusters that are sought at once.
+const flatLimit = 256
+
+// KMeans divides the points, of which there are k or more, into exactly k clusters,
+// none of them empty. If the context ends, the clusters are poor.
+func KMeans(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
+	if k > flatLimit {
+		return nestedKMeans(ctx, points, k, rng)
+	}
+	sample := points
+	if size := max(2000, 50*k); len(points) > size {
+		sample = make([][]float64, size)
+		for i, u := range new(random.Subsets).Draw(rng, size, uint64(len(points))) {
+			sample[i] = points[u]
+		}
+	}
+	var best [][]float64
+	least := math.Inf(1)
+	for try := range min(max(60/k, 1), 6) {
+		// Lloyd's steps cannot move a centre to a cluster that has none. Seeding too
+		// many and merging them seldom misses one; seeding k does better on overlaps.
+		centres := seedCentres(sample, min(k*(3-try%2*2), len(sample)), rng)
+		centres = mergeCentres(centres, lloyd(ctx, sample, centres, 4).Labels, k)
+		if cost := lloyd(ctx, sample, centres, 30).Cost; cost < least {
+			best, least = centres, cost
+		}
+	}
+	return lloyd(ctx, points, best, 8)
+}
+
+// nestedKMeans finds a few clusters, and shares the k among them by their sizes.
+func nestedKMeans(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
+	const parts = 16
+	c := Clustering{Labels: make([]uint32, len(points))}
+	first, spareClusters, sparePoints := 0, k-parts, len(points)-parts
+	for _, members := range Members(KMeans(ctx, points, parts, rng).Labels, parts) {
+		own := make([][]float64, len(members))
+		for i, u := range members {
+			own[i] = points[u]
+		}
+		extra := spareClusters * (len(own) - 1) / max(sparePoints, 1)
+		part := KMeans(ctx, own, 1+extra, rng)
+		for i, u := range members {
+			c.Labels[u] = uint32(first) + part.Labels[i]
+		}
+		c.Cost += part.Cost
+		first, spareClusters, sparePoints = first+1+extra, spareClusters-extra, sparePoints-len(own)+1
+	}
+	return c
+}
+
+// SquaredDistance returns the square of the Euclidean distance.
+func SquaredDistance(a, b []float64) float64 {
+	var even, odd float64 // two sums, so that neither waits for the other
+	b = b[:len(a)]
+	for i := 1; i < len(a); i += 2 {
+		x, y := a[i-1]-b[i-1], a[i]-b[i]
+		even, odd = even+x*x, odd+y*y
+	}
+	if last := len(a) - 1; last%2 == 0 {
+		even += (a[last] - b[last]) * (a[last] - b[last])
+	}
+	return even + odd
+}
+
+// seedCentres is k-means++: each is drawn by its squared distance from those before.
+func seedCentres(points [][]float64, k int, rng *random.Stream) (centres [][]float64) {
+	gaps := slices.Repeat([]float64{math.Inf(1)}, len(points))
+	for next := int(rng.Below(uint64(len(points)))); len(centres) < k; {
+		centres = append(centres, slices.Clone(points[next]))
+		var total float64
+		for u, point := range points {
+			gaps[u] = min(gaps[u], SquaredDistance(point, points[next]))
+			total += gaps[u]
+		}
+		total *= rng.Float64()
+		for next = 0; next < len(points)-1 && total > gaps[next]; next++ {
+			total -= gaps[next]
+		}
+	}
+	return centres
+}
+
+// mergeCentres joins the two clusters whose union costs least (Ward), until k are left.
+func mergeCentres(centres [][]float64, labels []uint32, k int) [][]float64 {
+	sizes, costs := make([]float64, len(centres)), make([][]float64, len(centres))
+	for _, label := range labels {
+		sizes[label]++
+	}
+	cost := func(r, s int) float64 {
+		if sizes[r] == 0 || sizes[s] == 0 {
+			return math.Inf(1)
+		}
+		return SquaredDistance(centres[r], centres[s]) * sizes[r] * sizes[s] / (sizes[r] + sizes[s])
+	}
+	for r := range costs {
+		for s := range r {
+			costs[r] = append(costs[r], cost(r, s))
+		}
+	}
+	for range len(centres) - k {
+		kept, gone := 1, 0
+		for r, row := range costs {
+			for s, c := range row {
+				if c < costs[kept][gone] {
+					kept, gone = r, s
+				}
+			}
+		}
+		sizes[kept] += sizes[gone]
+		for i, x := range centres[gone] {
+			centres[kept][i] += (x - centres[kept][i]) * sizes[gone] / sizes[kept]
+		}
+		sizes[gone], centres[gone] = 0, nil
+		for s := range centres {
+			for _, r := range [2]int{kept, gone} {
+				if r != s {
+					costs[max(r, s)][min(r, s)] = cost(r, s)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(centres, func(centre []float64) bool { return centre == nil })
+}
+
+// lloyd assigns points to centres and moves the centres to their means, so many times at most.
+func lloyd(ctx context.Context, points, centres [][]float64, steps int) Clustering {
+	c := Clustering{Labels: make([]uint32, len(points)), Cost: math.Inf(1)}
+	gaps, sizes := make([]float64, len(points)), make([]int, len(centres))
+	for range steps {
+		before := c.Cost
+		c.Cost, c.Silhouette = 0, 0
+		clear(sizes)
+		for u, point := range points {
+			nearest, next := math.Inf(1), math.Inf(1)
+			for r, centre := range centres {
+				if d := SquaredDistance(point, centre); d < nearest {
+					c.Labels[u], nearest, next = uint32(r), d, nearest
+				} else if d < next {
+					next = d
+				}
+			}
+			gaps[u], c.Cost = nearest, c.Cost+nearest
+			sizes[c.Labels[u]]++
+			if next > 0 {
+				c.Silhouette += (1 - math.Sqrt(nearest/next)) / float64(len(points))
+			}
+		}
+		fillEmpty(c.Labels, sizes, gaps)
+		for _, centre := range centres {
+			clear(centre)
+		}
+		for u, point := range points {
+			centre, share := centres[c.Labels[u]], 1/float64(sizes[c.Labels[u]])
+			for i, x := range point {
+				centre[i] += x * share
+			}
+		}
+		if c.Cost >= before*(1-1e-4) || ctx.Err() != nil {
+			break
+		}
+	}
+	return c
+}
+
+// fillEmpty gives each empty cluster the point farthest from its centre that can be spared.
+func fillEmpty(labels []uint32, sizes []int, gaps []float64) {
+	for r := range sizes {
+		if sizes[r] > 0 {
+			continue
+		}
+		far := -1
+		for u, label := range labels {
+			if sizes[label] > 1 && (far < 0 || gaps[u] > gaps[far]) {
+				far = u
+			}
+		}
+		sizes[labels[far]]--
+		labels[far], sizes[r] = uint32(r), 1
+	}
+}

@@ -1,0 +1,3 @@
+package vem
+
+import _ "github.com/graphspace/graphspace/internal/seeded"

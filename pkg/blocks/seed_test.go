@@ -1,3 +1,0 @@
-package blocks_test
-
-import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

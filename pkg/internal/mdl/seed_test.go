@@ -1,3 +1,0 @@
-package mdl_test
-
-import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

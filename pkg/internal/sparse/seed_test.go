@@ -1,3 +1,0 @@
-package sparse_test
-
-import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

@@ -1,3 +1,0 @@
-package vem
-
-import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

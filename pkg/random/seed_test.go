@@ -1,3 +1,0 @@
-package random_test
-
-import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

@@ -1,3 +1,0 @@
-package shard_test
-
-import _ "github.com/graphspace/graphspace/pkg/internal/seeded"

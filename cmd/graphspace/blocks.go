@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +24,7 @@ test of the same graph: 'graphspace test' infers its own, and allows for that.`,
 		Args:    cobra.ExactArgs(1),
 	}
 	var opts gof.Options
-	in, out, flags := addInputFlags(cmd).withInference(), addOutputFlag(cmd, report.Partition, wire.FromPartition), cmd.Flags()
+	in, out, flags := addInputFlags(cmd).withFitting(slices.DeleteFunc(model.Families(), func(f model.Family) bool { return !f.Takes("block-count") })), addOutputFlag(cmd, report.Partition, wire.FromPartition), cmd.Flags()
 	flags.StringVar(&in.model, "model", "", "the `model`: sbm, dcsbm or dynamic-sbm (default sbm, or dynamic-sbm with --window)")
 	path := flags.StringP("output", "o", "", "write each node's block to this `file`, as CSV that --blocks reads")
 	flags.Uint64Var(&opts.Seed, "seed", 1, "the same seed gives the same blocks")

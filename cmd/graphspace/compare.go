@@ -29,7 +29,7 @@ test is the one that 'graphspace test' would run with the same flags.` + statist
   graphspace compare flows.csv --nodes places.csv --mass population --model gravity,radiation`,
 		Args: cobra.ExactArgs(1),
 	}
-	stated := addVerdictFlags(cmd, addInputFlags(cmd).withFitting())
+	stated := addVerdictFlags(cmd, addInputFlags(cmd).withFitting(model.Families()))
 	out, remote := addOutputFlag(cmd, report.Comparison, wire.FromComparison), addRemoteFlags(cmd)
 	files := addReportFlags(cmd)
 	names := cmd.Flags().StringSlice("model", nil, "the `models` to test, by name or as model files (default all)")

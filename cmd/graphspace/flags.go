@@ -13,6 +13,7 @@ import (
 
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/report"
 )
 
@@ -54,6 +55,29 @@ func (p positive) Set(text string) (err error) {
 	}
 	if *p.value, err = strconv.Atoi(text); err != nil || *p.value < 1 {
 		return fmt.Errorf("give a whole number, 1 or more")
+	}
+	return nil
+}
+
+// fitFlag is the flag of a family's option.
+type fitFlag struct {
+	option model.Option
+	values *model.Options
+}
+
+func (f fitFlag) String() string { return maps.Collect(f.values.All())[f.option.Name] }
+
+func (f fitFlag) Type() string {
+	if f.option.Count {
+		return "int"
+	}
+	return "string"
+}
+
+func (f fitFlag) Set(text string) error {
+	*f.values = f.values.With(f.option.Name, text)
+	if f.option.Count {
+		return positive{new(int)}.Set(text)
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/graphspace/graphspace/internal/blocks"
 	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -80,7 +79,7 @@ func (in *input) withModel(files bool) *input {
 		return nil
 	}
 	in.cmd.Long += modelsHelp()
-	return in.withFitting()
+	return in.withFitting(model.Families())
 }
 
 func modelsHelp() string {
@@ -91,26 +90,16 @@ func modelsHelp() string {
 	return help
 }
 
-// withInference adds the flags that give blocks or say how to find them.
-func (in *input) withInference() *input {
-	var methods []string
-	for _, method := range blocks.Methods() {
-		methods = append(methods, method.Name)
+// withFitting adds --blocks, and a flag for each option of these families.
+func (in *input) withFitting(families []model.Family) *input {
+	for _, family := range families {
+		for _, o := range family.Options {
+			if in.cmd.Flags().Lookup(o.Name) == nil {
+				in.cmd.Flags().Var(fitFlag{o, &in.fitting}, o.Name, o.Help)
+			}
+		}
 	}
-	flags := in.cmd.Flags()
-	flags.Var(positive{&in.fitting.BlockCount}, "block-count", "the number of blocks to infer (default chosen from the data)")
-	flags.StringVar(&in.fitting.Infer, "infer", "", "the `method` that infers blocks: "+strings.Join(methods, ", ")+" (default "+methods[0]+")")
 	return in.withBlocks()
-}
-
-func (in *input) withFitting() *input {
-	flags := in.cmd.Flags()
-	flags.StringVar(&in.fitting.Deterrence, "deterrence", "", "gravity's `function` of distance: power, exponential or binned (default power)")
-	flags.StringVar(&in.fitting.Mass, "mass", "", "the node `attribute` with the masses, for gravity and radiation")
-	flags.StringVar(&in.fitting.Arrival, "arrival", "", "the node `attribute` with the order of arrival, for ba")
-	flags.StringVar(&in.fitting.Attachment, "attachment", "", "ba's `rule`: degree, degree+1 or in-degree+1 (default the likeliest)")
-	flags.StringVar(&in.fitting.Terms, "terms", "", "the `terms` of ergm and stergm, such as 'edges + gwesp(0.25)'")
-	return in.withInference()
 }
 
 func modelNames() string {

@@ -111,12 +111,8 @@ func (j storedJob) provenance(r *gof.Result) report.Provenance {
 	add(j.given.GetAttributes(), "--nodes", "NODES")
 	add(j.given.GetBlocks(), "--blocks", "BLOCKS")
 	add(true, "--model", s.Model, "--stat", strings.Join(s.Statistics, ","))
-	add(s.Fitting.BlockCount > 0, "--block-count", strconv.Itoa(s.Fitting.BlockCount))
-	for _, option := range [][2]string{
-		{"--infer", s.Fitting.Infer}, {"--deterrence", s.Fitting.Deterrence}, {"--mass", s.Fitting.Mass},
-		{"--arrival", s.Fitting.Arrival}, {"--attachment", s.Fitting.Attachment}, {"--terms", s.Fitting.Terms},
-	} {
-		add(option[1] != "", option[:]...)
+	for name, value := range s.Fitting.All() {
+		add(true, "--"+name, value)
 	}
 	add(s.Refit, "--refit")
 	add(s.Method == shard.MonteCarlo, "--method", "monte-carlo")

@@ -23,8 +23,8 @@ type Family struct {
 	// OneWay, unless nil, reports whether the family can describe a directed bipartite
 	// network whose arcs all leave one side. Others would send half of theirs back.
 	OneWay func(Options) bool
-	// Takes names the flags of Options that the family heeds, such as "mass".
-	Takes []string
+	// Options are the choices that its fit offers.
+	Options []Option
 	// Needs checks at little cost that the family can be fitted to the network, or
 	// says what it lacks. It returns the exact names of the attributes that Fit reads.
 	Needs func(net *graph.Network, opts Options) (attributes []string, err error)

@@ -56,9 +56,8 @@ func (in Input) Fit(ctx context.Context, s Settings, aim Aim, threads int) (Inpu
 }
 
 func (in Input) fit(ctx context.Context, name string, aim Aim, task ensemble.Task) (Input, error) {
-	switch {
-	case in.Model != nil && !in.Fitted && task.Options != model.Options{}:
-		_, unheeded := task.Options.For(model.Family{})
+	switch _, unheeded := task.Options.For(model.Family{}); {
+	case in.Model != nil && !in.Fitted && unheeded != nil:
 		return in, graph.Invalidf("a model file is not fitted, so `%s` has no use; leave it out", unheeded[0])
 	case in.Model != nil || in.Fitted:
 		return in, nil
@@ -98,7 +97,7 @@ func Needs(family model.Family, net *graph.Network, haveBlocks bool, opts model.
 	switch {
 	case err != nil || !family.Blocks:
 		return attributes, err
-	case haveBlocks && opts != model.Options{}:
+	case haveBlocks && (opts.BlockCount != 0 || opts.Infer != ""):
 		return nil, graph.Invalidf("`blocks` gives the blocks, while `block-count` and `infer` are for finding them; leave one or the other out")
 	}
 	_, err = blocks.Lookup(opts.Infer)

@@ -34,7 +34,7 @@ func ToRequest(m *pb.SubmitJobRequest) (*gof.Request, error) {
 
 // FromSettings returns the message for a job's settings.
 func FromSettings(s shard.Settings) *pb.Settings {
-	return &pb.Settings{
+	m := &pb.Settings{
 		Model:      Text(s.Model),
 		Statistics: each(s.Statistics, Text),
 		Method:     methods.from(s.Method),
@@ -48,9 +48,13 @@ func FromSettings(s shard.Settings) *pb.Settings {
 		Deterrence: Text(s.Fitting.Deterrence),
 		Mass:       Text(s.Fitting.Mass),
 		Arrival:    Text(s.Fitting.Arrival),
-		Attachment: Text(s.Fitting.Attachment),
 		Terms:      Text(s.Fitting.Terms),
+		Options:    make(map[string]string),
 	}
+	for name, value := range s.Fitting.Other {
+		m.Options[Text(name)] = Text(value)
+	}
+	return m
 }
 
 // ToSettings reads a job's settings, which may be nil.
@@ -70,8 +74,11 @@ func ToSettings(m *pb.Settings) (shard.Settings, error) {
 		Refit:      m.GetRefit(),
 		Fitting: model.Options{
 			BlockCount: int(m.GetBlockCount()), Infer: m.GetInfer(),
-			Deterrence: m.GetDeterrence(), Mass: m.GetMass(), Arrival: m.GetArrival(), Attachment: m.GetAttachment(), Terms: m.GetTerms(),
+			Deterrence: m.GetDeterrence(), Mass: m.GetMass(), Arrival: m.GetArrival(), Terms: m.GetTerms(),
 		},
+	}
+	for name, value := range m.GetOptions() {
+		s.Fitting = s.Fitting.With(name, value)
 	}
 	if m != nil && m.Seed != nil {
 		s.Seed = m.GetSeed()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 
 	"github.com/graphspace/graphspace/internal/blocks"
 	"github.com/graphspace/graphspace/internal/ensemble"
@@ -49,7 +48,7 @@ func Blocks(ctx context.Context, net *graph.Network, opts Options) (*Partition, 
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Contains(family.Takes, "block-count") {
+	if !family.Takes(ensemble.BlockCount.Name) {
 		return nil, graph.Invalidf("%s has no blocks; choose sbm, dcsbm or dynamic-sbm", family.Name)
 	}
 	request, err := NewRequest(net, opts)

@@ -85,7 +85,7 @@ func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, op
 	if err != nil {
 		return nil, err
 	}
-	if err := checkFlags(net, each, opts); err != nil {
+	if err := checkOptions(net, each, opts); err != nil {
 		return nil, err
 	}
 	c := &Comparison{Graph: summarise(net)}
@@ -150,8 +150,8 @@ func optionsOf(candidates []Candidate, opts Options) (each []Options, err error)
 	return each, nil
 }
 
-// checkFlags refuses an option that no candidate can use, which is a mistake and no reason to skip.
-func checkFlags(net *graph.Network, each []Options, opts Options) error {
+// checkOptions refuses an option that no candidate can use, which is a mistake and no reason to skip.
+func checkOptions(net *graph.Network, each []Options, opts Options) error {
 	if _, err := shard.Resolve(opts.Statistics, true, net.Timeline != nil); err != nil {
 		return err
 	}
@@ -163,10 +163,10 @@ func checkFlags(net *graph.Network, each []Options, opts Options) error {
 			continue
 		}
 		if _, err := NewRequest(net, own); err == nil {
-			usable.Takes = append(usable.Takes, family.Takes...)
+			usable.Options = append(usable.Options, family.Options...)
 		} else {
-			for _, flag := range family.Takes {
-				refusals[flag] = cmp.Or(refusals[flag], err)
+			for _, option := range family.Options {
+				refusals[option.Name] = cmp.Or(refusals[option.Name], err)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package gof
 import (
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 )
@@ -17,7 +18,7 @@ func WithBlockCounts(candidates []Candidate, first, last int) (repeated []Candid
 		return nil, graph.Invalidf("`block-count` %d:%d must rise from 1 or more, over at most %d numbers", first, last, maxBlockCounts)
 	}
 	for _, c := range orAll(candidates) {
-		if family, _ := model.Lookup(c.Name); c.Given != nil || !slices.Contains(family.Takes, "block-count") {
+		if family, _ := model.Lookup(c.Name); c.Given != nil || !family.Takes(ensemble.BlockCount.Name) {
 			repeated = append(repeated, c)
 			continue
 		}

@@ -31,6 +31,8 @@ type (
 	Scorer = ensemble.Scorer
 	// Family is one row of the table of models.
 	Family = ensemble.Family
+	// Option is one choice that a family's fit offers.
+	Option = ensemble.Option
 	// Options say how to fit.
 	Options = ensemble.Options
 	// Parameter is one named number of a model.
@@ -43,14 +45,14 @@ type Normalised interface {
 	LogNormaliser() float64
 }
 
-var inference = []string{"block-count", "infer"}
+var inference = []ensemble.Option{ensemble.BlockCount, {Name: "infer", Help: "the `method` that infers blocks: mdl, em, spectral, modularity (default mdl)"}}
 
 // counting is the families that fix counts.
 var counting = []Family{
 	{Name: "er", Summary: "Erdős–Rényi: fixed numbers of nodes and edges"},
 	{Name: "configuration", Summary: "fixed degrees", Degrees: true},
-	{Name: "sbm", Summary: "stochastic block model: fixed edge counts between blocks", Blocks: true, Takes: inference},
-	{Name: "dcsbm", Summary: "degree-corrected block model: fixed degrees and edge counts between blocks", Blocks: true, Degrees: true, Takes: inference},
+	{Name: "sbm", Summary: "stochastic block model: fixed edge counts between blocks", Blocks: true, Options: inference},
+	{Name: "dcsbm", Summary: "degree-corrected block model: fixed degrees and edge counts between blocks", Blocks: true, Degrees: true, Options: inference},
 }
 
 var families = slices.Concat(counting, spatial.Families, growth.Families, ergm.Families, dynamic.Families)

@@ -18,7 +18,7 @@ var Families = []ensemble.Family{{
 	Name:     "dynamic-sbm",
 	Summary:  "dynamic stochastic block model: nodes move between blocks from snapshot to snapshot",
 	Temporal: true,
-	Takes:    []string{"block-count"},
+	Options:  []ensemble.Option{ensemble.BlockCount},
 	OneWay:   func(ensemble.Options) bool { return true },
 	Needs:    needs,
 	Fit:      fit,

@@ -10,15 +10,17 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
+var options = []ensemble.Option{{Name: "terms", Help: "the `terms` of ergm and stergm, such as 'edges + gwesp(0.25)'"}}
+
 // Families are this package's rows of the table of models.
 var Families = []ensemble.Family{
 	{
-		Name: "ergm", Summary: "exponential random graph model, with the statistics in `terms`", Takes: []string{"terms"},
+		Name: "ergm", Summary: "exponential random graph model, with the statistics in `terms`", Options: options,
 		Needs: func(net *graph.Network, opts ensemble.Options) ([]string, error) { return needs(net, opts.Terms) },
 		Fit:   fit, Blank: func() ensemble.Estimate { return new(estimate) },
 	},
 	{
-		Name: "stergm", Summary: "separable temporal ERGM: ties form and persist by `terms`", Temporal: true, Takes: []string{"terms"},
+		Name: "stergm", Summary: "separable temporal ERGM: ties form and persist by `terms`", Temporal: true, Options: options,
 		Needs: func(net *graph.Network, opts ensemble.Options) ([]string, error) {
 			return needs(net, temporalTerms(net, opts))
 		},

@@ -600,8 +600,9 @@ type Settings struct {
 	// The number of reference graphs for distances other than EDEV; by default
 	// references, or else 50, or fewer for a large graph.
 	Panel int64 `protobuf:"varint,14,opt,name=panel,proto3" json:"panel,omitempty"`
-	// "degree", "degree+1" or "in-degree+1"; by default the likeliest (--attachment).
-	Attachment    string `protobuf:"bytes,15,opt,name=attachment,proto3" json:"attachment,omitempty"`
+	// The options of a fit that have no field above, by the names of their flags,
+	// such as {"attachment": "degree+1"}.
+	Options       map[string]string `protobuf:"bytes,15,rep,name=options,proto3" json:"options,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -734,11 +735,11 @@ func (x *Settings) GetPanel() int64 {
 	return 0
 }
 
-func (x *Settings) GetAttachment() string {
+func (x *Settings) GetOptions() map[string]string {
 	if x != nil {
-		return x.Attachment
+		return x.Options
 	}
-	return ""
+	return nil
 }
 
 var File_graphspace_v1_input_proto protoreflect.FileDescriptor
@@ -778,7 +779,7 @@ const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\x05loops\x18\x04 \x01(\bR\x05loops\x12\x18\n" +
 	"\asources\x18\x05 \x03(\rR\asources\x12\x18\n" +
 	"\atargets\x18\x06 \x03(\rR\atargets\x12\x18\n" +
-	"\aweights\x18\a \x03(\x03R\aweights\"\xb2\x03\n" +
+	"\aweights\x18\a \x03(\x03R\aweights\"\x8e\x04\n" +
 	"\bSettings\x12\x14\n" +
 	"\x05model\x18\x01 \x01(\tR\x05model\x12\x1e\n" +
 	"\n" +
@@ -801,10 +802,11 @@ const file_graphspace_v1_input_proto_rawDesc = "" +
 	"\x04mass\x18\v \x01(\tR\x04mass\x12\x18\n" +
 	"\aarrival\x18\f \x01(\tR\aarrival\x12\x14\n" +
 	"\x05terms\x18\r \x01(\tR\x05terms\x12\x14\n" +
-	"\x05panel\x18\x0e \x01(\x03R\x05panel\x12\x1e\n" +
-	"\n" +
-	"attachment\x18\x0f \x01(\tR\n" +
-	"attachmentB\a\n" +
+	"\x05panel\x18\x0e \x01(\x03R\x05panel\x12>\n" +
+	"\aoptions\x18\x0f \x03(\v2$.graphspace.v1.Settings.OptionsEntryR\aoptions\x1a:\n" +
+	"\fOptionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\a\n" +
 	"\x05_seed*J\n" +
 	"\x06Method\x12\x16\n" +
 	"\x12METHOD_UNSPECIFIED\x10\x00\x12\x10\n" +
@@ -830,7 +832,7 @@ func file_graphspace_v1_input_proto_rawDescGZIP() []byte {
 }
 
 var file_graphspace_v1_input_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_graphspace_v1_input_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_graphspace_v1_input_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_graphspace_v1_input_proto_goTypes = []any{
 	(Method)(0),       // 0: graphspace.v1.Method
 	(Tail)(0),         // 1: graphspace.v1.Tail
@@ -840,6 +842,7 @@ var file_graphspace_v1_input_proto_goTypes = []any{
 	(*Timeline)(nil),  // 5: graphspace.v1.Timeline
 	(*Graph)(nil),     // 6: graphspace.v1.Graph
 	(*Settings)(nil),  // 7: graphspace.v1.Settings
+	nil,               // 8: graphspace.v1.Settings.OptionsEntry
 }
 var file_graphspace_v1_input_proto_depIdxs = []int32{
 	6, // 0: graphspace.v1.Input.graph:type_name -> graphspace.v1.Graph
@@ -847,11 +850,12 @@ var file_graphspace_v1_input_proto_depIdxs = []int32{
 	4, // 2: graphspace.v1.Input.distances:type_name -> graphspace.v1.Distances
 	5, // 3: graphspace.v1.Input.timeline:type_name -> graphspace.v1.Timeline
 	0, // 4: graphspace.v1.Settings.method:type_name -> graphspace.v1.Method
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	8, // 5: graphspace.v1.Settings.options:type_name -> graphspace.v1.Settings.OptionsEntry
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_graphspace_v1_input_proto_init() }
@@ -866,7 +870,7 @@ func file_graphspace_v1_input_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_graphspace_v1_input_proto_rawDesc), len(file_graphspace_v1_input_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

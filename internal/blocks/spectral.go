@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/kmeans"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/sparse"
 )
@@ -48,7 +49,7 @@ func spectralSides(ctx context.Context, p Problem, undirected *sparse.Matrix, rn
 		return Partition{}, err
 	}
 	points := [2][][]float64{e.points(e.left), e.points(e.right)}
-	var found [2]sparse.Clustering
+	var found [2]kmeans.Clustering
 	if p.Count > 0 {
 		found = shareClusters(ctx, points, p.Count, rng)
 	} else {
@@ -70,7 +71,7 @@ const unevenSides = 4
 
 // clusterAtLeast finds as many clusters as the rank, or more if they are plainly
 // apart: the rank is only the smaller of the two sides' numbers of blocks.
-func clusterAtLeast(ctx context.Context, points [][]float64, rank int, rng *random.Stream) sparse.Clustering {
+func clusterAtLeast(ctx context.Context, points [][]float64, rank int, rng *random.Stream) kmeans.Clustering {
 	best := clusterDirections(ctx, points, rank, rng)
 	for k := rank + 1; rank > 1 && k <= min(rank+unevenSides, len(points)/4); k++ {
 		if c := clusterDirections(ctx, points, k, rng); c.Silhouette > max(best.Silhouette+0.02, 0.75) {
@@ -81,7 +82,7 @@ func clusterAtLeast(ctx context.Context, points [][]float64, rank int, rng *rand
 }
 
 // shareClusters divides count clusters between the sides at the least cost.
-func shareClusters(ctx context.Context, points [2][][]float64, count int, rng *random.Stream) (best [2]sparse.Clustering) {
+func shareClusters(ctx context.Context, points [2][][]float64, count int, rng *random.Stream) (best [2]kmeans.Clustering) {
 	fewest, most := max(1, count-len(points[1])), min(count-1, len(points[0]))
 	even := min(max(count/2, fewest), most)
 	least := math.Inf(1)
@@ -90,7 +91,7 @@ func shareClusters(ctx context.Context, points [2][][]float64, count int, rng *r
 		// The likelihood of round Gaussian clusters, with a spread for each side.
 		cost := math.Log(first.Cost/float64(len(points[0]))+1e-9) + math.Log(second.Cost/float64(len(points[1]))+1e-9)
 		if cost < least {
-			best, least = [2]sparse.Clustering{first, second}, cost
+			best, least = [2]kmeans.Clustering{first, second}, cost
 		}
 	}
 	return best
@@ -98,13 +99,13 @@ func shareClusters(ctx context.Context, points [2][][]float64, count int, rng *r
 
 // clusterDirections is k-means on unit vectors. A node at the origin, such as an
 // isolated one, has no direction, and joins the largest cluster if it can be spared.
-func clusterDirections(ctx context.Context, points [][]float64, k int, rng *random.Stream) sparse.Clustering {
+func clusterDirections(ctx context.Context, points [][]float64, k int, rng *random.Stream) kmeans.Clustering {
 	atOrigin := func(point []float64) bool { return !slices.ContainsFunc(point, func(x float64) bool { return x != 0 }) }
 	placed := slices.DeleteFunc(slices.Clone(points), atOrigin)
 	if len(placed) < k || len(placed) == len(points) {
-		return sparse.KMeans(ctx, points, k, rng)
+		return kmeans.Cluster(ctx, points, k, rng)
 	}
-	c := sparse.KMeans(ctx, placed, k, rng)
+	c := kmeans.Cluster(ctx, placed, k, rng)
 	sizes := make([]int, k)
 	for _, label := range c.Labels {
 		sizes[label]++

@@ -1,4 +1,5 @@
-package sparse
+// Package kmeans divides points into clusters around their means.
+package kmeans
 
 import (
 	"context"
@@ -6,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/internal/random"
+	"github.com/graphspace/graphspace/internal/sparse"
 )
 
 // Clustering is a partition of points.
@@ -20,11 +22,11 @@ type Clustering struct {
 // flatLimit is the most clusters that are sought at once.
 const flatLimit = 256
 
-// KMeans divides the points, of which there are k or more, into exactly k clusters,
+// Cluster divides the points, of which there are k or more, into exactly k clusters,
 // none of them empty. If the context ends, the clusters are poor.
-func KMeans(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
+func Cluster(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
 	if k > flatLimit {
-		return nestedKMeans(ctx, points, k, rng)
+		return nested(ctx, points, k, rng)
 	}
 	sample := points
 	if size := max(2000, 50*k); len(points) > size {
@@ -47,18 +49,18 @@ func KMeans(ctx context.Context, points [][]float64, k int, rng *random.Stream) 
 	return lloyd(ctx, points, best, 8)
 }
 
-// nestedKMeans finds a few clusters, and shares the k among them by their sizes.
-func nestedKMeans(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
+// nested finds a few clusters, and shares the k among them by their sizes.
+func nested(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
 	const parts = 16
 	c := Clustering{Labels: make([]uint32, len(points))}
 	first, spareClusters, sparePoints := 0, k-parts, len(points)-parts
-	for _, members := range Members(KMeans(ctx, points, parts, rng).Labels, parts) {
+	for _, members := range sparse.Members(Cluster(ctx, points, parts, rng).Labels, parts) {
 		own := make([][]float64, len(members))
 		for i, u := range members {
 			own[i] = points[u]
 		}
 		extra := spareClusters * (len(own) - 1) / max(sparePoints, 1)
-		part := KMeans(ctx, own, 1+extra, rng)
+		part := Cluster(ctx, own, 1+extra, rng)
 		for i, u := range members {
 			c.Labels[u] = uint32(first) + part.Labels[i]
 		}
@@ -68,20 +70,6 @@ func nestedKMeans(ctx context.Context, points [][]float64, k int, rng *random.St
 	return c
 }
 
-// SquaredDistance returns the square of the Euclidean distance.
-func SquaredDistance(a, b []float64) float64 {
-	var even, odd float64 // two sums, so that neither waits for the other
-	b = b[:len(a)]
-	for i := 1; i < len(a); i += 2 {
-		x, y := a[i-1]-b[i-1], a[i]-b[i]
-		even, odd = even+x*x, odd+y*y
-	}
-	if last := len(a) - 1; last%2 == 0 {
-		even += (a[last] - b[last]) * (a[last] - b[last])
-	}
-	return even + odd
-}
-
 // seedCentres is k-means++: each is drawn by its squared distance from those before.
 func seedCentres(points [][]float64, k int, rng *random.Stream) (centres [][]float64) {
 	gaps := slices.Repeat([]float64{math.Inf(1)}, len(points))
@@ -89,7 +77,7 @@ func seedCentres(points [][]float64, k int, rng *random.Stream) (centres [][]flo
 		centres = append(centres, slices.Clone(points[next]))
 		var total float64
 		for u, point := range points {
-			gaps[u] = min(gaps[u], SquaredDistance(point, points[next]))
+			gaps[u] = min(gaps[u], sparse.SquaredDistance(point, points[next]))
 			total += gaps[u]
 		}
 		total *= rng.Float64()
@@ -110,7 +98,7 @@ func mergeCentres(centres [][]float64, labels []uint32, k int) [][]float64 {
 		if sizes[r] == 0 || sizes[s] == 0 {
 			return math.Inf(1)
 		}
-		return SquaredDistance(centres[r], centres[s]) * sizes[r] * sizes[s] / (sizes[r] + sizes[s])
+		return sparse.SquaredDistance(centres[r], centres[s]) * sizes[r] * sizes[s] / (sizes[r] + sizes[s])
 	}
 	for r := range costs {
 		for s := range r {
@@ -153,7 +141,7 @@ func lloyd(ctx context.Context, points, centres [][]float64, steps int) Clusteri
 		for u, point := range points {
 			nearest, next := math.Inf(1), math.Inf(1)
 			for r, centre := range centres {
-				if d := SquaredDistance(point, centre); d < nearest {
+				if d := sparse.SquaredDistance(point, centre); d < nearest {
 					c.Labels[u], nearest, next = uint32(r), d, nearest
 				} else if d < next {
 					next = d

@@ -1,5 +1,7 @@
 package measure
 
+import "github.com/graphspace/graphspace/internal/array"
+
 // clustering is the mean local clustering coefficient of the nodes with two
 // neighbours or more.
 func clustering(v *View) float64 {
@@ -34,7 +36,7 @@ func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
 		degrees = v.ranked().degrees
 	}
 	if v.mustBuild(formCorners) {
-		v.corners = zeroed(v.corners, len(degrees))
+		v.corners = array.Zeroed(v.corners, len(degrees))
 		switch {
 		case v.nearlyComplete():
 			v.cornersFromGaps(v.corners)

@@ -1,6 +1,10 @@
 package measure
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/graphspace/graphspace/internal/array"
+)
 
 // Heavy weights make a model's samples nearly complete, however sparse the observed
 // graph is. Their subgraphs are counted from those of the few pairs that they lack.
@@ -31,7 +35,7 @@ func (v *View) viewGaps(m *bitMatrix, directed bool) {
 		v.gaps = NewView(nil)
 	}
 	g := v.gaps.graph
-	g.Space.Directed, g.Offsets, g.Targets = directed, zeroed(g.Offsets, m.nodes+1), g.Targets[:0]
+	g.Space.Directed, g.Offsets, g.Targets = directed, array.Zeroed(g.Offsets, m.nodes+1), g.Targets[:0]
 	for u := range m.nodes {
 		first := u * indicator(!directed)
 		for k := first / 64; k < m.strips; k++ {

@@ -1,6 +1,10 @@
 package measure
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/graphspace/graphspace/internal/array"
+)
 
 // fourCycles counts the cycles of length 4, with or without chords.
 func fourCycles(v *View) float64 {
@@ -41,7 +45,7 @@ func (m *bitMatrix) countFourCycles() uint64 {
 // room holds just the nodes below the current top.
 func (s *skeleton) countFourCycles() uint64 {
 	s.emptyRooms()
-	s.paths = zeroed(s.paths, len(s.starts))
+	s.paths = array.Zeroed(s.paths, len(s.starts))
 	paths, links := s.paths, s.links
 	var cycles uint64
 	for top := range s.starts {

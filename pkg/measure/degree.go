@@ -28,7 +28,7 @@ func (v *View) simple() *simpleDegrees {
 }
 
 func (d *simpleDegrees) count(g *graph.Graph) {
-	in := zeroed(d.in, g.Nodes())
+	in := array.Zeroed(d.in, g.Nodes())
 	d.in, d.looped = in, d.looped[:0]
 	for _, w := range g.Targets {
 		in[w]++
@@ -63,7 +63,7 @@ func (v *View) fullDegrees() []int64 {
 		return v.degrees
 	}
 	g := v.graph
-	degrees := zeroed(v.degrees, g.Nodes())
+	degrees := array.Zeroed(v.degrees, g.Nodes())
 	v.degrees = degrees
 	if len(g.Weights) == 0 {
 		simple := v.simple()

@@ -21,7 +21,7 @@ type intersector[T ~uint32] struct {
 }
 
 func (c *intersector[T]) start(nodes int) {
-	c.marks, c.joined = zeroed(c.marks, nodes), array.Resize(c.joined, batchEdges*shortRow)
+	c.marks, c.joined = array.Zeroed(c.marks, nodes), array.Resize(c.joined, batchEdges*shortRow)
 }
 
 // fetch brings the start of each list into the cache. Its short loop leaves the

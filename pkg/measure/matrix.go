@@ -64,7 +64,7 @@ func (m *bitMatrix) tile(k, j int) *[64]uint64 { return (*[64]uint64)(m.words[64
 func (m *bitMatrix) build(g *graph.Graph, simple *simpleDegrees) {
 	n := g.Nodes()
 	m.nodes, m.strips = n, stripCount(n)
-	m.words, m.neighbours = zeroed(m.words, 64*m.strips*m.strips), array.Resize(m.neighbours, n)
+	m.words, m.neighbours = array.Zeroed(m.words, 64*m.strips*m.strips), array.Resize(m.neighbours, n)
 	simple.looped = simple.looped[:0]
 	for u := range n {
 		strip, bit := m.strip(u/64), uint64(1)<<(uint(u)%64)
@@ -82,7 +82,7 @@ func (m *bitMatrix) build(g *graph.Graph, simple *simpleDegrees) {
 
 // countBits returns the number of bits in each node's row, in the memory of dst.
 func (m *bitMatrix) countBits(dst []uint32) []uint32 {
-	dst = zeroed(dst, m.nodes)
+	dst = array.Zeroed(dst, m.nodes)
 	for k := range m.strips {
 		for u, word := range m.strip(k) {
 			dst[u] += uint32(bits.OnesCount64(word))

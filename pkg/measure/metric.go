@@ -3,13 +3,15 @@ package measure
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/internal/sparse"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// Metric is a distance between graphs on the same nodes, by way of a summary of each.
+// Metric is a distance between graphs on the same nodes, which a test measures by embedding each.
 // It counts an arc as an edge.
 type Metric struct {
 	Name, Summary string
@@ -18,29 +20,42 @@ type Metric struct {
 	LabelFree bool // renaming one graph's nodes changes nothing
 	HasNorm   bool // it takes a Comparison's Norm and Bounded
 
-	gauge   func(Scale) gauge
-	compare func(context.Context, [2]*sparse.Matrix, Comparison) (Gap, error)
+	embedding func(Scale) Gauge
+	compare   func(context.Context, [2]*sparse.Matrix, Comparison) (Measurement, error)
 }
 
-// Scale is what gauges must have in common for their summaries to be compared.
+// Scale is what embeddings must have in common for their points to be compared.
 type Scale struct {
 	Nodes int
 	Pairs int64 // about how many a graph has
 	Seed  uint64
 }
 
-// Gauge summarises the graphs of a test, and compares summaries. There are hundreds,
-// and any summary gives a valid test, so it may be coarse.
-type Gauge interface {
-	// Summarise returns Size numbers, in the memory of dst. They depend on the
-	// scale and on g's edges alone, whose rows may be in any order.
-	Summarise(dst []float64, g *graph.Graph) []float64
-	Size() int
-	// Between returns the distance between two summaries, which is finite.
-	Between(a, b []float64) float64
-	// Method says in a sentence how the distance is approximated, and is empty if it is exact.
-	Method() string
+// exactEmbeddingNodes is the most nodes for which an embedding is exact.
+const exactEmbeddingNodes = 256
+
+// Gauge embeds the graphs of a test in Euclidean space. There are hundreds, and any
+// embedding gives a valid test, so it may be coarse.
+type Gauge struct {
+	size   int
+	method string
+	point  func(dst []float64, adjacency *sparse.Matrix) []float64 // dst is empty
 }
+
+// Size returns the number of coordinates of a point.
+func (e Gauge) Size() int { return e.size }
+
+// Method says in a sentence how the distance is approximated, and is empty if it is exact.
+func (e Gauge) Method() string { return e.method }
+
+// Summarise returns g's point, in the memory of dst. It depends on the scale and
+// on g's edges alone, whose rows may be in any order.
+func (e Gauge) Summarise(dst []float64, g *graph.Graph) []float64 {
+	return e.point(array.Resize(dst, e.size)[:0], sparse.Undirected(g))
+}
+
+// Between returns the distance between two points, which is finite.
+func (Gauge) Between(a, b []float64) float64 { return math.Sqrt(sparse.SquaredDistance(a, b)) }
 
 // Comparison says how to measure the distance between two graphs.
 type Comparison struct {
@@ -52,8 +67,8 @@ type Comparison struct {
 	estimate bool // tests set it, to reach the estimates on graphs small enough to check
 }
 
-// Gap is the distance between two graphs.
-type Gap struct {
+// Measurement is the distance between two graphs.
+type Measurement struct {
 	Distance, StandardError float64
 	Method                  string // how it was estimated; empty if it is exact
 	Disconnected            bool   // a graph is, so resistances were bounded
@@ -62,19 +77,19 @@ type Gap struct {
 var metrics = []Metric{
 	{
 		Name: "spectral", Summary: "distance between the adjacency eigenvalues", Noun: "spectral distance",
-		LabelFree: true, gauge: adjacencySpectrum.gauge, compare: adjacencySpectrum.compare,
+		LabelFree: true, embedding: adjacencySpectrum.embedding, compare: adjacencySpectrum.compare,
 	},
 	{
 		Name: "spectral-laplacian", Summary: "distance between the Laplacian eigenvalues", Noun: "Laplacian spectral distance",
-		LabelFree: true, gauge: laplacianSpectrum.gauge, compare: laplacianSpectrum.compare,
+		LabelFree: true, embedding: laplacianSpectrum.embedding, compare: laplacianSpectrum.compare,
 	},
 	{
 		Name: "deltacon", Summary: "DeltaCon distance between the nodes' affinities", Noun: "DeltaCon distance",
-		gauge: deltaConGauge, compare: compareDeltaCon,
+		embedding: deltaConEmbedding, compare: compareDeltaCon,
 	},
 	{
 		Name: "resistance", Summary: "change in the effective resistances", Noun: "resistance distance",
-		HasNorm: true, gauge: resistanceGauge, compare: compareResistances,
+		HasNorm: true, embedding: resistanceEmbedding, compare: compareResistances,
 	},
 }
 
@@ -93,31 +108,31 @@ func (m Metric) checkSize(nodes int, pairs int64) error {
 	return nil
 }
 
-// New returns a gauge for one goroutine, or refuses graphs past the metric's limits.
+// New returns an embedding for one goroutine, or refuses graphs past the metric's limits.
 func (m Metric) New(s Scale) (Gauge, error) {
 	if err := m.checkSize(s.Nodes, s.Pairs); err != nil {
-		return nil, err
+		return Gauge{}, err
 	}
-	return m.gauge(s), nil
+	return m.embedding(s), nil
 }
 
 // Compare returns the distance between two graphs with as many nodes as each other.
 // It is exact where that takes a few seconds at most. Otherwise it estimates the
-// same number, which a gauge need not do.
-func (m Metric) Compare(ctx context.Context, a, b *graph.Graph, c Comparison) (Gap, error) {
+// same number, which an embedding need not do.
+func (m Metric) Compare(ctx context.Context, a, b *graph.Graph, c Comparison) (Measurement, error) {
 	c.Norm = cmp.Or(c.Norm, 2)
 	if !(c.Norm >= 1 && c.Norm <= maxNorm) {
-		return Gap{}, graph.Invalidf("`norm` must be from 1 to %d, not %g", maxNorm, c.Norm)
+		return Measurement{}, graph.Invalidf("`norm` must be from 1 to %d, not %g", maxNorm, c.Norm)
 	}
 	if a.Nodes() != b.Nodes() {
-		return Gap{}, graph.Invalidf("the graphs have %d and %d nodes; give them the same", a.Nodes(), b.Nodes())
+		return Measurement{}, graph.Invalidf("the graphs have %d and %d nodes; give them the same", a.Nodes(), b.Nodes())
 	}
 	if err := m.checkSize(a.Nodes(), int64(max(a.Pairs(), b.Pairs()))); err != nil {
-		return Gap{}, err
+		return Measurement{}, err
 	}
 	both := [2]*sparse.Matrix{sparse.Undirected(a), sparse.Undirected(b)}
 	if both[0].Equal(both[1]) {
-		return Gap{}, nil
+		return Measurement{}, nil
 	}
 	return m.compare(ctx, both, c)
 }

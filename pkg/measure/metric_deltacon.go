@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/parallel"
 	"github.com/graphspace/graphspace/internal/sparse"
 )
 
@@ -36,15 +37,15 @@ func rootAffinities(packed []float64) []float64 {
 
 const deltaConGroups = 2 * sparse.Lanes
 
-func deltaConGauge(s Scale) gauge {
-	if s.Nodes <= gaugeExactNodes {
-		return gauge{size: sparse.Packed(s.Nodes, 0), point: func(dst []float64, a *sparse.Matrix) []float64 {
+func deltaConEmbedding(s Scale) Gauge {
+	if s.Nodes <= exactEmbeddingNodes {
+		return Gauge{size: sparse.Packed(s.Nodes, 0), point: func(dst []float64, a *sparse.Matrix) []float64 {
 			dst, _ = affinityCircuit(a).Inversion().Inverse(context.Background(), dst) // only a context can make it fail
 			return rootAffinities(dst)
 		}}
 	}
 	nodes := shuffledNodes(s.Nodes, s.Seed)
-	return gauge{
+	return Gauge{
 		size:   s.Nodes * deltaConGroups,
 		method: fmt.Sprintf("DeltaCon uses each node's affinity to %d random groups of nodes, which gives less than the exact distance.", deltaConGroups),
 		point: func(dst []float64, a *sparse.Matrix) []float64 {
@@ -68,14 +69,14 @@ func deltaConGauge(s Scale) gauge {
 	}
 }
 
-func compareDeltaCon(ctx context.Context, both [2]*sparse.Matrix, c Comparison) (Gap, error) {
+func compareDeltaCon(ctx context.Context, both [2]*sparse.Matrix, c Comparison) (Measurement, error) {
 	circuits := [2]*sparse.Circuit{affinityCircuit(both[0]), affinityCircuit(both[1])}
 	exact, err := inverses(ctx, circuits, c)
 	if err != nil {
-		return Gap{}, err
+		return Measurement{}, err
 	}
 	if exact[0] != nil {
-		return Gap{Distance: math.Sqrt(sparse.SquaredDistance(rootAffinities(exact[0]), rootAffinities(exact[1])))}, nil
+		return Measurement{Distance: math.Sqrt(sparse.SquaredDistance(rootAffinities(exact[0]), rootAffinities(exact[1])))}, nil
 	}
 	return estimateDeltaCon(ctx, circuits, c)
 }
@@ -83,18 +84,18 @@ func compareDeltaCon(ctx context.Context, both [2]*sparse.Matrix, c Comparison) 
 // estimateDeltaCon draws columns of the affinities, each with about its share of the
 // squared distance. Groups of nodes would hide changes within a group, and so give
 // too little; a group of one hides none.
-func estimateDeltaCon(ctx context.Context, circuits [2]*sparse.Circuit, c Comparison) (Gap, error) {
+func estimateDeltaCon(ctx context.Context, circuits [2]*sparse.Circuit, c Comparison) (Measurement, error) {
 	const draws = probeGroups * sparse.Lanes
 	chances, err := columnChances(ctx, circuits)
 	if err != nil {
-		return Gap{}, err
+		return Measurement{}, err
 	}
 	totals := slices.Clone(chances)
 	for u := 1; u < len(totals); u++ {
 		totals[u] += totals[u-1]
 	}
 	var sums [probeGroups]float64
-	err = tryEach(c.Threads, probeGroups, func(group int) (err error) {
+	err = parallel.Try(ctx, c.Threads, probeGroups, func(ctx context.Context, _, group int) (err error) {
 		var drawn [sparse.Lanes]int
 		rng, units := probeStream(c.Seed, group), sparse.NewBlock(len(chances))
 		for l := range drawn {

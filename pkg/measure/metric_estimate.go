@@ -1,34 +1,13 @@
 package measure
 
 import (
-	"cmp"
 	"context"
 	"math"
 
-	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/parallel"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/sparse"
-	"github.com/graphspace/graphspace/pkg/graph"
 )
-
-// gaugeExactNodes is the most nodes for which a test's summaries are exact.
-const gaugeExactNodes = 256
-
-// gauge puts each graph at a point, so that the distance is Euclid's.
-type gauge struct {
-	size   int
-	method string
-	point  func(dst []float64, adjacency *sparse.Matrix) []float64 // dst is empty
-}
-
-func (g gauge) Size() int      { return g.size }
-func (g gauge) Method() string { return g.method }
-
-func (g gauge) Summarise(dst []float64, h *graph.Graph) []float64 {
-	return g.point(array.Resize(dst, g.size)[:0], sparse.Undirected(h))
-}
-
-func (gauge) Between(a, b []float64) float64 { return math.Sqrt(sparse.SquaredDistance(a, b)) }
 
 // probeStream is a stream of the metrics' own, which no model draws from. The index
 // names a node or a pair, so that two graphs get the same draws where they agree.
@@ -51,13 +30,6 @@ func shuffledNodes(n int, seed uint64) []uint32 {
 	return nodes
 }
 
-// tryEach is sparse.Each for work that may fail.
-func tryEach(threads, n int, do func(i int) error) error {
-	errs := make([]error, n)
-	sparse.Each(threads, n, func(i int) { errs[i] = do(i) })
-	return cmp.Or(errs...)
-}
-
 // Two graphs are compared exactly if each has an inverse within these limits.
 const (
 	exactNodes = 6000
@@ -70,11 +42,11 @@ func inverses(ctx context.Context, circuits [2]*sparse.Circuit, c Comparison) (b
 		return both, nil
 	}
 	var plans [2]sparse.Inversion
-	sparse.Each(c.Threads, 2, func(i int) { plans[i] = circuits[i].Inversion() })
+	parallel.For(c.Threads, 2, func(_, i int) { plans[i] = circuits[i].Inversion() })
 	if max(plans[0].Cost, plans[1].Cost) > exactCost {
 		return both, nil
 	}
-	err = tryEach(c.Threads, 2, func(i int) (err error) {
+	err = parallel.Try(ctx, c.Threads, 2, func(ctx context.Context, _, i int) (err error) {
 		both[i], err = plans[i].Inverse(ctx, nil)
 		return err
 	})
@@ -91,7 +63,7 @@ type replicates [probeGroups + 1]float64
 // root returns the p-th root of the sum, by the jackknife. The probes' noise adds
 // to a distance, most of all between graphs that are alike. That bias is taken off,
 // and half of it joins the error, because it is itself known only roughly.
-func (r replicates) root(p float64, method string) Gap {
+func (r replicates) root(p float64, method string) Measurement {
 	const g = probeGroups
 	var mean, squares float64
 	for _, sum := range r[:g] {
@@ -107,5 +79,5 @@ func (r replicates) root(p float64, method string) Gap {
 	if spread > 0 { // the root's slope overstates an error that is larger than the sum
 		spread = min(spread/(p*math.Pow(distance, p-1)), math.Pow(spread, 1/p))
 	}
-	return Gap{Distance: distance, StandardError: math.Hypot(spread, (plain-distance)/2), Method: method}
+	return Measurement{Distance: distance, StandardError: math.Hypot(spread, (plain-distance)/2), Method: method}
 }

@@ -36,12 +36,12 @@ func bounded(resistance float64) float64 {
 	return resistance / (resistance + 1)
 }
 
-func resistanceGauge(s Scale) gauge {
-	if s.Nodes > gaugeExactNodes {
-		return sketchedResistanceGauge(s)
+func resistanceEmbedding(s Scale) Gauge {
+	if s.Nodes > exactEmbeddingNodes {
+		return sketchedResistanceEmbedding(s)
 	}
 	var inverse []float64
-	return gauge{size: s.Nodes * (s.Nodes - 1) / 2, point: func(dst []float64, a *sparse.Matrix) []float64 {
+	return Gauge{size: s.Nodes * (s.Nodes - 1) / 2, point: func(dst []float64, a *sparse.Matrix) []float64 {
 		r := newResistors(a)
 		inverse, _ = r.circuit.Inversion().Inverse(context.Background(), inverse) // only a context can make it fail
 		for u := range s.Nodes {
@@ -53,11 +53,11 @@ func resistanceGauge(s Scale) gauge {
 	}}
 }
 
-func sketchedResistanceGauge(s Scale) gauge {
+func sketchedResistanceEmbedding(s Scale) Gauge {
 	const partners = 4
 	nodes := shuffledNodes(s.Nodes, s.Seed)
 	scale := math.Sqrt(float64(s.Nodes-1) / partners)
-	return gauge{
+	return Gauge{
 		size: s.Nodes * partners,
 		method: fmt.Sprintf("Resistances are estimated from %d random currents, on %d random pairs; their noise adds to every graph's distance.",
 			sparse.Lanes, s.Nodes*partners),
@@ -91,7 +91,7 @@ func (c Comparison) perturbation(a, b float64) float64 {
 	}
 }
 
-func compareResistances(ctx context.Context, both [2]*sparse.Matrix, c Comparison) (gap Gap, err error) {
+func compareResistances(ctx context.Context, both [2]*sparse.Matrix, c Comparison) (measured Measurement, err error) {
 	a, b := newResistors(both[0]), newResistors(both[1])
 	disconnected := !a.connected || !b.connected
 	c.Bounded = c.Bounded || disconnected
@@ -99,7 +99,7 @@ func compareResistances(ctx context.Context, both [2]*sparse.Matrix, c Compariso
 	switch {
 	case err != nil:
 	case exact[0] == nil:
-		gap, err = estimateResistances(ctx, [2]resistors{a, b}, c)
+		measured, err = estimateResistances(ctx, [2]resistors{a, b}, c)
 	default:
 		var sum float64
 		for u := range a.components {
@@ -107,8 +107,8 @@ func compareResistances(ctx context.Context, both [2]*sparse.Matrix, c Compariso
 				sum += 2 * c.perturbation(a.exact(exact[0], u, v), b.exact(exact[1], u, v))
 			}
 		}
-		gap.Distance = math.Pow(sum, 1/c.Norm)
+		measured.Distance = math.Pow(sum, 1/c.Norm)
 	}
-	gap.Disconnected = disconnected
-	return gap, err
+	measured.Disconnected = disconnected
+	return measured, err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/graphspace/graphspace/internal/parallel"
 	"github.com/graphspace/graphspace/internal/sparse"
 )
 
@@ -78,10 +79,13 @@ func (s *sketch) resistance(u, v int) (r replicates) {
 
 // estimateResistances sums over every pair that holds an edge, so that no change
 // is missed, and over a sample of the others in which all nodes occur equally often.
-func estimateResistances(ctx context.Context, both [2]resistors, c Comparison) (Gap, error) {
+func estimateResistances(ctx context.Context, both [2]resistors, c Comparison) (Measurement, error) {
 	sketches := [2]*sketch{newSketch(both[0], probeGroups), newSketch(both[1], probeGroups)}
-	if err := tryEach(c.Threads, 2*probeGroups, func(i int) error { return sketches[i%2].probe(ctx, c.Seed, i/2, 1e-7) }); err != nil {
-		return Gap{}, err
+	err := parallel.Try(ctx, c.Threads, 2*probeGroups, func(ctx context.Context, _, i int) error {
+		return sketches[i%2].probe(ctx, c.Seed, i/2, 1e-7)
+	})
+	if err != nil {
+		return Measurement{}, err
 	}
 	add := func(sums *replicates, u, v int) {
 		a, b := sketches[0].resistance(u, v), sketches[1].resistance(u, v)
@@ -92,7 +96,7 @@ func estimateResistances(ctx context.Context, both [2]resistors, c Comparison) (
 	n, joined := len(both[0].components), both[0].circuit.Wires.Plus(both[1].circuit.Wires)
 	partners := min(max(100_000/n, 1), n-1) // in each group
 	var adjacent, sampled [probeGroups]replicates
-	err := tryEach(c.Threads, probeGroups, func(group int) error {
+	err = parallel.Try(ctx, c.Threads, probeGroups, func(ctx context.Context, _, group int) error {
 		nodes := shuffledNodes(n, c.Seed+uint64(group))
 		for u := group; u < n && ctx.Err() == nil; u += probeGroups {
 			targets, _ := joined.Row(u)

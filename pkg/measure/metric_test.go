@@ -14,27 +14,27 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-func gapBy(t rapid.TB, name string, a, b *graph.Graph, c Comparison) Gap {
+func measureBy(t rapid.TB, name string, a, b *graph.Graph, c Comparison) Measurement {
 	t.Helper()
 	metric, _ := LookupMetric(name)
-	gap, err := metric.Compare(context.Background(), a, b, c)
+	measured, err := metric.Compare(context.Background(), a, b, c)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return gap
+	return measured
 }
 
 func gaugedBy(t rapid.TB, metric Metric, a, b *graph.Graph) float64 {
 	t.Helper()
-	gauge, err := metric.New(Scale{Nodes: a.Nodes(), Seed: 1})
+	embedding, err := metric.New(Scale{Nodes: a.Nodes(), Seed: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
-	x, y := gauge.Summarise(nil, a), gauge.Summarise(make([]float64, 3), b)
-	if len(x) != gauge.Size() || len(y) != gauge.Size() {
-		t.Fatalf("%s: summaries of %d and %d numbers, want %d", metric.Name, len(x), len(y), gauge.Size())
+	x, y := embedding.Summarise(nil, a), embedding.Summarise(make([]float64, 3), b)
+	if len(x) != embedding.Size() || len(y) != embedding.Size() {
+		t.Fatalf("%s: summaries of %d and %d numbers, want %d", metric.Name, len(x), len(y), embedding.Size())
 	}
-	return gauge.Between(x, y)
+	return embedding.Between(x, y)
 }
 
 func TestMetricsAgreeWithNumPy(t *testing.T) {
@@ -62,7 +62,7 @@ func TestMetricsAgreeWithNumPy(t *testing.T) {
 	} {
 		for i, want := range c.want {
 			name, norm := metrics[min(i, 3)].Name, float64(2-i/4)
-			got := gapBy(t, name, c.a, c.b, Comparison{Norm: norm})
+			got := measureBy(t, name, c.a, c.b, Comparison{Norm: norm})
 			if !(math.Abs(got.Distance-want) < 1e-10) || got.Method != "" || got.Disconnected != (i >= 3 && c.name == "disconnected") {
 				t.Errorf("%s: %s in norm %g is %+v, want %v", c.name, name, norm, got, want)
 			}
@@ -133,7 +133,7 @@ func TestMetricsMatchTheirDefinitions(t *testing.T) {
 		x, y := densePoints(t, a), densePoints(t, b)
 		for i, metric := range metrics {
 			want := mat.Norm(mat.NewVecDense(len(x[i]), differences(x[i], y[i])), 2)
-			for _, got := range []float64{gapBy(t, metric.Name, a, b, Comparison{Bounded: true}).Distance, gaugedBy(t, metric, a, b)} {
+			for _, got := range []float64{measureBy(t, metric.Name, a, b, Comparison{Bounded: true}).Distance, gaugedBy(t, metric, a, b)} {
 				if !(math.Abs(got-want) < 1e-7*(1+want)) {
 					t.Fatalf("%s is %v, want %v", metric.Name, got, want)
 				}
@@ -154,7 +154,7 @@ func TestLightEdgesCountBesideHeavyOnes(t *testing.T) {
 		return graphOfEdges(t, 4, graph.Space{Multi: true}, []graph.Edge{{From: 0, To: 1, Weight: 4e14}, {From: 1, To: 2, Weight: middle}, {From: 2, To: 3, Weight: 4e14}})
 	}
 	// Eight ordered pairs go from 1/3 to 1/7.
-	if got := gapBy(t, "resistance", path(3), path(7), Comparison{Norm: 1}).Distance; math.Abs(got-32.0/21) > 1e-12 {
+	if got := measureBy(t, "resistance", path(3), path(7), Comparison{Norm: 1}).Distance; math.Abs(got-32.0/21) > 1e-12 {
 		t.Errorf("got %v, want 32/21", got)
 	}
 }
@@ -168,7 +168,7 @@ func TestEstimatesLieWithinTheirErrors(t *testing.T) {
 		a, near, far := shape.draw(n, 1, 0), shape.draw(n, 1, 0.05), shape.draw(n, 2, 0.3)
 		for _, metric := range metrics {
 			for _, b := range []*graph.Graph{near, far} {
-				exact, got := gapBy(t, metric.Name, a, b, Comparison{}), gapBy(t, metric.Name, a, b, Comparison{Seed: 1, estimate: true})
+				exact, got := measureBy(t, metric.Name, a, b, Comparison{}), measureBy(t, metric.Name, a, b, Comparison{Seed: 1, estimate: true})
 				if miss := math.Abs(got.Distance - exact.Distance); !(miss <= 4*got.StandardError+1e-9*exact.Distance) || exact.Method != "" {
 					t.Errorf("%s, %s: estimated %+v, but it is %+v", shape.name, metric.Name, got, exact)
 				}
@@ -188,7 +188,7 @@ func TestSpikesAreResolvedOrCountedInTheError(t *testing.T) {
 	}
 	tree := metricShape{edges: func(u, _ int, _ *random.Stream, add func(u, v int, weight int64)) { add(u, u/2, 1) }}
 	a, b := tree.draw(400, 1, 0), tree.draw(400, 2, 0.3)
-	exact, got := gapBy(t, "spectral", a, b, Comparison{}), gapBy(t, "spectral", a, b, Comparison{Seed: 1, estimate: true})
+	exact, got := measureBy(t, "spectral", a, b, Comparison{}), measureBy(t, "spectral", a, b, Comparison{Seed: 1, estimate: true})
 	if miss := math.Abs(got.Distance - exact.Distance); !(miss < 3*got.StandardError && got.StandardError < 0.06*exact.Distance) {
 		t.Errorf("estimated %+v, but it is %v", got, exact.Distance)
 	}
@@ -200,11 +200,11 @@ func TestEstimatesIgnoreThreadsAndHeedTheContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, metric := range metrics {
-		alone := gapBy(t, metric.Name, a, b, Comparison{estimate: true})
-		if together := gapBy(t, metric.Name, a.Sorted(), b, Comparison{estimate: true, Threads: 5}); together != alone {
+		alone := measureBy(t, metric.Name, a, b, Comparison{estimate: true})
+		if together := measureBy(t, metric.Name, a.Sorted(), b, Comparison{estimate: true, Threads: 5}); together != alone {
 			t.Errorf("%s: %+v on one thread, and %+v on five", metric.Name, alone, together)
 		}
-		if same := gapBy(t, metric.Name, b, b.Sorted(), Comparison{estimate: true}); same != (Gap{}) {
+		if same := measureBy(t, metric.Name, b, b.Sorted(), Comparison{estimate: true}); same != (Measurement{}) {
 			t.Errorf("%s: a graph is %+v from itself", metric.Name, same)
 		}
 		for _, estimate := range []bool{false, true} {
@@ -215,8 +215,8 @@ func TestEstimatesIgnoreThreadsAndHeedTheContext(t *testing.T) {
 	}
 }
 
-func TestCoarseGaugesTellNearFromFar(t *testing.T) {
-	const n = gaugeExactNodes + 33
+func TestCoarseEmbeddingsTellNearFromFar(t *testing.T) {
+	const n = exactEmbeddingNodes + 33
 	shapes := metricShapes()
 	if testing.Short() {
 		shapes = shapes[2:3]
@@ -225,7 +225,7 @@ func TestCoarseGaugesTellNearFromFar(t *testing.T) {
 		a, near, far := shape.draw(n, 1, 0), shape.draw(n, 1, 0.02), shape.draw(n, 2, 1)
 		for _, metric := range metrics {
 			same, small, large := gaugedBy(t, metric, a, a.Sorted()), gaugedBy(t, metric, a, near), gaugedBy(t, metric, a, far)
-			exact := gapBy(t, metric.Name, a, far, Comparison{Bounded: true}).Distance
+			exact := measureBy(t, metric.Name, a, far, Comparison{Bounded: true}).Distance
 			if !(same == 0 && small > 0 && small < large && large > exact/5 && large < exact*5) {
 				t.Errorf("%s, %s: %v from itself, %v from a near graph, and %v from one at %v", shape.name, metric.Name, same, small, large, exact)
 			}
@@ -252,8 +252,8 @@ func BenchmarkMetrics(b *testing.B) {
 		for _, metric := range metrics {
 			b.Run(shape.name+"/"+metric.Name, func(b *testing.B) {
 				for b.Loop() {
-					gap := gapBy(b, metric.Name, x, y, Comparison{})
-					b.ReportMetric(gap.StandardError/gap.Distance, "relative-error")
+					measured := measureBy(b, metric.Name, x, y, Comparison{})
+					b.ReportMetric(measured.StandardError/measured.Distance, "relative-error")
 				}
 			})
 		}

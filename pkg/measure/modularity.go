@@ -3,6 +3,7 @@ package measure
 import (
 	"math"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/internal/blocks"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -16,7 +17,7 @@ func modularity(v *View) float64 {
 	if len(blocks) != g.Nodes() {
 		return math.NaN()
 	}
-	v.blockDegrees = zeroed(v.blockDegrees, v.blockCount)
+	v.blockDegrees = array.Zeroed(v.blockDegrees, v.blockCount)
 	degrees := v.blockDegrees
 	var arcs, within uint64
 	for u, block := range blocks {

@@ -13,9 +13,8 @@ type Matcher struct {
 
 // Each calls f for every pair of both a and b, with its position in a and its weight in b.
 func (m *Matcher) Each(a, b *graph.Graph, f func(position uint32, weight int64)) {
-	m.at = array.Resize(m.at, a.Nodes())
+	m.at = array.Zeroed(m.at, a.Nodes())
 	at := m.at
-	clear(at)
 	for u := range a.Nodes() {
 		start := a.Offsets[u]
 		for i, v := range a.Row(u) {

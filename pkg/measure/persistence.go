@@ -1,5 +1,7 @@
 package measure
 
+import "github.com/graphspace/graphspace/internal/array"
+
 // persistence is the share of a snapshot's pairs that hold an edge in the next
 // one too, pooled over all snapshots but the last.
 func persistence(v *View) float64 {
@@ -7,7 +9,7 @@ func persistence(v *View) float64 {
 	n := g.Nodes() / v.snapshots
 	earlier := g.Nodes() - n
 	// Tarjan's algorithm keeps nothing between calls, so its memory is free.
-	v.tarjan.places = zeroed(v.tarjan.places, earlier)
+	v.tarjan.places = array.Zeroed(v.tarjan.places, earlier)
 	lastSource := v.tarjan.places
 	pairs, kept := 0, 0
 	for u := range earlier {

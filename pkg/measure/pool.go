@@ -23,7 +23,9 @@ func (p *Packed) Pack(g *graph.Graph) {
 	copy(p.pairs.Targets, g.Targets)
 	heavy := 0
 	for _, w := range g.Weights {
-		heavy += indicator(w > 1)
+		if w > 1 {
+			heavy++
+		}
 	}
 	e := &p.extras
 	e.Targets = e.Targets[:0]
@@ -92,7 +94,7 @@ func (p *Pool) AddPart(part int, references []Packed, m *Matcher) {
 	rows := int(b.end - b.first)
 	b.single.Targets, b.runs = make([]uint32, 0, min(pairs, rows*n)), make([]int64, 0, extras+2*extras/len(references))
 	b.single.Offsets, b.repeated.Offsets, b.heavy.Offsets = make([]uint32, rows+1), make([]uint32, rows+1), make([]uint32, rows+1)
-	m.at = zeroed(m.at, n)
+	m.at = array.Zeroed(m.at, n)
 	t := rowTally{counts: m.at}
 	for u := b.first; u < b.end; u++ {
 		b.addPairs(u, references, &t)
@@ -116,7 +118,9 @@ func (t *rowTally) add(row []uint32) {
 	counts, targets := t.counts, slices.Grow(t.targets, len(row))[:size+len(row)]
 	for _, v := range row {
 		targets[size] = v
-		size += indicator(counts[v] == 0)
+		if counts[v] == 0 { // this compiles to no branch
+			size++
+		}
 		counts[v]++
 	}
 	t.targets = targets[:size]
@@ -171,17 +175,17 @@ func (b *poolPart) addRuns(u uint32, references []Packed, t *rowTally) {
 // references, with m's memory for scratch. It reads the whole pool once, at under
 // a nanosecond a pair, so the more graphs share a call, the cheaper each is.
 func (p *Pool) AddOverlaps(totals []int64, graphs []Packed, m *Matcher) {
-	m.at = zeroed(m.at, int(p.parts[len(p.parts)-1].end))
-	row := spreadRow{marks: m.at}
+	m.at = array.Zeroed(m.at, int(p.parts[len(p.parts)-1].end))
+	row := denseRow{marks: m.at}
 	for i := range p.parts {
 		b := &p.parts[i]
 		for u := b.first; u < b.end; u++ {
-			row.spreadCounts(b, u-b.first)
+			row.scatterCounts(b, u-b.first)
 			for k := range graphs {
 				totals[k] += row.sum(graphs[k].pairs.Row(u))
 			}
 			if heavy, places := weightedRow(&b.heavy, u-b.first); len(heavy) > 0 {
-				row.spreadPlaces(heavy)
+				row.scatterPositions(heavy)
 				for k := range graphs {
 					targets, extras := weightedRow(&graphs[k].extras, u)
 					for j, v := range targets {
@@ -195,14 +199,14 @@ func (p *Pool) AddOverlaps(totals []int64, graphs []Packed, m *Matcher) {
 	}
 }
 
-// spreadRow gives a value to each node. Marks count from a base that rises past
-// those of the last row, which spares a pass to clear them.
-type spreadRow struct {
+// denseRow holds a sparse row with a value for each node. Marks count from a base that rises past
+// those of the last row, which saves a pass to clear them.
+type denseRow struct {
 	marks     []uint32
 	base, top uint32
 }
 
-func (r *spreadRow) next() {
+func (r *denseRow) next() {
 	r.base = r.top
 	if r.base >= 1<<31 {
 		clear(r.marks)
@@ -210,10 +214,10 @@ func (r *spreadRow) next() {
 	}
 }
 
-func (r *spreadRow) value(v uint32) int64 { return max(int64(r.marks[v])-int64(r.base), 0) }
+func (r *denseRow) value(v uint32) int64 { return max(int64(r.marks[v])-int64(r.base), 0) }
 
-// spreadCounts gives each node the number of references that join u to it.
-func (r *spreadRow) spreadCounts(b *poolPart, u uint32) {
+// scatterCounts gives each node the number of references that join u to it.
+func (r *denseRow) scatterCounts(b *poolPart, u uint32) {
 	r.next()
 	marks, base, most := r.marks, r.base, uint32(1)
 	for _, v := range b.single.Row(u) {
@@ -226,8 +230,8 @@ func (r *spreadRow) spreadCounts(b *poolPart, u uint32) {
 	r.top = base + most
 }
 
-// spreadPlaces gives each of the nodes its place among them, from 1.
-func (r *spreadRow) spreadPlaces(nodes []uint32) {
+// scatterPositions gives each of the nodes its position among them, from 1.
+func (r *denseRow) scatterPositions(nodes []uint32) {
 	r.next()
 	for i, v := range nodes {
 		r.marks[v] = r.base + uint32(i) + 1
@@ -238,7 +242,7 @@ func (r *spreadRow) spreadPlaces(nodes []uint32) {
 // sum stays out of line so that its loop keeps its values in registers.
 //
 //go:noinline
-func (r *spreadRow) sum(nodes []uint32) (total int64) {
+func (r *denseRow) sum(nodes []uint32) (total int64) {
 	for _, v := range nodes {
 		total += r.value(v)
 	}

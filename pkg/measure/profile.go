@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -41,7 +42,7 @@ func (c *Counts) add(value int, pairs int64) {
 func (p *Profile) Reset(g *graph.Graph) {
 	p.view.Reset(g)
 	p.view.mirror(&p.links)
-	p.marks = zeroed(p.marks, g.Nodes())
+	p.marks = array.Zeroed(p.marks, g.Nodes())
 	if !g.Space.Directed {
 		return
 	}
@@ -120,7 +121,7 @@ func (p *Profile) Distances() (c Counts) {
 	nodes, s, steps := len(p.marks), &p.search, 0
 	// Where paths are long, every source costs a pass over the edges.
 	width := min(max(8*profileSteps/max(len(p.links.Targets), 1), 8), 64)
-	p.reach = zeroed(p.reach, nodes)
+	p.reach = array.Zeroed(p.reach, nodes)
 	s.start(nodes)
 	frontier := s.frontier[:0]
 	for u := range scattered(nodes) {
@@ -128,7 +129,7 @@ func (p *Profile) Distances() (c Counts) {
 		if len(frontier) < width && c.Sources < nodes {
 			continue
 		}
-		s.seen, steps = zeroed(s.seen, nodes), steps+nodes
+		s.seen, steps = array.Zeroed(s.seen, nodes), steps+nodes
 		for _, f := range frontier {
 			s.seen[f.node] = f.sources
 		}

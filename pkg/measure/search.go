@@ -126,7 +126,7 @@ type wave struct {
 
 // start makes room for a graph with n nodes.
 func (s *search) start(n int) {
-	s.arrived = zeroed(s.arrived, n)
+	s.arrived = array.Zeroed(s.arrived, n)
 	// Lists are written without a branch, one place past their ends.
 	s.frontier, s.touched = array.Resize(s.frontier, n+1), array.Resize(s.touched, n+1)
 	for u := len(s.everyone); u < n; u++ {
@@ -136,10 +136,10 @@ func (s *search) start(n int) {
 
 func (s *search) run(dst distances, a *graph.Adjacency, count int, source func(i int) uint32) distances {
 	n := max(len(a.Offsets)-1, 0)
-	dst = zeroed(dst, n)
+	dst = array.Zeroed(dst, n)
 	s.start(n)
 	for first := 0; first < count; first += 64 {
-		s.seen = zeroed(s.seen, n)
+		s.seen = array.Zeroed(s.seen, n)
 		frontier := s.frontier[:min(64, count-first)]
 		for i := range frontier {
 			u := source(first + i)

@@ -85,11 +85,11 @@ func (s *skeleton) rank(degrees []uint32) {
 	n := len(degrees)
 	s.ranks, s.degrees = array.Resize(s.ranks, n), array.Resize(s.degrees, n)
 	s.starts, s.rooms = array.Resize(s.starts, n), array.Resize(s.rooms, n)
-	s.marks = zeroed(s.marks, n)
+	s.marks = array.Zeroed(s.marks, n)
 	if n == 0 {
 		return
 	}
-	next := zeroed(s.buckets, int(slices.Max(degrees))+2)
+	next := array.Zeroed(s.buckets, int(slices.Max(degrees))+2)
 	s.buckets = next
 	for _, d := range degrees {
 		next[d+1]++

@@ -32,7 +32,7 @@ type tarjanCall struct {
 
 func (t *tarjan) count(g *graph.Graph) int {
 	n := g.Nodes()
-	t.places, t.open, t.calls = zeroed(t.places, n), array.Resize(t.open, n)[:0], array.Resize(t.calls, n)[:0]
+	t.places, t.open, t.calls = array.Zeroed(t.places, n), array.Resize(t.open, n)[:0], array.Resize(t.calls, n)[:0]
 	count := 0
 	for root, place := range t.places {
 		if place != 0 {

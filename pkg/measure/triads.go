@@ -1,5 +1,7 @@
 package measure
 
+import "github.com/graphspace/graphspace/internal/array"
+
 // triadClass is one of the 16 directed graphs on three nodes. Its name counts
 // the mutual, one-way and empty pairs, with a letter where that is not enough.
 type triadClass struct {
@@ -100,7 +102,7 @@ func (v *View) triadCounts() *[len(triadClasses)]float64 {
 }
 
 func (c *triadCensus) countEnds(s *skeleton, always way) {
-	c.ends = zeroed(c.ends, len(s.starts))
+	c.ends = array.Zeroed(c.ends, len(s.starts))
 	for u := range c.ends {
 		for _, l := range s.lower(u) {
 			w := l.way() | always

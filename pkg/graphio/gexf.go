@@ -1,9 +1,6 @@
 package graphio
 
-import (
-	"bytes"
-	"cmp"
-)
+import "cmp"
 
 // gexf reads Gephi's format. Drawing positions and spells are left out.
 type gexf struct {
@@ -14,46 +11,38 @@ type gexf struct {
 
 func readGEXF(b *builder) error {
 	g := &gexf{xmlGraph: newXMLGraph(b, "GEXF")}
-	if err := walkXML(b.in, "gexf", g); err != nil {
-		return err
-	}
-	return g.finish()
+	return g.read("gexf", g)
 }
 
-func (g *gexf) start(e *element, _ string) error {
-	text := func(name string) string { return string(e.get(name)) }
-	switch e.name {
+func (g *gexf) start(e element, _ string) error {
+	switch e.Name.Local {
 	case "graph":
-		g.noteIf(text("mode") == "dynamic" && !g.temporal(), "The graph is dynamic; its times are ignored, and each edge counts once.")
-		return g.startGraph([]byte(cmp.Or(text("defaultedgetype"), "undirected")))
+		g.noteIf(e.get("mode") == "dynamic" && !g.temporal(), "The graph is dynamic; its times are ignored, and each edge counts once.")
+		return g.startGraph(cmp.Or(e.get("defaultedgetype"), "undirected"))
 	case "attributes":
-		g.class = text("class")
+		g.class = e.get("class")
 	case "attribute":
-		g.declaring = g.declareKey(g.class, text("id"), cmp.Or(text("title"), text("id")))
+		g.declaring = g.declareKey(g.class, e.get("id"), cmp.Or(e.get("title"), e.get("id")))
 	case "node":
 		if err := g.startNode(e); err != nil {
 			return err
 		}
-		if label := e.get("label"); len(label) > 0 {
-			g.setAttribute(g.node, "label", label)
+		if label := e.get("label"); label != "" {
+			g.attribute("label").set(g.node, label)
 		}
 	case "edge":
 		g.takeField(e, string(weightRole))
 		if g.temporal() {
 			g.takeField(e, "timestamp")
 			g.takeField(e, "start")
-			if !bytes.Equal(e.get("end"), e.get("start")) {
+			if e.get("end") != e.get("start") {
 				g.takeField(e, "end")
 			}
 		}
 		return g.startEdge(e, e.get("type"))
 	case "attvalue":
-		id := e.get("for")
-		if len(id) == 0 {
-			id = e.get("id")
-		}
-		k := g.key(id)
-		if k.lastElement == g.element && g.inside != "" {
+		k := g.key(cmp.Or(e.get("for"), e.get("id")))
+		if k.lastElement == g.elements && g.inside != "" {
 			return g.changingValue(k)
 		}
 		g.set(k, e.get("value"))
@@ -62,9 +51,9 @@ func (g *gexf) start(e *element, _ string) error {
 }
 
 // takeField gives the edge a value from its tag, if that has it.
-func (g *gexf) takeField(e *element, name string) {
-	if value := e.get(name); len(value) > 0 {
-		g.setField(g.field([]byte(name)), value)
+func (g *gexf) takeField(e element, name string) {
+	if value := e.get(name); value != "" {
+		g.setField(g.field([]byte(name)), []byte(value))
 	}
 }
 
@@ -80,7 +69,7 @@ func (g *gexf) changingValue(k *xmlKey) error {
 	return nil
 }
 
-func (g *gexf) end(name, parent string, text []byte) error {
+func (g *gexf) end(name, parent, text string) error {
 	switch {
 	case name == g.inside:
 		return g.leave()

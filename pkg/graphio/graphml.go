@@ -15,23 +15,20 @@ import (
 type graphML struct {
 	*xmlGraph
 	declaring []*xmlKey // what the open <key> declares
-	dataKey   []byte
-	spaceID   string // of the key that states the space
+	dataKey   string    // of the open <data>
+	spaceID   string    // of the key that states the space
 }
 
 func readGraphML(b *builder) error {
 	g := &graphML{xmlGraph: newXMLGraph(b, "GraphML")}
-	if err := walkXML(b.in, "graphml", g); err != nil {
-		return err
-	}
-	return g.finish()
+	return g.read("graphml", g)
 }
 
-func (g *graphML) start(e *element, parent string) error {
-	switch name := e.name; {
+func (g *graphML) start(e element, parent string) error {
+	switch name := e.Name.Local; {
 	case name == "data":
-		g.dataKey = append(g.dataKey[:0], e.get("key")...)
-	case e.prefixed && parent != "graph" && parent != "graphml": // an editor's own markup
+		g.dataKey = e.get("key")
+	case e.Name.Space != "" && parent != "graph" && parent != "graphml": // an editor's own markup
 	case name == "edge":
 		return g.startEdge(e, e.get("directed"))
 	case name == "node":
@@ -46,30 +43,30 @@ func (g *graphML) start(e *element, parent string) error {
 	return nil
 }
 
-func (g *graphML) startKey(e *element) {
-	id, name := string(e.get("id")), string(e.get("attr.name"))
+func (g *graphML) startKey(e element) {
+	id, name := e.get("id"), e.get("attr.name")
 	if name == spaceKey {
 		g.spaceID = id
 	}
 	// yEd's keys hold drawings, and get no name.
-	if len(e.get("yfiles.type")) == 0 {
+	if e.get("yfiles.type") == "" {
 		name = cmp.Or(name, id)
 	}
 	g.declaring = g.declaring[:0]
 	for _, domain := range []string{"node", "edge"} {
-		if given := cmp.Or(string(e.get("for")), "all"); given == domain || given == "all" {
+		if given := cmp.Or(e.get("for"), "all"); given == domain || given == "all" {
 			g.declaring = append(g.declaring, g.declareKey(domain, id, name))
 		}
 	}
 }
 
-func (g *graphML) end(name, parent string, text []byte) error {
+func (g *graphML) end(name, parent, text string) error {
 	switch {
 	case name == "data" && parent == g.inside:
 		g.set(g.key(g.dataKey), text)
-	case name == "data" && parent == "graph" && g.spaceID != "" && string(g.dataKey) == g.spaceID:
+	case name == "data" && parent == "graph" && g.spaceID != "" && g.dataKey == g.spaceID:
 		// The direction is GraphML's own to declare.
-		space, err := g.parseSpace(g.in.line, strings.TrimSpace(string(text)))
+		space, err := g.parseSpace(g.in.line, strings.TrimSpace(text))
 		g.multi, g.loops = space.Multi, space.Loops
 		return err
 	case name == g.inside:

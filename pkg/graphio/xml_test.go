@@ -1,90 +1,45 @@
-package graphio
+package graphio_test
 
 import (
-	"encoding/xml"
-	"errors"
-	"fmt"
-	"io"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/graphspace/graphspace/pkg/graphio"
 )
 
-// transcript lists what a handler is told.
-type transcript []string
-
-func (t *transcript) start(e *element, _ string) error {
-	*t = append(*t, fmt.Sprintf("<%s %q %q", e.name, e.get("a"), e.get("b")))
-	return nil
+func declaring(encoding, id string) string {
+	return `<?xml version="1.0" encoding="` + encoding + `"?>` + "\n" + `<graphml><graph><node id="` + id + `"/></graph></graphml>`
 }
 
-func (t *transcript) end(name, _ string, text []byte) error {
-	*t = append(*t, fmt.Sprintf("%q %s>", text, name))
-	return nil
+func utf16(text string) string {
+	encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	return encoded
 }
 
-// strictTranscript reads a document with encoding/xml alone.
-func strictTranscript(document string) (t transcript, err error) {
-	var text []byte
-	for d := xml.NewDecoder(strings.NewReader(document)); ; {
-		token, err := d.Token()
-		switch token := token.(type) {
-		case nil:
-			if errors.Is(err, io.EOF) {
-				err = nil
-			}
-			return t, err
-		case xml.CharData:
-			text = append(text, token...)
-		case xml.StartElement:
-			e := &element{name: token.Name.Local}
-			for _, a := range token.Attr {
-				if a.Name.Space == "" {
-					e.add([]byte(a.Name.Local), []byte(a.Value))
-				}
-			}
-			_, text = t.start(e, ""), nil
-		case xml.EndElement:
-			_, text = t.end(token.Name.Local, "", text), nil
-		}
-	}
+var xmlExamples = []example{
+	{name: "UTF-16", text: utf16(declaring("UTF-16", "é")), want: "u | é |"},
+	{name: "UTF-8 that says UTF-16", text: declaring("UTF-16", "é"), want: "u | é |"},
+	{name: "Windows-1252", text: declaring("windows-1252", "\x80"), want: "u | € |"},
+	{name: "unknown encoding", text: declaring("klingon", "a"), refusal: "file:1: ... klingon ... in UTF-8"},
+	{name: "not UTF-8", text: declaring("UTF-8", "\xe9"), refusal: "file:2: broken XML (invalid UTF-8)"},
+	{name: "references", text: declaring("UTF-8", "&lt;&#233;>"), want: "u | <é> |"},
+	{name: "doctype", text: "<!DOCTYPE graphml [<!-- < --><!ENTITY e '>'>]>\n<graphml><graph><node id='a'/></graph></graphml>", want: "u | a |"},
+	{name: "prefixes", text: `<g:graphml xmlns:g="u"><g:graph><g:node y:id="b" id="a"/></g:graph></g:graphml>`, want: "u | a |"},
+	{name: "other root", text: "\n<gexf/>", flags: "`format` graphml", refusal: "file:2: the document is <gexf>, not <graphml>"},
+	{name: "tag of several lines", text: "<graphml><graph>\r\n<edge\r\nsource='a'/>", refusal: "file:3: an edge lacks"},
+	{name: "cut within a tag", text: "<graphml><graph>\n<node id='a", refusal: "file:2: the file ends within <graph>"},
+	{name: "cut within the root's tag", text: "<graphml a", refusal: "file:1: the file ends within a tag"},
 }
 
-var bogusDirective = regexp.MustCompile(`<![^-[D]`)
+func TestXML(t *testing.T) { runExamples(t, xmlExamples) }
 
-func agreesWithEncodingXML(t *testing.T, document string) {
-	in, err := newInput(strings.NewReader(document), "file")
-	if err != nil {
-		return
-	}
-	var got transcript
-	err = walkXML(in, "r", &got)
-	want, strictErr := strictTranscript(document)
-	if strictErr == nil && err != nil && bogusDirective.MatchString(document) {
-		return // encoding/xml passes over these, which XML forbids
-	}
-	if (err == nil) != (strictErr == nil) || err == nil && !slices.Equal(got, want) {
-		t.Errorf("%q gives\n%q, %v, and not\n%q, %v", document, got, err, want, strictErr)
-	}
-}
-
-func TestXMLAgreesWithEncodingXML(t *testing.T) {
-	const prolog = "<?xml version='1.0'?>\n<!DOCTYPE r [<!-- < --><!ENTITY e '>'>]>\n<r>"
-	const body = `<e a="1" b='2"'/><e  a = "&lt;&#233;>" y:b="é" ></e ><é b="]">x&amp;<!-- <e/> -->y]<![CDATA[<&>]]><?p q?>é</é><e` + "\n\t" + `a=""` + "\n/></r>"
-	agreesWithEncodingXML(t, prolog+body)
-	added := []byte("<>\"'&=/ !?\x00\xff")
-	// The document cut short, with a byte lost or a byte added, and across the end of a buffer.
-	for i := range len(body) {
-		agreesWithEncodingXML(t, prolog+body[:i])
-		agreesWithEncodingXML(t, prolog+body[:i]+body[i+1:])
-		for j, c := range added {
-			if !testing.Short() || j == i%len(added) {
-				agreesWithEncodingXML(t, prolog+body[:i]+string([]byte{c})+body[i:])
-			}
-		}
-		if !testing.Short() {
-			agreesWithEncodingXML(t, "<r><!--"+strings.Repeat(" ", bufferSize-len("<r><!---->")-i)+"-->"+body)
+func TestXMLCutShortIsRefused(t *testing.T) {
+	for _, text := range []string{graphMLExamples[0].text, gexfExamples[0].text} {
+		for end := len("<gexf"); end < len(text); end++ {
+			_, err := graphio.Read(strings.NewReader(text[:end]), "file", graphio.Options{})
+			wantRefusal(t, err)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 package graphio
 
-import "bytes"
+import "strings"
 
 // xmlGraph is the part that GraphML and GEXF have in common: one graph of node
 // and edge elements, with attributes that are declared beforehand.
@@ -12,14 +12,14 @@ type xmlGraph struct {
 	inside   string // "node" or "edge" within one
 	keys     map[xmlKeyID]*xmlKey
 	defaults []*xmlKey
-	element  int // counts nodes and edges
+	elements int // the nodes and edges so far
 }
 
 type xmlKeyID struct{ domain, id string }
 
 type xmlKey struct {
 	domain, name string
-	fallback     []byte
+	fallback     string
 	field        *edgeField // once an edge has it
 	changes      bool       // some element has several values
 	lastElement  int        // the last to have a value of its own
@@ -29,7 +29,15 @@ func newXMLGraph(b *builder, title string) *xmlGraph {
 	return &xmlGraph{markup: newMarkup(b, title), keys: map[xmlKeyID]*xmlKey{}}
 }
 
-func (x *xmlGraph) startGraph(direction []byte) error {
+// read walks the document and checks the graph that it held.
+func (x *xmlGraph) read(root string, h xmlHandler) error {
+	if err := walkXML(x.in, root, h); err != nil {
+		return err
+	}
+	return x.finish()
+}
+
+func (x *xmlGraph) startGraph(direction string) error {
 	x.graphs++
 	if x.graphs > 1 {
 		return x.in.errorf("a second or nested graph starts here; keep one flat graph in each file")
@@ -37,7 +45,7 @@ func (x *xmlGraph) startGraph(direction []byte) error {
 	x.directed = directionOf(direction)
 	if x.directed != Auto {
 		x.declareDirection(x.directed == Yes)
-	} else if len(direction) > 0 && string(direction) != "mixed" {
+	} else if direction != "" && direction != "mixed" {
 		return x.in.errorf("the graph's direction is %s; write \"directed\" or \"undirected\"", quote(direction))
 	}
 	return nil
@@ -48,32 +56,32 @@ func (x *xmlGraph) enter(kind string) error {
 		return x.in.errorf("<%s> is nested in <%s>; flatten the graph", kind, x.inside)
 	}
 	x.inside = kind
-	x.element++
+	x.elements++
 	return nil
 }
 
-func (x *xmlGraph) startNode(e *element) (err error) {
+func (x *xmlGraph) startNode(e element) (err error) {
 	if err = x.enter("node"); err == nil {
-		x.node, err = x.declareNode(e.get("id"))
+		x.node, err = x.declareNode([]byte(e.get("id")))
 	}
 	return err
 }
 
-func (x *xmlGraph) startEdge(e *element, direction []byte) error {
+func (x *xmlGraph) startEdge(e element, direction string) error {
 	if err := x.enter("edge"); err != nil {
 		return err
 	}
 	directed := x.directed
-	if len(direction) > 0 {
+	if direction != "" {
 		directed = directionOf(direction)
 	}
 	switch {
-	case directed == Auto && (len(direction) > 0 || x.directions != nil), directed != Auto && x.directions == nil && x.rows.len() > 0:
+	case directed == Auto && (direction != "" || x.directions != nil), directed != Auto && x.directions == nil && x.rows.len() > 0:
 		return x.in.errorf("an edge's direction is unclear (%s); declare the graph directed or undirected, and correct the edge", quote(direction))
 	case directed != Auto:
 		x.declareDirection(directed == Yes)
 	}
-	return x.setEnds(e.get("source"), e.get("target"))
+	return x.setEnds([]byte(e.get("source")), []byte(e.get("target")))
 }
 
 // declareKey declares an attribute of nodes or edges, as domain says.
@@ -83,40 +91,40 @@ func (x *xmlGraph) declareKey(domain, id, name string) *xmlKey {
 	return k
 }
 
-func (x *xmlGraph) setDefault(k *xmlKey, value []byte) {
-	k.fallback, x.defaults = bytes.Clone(value), append(x.defaults, k)
+func (x *xmlGraph) setDefault(k *xmlKey, value string) {
+	k.fallback, x.defaults = value, append(x.defaults, k)
 }
 
 // key returns an attribute of the current node or edge. One that was not declared is its own name.
-func (x *xmlGraph) key(id []byte) *xmlKey {
-	if k := x.keys[xmlKeyID{x.inside, string(id)}]; k != nil {
+func (x *xmlGraph) key(id string) *xmlKey {
+	if k := x.keys[xmlKeyID{x.inside, id}]; k != nil {
 		return k
 	}
-	return x.declareKey(x.inside, string(id), string(id))
+	return x.declareKey(x.inside, id, id)
 }
 
 // set gives the current node or edge a value.
-func (x *xmlGraph) set(k *xmlKey, value []byte) {
-	k.lastElement = x.element
+func (x *xmlGraph) set(k *xmlKey, value string) {
+	k.lastElement = x.elements
 	switch {
 	case k.name == "":
 	case x.inside == "node":
-		x.setAttribute(x.node, k.name, value)
+		x.attribute(k.name).set(x.node, value)
 	case x.inside == "edge":
 		if k.field == nil {
 			k.field = x.field([]byte(k.name))
 		}
-		x.setField(k.field, bytes.TrimSpace(value))
+		x.setField(k.field, []byte(strings.TrimSpace(value)))
 	}
 }
 
 // leave ends the current node or edge.
 func (x *xmlGraph) leave() error {
-	if int64(x.element)*int64(len(x.defaults)) > x.in.allowance() {
+	if int64(x.elements)*int64(len(x.defaults)) > x.in.allowance() {
 		return x.in.errorf("%d attributes with a default is over the limit for a file of this size; remove those that are not needed", len(x.defaults))
 	}
 	for _, k := range x.defaults {
-		if k.domain == x.inside && k.lastElement != x.element {
+		if k.domain == x.inside && k.lastElement != x.elements {
 			x.set(k, k.fallback)
 		}
 	}

@@ -15,6 +15,43 @@ func (l Law) ExpectedMin(w int64) float64 {
 	return l.expect(func(k float64) float64 { return min(k, x) })
 }
 
+// QuickExpectedMin is ExpectedMin for a w from 1, as the sum of P(X > k) for k below w.
+// It serves where no two pairs share a law, so that nothing can be remembered.
+func (l Law) QuickExpectedMin(w int64) float64 {
+	rate := l.b // −ln P(X = 0)
+	switch p := l.b; {
+	case l.IsPoisson() && l.b < wide:
+	case l.IsPoisson() || l.step != 0 || p > 0.5 || l.a*p*l.c >= wide:
+		return l.ExpectedMin(w)
+	case p < 0x1p-14:
+		rate = l.a * p * (1 + p*(1.0/2+p*(1.0/3+p*(1.0/4))))
+	default:
+		rate = -l.a * math.Log1p(-p)
+	}
+	var term, tail float64 // P(X = k) and P(X > k), from k = 0
+	if x := rate; x < 0.125 {
+		x2 := x * x
+		tail = x * (1 - x*(1.0/2) + x2*(1.0/6-x*(1.0/24)+x2*(1.0/120-x*(1.0/720)+x2*(1.0/5040-x*(1.0/40320)+x2*(1.0/362880-x*(1.0/3628800))))))
+		term = 1 - tail
+	} else {
+		term = math.Exp(-rate)
+		tail = 1 - term
+	}
+	if w == 1 {
+		return tail
+	}
+	sum := tail
+	for k := 1.0; k < float64(w) && tail > 1e-14*sum; k++ {
+		term *= l.up(k-1) / (k * l.c)
+		tail -= term
+		if term < 1e-17*sum && k > rate {
+			break
+		}
+		sum += tail
+	}
+	return sum
+}
+
 // ExpectedMinWithMean returns E[min(E[X], X)].
 func (l Law) ExpectedMinWithMean() float64 {
 	whole, part := math.Modf(l.Mean())
@@ -25,6 +62,9 @@ func (l Law) ExpectedMinWithMean() float64 {
 // entropy the terms left out cancel, and under heavy weights they would drown the rest.
 func (l Law) LogFactorialExcess() float64 {
 	mean := l.Mean()
+	if mean < 1e-300 { // a count over such a mean would overflow
+		return 0
+	}
 	if l.variance() < 10*wide {
 		return l.expect(func(k float64) float64 {
 			if k == 0 {
@@ -79,7 +119,10 @@ var choose = func() (c [order + 1][order + 1]float64) {
 func (l Law) moments(unit float64) (m [order + 1]float64) {
 	mean, size := l.Mean(), l.size()
 	// up(X)·unit² as a polynomial in Y.
-	u0, u1 := l.up(mean)*unit*unit, -(l.b+l.step*(l.a-2*mean))*unit
+	u0, u1 := l.up(mean)*unit*unit, 0.0
+	if !l.IsPoisson() {
+		u1 = -(l.b + l.step*(l.a-2*mean)) * unit
+	}
 	var timesUp [order]float64 // E[Y^j · up(X)]·unit², as far as it is known
 	m[0] = 1
 	for k := 1; k < order; k++ {

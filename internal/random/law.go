@@ -2,12 +2,13 @@ package random
 
 import "math"
 
-// Law is a binomial or hypergeometric law: that of the edges on one pair.
+// Law is a binomial, hypergeometric or Poisson law: that of the edges on one pair.
 //
-// Both satisfy P(k+1)/P(k) = up(k)/down(k+1), with up(k) = (a − k)(b − step·k)
-// and down(k) = k(c + step·k), so each algorithm is written once.
+// All satisfy P(k+1)/P(k) = up(k)/down(k+1), so each algorithm is written once. In the
+// first two, up(k) = (a − k)(b − step·k) and down(k) = k(c + step·k). In Poisson's,
+// up(k) is the mean b, and down(k) = k. A fifth field would keep a Law out of registers.
 type Law struct {
-	a, b, c float64
+	a, b, c float64 // a bounds the count, and is +Inf in Poisson's law
 	step    float64 // 1 when drawing without replacement, else 0
 }
 
@@ -19,18 +20,49 @@ func HypergeometricLaw(population, marked, drawn int64) Law {
 	return Law{a: float64(drawn), b: float64(marked), c: float64(population - marked - drawn), step: 1}
 }
 
-func (l Law) up(k float64) float64   { return (l.a - k) * (l.b - l.step*k) }
+// PoissonLaw is Poisson's law with the given mean.
+func PoissonLaw(mean float64) Law { return Law{a: math.Inf(1), b: mean, c: 1} }
+
+// IsPoisson reports whether the law came from PoissonLaw.
+func (l Law) IsPoisson() bool { return l.a > math.MaxFloat64 }
+
+// IsBernoulli reports whether the law is that of one trial.
+func (l Law) IsBernoulli() bool { return l.a == 1 && l.step == 0 }
+
+// Parameter returns a binomial law's probability or a Poisson law's mean, just as it was given.
+func (l Law) Parameter() float64 { return l.b }
+
+func (l Law) up(k float64) float64 {
+	if l.IsPoisson() {
+		return l.b
+	}
+	return (l.a - k) * (l.b - l.step*k)
+}
+
 func (l Law) down(k float64) float64 { return k * (l.c + l.step*k) }
 
-// size is the population, or 1 for a binomial: down(k) − up(k) = size·(k − mean).
-func (l Law) size() float64 { return l.b + l.c + l.step*l.a }
+// size is the population, or 1 if there is none: down(k) − up(k) = size·(k − mean).
+func (l Law) size() float64 {
+	if l.IsPoisson() {
+		return 1
+	}
+	return l.b + l.c + l.step*l.a
+}
 
 // Mean returns E[X].
-func (l Law) Mean() float64 { return l.a * l.b / l.size() }
+func (l Law) Mean() float64 {
+	if l.IsPoisson() {
+		return l.b
+	}
+	return l.a * l.b / l.size()
+}
 
 func (l Law) variance() float64 {
 	size := l.size()
-	if size <= l.step {
+	switch {
+	case l.IsPoisson():
+		return l.b
+	case size <= l.step:
 		return 0
 	}
 	return l.a * l.b * (size - l.b) * (size - l.step*l.a) / (size * size * (size - l.step))
@@ -48,6 +80,9 @@ func (l Law) bounds() (least, most float64) {
 }
 
 func (l Law) mode() float64 {
+	if l.IsPoisson() {
+		return math.Floor(l.b)
+	}
 	least, most := l.bounds()
 	return min(max(math.Floor((l.a+1)*(l.b+l.step)/(l.size()+2*l.step)), least), most)
 }
@@ -61,6 +96,14 @@ func (s *Stream) Binomial(n int64, p float64) int64 {
 		return 0
 	}
 	return s.draw(BinomialLaw(n, p))
+}
+
+// Poisson draws from PoissonLaw(mean), in a time that does not grow with the mean.
+func (s *Stream) Poisson(mean float64) int64 {
+	if mean <= 0 {
+		return 0
+	}
+	return s.draw(PoissonLaw(mean))
 }
 
 // Hypergeometric draws from HypergeometricLaw(population, marked, drawn), in a
@@ -83,7 +126,7 @@ func (s *Stream) Hypergeometric(population, marked, drawn int64) int64 {
 }
 
 // hat returns the centre and width of Stadlober's (1990) table-mountain hat,
-// which covers both laws for all their parameters.
+// which covers the three laws for all their parameters.
 func (l Law) hat() (centre, width float64) {
 	const slope, base = 1.7155277699214135, 0.8989161620588988 // 2√(2/e) and 3 − 2√(3/e)
 	return l.Mean() + 0.5, slope*math.Sqrt(l.variance()+0.5) + base
@@ -116,7 +159,10 @@ func (s *Stream) invert(l Law, mean float64) int64 {
 
 // logZero returns ln P(0).
 func (l Law) logZero() float64 {
-	if l.step == 0 {
+	switch {
+	case l.IsPoisson():
+		return -l.b
+	case l.step == 0:
 		return l.a * logStep(1, -l.b)
 	}
 	few, many, top := min(l.a, l.b), max(l.a, l.b), l.size()+1
@@ -174,6 +220,9 @@ func (l Law) roughLogRatio(from, to float64) (t, slack float64) {
 
 // logRatio returns ln P(k+d)/P(k).
 func (l Law) logRatio(k, d float64) float64 {
+	if l.IsPoisson() {
+		return d*logQuotient(l.b, k+1) - curvature(k+1, d)
+	}
 	// The terms that are linear in d nearly cancel, so they share one logarithm.
 	rising, falling := k+1, l.a-k+1
 	sum := curvature(rising, d) + curvature(falling, -d)

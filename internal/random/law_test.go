@@ -41,7 +41,21 @@ func binomialWeights(n int64, p float64) map[int64]float64 {
 	return law
 }
 
+func poissonWeights(mean float64) map[int64]float64 {
+	// Ratios from the mode keep the digits that a difference of large logarithms would lose.
+	mode := int64(mean)
+	law := map[int64]float64{mode: distuv.Poisson{Lambda: mean}.Prob(float64(mode))}
+	for k := mode; law[k] > 1e-280; k++ {
+		law[k+1] = law[k] * mean / float64(k+1)
+	}
+	for k := mode; k > 0 && law[k] > 1e-280; k-- {
+		law[k-1] = law[k] * float64(k) / mean
+	}
+	return law
+}
+
 var (
+	poissons  = []float64{1e-90, 1e-12, 1e-3, 0.12, 0.7, 1, 5, 11.99, 12, 40.5, 127.9, 128, 1279, 1281, 2600, 1e5}
 	binomials = []struct {
 		n int64
 		p float64
@@ -57,6 +71,12 @@ func TestDrawsFollowTheirLaws(t *testing.T) {
 	for _, c := range hypergeometrics {
 		stattest.Follows(t, hypergeometricWeights(c[0], c[1], c[2]), 100_000, func(int) int64 { return s.Hypergeometric(c[0], c[1], c[2]) })
 	}
+	for _, mean := range poissons {
+		stattest.Follows(t, poissonWeights(mean), 100_000, func(int) int64 { return s.Poisson(mean) })
+	}
+	if k := s.Poisson(0); k != 0 {
+		t.Errorf("a mean of 0 gives %d", k)
+	}
 }
 
 func TestHugeDrawsAreNormal(t *testing.T) {
@@ -67,6 +87,7 @@ func TestHugeDrawsAreNormal(t *testing.T) {
 	}
 	stattest.Follows(t, uniform(100), 100_000, func(int) int { return percentile(s.Binomial(n, 0.3), 0.3*n, 0.21*n) })
 	stattest.Follows(t, uniform(100), 100_000, func(int) int { return percentile(s.Hypergeometric(n, n/2, n/5), n/10, n*0.04) })
+	stattest.Follows(t, uniform(100), 100_000, func(int) int { return percentile(s.Poisson(n/2), n/2, n/2) })
 }
 
 // The ratio-of-uniforms method is exact only if its hat covers the law and its bounds hold.
@@ -78,6 +99,7 @@ func TestHatCoversTheLaw(t *testing.T) {
 		for l, weights := range map[Law]map[int64]float64{
 			HypergeometricLaw(population, marked, drawn): hypergeometricWeights(population, marked, drawn),
 			BinomialLaw(drawn, p):                        binomialWeights(drawn, p),
+			PoissonLaw(float64(drawn) * p):               poissonWeights(float64(drawn) * p),
 		} {
 			centre, width := l.hat()
 			for k, weight := range weights {
@@ -116,6 +138,7 @@ func checkExpectations(t *testing.T, l Law, weights map[int64]float64) {
 	for z := -12.0; z <= 12; z += 0.5 {
 		w := max(1, math.Round(mean+z*sd))
 		check(fmt.Sprintf("E min(%g, X)", w), l.ExpectedMin(int64(w)), expect(func(k float64) float64 { return min(w, k) }))
+		check(fmt.Sprintf("the quick E min(%g, X)", w), l.QuickExpectedMin(int64(w)), l.ExpectedMin(int64(w)))
 	}
 	check("E min(mean, X)", l.ExpectedMinWithMean(), expect(func(k float64) float64 { return min(mean, k) }))
 	if mean > 1 {
@@ -130,8 +153,31 @@ func TestExpectationsMatchPlainSums(t *testing.T) {
 	for _, c := range hypergeometrics {
 		checkExpectations(t, HypergeometricLaw(c[0], c[1], c[2]), hypergeometricWeights(c[0], c[1], c[2]))
 	}
+	for _, mean := range poissons {
+		checkExpectations(t, PoissonLaw(mean), poissonWeights(mean))
+	}
+	checkExpectations(t, PoissonLaw(0), map[int64]float64{0: 1})
 	checkExpectations(t, BinomialLaw(7, 1), map[int64]float64{7: 1})
 	checkExpectations(t, BinomialLaw(7, 0), map[int64]float64{0: 1})
+}
+
+// For a whole mean m, E min(m, X) = m − m·P(m). The entropy has known series at both ends.
+func TestPoissonClosedForms(t *testing.T) {
+	for _, m := range []float64{1e6, 1e9, 1e12, 1e15} {
+		l, atMean := PoissonLaw(m), math.Exp(-1/(12*m))/math.Sqrt(2*math.Pi*m)
+		if got, want := m-l.ExpectedMin(int64(m)), m*atMean; math.Abs(got-want) > 1e-9*want+2e-16*m {
+			t.Errorf("with mean %g, E (m − X)+ = %.15g, want %.15g", m, got, want)
+		}
+		if got, want := l.LogFactorialExcess(), math.Log(2*math.Pi*math.E*m)/2-1/(12*m); math.Abs(got-want) > 1e-12 {
+			t.Errorf("with mean %g, the entropy is %.15g, want %.15g", m, got, want)
+		}
+	}
+	for _, m := range []float64{1e-200, 1e-30, 1e-13} {
+		l := PoissonLaw(m)
+		if got, want := l.LogFactorialExcess(), m*(1-math.Log(m)); math.Abs(got-want) > 1e-12*want || l.Mean() != m || l.variance() != m {
+			t.Errorf("with mean %g, the entropy is %.15g, want %.15g", m, got, want)
+		}
+	}
 }
 
 func TestLogChoose(t *testing.T) {

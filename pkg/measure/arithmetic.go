@@ -56,6 +56,17 @@ func (s *compensatedSum) value() float64 { return s.sum + s.lost }
 
 func choose2(n uint32) uint64 { return uint64(n) * (uint64(n) - 1) / 2 }
 
+func choose3(n int) int128 {
+	if n < 3 {
+		return int128{}
+	}
+	pairs, rest := choose2(uint32(n)), uint64(n-2)
+	if pairs%3 == 0 {
+		return product(pairs/3, rest)
+	}
+	return product(pairs, rest/3)
+}
+
 // indicator compiles to no branch.
 func indicator(b bool) int {
 	if b {

@@ -1,6 +1,10 @@
 package measure
 
-import "math"
+import (
+	"math"
+
+	"github.com/graphspace/graphspace/internal/bfs"
+)
 
 func meanDistance(v *View) float64    { return v.directedDistances().mean() }
 func sampledDistance(v *View) float64 { return v.seededDistances().mean() }
@@ -10,21 +14,21 @@ func (d distances) mean() float64 {
 	var paths uint64
 	var length int128
 	for _, r := range d {
-		paths += r.sources
-		length = length.plus(wide(r.distance))
+		paths += r.Sources
+		length = length.plus(wide(r.Distance))
 	}
 	return ratio(length.float(), float64(paths))
 }
 
 // closeness is 1 over the mean distance from the sources that reach the node,
 // and 0 if none does.
-func (r reach) closeness() float64 { return float64(r.sources) / float64(r.divisor()) }
+func closeness(r bfs.Reach) float64 { return float64(r.Sources) / float64(divisor(r)) }
 
-func (r reach) divisor() uint64 { return max(r.distance, 1) }
+func divisor(r bfs.Reach) uint64 { return max(r.Distance, 1) }
 
-// lead is r's closeness less other's, exactly, times both their divisors.
-func (r reach) lead(other reach) int128 {
-	return product(r.sources, other.divisor()).minus(product(other.sources, r.divisor()))
+// closenessDifference is a's closeness less b's, exactly, times both their divisors.
+func closenessDifference(a, b bfs.Reach) int128 {
+	return product(a.Sources, divisor(b)).minus(product(b.Sources, divisor(a)))
 }
 
 // closenessCentralisation is Freeman's: Σ (largest closeness − closeness), over
@@ -35,15 +39,15 @@ func closenessCentralisation(v *View) float64 {
 		return math.NaN()
 	}
 	reaches := v.undirectedDistances()
-	var best reach
+	var best bfs.Reach
 	for _, r := range reaches {
-		if best.lead(r).negative() {
+		if closenessDifference(best, r).negative() {
 			best = r
 		}
 	}
-	var gaps compensatedSum
+	var differences compensatedSum
 	for _, r := range reaches {
-		gaps.add(best.lead(r).float() / product(best.divisor(), r.divisor()).float())
+		differences.add(closenessDifference(best, r).float() / product(divisor(best), divisor(r)).float())
 	}
-	return gaps.value() * float64(2*n-3) / float64((n-1)*(n-2))
+	return differences.value() * float64(2*n-3) / float64((n-1)*(n-2))
 }

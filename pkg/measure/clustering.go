@@ -17,20 +17,20 @@ func clusteringZero(v *View) float64 {
 
 // localClustering sums the coefficients of the nodes that have one.
 func (v *View) localClustering() (sum float64, counted int) {
-	degrees, corners := v.triangleCorners()
+	degrees, perNode := v.trianglesByNode()
 	var total compensatedSum
 	for u, d := range degrees {
 		if d >= 2 {
-			total.add(float64(corners[u]) / float64(choose2(d)))
+			total.add(float64(perNode[u]) / float64(choose2(d)))
 			counted++
 		}
 	}
 	return total.value(), counted
 }
 
-// triangleCorners returns each node's number of neighbours and of triangles,
+// trianglesByNode returns each node's number of neighbours and of triangles,
 // with the nodes in no set order.
-func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
+func (v *View) trianglesByNode() (degrees []uint32, perNode []uint64) {
 	degrees = v.neighbourCounts()
 	if !v.dense() {
 		degrees = v.ranked().degrees
@@ -39,9 +39,9 @@ func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
 		v.corners = array.Zeroed(v.corners, len(degrees))
 		switch {
 		case v.nearlyComplete():
-			v.cornersFromGaps(v.corners)
+			v.nodeTrianglesByComplement(v.corners)
 		case v.dense():
-			v.symmetricMatrix().countCorners(v.corners)
+			v.symmetricMatrix().countNodeTriangles(v.corners)
 		default:
 			v.ranked().countTriangles(v.corners)
 		}
@@ -49,28 +49,28 @@ func (v *View) triangleCorners() (degrees []uint32, corners []uint64) {
 	return degrees, v.corners
 }
 
-func (m *bitMatrix) countCorners(corners []uint64) {
-	for u := range corners {
-		corners[u] = m.common(u, m.neighboursFrom(u, 0), m.nodes) / 2
+func (m *bitMatrix) countNodeTriangles(perNode []uint64) {
+	for u := range perNode {
+		perNode[u] = m.common(u, m.neighboursFrom(u, 0), m.nodes) / 2
 	}
 }
 
-// addCorners looks again at the rooms that u entered, for the nodes of its triangles.
-func (s *skeleton) addCorners(corners []uint64, u int, entered []span) {
-	marks, own := s.common.marks, s.links[s.rooms[u].start:s.rooms[u].end]
+// addNodeTriangles looks again at what u's insertions found, for the nodes of its triangles.
+func (s *skeleton) addNodeTriangles(perNode []uint64, u int, found []span) {
+	marks, own := s.common.marks, s.links[s.higher[u].start:s.higher[u].end]
 	for _, w := range own {
 		marks[w] = 1
 	}
-	for i, room := range entered {
+	for i, list := range found {
 		var closed uint64
-		for _, w := range s.links[room.start:room.end] {
+		for _, w := range s.links[list.start:list.end] {
 			if marks[w] == 1 {
-				corners[w]++
+				perNode[w]++
 				closed++
 			}
 		}
-		corners[u] += closed
-		corners[s.lower(u)[i].node()] += closed
+		perNode[u] += closed
+		perNode[s.lower(u)[i].node()] += closed
 	}
 	for _, w := range own {
 		marks[w] = 0

@@ -24,13 +24,13 @@ func (v *View) nearlyComplete() bool {
 // complement views the undirected graph of the pairs that are joined neither way.
 func (v *View) complement() *View {
 	if v.mustBuild(formComplement) {
-		v.viewGaps(v.symmetricMatrix(), false)
+		v.viewComplement(v.symmetricMatrix(), false)
 	}
 	return v.gaps
 }
 
-// viewGaps points v.gaps at the graph with the bits that the matrix lacks.
-func (v *View) viewGaps(m *bitMatrix, directed bool) {
+// viewComplement points v.gaps at the graph with the bits that the matrix lacks.
+func (v *View) viewComplement(m *bitMatrix, directed bool) {
 	if v.gaps == nil {
 		v.gaps = NewView(nil)
 	}
@@ -50,61 +50,61 @@ func (v *View) viewGaps(m *bitMatrix, directed bool) {
 	v.gaps.Reset(g)
 }
 
-// trianglesFromGaps is Goodman's formula: three nodes that are a triangle of neither
-// graph have two corners where an edge meets a gap.
-func (v *View) trianglesFromGaps() uint64 {
-	n, gaps := v.graph.Nodes(), v.complement()
-	var corners uint64
-	for _, d := range gaps.simple().total {
-		corners += uint64(d) * (uint64(n-1) - uint64(d))
+// trianglesByComplement is Goodman's formula: three nodes that are a triangle of neither
+// graph have two nodes at which an edge meets a non-edge.
+func (v *View) trianglesByComplement() uint64 {
+	n, c := v.graph.Nodes(), v.complement()
+	var mixed uint64
+	for _, d := range c.simple().total {
+		mixed += uint64(d) * (uint64(n-1) - uint64(d))
 	}
-	return choose3(n).lo - corners/2 - gaps.triangleCount()
+	return choose3(n).lo - mixed/2 - c.triangleCount()
 }
 
-// cornersFromGaps takes, from a node's pairs of neighbours, the gaps that have no end
-// outside them.
-func (v *View) cornersFromGaps(corners []uint64) {
-	gaps := v.complement()
-	gaps.symmetricMatrix().countCorners(corners)
-	degrees := gaps.simple().total
+// nodeTrianglesByComplement takes, from a node's pairs of neighbours, the non-edges
+// that have no end outside them.
+func (v *View) nodeTrianglesByComplement(perNode []uint64) {
+	c := v.complement()
+	c.symmetricMatrix().countNodeTriangles(perNode)
+	degrees := c.simple().total
 	for u, d := range degrees {
-		corners[u] = choose2(uint32(len(degrees)-1)-d) - gaps.simple().pairs - corners[u]
+		perNode[u] = choose2(uint32(len(degrees)-1)-d) - c.simple().pairs - perNode[u]
 	}
-	for e := range gaps.graph.All() {
-		corners[e.From] += uint64(degrees[e.To])
-		corners[e.To] += uint64(degrees[e.From])
+	for e := range c.graph.All() {
+		perNode[e.From] += uint64(degrees[e.To])
+		perNode[e.To] += uint64(degrees[e.From])
 	}
 }
 
-// fourCyclesFromGaps includes and excludes the cycles of the complete graph by the gaps on them.
-func (v *View) fourCyclesFromGaps() uint64 {
-	n, gaps := uint64(v.graph.Nodes()), v.complement()
+// fourCyclesByComplement includes and excludes the cycles of the complete graph by the non-edges on them.
+func (v *View) fourCyclesByComplement() uint64 {
+	n, c := uint64(v.graph.Nodes()), v.complement()
 	if n < 4 {
 		return 0
 	}
-	degrees, m := gaps.simple().total, gaps.simple().pairs
-	var twoGaps, threeGaps uint64 // the paths of so many
+	degrees, m := c.simple().total, c.simple().pairs
+	var twoPaths, threePaths uint64 // of so many non-edges
 	for _, d := range degrees {
-		twoGaps += choose2(d)
+		twoPaths += choose2(d)
 	}
-	for e := range gaps.graph.All() {
-		threeGaps += uint64(degrees[e.From]-1) * uint64(degrees[e.To]-1)
+	for e := range c.graph.All() {
+		threePaths += uint64(degrees[e.From]-1) * uint64(degrees[e.To]-1)
 	}
-	threeGaps -= 3 * gaps.triangleCount()
-	apart := choose2(uint32(m)) - twoGaps
-	return choose2(uint32(n))*choose2(uint32(n-2))/2 - m*(n-2)*(n-3) + twoGaps*(n-3) + 2*apart - threeGaps + gaps.ranked().countFourCycles()
+	threePaths -= 3 * c.triangleCount()
+	apart := choose2(uint32(m)) - twoPaths
+	return choose2(uint32(n))*choose2(uint32(n-2))/2 - m*(n-2)*(n-3) + twoPaths*(n-3) + 2*apart - threePaths + c.ranked().countFourCycles()
 }
 
-// triadsFromGaps gives each class the count of the class with the other arcs.
-func (v *View) triadsFromGaps(values *[len(triadClasses)]float64) {
+// triadsByComplement gives each class the count of the class with the other arcs.
+func (v *View) triadsByComplement(values *[len(triadClasses)]float64) {
 	if !v.graph.Space.Directed {
 		v.complement()
 	} else {
 		v.built &^= formMatrix | formSymmetric | formComplement
-		v.viewGaps(v.bitMatrix(), true) // whose rows hold sources, so its arcs are reversed
+		v.viewComplement(v.bitMatrix(), true) // whose rows hold sources, so its arcs are reversed
 	}
-	other := func(w way) way { return (wayMutual &^ w).reversed() }
+	opposite := func(w dyad) dyad { return (dyadMutual &^ w).reversed() }
 	for i, class := range triadClasses {
-		values[i] = v.gaps.triadCounts()[triadClassOf[other(class.ways[0])][other(class.ways[1])][other(class.ways[2])]]
+		values[i] = v.gaps.triadCounts()[triadClassOf[opposite(class.dyads[0])][opposite(class.dyads[1])][opposite(class.dyads[2])]]
 	}
 }

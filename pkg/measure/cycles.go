@@ -9,9 +9,9 @@ import (
 // fourCycles counts the cycles of length 4, with or without chords.
 func fourCycles(v *View) float64 {
 	if v.nearlyComplete() {
-		return float64(v.fourCyclesFromGaps())
+		return float64(v.fourCyclesByComplement())
 	}
-	// The matrix compares all pairs of rows, word by word. The skeleton walks the paths of two edges.
+	// The matrix compares all pairs of rows, word by word. The ranked graph walks the paths of two edges.
 	n, pairs := float64(v.graph.Nodes()), float64(v.graph.Pairs())
 	if v.dense() && n*n*float64(stripCount(v.graph.Nodes())+2) < 4*pairs*pairs/n {
 		return float64(v.symmetricMatrix().countFourCycles())
@@ -21,7 +21,7 @@ func fourCycles(v *View) float64 {
 
 // countFourCycles finds each twice, as two common neighbours of a pair of opposite nodes.
 func (m *bitMatrix) countFourCycles() uint64 {
-	var picks uint64
+	var twice uint64
 	for u := range m.nodes {
 		common := m.neighbours[:u]
 		clear(common)
@@ -34,24 +34,24 @@ func (m *bitMatrix) countFourCycles() uint64 {
 			}
 		}
 		for _, c := range common {
-			picks += uint64(c) * (uint64(c) - 1) / 2
+			twice += choose2(c)
 		}
 	}
-	return picks / 2
+	return twice / 2
 }
 
 // countFourCycles finds each as two paths from its highest node to the opposite one.
-// Nodes enter their lower neighbours' rooms from the lowest up, so a row with its
-// room holds just the nodes below the current top.
+// Nodes are inserted in their lower neighbours' rows from the lowest up, so a row
+// holds just the nodes below the current top.
 func (s *skeleton) countFourCycles() uint64 {
-	s.emptyRooms()
+	s.clearHigher()
 	s.paths = array.Zeroed(s.paths, len(s.starts))
 	paths, links := s.paths, s.links
 	var cycles uint64
 	for top := range s.starts {
 		walked := 0
 		for _, middle := range s.lower(top) {
-			row := s.filledRow(middle.node())
+			row := s.rowSoFar(middle.node())
 			walked += len(row)
 			for _, l := range row {
 				cycles += uint64(paths[l.node()])
@@ -65,16 +65,16 @@ func (s *skeleton) countFourCycles() uint64 {
 		}
 		for _, middle := range s.lower(top) {
 			if !bulk {
-				for _, l := range s.filledRow(middle.node()) {
+				for _, l := range s.rowSoFar(middle.node()) {
 					paths[l.node()] = 0
 				}
 			}
-			room := &s.rooms[middle.node()]
-			links[room.end] = linkTo(uint32(top), 0)
-			room.end++
+			row := &s.higher[middle.node()]
+			links[row.end] = linkTo(uint32(top), 0)
+			row.end++
 		}
 	}
 	return cycles
 }
 
-func (s *skeleton) filledRow(u uint32) []link { return s.links[s.starts[u]:s.rooms[u].end] }
+func (s *skeleton) rowSoFar(u uint32) []link { return s.links[s.starts[u]:s.higher[u].end] }

@@ -123,28 +123,28 @@ func degreeCentralisation(v *View) float64 {
 		return math.NaN()
 	}
 	n, m := uint64(len(degrees)), uint64(v.graph.Edges())
-	gaps := product(n, uint64(slices.Max(degrees))).minus(wide(2 * m))
-	return ratio(gaps.float(), mostDegreeGaps(v.graph.Space, n, m).float())
+	differences := product(n, uint64(slices.Max(degrees))).minus(wide(2 * m))
+	return ratio(differences.float(), maxDegreeDifferences(v.graph.Space, n, m).float())
 }
 
-// mostDegreeGaps is Σ (largest degree − degree) for the most centralised graph
+// maxDegreeDifferences is Σ (largest degree − degree) for the most centralised graph
 // on n nodes: a star, with a loop at its hub if that is allowed. Parallel edges
 // leave no such limit, so a multigraph is held to its own m edges.
-func mostDegreeGaps(space graph.Space, n, m uint64) int128 {
+func maxDegreeDifferences(space graph.Space, n, m uint64) int128 {
 	switch {
 	case space.Multi && space.Loops:
 		return product(n-1, 2*m)
 	case space.Multi:
 		return product(n-2, m)
 	}
-	gap := n - 2
+	difference := n - 2
 	if space.Directed {
-		gap *= 2
+		difference *= 2
 	}
 	if space.Loops {
-		gap += 2
+		difference += 2
 	}
-	return product(n-1, gap)
+	return product(n-1, difference)
 }
 
 // distinctPairs counts the pairs that hold an edge, loops included.

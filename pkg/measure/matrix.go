@@ -20,7 +20,7 @@ type bitMatrix struct {
 	neighbours []uint32 // scratch
 }
 
-// dense reports whether the bit matrix beats the skeleton. The limits are
+// dense reports whether the bit matrix beats the ranked graph. The limits are
 // measured: they tighten as the matrix outgrows each cache, and an undirected
 // graph needs no transposing.
 func (v *View) dense() bool {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/bfs"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -17,10 +18,9 @@ const profileSteps = 4_000_000
 // small graph, and from evenly spread nodes of a large one. Its zero value is
 // ready for Reset, and it is not safe for concurrent use.
 type Profile struct {
-	view   View
 	links  graph.Adjacency // without repeats
-	search search
-	reach  distances
+	search bfs.Search
+	reach  []bfs.Reach
 	marks  []uint32
 	found  []uint32
 }
@@ -40,12 +40,21 @@ func (c *Counts) add(value int, pairs int64) {
 
 // Reset points the profile at g.
 func (p *Profile) Reset(g *graph.Graph) {
-	p.view.Reset(g)
-	p.view.mirror(&p.links)
-	p.marks = array.Zeroed(p.marks, g.Nodes())
+	degrees := array.Zeroed(p.marks, g.Nodes())
+	for u := range degrees {
+		for _, w := range g.Row(u) {
+			if int(w) != u {
+				degrees[u]++
+				degrees[w]++
+			}
+		}
+	}
+	bfs.Symmetrise(&p.links, g, degrees)
+	p.marks = array.Zeroed(degrees, g.Nodes())
 	if !g.Space.Directed {
 		return
 	}
+	// A mutual pair is now listed twice in each row.
 	offsets, targets, kept := p.links.Offsets, p.links.Targets, uint32(0)
 	for u := range uint32(g.Nodes()) {
 		row := p.links.Row(u)
@@ -118,31 +127,27 @@ func (p *Profile) SharedPartners(linked bool) (c Counts) {
 
 // Distances counts the connected pairs by the length of their shortest path.
 func (p *Profile) Distances() (c Counts) {
-	nodes, s, steps := len(p.marks), &p.search, 0
+	nodes, steps := len(p.marks), 0
+	count := func(distance int, frontier []bfs.Visit) {
+		var pairs int
+		for _, f := range frontier {
+			pairs, steps = pairs+bits.OnesCount64(f.Sources), steps+len(p.links.Row(f.Node))
+		}
+		if distance > 0 {
+			c.add(distance, int64(pairs))
+		}
+	}
 	// Where paths are long, every source costs a pass over the edges.
-	width := min(max(8*profileSteps/max(len(p.links.Targets), 1), 8), 64)
+	width := min(max(8*profileSteps/max(len(p.links.Targets), 1), 8), bfs.Width)
 	p.reach = array.Zeroed(p.reach, nodes)
-	s.start(nodes)
-	frontier := s.frontier[:0]
+	sources := make([]uint32, 0, bfs.Width)
 	for u := range scattered(nodes) {
-		frontier, c.Sources = append(frontier, wave{u, 1 << len(frontier)}), c.Sources+1
-		if len(frontier) < width && c.Sources < nodes {
+		sources, c.Sources = append(sources, u), c.Sources+1
+		if len(sources) < width && c.Sources < nodes {
 			continue
 		}
-		s.seen, steps = array.Zeroed(s.seen, nodes), steps+nodes
-		for _, f := range frontier {
-			s.seen[f.node] = f.sources
-		}
-		for distance := 0; len(frontier) > 0; distance++ {
-			var pairs int
-			for _, f := range frontier {
-				pairs, steps = pairs+bits.OnesCount64(f.sources), steps+len(p.links.Row(f.node))
-			}
-			if distance > 0 {
-				c.add(distance, int64(pairs))
-			}
-			frontier = s.settle(p.reach, s.spread(&p.links, frontier), uint64(distance+1))
-		}
+		p.search.Run(&p.links, sources, p.reach, count)
+		sources, steps = sources[:0], steps+nodes
 		if steps > profileSteps {
 			break
 		}

@@ -113,26 +113,26 @@ func TestStatisticsMatchTheirDefinitions(t *testing.T) {
 }
 
 // The view picks one form by density and degrees; here each graph goes through all.
-func TestMatrixSkeletonAndRowsAgree(t *testing.T) {
+func TestMatrixRankedGraphAndRowsAgree(t *testing.T) {
 	v := NewView(nil)
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 200).Draw(t, "padding") + testedNodeCounts.Draw(t, "nodes")
 		v.Reset(drawShuffledGraph(t, n))
 		m, s := v.symmetricMatrix(), v.ranked()
 		if a, b := v.matrixTriangles(), s.countTriangles(nil); a != b {
-			t.Errorf("the matrix has %d triangles and the skeleton %d", a, b)
+			t.Errorf("the matrix has %d triangles and the ranked graph %d", a, b)
 		} else if !v.graph.Space.Directed && v.rowTriangles() != a {
 			t.Errorf("the matrix has %d triangles and the rows %d", a, v.rowTriangles())
 		}
 		if a, b := m.countFourCycles(), s.countFourCycles(); a != b {
-			t.Errorf("the matrix has %d 4-cycles and the skeleton %d", a, b)
+			t.Errorf("the matrix has %d 4-cycles and the ranked graph %d", a, b)
 		}
 		byNode, byRank := make([]uint64, n), make([]uint64, n)
-		m.countCorners(byNode)
+		m.countNodeTriangles(byNode)
 		s.countTriangles(byRank)
 		for u, rank := range s.ranks {
 			if m.degrees[u] != s.degrees[rank] || byNode[u] != byRank[rank] {
-				t.Fatalf("node %d: degree %d and %d triangles in the matrix, %d and %d in the skeleton",
+				t.Fatalf("node %d: degree %d and %d triangles in the matrix, %d and %d in the ranked graph",
 					u, m.degrees[u], byNode[u], s.degrees[rank], byRank[rank])
 			}
 		}

@@ -3,6 +3,8 @@ package measure
 import (
 	"cmp"
 	"slices"
+
+	"github.com/graphspace/graphspace/internal/bfs"
 )
 
 // Ranked is a node with its centrality.
@@ -21,11 +23,11 @@ func (v *View) TopDegree(k int) []Ranked {
 // number. Closeness ignores direction and is taken within each component, so the
 // nodes of a small component rank high. Above ExactDistanceNodes it is an estimate.
 func (v *View) TopCloseness(k int) []Ranked {
-	return highestRanked(k, v.undirectedDistances(), reach.closeness)
+	return highestRanked(k, v.undirectedDistances(), closeness)
 }
 
 // highestRanked holds at most 2k nodes at a time.
-func highestRanked[T int64 | reach](k int, nodes []T, value func(T) float64) []Ranked {
+func highestRanked[T int64 | bfs.Reach](k int, nodes []T, value func(T) float64) []Ranked {
 	k = min(k, len(nodes))
 	if k <= 0 {
 		return nil

@@ -6,36 +6,36 @@ import "github.com/graphspace/graphspace/internal/array"
 // the mutual, one-way and empty pairs, with a letter where that is not enough.
 type triadClass struct {
 	name, shape string
-	// ways draws one member: the ways from a to b, from b to c and from c to a.
+	// dyads draws one member: the dyads from a to b, from b to c and from c to a.
 	// Empty pairs come last.
-	ways triad
+	dyads triad
 }
 
-type triad [3]way
+type triad [3]dyad
 
 var triadClasses = [...]triadClass{
 	{"003", "a, b, c", triad{}},
-	{"012", "a→b, c", triad{wayOut, 0, 0}},
-	{"102", "a↔b, c", triad{wayMutual, 0, 0}},
-	{"021D", "a←b→c", triad{wayIn, wayOut, 0}},
-	{"021U", "a→b←c", triad{wayOut, wayIn, 0}},
-	{"021C", "a→b→c", triad{wayOut, wayOut, 0}},
-	{"111D", "a↔b←c", triad{wayMutual, wayIn, 0}},
-	{"111U", "a↔b→c", triad{wayMutual, wayOut, 0}},
-	{"030T", "a→b←c←a", triad{wayOut, wayIn, wayIn}},
-	{"030C", "a→b→c→a", triad{wayOut, wayOut, wayOut}},
-	{"201", "a↔b↔c", triad{wayMutual, wayMutual, 0}},
-	{"120D", "a←b→c↔a", triad{wayIn, wayOut, wayMutual}},
-	{"120U", "a→b←c↔a", triad{wayOut, wayIn, wayMutual}},
-	{"120C", "a→b→c↔a", triad{wayOut, wayOut, wayMutual}},
-	{"210", "a→b↔c↔a", triad{wayOut, wayMutual, wayMutual}},
-	{"300", "a↔b↔c↔a", triad{wayMutual, wayMutual, wayMutual}},
+	{"012", "a→b, c", triad{dyadOut, 0, 0}},
+	{"102", "a↔b, c", triad{dyadMutual, 0, 0}},
+	{"021D", "a←b→c", triad{dyadIn, dyadOut, 0}},
+	{"021U", "a→b←c", triad{dyadOut, dyadIn, 0}},
+	{"021C", "a→b→c", triad{dyadOut, dyadOut, 0}},
+	{"111D", "a↔b←c", triad{dyadMutual, dyadIn, 0}},
+	{"111U", "a↔b→c", triad{dyadMutual, dyadOut, 0}},
+	{"030T", "a→b←c←a", triad{dyadOut, dyadIn, dyadIn}},
+	{"030C", "a→b→c→a", triad{dyadOut, dyadOut, dyadOut}},
+	{"201", "a↔b↔c", triad{dyadMutual, dyadMutual, 0}},
+	{"120D", "a←b→c↔a", triad{dyadIn, dyadOut, dyadMutual}},
+	{"120U", "a→b←c↔a", triad{dyadOut, dyadIn, dyadMutual}},
+	{"120C", "a→b→c↔a", triad{dyadOut, dyadOut, dyadMutual}},
+	{"210", "a→b↔c↔a", triad{dyadOut, dyadMutual, dyadMutual}},
+	{"300", "a↔b↔c↔a", triad{dyadMutual, dyadMutual, dyadMutual}},
 }
 
 // triadClassOf gives the position in triadClasses of every labelled triad.
 var triadClassOf = func() (classes [4][4][4]uint8) {
 	for i, class := range triadClasses {
-		a, b, c := class.ways[0], class.ways[1], class.ways[2]
+		a, b, c := class.dyads[0], class.dyads[1], class.dyads[2]
 		for range 3 {
 			classes[a][b][c] = uint8(i)
 			classes[c.reversed()][b.reversed()][a.reversed()] = uint8(i)
@@ -63,7 +63,7 @@ func triadStatistics() []Statistic {
 type triadCensus struct {
 	counts [len(triadClasses)]uint64 // all but the empty triads, which can pass 64 bits
 	values [len(triadClasses)]float64
-	ends   [][4]uint32 // each node's neighbours, by the way to them
+	ends   [][4]uint32 // each node's neighbours, by the dyad with them
 }
 
 func (v *View) triadCounts() *[len(triadClasses)]float64 {
@@ -73,22 +73,22 @@ func (v *View) triadCounts() *[len(triadClasses)]float64 {
 	}
 	// A directed graph can join every pair with only half of the arcs.
 	if v.nearlyComplete() && (!v.graph.Space.Directed || v.simple().pairs > choose2(uint32(v.graph.Nodes()))) {
-		v.triadsFromGaps(&c.values)
+		v.triadsByComplement(&c.values)
 		return &c.values
 	}
 	s := v.ranked()
-	var always way
+	var implied dyad // an undirected edge is a mutual dyad
 	if !v.graph.Space.Directed {
-		always = wayMutual
+		implied = dyadMutual
 	}
 	clear(c.counts[:])
 	s.eachTriangle(func(_ int, middle link, bottoms []link) {
-		classes := &triadClassOf[middle.way()|always]
+		classes := &triadClassOf[middle.dyad()|implied]
 		for _, l := range bottoms {
-			c.counts[classes[l.way()|always][s.marks[l.node()].reversed()|always]]++
+			c.counts[classes[l.dyad()|implied][s.marks[l.node()].reversed()|implied]]++
 		}
 	})
-	c.countEnds(s, always)
+	c.countEnds(s, implied)
 	c.addSupersets()
 	c.removeSupersets()
 
@@ -101,11 +101,11 @@ func (v *View) triadCounts() *[len(triadClasses)]float64 {
 	return &c.values
 }
 
-func (c *triadCensus) countEnds(s *skeleton, always way) {
+func (c *triadCensus) countEnds(s *skeleton, implied dyad) {
 	c.ends = array.Zeroed(c.ends, len(s.starts))
 	for u := range c.ends {
 		for _, l := range s.lower(u) {
-			w := l.way() | always
+			w := l.dyad() | implied
 			c.ends[u][w]++
 			c.ends[l.node()][w.reversed()]++
 		}
@@ -118,24 +118,24 @@ func (c *triadCensus) addSupersets() {
 	thirds := uint64(max(len(c.ends)-2, 0))
 	var oneWay, mutualEnds uint64
 	for _, ends := range c.ends {
-		oneWay += uint64(ends[wayOut])
-		mutualEnds += uint64(ends[wayMutual])
-		for a := wayIn; a <= wayMutual; a++ {
+		oneWay += uint64(ends[dyadOut])
+		mutualEnds += uint64(ends[dyadMutual])
+		for a := dyadIn; a <= dyadMutual; a++ {
 			classes := &triadClassOf[a.reversed()]
 			c.counts[classes[a][0]] += choose2(ends[a])
-			for b := a + 1; b <= wayMutual; b++ {
+			for b := a + 1; b <= dyadMutual; b++ {
 				c.counts[classes[b][0]] += uint64(ends[a]) * uint64(ends[b])
 			}
 		}
 	}
-	c.counts[triadClassOf[wayOut][0][0]] = oneWay * thirds
-	c.counts[triadClassOf[wayMutual][0][0]] = mutualEnds / 2 * thirds
+	c.counts[triadClassOf[dyadOut][0][0]] = oneWay * thirds
+	c.counts[triadClassOf[dyadMutual][0][0]] = mutualEnds / 2 * thirds
 }
 
 // removeSupersets takes back what addSupersets counted within fuller triads.
 func (c *triadCensus) removeSupersets() {
 	for i, class := range triadClasses {
-		if t := class.ways; t[2] != 0 {
+		if t := class.dyads; t[2] != 0 {
 			for pair, w := range t {
 				c.counts[triadClassOf[w][t[(pair+1)%3]][0]] -= c.counts[i]
 			}
@@ -143,21 +143,10 @@ func (c *triadCensus) removeSupersets() {
 	}
 	// Only now are the counts of the paths right.
 	for i, class := range triadClasses {
-		for _, w := range class.ways {
-			if class.ways[1] != 0 && w != 0 {
+		for _, w := range class.dyads {
+			if class.dyads[1] != 0 && w != 0 {
 				c.counts[triadClassOf[w][0][0]] -= c.counts[i]
 			}
 		}
 	}
-}
-
-func choose3(n int) int128 {
-	if n < 3 {
-		return int128{}
-	}
-	pairs, rest := choose2(uint32(n)), uint64(n-2)
-	if pairs%3 == 0 {
-		return product(pairs/3, rest)
-	}
-	return product(pairs, rest/3)
 }

@@ -17,7 +17,7 @@ func (v *View) triangleCount() uint64 {
 	switch {
 	case !v.mustBuild(formTriangles):
 	case v.nearlyComplete():
-		v.triangles = v.trianglesFromGaps()
+		v.triangles = v.trianglesByComplement()
 	case v.dense():
 		v.triangles = v.matrixTriangles()
 	case !v.graph.Space.Directed && v.fewWedges():
@@ -28,8 +28,8 @@ func (v *View) triangleCount() uint64 {
 	return v.triangles
 }
 
-// fewWedges reports whether the graph's own rows have so few paths u → v → w that the
-// skeleton would cost more than it saves. They do if the degrees are about even.
+// fewWedges reports whether the graph's own rows have so few paths u → v → w that
+// ranking would cost more than it saves. They do if the degrees are about even.
 func (v *View) fewWedges() bool {
 	simple := v.simple()
 	var wedges uint64
@@ -66,52 +66,52 @@ func (v *View) rowTriangles() (count uint64) {
 	return count
 }
 
-// countTriangles is the forward algorithm (Schank and Wagner, 2005). Nodes
-// enter their lower neighbours' rooms from the highest down, so a node closes a
-// triangle with each one that is both in its own room and in the room it enters.
-// Rooms hold plain node numbers here. Unless corners is nil, it gets each node's triangles.
-func (s *skeleton) countTriangles(corners []uint64) (count uint64) {
-	s.emptyRooms()
+// countTriangles is the forward algorithm (Schank and Wagner, 2005). Nodes are
+// inserted in their lower neighbours' rows from the highest down, so an edge closes a
+// triangle with each higher neighbour that both its ends have so far. Those are plain
+// node numbers here. Unless perNode is nil, it gets each node's triangles.
+func (s *skeleton) countTriangles(perNode []uint64) (count uint64) {
+	s.clearHigher()
 	s.common.start(len(s.starts))
 	for u := len(s.starts) - 1; u >= 0; {
-		entered, last := s.enterRooms(u)
+		found, last := s.insertBatch(u)
 		for ; u >= last; u-- {
-			room, own := s.rooms[u], len(s.lower(u))
-			closed := s.common.shared(s.links[room.start:room.end], s.links, entered[:own])
+			higher, lower := s.higher[u], len(s.lower(u))
+			closed := s.common.shared(s.links[higher.start:higher.end], s.links, found[:lower])
 			count += closed
-			if closed > 0 && corners != nil {
-				s.addCorners(corners, u, entered[:own])
+			if closed > 0 && perNode != nil {
+				s.addNodeTriangles(perNode, u, found[:lower])
 			}
-			entered = entered[own:]
+			found = found[lower:]
 		}
 	}
 	return count
 }
 
-// move is a node on its way into a room.
-type move struct{ room, node uint32 }
+// insertion is a node that is to join the higher neighbours in a row.
+type insertion struct{ row, node uint32 }
 
-// enterRooms enters a batch of nodes, from first down to last, and returns each room
-// as it was when it was entered. Short loops let the processor fetch many rooms at once.
-func (s *skeleton) enterRooms(first int) (entered []span, last int) {
-	moves := s.moves[:0]
-	for last = first + 1; last > 0 && len(moves) < batchEdges; {
+// insertBatch inserts some nodes, from first down to last, and returns the higher neighbours
+// that each insertion found in its row. Short loops let the processor fetch many rows at once.
+func (s *skeleton) insertBatch(first int) (found []span, last int) {
+	insertions := s.insertions[:0]
+	for last = first + 1; last > 0 && len(insertions) < batchEdges; {
 		last--
 		for _, l := range s.lower(last) {
-			moves = append(moves, move{l.node(), uint32(last)})
+			insertions = append(insertions, insertion{l.node(), uint32(last)})
 		}
 	}
-	entered, rooms, links := array.Resize(s.common.spans, len(moves)), s.rooms, s.links
-	for i, m := range moves {
-		entered[i] = rooms[m.room]
-		rooms[m.room].end++
+	found, higher, links := array.Resize(s.common.spans, len(insertions)), s.higher, s.links
+	for i, m := range insertions {
+		found[i] = higher[m.row]
+		higher[m.row].end++
 	}
-	s.common.fetch(links, entered)
-	for i, m := range moves {
-		links[entered[i].end] = link(m.node)
+	s.common.fetch(links, found)
+	for i, m := range insertions {
+		links[found[i].end] = link(m.node)
 	}
-	s.moves, s.common.spans = moves, entered
-	return entered, last
+	s.insertions, s.common.spans = insertions, found
+	return found, last
 }
 
 // matrixTriangles finds each triangle from its middle node u, as a lower

@@ -1,9 +1,6 @@
 package sparse
 
 import (
-	"sync"
-	"sync/atomic"
-
 	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/internal/random"
 )
@@ -36,8 +33,8 @@ func randomBlock(n int, rng *random.Stream) Block {
 	return x
 }
 
-// dot returns the inner product of each vector of x with the same one of y.
-func dot(x, y Block) [Lanes]float64 {
+// Dot returns the inner product of each vector of x with the same one of y.
+func (x Block) Dot(y Block) [Lanes]float64 {
 	var s0, s1, s2, s3, s4, s5, s6, s7 float64
 	y = y[:len(x)]
 	for u := range x {
@@ -48,8 +45,8 @@ func dot(x, y Block) [Lanes]float64 {
 	return [Lanes]float64{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
-// mix sets x to a·x + b·y, with a factor for each vector.
-func (x Block) mix(a, b [Lanes]float64, y Block) {
+// Mix sets x to a·x + b·y, with a factor for each vector.
+func (x Block) Mix(a, b [Lanes]float64, y Block) {
 	y = y[:len(x)]
 	for u := range x {
 		p, q := &x[u], &y[u]
@@ -58,20 +55,5 @@ func (x Block) mix(a, b [Lanes]float64, y Block) {
 	}
 }
 
+// all returns the same factor for every vector.
 func all(x float64) [Lanes]float64 { return [Lanes]float64{x, x, x, x, x, x, x, x} }
-
-// Each calls do with 0 to n−1, on so many threads at most.
-func Each(threads, n int, do func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-			do(i)
-		}
-	}
-	var others sync.WaitGroup
-	for range min(threads, n) - 1 {
-		others.Go(work)
-	}
-	work()
-	others.Wait()
-}

@@ -3,20 +3,21 @@ package sparse
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"sync"
+
+	"github.com/graphspace/graphspace/internal/optimise"
 )
 
-// Circuit is the matrix L + diag(Leaks), with L the Laplacian of the Wires: a network
-// of resistors, each node of which may leak to the ground. Holding it so, and not
-// by its diagonal, avoids the subtractions that would lose light wires beside heavy ones.
+// Circuit is the matrix L + diag(Leaks), where L is the Laplacian of the weights in Wires. It describes
+// a network of resistors in which each node may also conduct to the ground. Holding it so, and not
+// by its diagonal, avoids the subtractions that would lose light edges beside heavy ones.
 type Circuit struct {
-	Wires *Matrix   // symmetric and positive, with no diagonal
-	Leaks []float64 // 0 or more
+	Wires *Matrix   // the edges' conductances: symmetric and positive, with no diagonal
+	Leaks []float64 // each node's conductance to the ground: 0 or more
 
-	once       sync.Once
-	incomplete *factor
+	once        sync.Once
+	approximate *factor
 }
 
 // The iterations that each preconditioner may take. The factor needs a few dozen.
@@ -25,85 +26,44 @@ const (
 	factorSteps   = 2000
 )
 
-var errStalled = errors.New("sparse: conjugate gradients did not converge")
-
 // Solve returns the potentials that the currents give, by conjugate gradients,
 // with an error whose energy is about the given share of theirs. Over a component
-// with no leak the currents must sum to 0, and only differences of potential count.
+// that is not grounded the currents must sum to 0, and only differences of potential count.
 // Several threads may call it at once.
 func (c *Circuit) Solve(ctx context.Context, currents Block, tolerance float64) (Block, error) {
 	// The diagonal is the quicker preconditioner on a well-connected graph. But an
 	// error in a slow mode shows in its residuals only that mode's rate times as large.
 	if scales, slowest := c.diagonal(); slowest > 1e-10 {
-		x, err := c.conjugateGradients(ctx, currents, tolerance*slowest, diagonalSteps, func(dst, x Block) {
+		system := optimise.System[Block]{Multiply: c.mul, Tolerance: tolerance * slowest, MaxSteps: diagonalSteps, GiveUpEarly: true}
+		system.Precondition = func(dst, x Block) {
 			for u, scale := range scales {
 				dst[u] = x[u]
 				scaleAndAdd(&dst[u], scale, new([Lanes]float64))
 			}
-		})
-		if !errors.Is(err, errStalled) {
+		}
+		if x, err := optimise.ConjugateGradients(ctx, system, currents); !errors.Is(err, optimise.ErrStalled) {
 			return x, err
 		}
 	}
-	c.once.Do(func() { c.incomplete = c.sampledFactor() })
-	work := NewBlock(len(currents))
-	return c.conjugateGradients(ctx, currents, tolerance, factorSteps, func(dst, x Block) { c.incomplete.solve(dst, x, work) })
+	c.once.Do(func() { c.approximate = c.sampledFactor() })
+	system, scratch := optimise.System[Block]{Multiply: c.mul, Tolerance: tolerance, MaxSteps: factorSteps}, NewBlock(len(currents))
+	system.Precondition = func(dst, x Block) { c.approximate.solve(dst, x, scratch) }
+	return optimise.ConjugateGradients(ctx, system, currents)
 }
 
 // diagonal returns the reciprocals of the diagonal, and the rate of the slowest
-// mode: that of the least leak, or with no leaks of a cut through the lightest wire.
+// mode: that of the least grounded node, or if none is grounded of a cut through the lightest edge.
 func (c *Circuit) diagonal() (scales []float64, slowest float64) {
 	scales, slowest = c.Wires.RowSums(), 1
 	var volume float64
-	for u, leak := range c.Leaks {
-		volume, scales[u] = volume+scales[u], reciprocal(scales[u]+leak)
-		slowest = min(slowest, leak*scales[u])
+	for u, ground := range c.Leaks {
+		volume, scales[u] = volume+scales[u], reciprocal(scales[u]+ground)
+		slowest = min(slowest, ground*scales[u])
 	}
 	if volume > 0 && slices.Max(c.Leaks) == 0 {
 		slowest = slices.Min(c.Wires.Values) / volume
 	}
 	return scales, slowest
-}
-
-// conjugateGradients gives the diagonal up as soon as it falls far behind the pace that its steps allow.
-func (c *Circuit) conjugateGradients(ctx context.Context, b Block, tolerance float64, steps int, precondition func(dst, x Block)) (Block, error) {
-	x, residual, direction, work := NewBlock(len(b)), slices.Clone(b), NewBlock(len(b)), NewBlock(len(b))
-	precondition(direction, residual)
-	first := dot(residual, direction)
-	energy := first
-	for step := range steps {
-		var active []int
-		pace := 1e3 * math.Pow(tolerance, float64(step)/float64(steps))
-		for l := range Lanes {
-			if steps == diagonalSteps && energy[l] > pace*first[l] {
-				return x, errStalled
-			}
-			if energy[l] > tolerance*first[l] {
-				active = append(active, l)
-			}
-		}
-		if active == nil || ctx.Err() != nil {
-			return x, ctx.Err()
-		}
-		c.mul(work, direction)
-		var forward, back, kept [Lanes]float64
-		curvature := dot(direction, work)
-		for _, l := range active {
-			if curvature[l] > 0 {
-				forward[l], back[l] = energy[l]/curvature[l], -energy[l]/curvature[l]
-			}
-		}
-		x.mix(all(1), forward, direction)
-		residual.mix(all(1), back, work)
-		precondition(work, residual)
-		next := dot(residual, work)
-		for _, l := range active {
-			kept[l] = next[l] / energy[l]
-		}
-		direction.mix(kept, all(1), work)
-		energy = next
-	}
-	return x, errStalled
 }
 
 // factor is a circuit's Cholesky factor: the record of eliminating its nodes one
@@ -115,13 +75,13 @@ type factor struct {
 	resistances    []float64 // from a node to the later ones and the ground, or 0 if there are none
 }
 
-func (f *factor) solve(dst, x, work Block) {
+func (f *factor) solve(dst, x, scratch Block) {
 	for step, u := range f.order {
-		work[step] = x[u]
+		scratch[step] = x[u]
 	}
-	f.substitute(work, 0)
+	f.substitute(scratch, 0)
 	for step, u := range f.order {
-		dst[u] = work[step]
+		dst[u] = scratch[step]
 	}
 }
 

@@ -8,21 +8,21 @@ import (
 	"github.com/graphspace/graphspace/internal/random"
 )
 
-type wire struct {
+type edge struct {
 	to     uint32
 	weight float64
 }
 
 // elimination is a circuit from which nodes are being removed.
 type elimination struct {
-	wires   [][]wire // with repeats, and wires to nodes that have gone
-	degrees []int32  // the wires to nodes that remain
-	leaks   []float64
-	gone    []bool
-	places  []int32 // 1 + a node's place in star, or 0
-	star    []wire
-	tails   []float64
-	rng     random.Stream
+	edges      [][]edge  // with repeats, and edges to nodes that have been eliminated
+	degrees    []int32   // the edges to nodes that remain
+	grounds    []float64 // conductances to the ground
+	eliminated []bool
+	places     []int32 // 1 + a node's place in star, or 0
+	star       []edge
+	tails      []float64
+	rng        random.Stream
 }
 
 // sampledFactor is the approximate Cholesky factor of Kyng and Sachdeva (2016).
@@ -32,22 +32,22 @@ type elimination struct {
 func (c *Circuit) sampledFactor() *factor {
 	n := c.Wires.Rows()
 	e := elimination{
-		wires: make([][]wire, n), degrees: make([]int32, n), leaks: slices.Clone(c.Leaks),
-		gone: make([]bool, n), places: make([]int32, n), rng: random.For(0, random.Fitting, 0),
+		edges: make([][]edge, n), degrees: make([]int32, n), grounds: slices.Clone(c.Leaks),
+		eliminated: make([]bool, n), places: make([]int32, n), rng: random.For(0, random.Fitting, 0),
 	}
-	left, memory := make([]uint32, n), make([]wire, 2*len(c.Wires.Targets))
+	left, memory := make([]uint32, n), make([]edge, 2*len(c.Wires.Targets))
 	for u := range left {
 		targets, weights := c.Wires.Row(u)
 		left[u], e.degrees[u] = uint32(u), int32(len(targets))
-		e.wires[u], memory = memory[:0:2*len(targets)], memory[2*len(targets):]
+		e.edges[u], memory = memory[:0:2*len(targets)], memory[2*len(targets):]
 		for i, v := range targets {
-			e.wires[u] = append(e.wires[u], wire{v, weights[i]})
+			e.edges[u] = append(e.edges[u], edge{v, weights[i]})
 		}
 	}
 	e.rng.Shuffle(left)
 	f := &factor{later: empty(n, n, 2*len(c.Wires.Targets))}
-	for degrees := make([]int32, n); len(left) > 0; left = slices.DeleteFunc(left, func(u uint32) bool { return e.gone[u] }) {
-		// Each sweep takes the nodes of low degree, which add the fewest wires.
+	for degrees := make([]int32, n); len(left) > 0; left = slices.DeleteFunc(left, func(u uint32) bool { return e.eliminated[u] }) {
+		// Each sweep takes the nodes of low degree, which add the fewest edges.
 		for i, u := range left {
 			degrees[i] = e.degrees[u]
 		}
@@ -55,7 +55,7 @@ func (c *Circuit) sampledFactor() *factor {
 		most := max(degrees[len(left)/4], 2)
 		for _, u := range left {
 			if e.degrees[u] <= most {
-				e.remove(u, f)
+				e.eliminate(u, f)
 			}
 		}
 	}
@@ -75,18 +75,18 @@ func inverted(order []uint32) []uint32 {
 	return steps
 }
 
-func (e *elimination) remove(u uint32, f *factor) {
+func (e *elimination) eliminate(u uint32, f *factor) {
 	star := e.takeStar(u)
 	tails := slices.Grow(e.tails[:0], len(star)+1)[:len(star)+1] // tails[i] is the weight of star[i:]
 	e.tails, tails[len(star)] = tails, 0
 	for i, w := range slices.Backward(star) {
 		tails[i] = tails[i+1] + w.weight
 	}
-	resistance := reciprocal(tails[0] + e.leaks[u])
+	resistance := reciprocal(tails[0] + e.grounds[u])
 	for i, w := range star {
 		share := w.weight * resistance
 		f.later.add(w.to, share)
-		e.leaks[w.to] += share * e.leaks[u]
+		e.grounds[w.to] += share * e.grounds[u]
 		if weight := share * tails[i+1]; weight > 0 {
 			mark := e.rng.Float64() * tails[i+1]
 			other := star[i+1+sort.Search(len(star)-i-2, func(j int) bool { return tails[i+2+j] < mark })].to
@@ -99,15 +99,15 @@ func (e *elimination) remove(u uint32, f *factor) {
 }
 
 func (e *elimination) join(u, v uint32, weight float64) {
-	e.wires[u] = append(e.wires[u], wire{v, weight})
+	e.edges[u] = append(e.edges[u], edge{v, weight})
 	e.degrees[u]++
 }
 
-// takeStar cuts u's wires, and returns one for each neighbour, the lightest first.
-func (e *elimination) takeStar(u uint32) []wire {
+// takeStar removes u's edges, and returns one for each neighbour, the lightest first.
+func (e *elimination) takeStar(u uint32) []edge {
 	star := e.star[:0]
-	for _, w := range e.wires[u] {
-		if e.gone[w.to] {
+	for _, w := range e.edges[u] {
+		if e.eliminated[w.to] {
 			continue
 		}
 		e.degrees[w.to]--
@@ -121,7 +121,7 @@ func (e *elimination) takeStar(u uint32) []wire {
 	for _, w := range star {
 		e.places[w.to] = 0
 	}
-	e.star, e.wires[u], e.gone[u] = star, nil, true
-	slices.SortFunc(star, func(a, b wire) int { return cmp.Compare(a.weight, b.weight) })
+	e.star, e.edges[u], e.eliminated[u] = star, nil, true
+	slices.SortFunc(star, func(a, b edge) int { return cmp.Compare(a.weight, b.weight) })
 	return star
 }

@@ -68,7 +68,7 @@ func (c *Circuit) Inversion() Inversion {
 func Packed(u, v int) int { return max(u, v)*(max(u, v)+1)/2 + min(u, v) }
 
 // Inverse returns the packed inverse, in the memory of dst. One node of each
-// component with no leak is grounded. Nothing is ever subtracted (Grassmann,
+// component that has no ground is grounded. Nothing is ever subtracted (Grassmann,
 // Taksar and Heyman 1985), so the smallest entries are as accurate as the largest.
 func (p Inversion) Inverse(ctx context.Context, dst []float64) ([]float64, error) {
 	n := len(p.order)
@@ -94,18 +94,18 @@ func (p Inversion) Inverse(ctx context.Context, dst []float64) ([]float64, error
 func (p Inversion) factor(ctx context.Context) (*factor, error) {
 	n, steps := len(p.order), inverted(p.order)
 	f := &factor{order: p.order, resistances: make([]float64, n)}
-	total, leaks := 0, make([]float64, n)
+	total, grounds := 0, make([]float64, n)
 	for step, u := range p.order {
-		total, leaks[step] = total+p.entries[u], p.circuit.Leaks[u]
+		total, grounds[step] = total+p.entries[u], p.circuit.Leaks[u]
 	}
-	// Each row grows in the room that the plan leaves it.
+	// Each row grows in the memory that the plan sets aside for it.
 	targets, shares := make([][]uint32, n), make([][]float64, n)
 	f.earlier = empty(n, n, total)
 	for step, first := 0, 0; step < n; step++ {
 		targets[step], shares[step] = f.earlier.Targets[first:first], f.earlier.Values[first:first]
 		first += p.entries[p.order[step]]
 	}
-	// Before the block, weights are those of its wires when the other end went; from it on, those that it has now.
+	// Before the block, weights are those of its edges when the other end went; from it on, those that it has now.
 	weights, conductances := NewBlock(n), make([]float64, n)
 	for first := 0; first < n; first += Lanes {
 		if err := ctx.Err(); err != nil {
@@ -129,7 +129,7 @@ func (p Inversion) factor(ctx context.Context) (*factor, error) {
 		}
 		for k := first; k < end; k++ {
 			l := k - first
-			conductances[k] = leaks[k]
+			conductances[k] = grounds[k]
 			for step := k + 1; step < n; step++ {
 				conductances[k] += weights[step][l]
 			}
@@ -140,7 +140,7 @@ func (p Inversion) factor(ctx context.Context) (*factor, error) {
 					continue
 				}
 				targets[step], shares[step] = append(targets[step], uint32(k)), append(shares[step], share)
-				leaks[step] += share * leaks[k]
+				grounds[step] += share * grounds[k]
 				for next := k + 1; next < end; next++ {
 					weights[step][next-first] += share * weights[next][l]
 				}

@@ -1,5 +1,4 @@
-// Package sparse is the linear algebra of graphs: spectra, Laplacian systems, and
-// the clustering of the points that they give. No result depends on the threads.
+// Package sparse is the linear algebra of graphs: spectra and Laplacian systems. No result depends on the threads.
 package sparse
 
 import (
@@ -99,25 +98,20 @@ func (m *Matrix) RowSums() []float64 {
 
 // Transpose returns the transpose.
 func (m *Matrix) Transpose() *Matrix {
-	t := &Matrix{
-		Columns: m.Rows(), Offsets: make([]uint32, m.Columns+2),
-		Targets: array.Make[uint32](len(m.Targets)), Values: array.Make[float64](len(m.Targets)),
-	}
+	rows := array.NewRows(nil, m.Columns)
 	for _, v := range m.Targets {
-		t.Offsets[v+2]++
+		rows.Count(v)
 	}
-	for v := range m.Columns {
-		t.Offsets[v+2] += t.Offsets[v+1]
-	}
+	entries := rows.Allot()
+	t := &Matrix{Columns: m.Rows(), Targets: array.Make[uint32](entries), Values: array.Make[float64](entries)}
 	for u := range m.Rows() {
 		targets, values := m.Row(u)
 		for i, v := range targets {
-			next := &t.Offsets[v+1]
-			t.Targets[*next], t.Values[*next] = uint32(u), values[i]
-			*next++
+			at := rows.Place(v)
+			t.Targets[at], t.Values[at] = uint32(u), values[i]
 		}
 	}
-	t.Offsets = t.Offsets[:m.Columns+1]
+	t.Offsets = rows.Starts()
 	return t
 }
 

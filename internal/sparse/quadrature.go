@@ -19,12 +19,12 @@ type Quadrature struct {
 	x, previous              Block
 	steps                    int
 	masses, squares, largest [Lanes]float64
-	diagonals, beside        [Lanes][]float64
+	diagonals, offDiagonals  [Lanes][]float64
 }
 
 // Quadrature starts on a symmetric matrix. It uses up the probes.
 func (m *Matrix) Quadrature(probes Block) *Quadrature {
-	masses := dot(probes, probes)
+	masses := probes.Dot(probes)
 	return &Quadrature{m: m, x: probes, previous: NewBlock(len(probes)), masses: masses, squares: masses}
 }
 
@@ -42,24 +42,24 @@ func (q *Quadrature) Extend(ctx context.Context, steps int, last bool) error {
 func (q *Quadrature) step(product Block) {
 	var scales, back [Lanes]float64
 	for l, square := range q.squares {
-		// A lane ends, and is 0 from then on, when its probe spans no more eigenvalues.
+		// A recurrence ends, and is 0 from then on, when its probe spans no more eigenvalues.
 		if length := math.Sqrt(square); length > 1e-7*q.largest[l] {
 			scales[l], back[l] = 1/length, -length
 		}
 	}
 	x, next := q.x, q.previous
-	x.mix(scales, all(0), x)
+	x.Mix(scales, all(0), x)
 	q.m.Mul(product, x)
-	next.mix(back, all(1), product)
-	means := dot(x, next)
+	next.Mix(back, all(1), product)
+	means := x.Dot(next)
 	for l, mean := range means {
 		back[l] = -mean
 	}
-	next.mix(all(1), back, x)
-	q.x, q.previous, q.squares = next, x, dot(next, next)
+	next.Mix(all(1), back, x)
+	q.x, q.previous, q.squares = next, x, next.Dot(next)
 	for l, square := range q.squares {
 		if scales[l] > 0 && len(q.diagonals[l]) == q.steps {
-			q.diagonals[l], q.beside[l] = append(q.diagonals[l], means[l]), append(q.beside[l], math.Sqrt(square))
+			q.diagonals[l], q.offDiagonals[l] = append(q.diagonals[l], means[l]), append(q.offDiagonals[l], math.Sqrt(square))
 			q.largest[l] = max(q.largest[l], math.Abs(means[l]), math.Sqrt(square))
 		}
 	}
@@ -70,7 +70,7 @@ func (q *Quadrature) step(product Block) {
 func (q *Quadrature) Bands(steps int) (bands []Band) {
 	for l, mass := range q.masses {
 		if n := min(steps, len(q.diagonals[l])); n > 0 {
-			bands = appendBands(bands, q.diagonals[l][:n], q.beside[l][:n], mass)
+			bands = appendBands(bands, q.diagonals[l][:n], q.offDiagonals[l][:n], mass)
 		}
 	}
 	return bands
@@ -79,13 +79,13 @@ func (q *Quadrature) Bands(steps int) (bands []Band) {
 // tridiagonalEigen returns the ascending eigenvalues, with the first and last elements
 // of their vectors. LAPACK can follow just two rows of singular vectors, in time n²,
 // so this takes those of the Cholesky factor of shift·I − T.
-func tridiagonalEigen(diagonal, beside []float64) (values, first, last []float64) {
+func tridiagonalEigen(diagonal, offDiagonal []float64) (values, first, last []float64) {
 	n := len(diagonal)
-	shift := max(slices.Max(diagonal), -slices.Min(diagonal)) + 3*slices.Max(beside) + 1
+	shift := max(slices.Max(diagonal), -slices.Min(diagonal)) + 3*slices.Max(offDiagonal) + 1
 	values, below, ends := make([]float64, n), make([]float64, n), make([]float64, 2*n)
 	for i := range values {
 		values[i] = math.Sqrt(shift - diagonal[i] - below[max(i-1, 0)]*below[max(i-1, 0)])
-		below[i] = beside[i] / values[i]
+		below[i] = offDiagonal[i] / values[i]
 	}
 	ends[0], ends[2*n-1] = 1, 1
 	if !(gonum.Implementation{}).Dbdsqr(blas.Lower, n, 0, 2, 0, values, below, nil, 1, ends, n, nil, 1, make([]float64, 4*n)) {
@@ -99,11 +99,11 @@ func tridiagonalEigen(diagonal, beside []float64) (values, first, last []float64
 
 // appendBands spreads each node of a quadrature half way to its neighbours, but no
 // farther than its residual: one that has converged is an eigenvalue, and stays a point.
-func appendBands(bands []Band, diagonal, beside []float64, mass float64) []Band {
+func appendBands(bands []Band, diagonal, offDiagonal []float64, mass float64) []Band {
 	n := len(diagonal)
-	nodes, first, last := tridiagonalEigen(diagonal, beside)
+	nodes, first, last := tridiagonalEigen(diagonal, offDiagonal)
 	for i, node := range nodes {
-		residual := beside[n-1] * math.Abs(last[i])
+		residual := offDiagonal[n-1] * math.Abs(last[i])
 		band := Band{
 			Low:  max(node-residual, (node+nodes[max(i-1, 0)])/2),
 			High: min(node+residual, (node+nodes[min(i+1, n-1)])/2),

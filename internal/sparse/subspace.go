@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/graphspace/graphspace/internal/parallel"
 	"github.com/graphspace/graphspace/internal/random"
 )
 
@@ -68,7 +69,7 @@ func (s *Subspace) Refine(ctx context.Context) error {
 	// which says how steep that is, is known only after a round or two.
 	f.degree = max(int(min(16/f.growth(top), float64(1+3*len(s.filters)), 10)), 1)
 	s.filters = append(s.filters, f)
-	Each(s.threads, len(s.Right), func(i int) { s.Right[i] = s.filtered(ctx, s.Right[i], f) })
+	parallel.For(s.threads, len(s.Right), func(_, i int) { s.Right[i] = s.filtered(ctx, s.Right[i], f) })
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -82,8 +83,8 @@ func (s *Subspace) filtered(ctx context.Context, x Block, f filter) Block {
 		s.m.Mul(left, x)
 		s.transpose.Mul(product, left)
 		twice := float64(min(step+1, 2))
-		product.mix(all(twice*2/f.cut), all(-twice), x)
-		previous.mix(all(-1), all(1), product)
+		product.Mix(all(twice*2/f.cut), all(-twice), x)
+		previous.Mix(all(-1), all(1), product)
 		x, previous = previous, x
 	}
 	return x
@@ -92,7 +93,7 @@ func (s *Subspace) filtered(ctx context.Context, x Block, f filter) Block {
 // Left returns the left vectors, each times its value.
 func (s *Subspace) Left() []Block {
 	left := make([]Block, len(s.Right))
-	Each(s.threads, len(left), func(i int) {
+	parallel.For(s.threads, len(left), func(_, i int) {
 		left[i] = NewBlock(s.m.Rows())
 		s.m.Mul(left[i], s.Right[i])
 	})
@@ -149,7 +150,7 @@ func eigen(m *mat.Dense) ([]float64, *mat.Dense) {
 	return values, vectors
 }
 
-// counting is 0, 1, 2 …, with which combine does dense products a stretch at a time.
+// counting is 0, 1, 2 …, with which combine does dense products a chunk at a time.
 var counting = func() (numbers [256]uint32) {
 	for i := range numbers {
 		numbers[i] = uint32(i)
@@ -160,18 +161,18 @@ var counting = func() (numbers [256]uint32) {
 // gram returns xᵀy, which must be symmetric.
 func (s *Subspace) gram(x, y []Block) *mat.Dense {
 	product := mat.NewDense(len(x)*Lanes, len(x)*Lanes, nil)
-	Each(s.threads, len(x), func(i int) {
+	parallel.For(s.threads, len(x), func(_, i int) {
 		var column [len(counting)]float64
 		var sums [Lanes]float64
 		for first := 0; first < len(x[i]); first += len(counting) {
-			stretch := x[i][first:min(first+len(counting), len(x[i]))]
+			chunk := x[i][first:min(first+len(counting), len(x[i]))]
 			for l := range Lanes {
-				for u := range stretch {
-					column[u] = stretch[u][l]
+				for u := range chunk {
+					column[u] = chunk[u][l]
 				}
 				row := product.RawRowView(i*Lanes + l)
 				for j := i; j < len(y); j++ {
-					combine(&sums, counting[:len(stretch)], column[:], y[j][first:])
+					combine(&sums, counting[:len(chunk)], column[:], y[j][first:])
 					for k, sum := range sums {
 						row[j*Lanes+k] += sum
 					}
@@ -197,10 +198,10 @@ func (s *Subspace) rotated(x []Block, rotation *mat.Dense) []Block {
 			factors[i] = append(factors[i], [Lanes]float64(rotation.RawRowView(k)[i*Lanes:]))
 		}
 	}
-	const stretch = 4096
-	Each(s.threads, (len(x[0])+stretch-1)/stretch, func(part int) {
+	const chunk = 4096
+	parallel.For(s.threads, (len(x[0])+chunk-1)/chunk, func(_, part int) {
 		row := make([]float64, width)
-		for u := part * stretch; u < min((part+1)*stretch, len(x[0])); u++ {
+		for u := part * chunk; u < min((part+1)*chunk, len(x[0])); u++ {
 			for i := range x {
 				*(*[Lanes]float64)(row[i*Lanes:]) = x[i][u]
 			}

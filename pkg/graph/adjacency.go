@@ -24,25 +24,21 @@ func (a *Adjacency) Weight(i uint32) int64 {
 // g is undirected they are the same lists, with each pair in the rows of both its
 // ends and a loop once. Rows are sorted if g is, and may share memory with it.
 func (g *Graph) Adjacencies() (out, in *Adjacency) {
-	in = &Adjacency{Offsets: array.Make[uint32](g.Nodes() + 2)}
+	rows := array.NewRows(nil, g.Nodes())
 	mirrored := func(e Edge) bool { return !g.Space.Directed && e.From != e.To }
 	for e := range g.All() {
-		in.Offsets[e.To+2]++
+		rows.Count(e.To)
 		if mirrored(e) {
-			in.Offsets[e.From+2]++
+			rows.Count(e.From)
 		}
 	}
-	for u := range g.Nodes() {
-		in.Offsets[u+2] += in.Offsets[u+1]
-	}
-	in.Targets = array.Make[uint32](int(in.Offsets[g.Nodes()+1]))
+	in = &Adjacency{Targets: array.Make[uint32](rows.Allot())}
 	if len(g.Weights) > 0 {
 		in.Weights = array.Make[int64](len(in.Targets))
 	}
-	// While rows fill, Offsets[u+1] runs from the start of row u to its end.
 	add := func(u, v uint32, weight int64) {
-		i := in.Offsets[u+1]
-		in.Targets[i], in.Offsets[u+1] = v, i+1
+		i := rows.Place(u)
+		in.Targets[i] = v
 		if in.Weights != nil {
 			in.Weights[i] = weight
 		}
@@ -53,7 +49,7 @@ func (g *Graph) Adjacencies() (out, in *Adjacency) {
 			add(e.From, e.To, e.Weight)
 		}
 	}
-	in.Offsets = in.Offsets[:g.Nodes()+1]
+	in.Offsets = rows.Starts()
 	if !g.Space.Directed {
 		return in, in
 	}

@@ -64,30 +64,19 @@ func (l *EdgeList) Place(dst *Graph, nodes int, space Space) {
 	if !space.Directed {
 		l.orient()
 	}
-	// Counting two places up leaves next[u+1] at the start of row u, and
-	// placing moves it to the row's end, which is what Offsets holds.
-	next := array.Resize(dst.Offsets, nodes+2)
-	clear(next)
+	rows := array.NewRows(dst.Offsets, nodes)
 	for _, p := range l.Singles {
-		next[p.From()+2]++
+		rows.Count(p.From())
 	}
 	for _, e := range l.Weighted {
-		next[e.From+2]++
+		rows.Count(e.From)
 	}
-	var pairs uint32
-	for u, count := range next {
-		pairs += count
-		next[u] = pairs
-	}
-	targets := array.Resize(dst.Targets, int(pairs))
-	cursor := next[1:]
+	targets := array.Resize(dst.Targets, rows.Allot())
 	// Finding a batch of places before filling them lets their cache misses overlap.
 	var places [256]uint32
 	for batch := range slices.Chunk(l.Singles, len(places)) {
 		for i, p := range batch {
-			at := &cursor[p.From()]
-			places[uint8(i)] = *at
-			*at++
+			places[uint8(i)] = rows.Place(p.From())
 		}
 		for i, p := range batch {
 			targets[places[uint8(i)]] = p.To()
@@ -95,14 +84,13 @@ func (l *EdgeList) Place(dst *Graph, nodes int, space Space) {
 	}
 	weights := dst.Weights[:0]
 	if len(l.Weighted) > 0 {
-		weights = ones(weights, int(pairs))
+		weights = ones(weights, len(targets))
 	}
 	for _, e := range l.Weighted {
-		at := cursor[e.From]
-		cursor[e.From] = at + 1
+		at := rows.Place(e.From)
 		targets[at], weights[at] = e.To, e.Weight
 	}
-	*dst = Graph{space, next[:nodes+1], targets, weights}
+	*dst = Graph{space, rows.Starts(), targets, weights}
 }
 
 func (l *EdgeList) orient() {
@@ -117,9 +105,8 @@ func (l *EdgeList) orient() {
 // Merge adds up the repeats within each row of g, in place. It uses only the
 // list's scratch memory, not its edges.
 func (l *EdgeList) Merge(g *Graph) {
-	l.lastAt = array.Resize(l.lastAt, g.Nodes())
+	l.lastAt = array.Zeroed(l.lastAt, g.Nodes())
 	lastAt, targets, weights := l.lastAt, g.Targets, g.Weights
-	clear(lastAt)
 	weighted := len(weights) > 0
 	var read, kept uint32
 	for u, end := range g.Offsets[1:] {

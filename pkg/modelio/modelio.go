@@ -23,11 +23,11 @@ func ReadFile(path string) (*model.Spec, error) {
 	if err != nil {
 		return nil, graph.Invalidf("%w; give the path of a model file, as fit -o writes", err)
 	}
-	return Parse(data, path)
+	return parse(data, path)
 }
 
-// Parse reads and checks the contents of a model file. Errors start with its name.
-func Parse(data []byte, name string) (*model.Spec, error) {
+// parse reads and checks the contents of a model file. Errors start with its name.
+func parse(data []byte, name string) (*model.Spec, error) {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, graph.Invalidf("%s: %w", name, err)

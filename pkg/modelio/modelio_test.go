@@ -38,7 +38,7 @@ func TestVersion1(t *testing.T) {
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(version1)
 	for _, text := range []string{version1, "\ufeff" + strings.ReplaceAll(version1, "\n", "\r\n"), wide} {
-		if got, err := Parse([]byte(text), "m.json"); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := parse([]byte(text), "m.json"); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %+v (%v), want %+v", got, err, want)
 		}
 	}
@@ -49,7 +49,7 @@ func TestVersion1(t *testing.T) {
 }
 
 func TestNamesAndIDsAsPeopleTypeThem(t *testing.T) {
-	spec, err := Parse([]byte(undirected+`"model": "ER", "nodes": [7, 10, 1.0], "edges": 1}`), "m.json")
+	spec, err := parse([]byte(undirected+`"model": "ER", "nodes": [7, 10, 1.0], "edges": 1}`), "m.json")
 	if err != nil || spec.Name != "er" || !reflect.DeepEqual(spec.IDs, []string{"7", "10", "1.0"}) {
 		t.Errorf("got %+v (%v)", spec, err)
 	}
@@ -98,7 +98,7 @@ var mistakes = map[string]string{
 }
 
 func build(text []byte) (model.Model, error) {
-	spec, err := Parse(text, "m.json")
+	spec, err := parse(text, "m.json")
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +119,7 @@ func FuzzParse(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		spec, err := Parse(text, "m.json")
+		spec, err := parse(text, "m.json")
 		var m model.Model
 		if err == nil && spec.Nodes > 1000 {
 			t.Skip("too slow")

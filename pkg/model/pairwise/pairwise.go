@@ -30,7 +30,8 @@ const maxPairs = 50_000_000
 // sides if it is bipartite. There may be up to 50 million such pairs.
 //
 // A fit pulls a model towards its graph, and nothing is known here of how it does so.
-// Only gof.Options.Refit allows for that. Without it, p is approximate.
+// Only gof.Options.Refit allows for that. Without it p is approximate, and a fit that
+// follows each node's degree, as Chung and Lu's does, gets no verdict.
 func Family(name string, fit func(net *graph.Network) (law func(u, v uint32) Law, err error)) ensemble.Family {
 	needs := func(net *graph.Network, _ ensemble.Options) (attributes []string, err error) {
 		if pairs := countPairs(ensemble.FrameOf(net)); pairs > maxPairs {
@@ -54,7 +55,7 @@ func Family(name string, fit func(net *graph.Network) (law func(u, v uint32) Law
 			if law == nil {
 				return nil, graph.Invalidf("the fit of %s returned neither a law nor an error", name)
 			}
-			return tabulate(ctx, name, task.Network, law)
+			return tabulate(ctx, name, task, law)
 		},
 	}
 }

@@ -219,6 +219,41 @@ func TestFailures(t *testing.T) {
 	}
 }
 
+func TestFittedDegreesNeedRefits(t *testing.T) {
+	for _, space := range graph.Spaces() {
+		chungLu := func(out, in []int64) lawOf {
+			var total float64
+			for _, degree := range out {
+				total += float64(degree)
+			}
+			return func(u, v uint32) pairwise.Law { return pairwise.Bernoulli(min(float64(out[u]*in[v])/total, 1)) }
+		}
+		weights := make([]int64, 60)
+		for u := range weights {
+			weights[u] = int64(2 + 20/(u+1))
+		}
+		net, truth := network(len(weights), space, nil), chungLu(weights, weights)
+		m, _ := build(t, net, truth)
+		for i := range 20 {
+			rng := random.For(1, random.Samples, i)
+			m.Sampler().Sample(net.Graph, &rng)
+			if _, traits := build(t, net, truth); traits.NoVerdict != "" || traits.Matched != nil {
+				t.Errorf("%s: laws that owe nothing to the graph give %+v", space, traits)
+			}
+			family := pairwise.Family("mine", func(net *graph.Network) (lawOf, error) { return chungLu(net.Graph.Degrees()), nil })
+			for _, refit := range []bool{false, true} {
+				e, err := family.Fit(t.Context(), ensemble.Task{Network: net, Refitting: refit})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if traits := e.Traits(ensemble.FrameOf(net)); (traits.NoVerdict == "") != refit || traits.Matched == nil {
+					t.Errorf("%s: fitted degrees give %+v", space, traits)
+				}
+			}
+		}
+	}
+}
+
 func BenchmarkSample(b *testing.B) {
 	m, _ := build(b, network(3000, graph.Space{}, nil), func(u, v uint32) pairwise.Law {
 		return pairwise.Bernoulli(min(3/math.Sqrt(float64(u+1)*float64(v+1)), 1))

@@ -18,6 +18,8 @@ type table struct {
 	rows         []row
 	rank         []int   // of each node within its side
 	edges, pairs float64 // the mean numbers of edges and of distinct pairs
+	// degreesFitted says that the fit follows each node's degree, and refitted that the test repeats the fit.
+	degreesFitted, refitted bool
 }
 
 // row is the pairs of one node, with a run of the nodes of one side.
@@ -40,7 +42,8 @@ func (r *row) law(i int) Law {
 	return Bernoulli(r.means[i])
 }
 
-func tabulate(ctx context.Context, name string, net *graph.Network, lawOf func(u, v uint32) Law) (ensemble.Estimate, error) {
+func tabulate(ctx context.Context, name string, task ensemble.Task, lawOf func(u, v uint32) Law) (ensemble.Estimate, error) {
+	net := task.Network
 	t := newTable(ensemble.FrameOf(net))
 	var edges pairlaw.Sum
 	for u := range t.rows {
@@ -74,6 +77,7 @@ func tabulate(ctx context.Context, name string, net *graph.Network, lawOf func(u
 	if most := float64(graph.MaxEdges / 2); t.edges == 0 || t.edges > most {
 		return nil, graph.Invalidf("a sample of %s would have %.6g edges on average; its laws must give more than 0, and at most %g", name, t.edges, most)
 	}
+	t.degreesFitted, t.refitted = t.followsDegrees(net.Graph), task.Refitting
 	return t, nil
 }
 
@@ -135,9 +139,17 @@ func (t *table) Parameters() []ensemble.Parameter {
 }
 
 func (t *table) Traits(ensemble.Frame) ensemble.Traits {
-	return ensemble.Traits{Edges: t.edges, EdgesVary: true, Rules: []string{
+	traits := ensemble.Traits{Edges: t.edges, EdgesVary: true, Rules: []string{
 		"The pairs are independent, with laws from the caller's own fit. What it took from the graph is not known, and only `refit` allows for it.",
 	}}
+	if t.degreesFitted {
+		traits.Free, traits.Matched = len(t.rows), []string{"degree-variance", "max-degree", "degree-centralisation"}
+	}
+	if t.degreesFitted && !t.refitted {
+		traits.NoVerdict = "The fit follows each node's degree, noise included, and the samples add noise of their own. " +
+			"Even a true model would then be rejected, so there is no verdict. Use `refit`, which allows for that."
+	}
+	return traits
 }
 
 // Correction has no scores to regress out, so the graph stays closer to the model than its samples.

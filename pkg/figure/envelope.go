@@ -23,7 +23,7 @@ type Point struct{ X, Observed, Low, Median, High float64 }
 // Panel draws the envelope.
 func (e Envelope) Panel(title, x, y string) *plot.Plot {
 	p := New(title, x, y)
-	reach := func(axis *plot.Axis, values ...float64) {
+	include := func(axis *plot.Axis, values ...float64) {
 		for _, v := range values {
 			if v > 0 || !e.Log {
 				axis.Min, axis.Max = min(axis.Min, v), max(axis.Max, v)
@@ -32,13 +32,13 @@ func (e Envelope) Panel(title, x, y string) *plot.Plot {
 	}
 	whole := true
 	for _, point := range e.Points {
-		reach(&p.X, point.X)
-		reach(&p.Y, point.Observed, point.Low, point.Median, point.High)
+		include(&p.X, point.X)
+		include(&p.Y, point.Observed, point.Low, point.Median, point.High)
 		whole = whole && point.X == math.Round(point.X)
 	}
 	for _, dot := range e.Dots {
-		reach(&p.X, dot[0])
-		reach(&p.Y, dot[1])
+		include(&p.X, dot[0])
+		include(&p.Y, dot[1])
 	}
 	if e.Log {
 		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = p.X.Min/1.1, p.X.Max*1.1, p.Y.Min/1.3, p.Y.Max*1.3

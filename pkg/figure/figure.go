@@ -12,9 +12,11 @@ import (
 	"strings"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgpdf"
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -60,11 +62,13 @@ type Figure struct {
 // Write draws the figure in the given format.
 func (f Figure) Write(w io.Writer, format Format) error {
 	var err error
-	switch width, height := f.size(); format {
+	width, height := f.size()
+	switch format {
 	case SVG:
 		_, err = io.WriteString(w, `<?xml version="1.0" encoding="UTF-8"?>`+"\n"+f.Inline(f.Title))
 	case PDF:
-		canvas := newPDF(width, height)
+		fixPDF()
+		canvas := pdfCanvas{vgpdf.New(width, height)}
 		f.draw(canvas)
 		_, err = canvas.WriteTo(w)
 	case PNG:
@@ -96,7 +100,7 @@ func (f Figure) Inline(description string) string {
 // svgCanvas keeps out the characters that XML forbids.
 type svgCanvas struct{ *vgsvg.Canvas }
 
-func (c svgCanvas) FillString(face fontFace, at vg.Point, text string) {
+func (c svgCanvas) FillString(face font.Face, at vg.Point, text string) {
 	if strings.TrimSpace(text) != "" {
 		c.Canvas.FillString(face, at, Printable(text))
 	}

@@ -64,7 +64,7 @@ func Null(title, x string, samples []float64, observed float64) *plot.Plot {
 		return p
 	}
 	p.Y.Min, p.Y.Max = 0, 1.28*float64(slices.Max(n.Counts)) // with room for the note
-	p.Y.Tick.Marker = roundTicks{whole: true, room: 26}
+	p.Y.Tick.Marker = roundTicks{whole: true, characters: 26}
 	low, high := n.Low, n.High()
 	if len(n.Counts) < 5 {
 		low, high = low-n.Width, high+n.Width
@@ -78,13 +78,13 @@ func Null(title, x string, samples []float64, observed float64) *plot.Plot {
 			pad := (max(high, observed) - min(low, observed)) / 25
 			p.X.Min, p.X.Max = min(low, observed-pad), max(high, observed+pad)
 		case observed > high:
-			p.X.Max += (high - low) * beyond / (1 - beyond)
+			p.X.Max += (high - low) * breakShare / (1 - breakShare)
 		default:
-			p.X.Min -= (high - low) * beyond / (1 - beyond)
+			p.X.Min -= (high - low) * breakShare / (1 - breakShare)
 		}
 	}
 	if n.broken {
-		p.X.Tick.Marker = plot.ConstantTicks(roundTicks{room: 33}.Ticks(low, high))
+		p.X.Tick.Marker = plot.ConstantTicks(roundTicks{characters: 33}.Ticks(low, high))
 	}
 	p.Add(n)
 	return p
@@ -97,8 +97,8 @@ func barsOf(samples []float64) Histogram {
 	return NewHistogram(samples, min(max(int(math.Sqrt(float64(len(samples)))), 8), 30))
 }
 
-// beyond is the share of a broken axis that the bars leave free.
-const beyond = 0.26
+// breakShare is the share of a broken axis that the bars leave free.
+const breakShare = 0.26
 
 type null struct {
 	Histogram
@@ -147,7 +147,7 @@ func (n null) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	at := x(n.observed)
 	if n.broken {
-		mark, cut := 0.2*beyond, 0.65*beyond
+		mark, cut := 0.2*breakShare, 0.65*breakShare
 		if n.observed > n.Low {
 			mark, cut = 1-mark, 1-cut
 		}

@@ -12,8 +12,6 @@ import (
 	"gonum.org/v1/plot/vg/vgpdf"
 )
 
-type fontFace = font.Face
-
 // pdfCanvas draws text as outlines. The canvas beneath it knows one code page,
 // which lacks Greek and the minus sign, and would embed whole fonts.
 type pdfCanvas struct{ *vgpdf.Canvas }
@@ -25,12 +23,7 @@ var fixPDF = sync.OnceFunc(func() {
 	fpdf.SetDefaultCatalogSort(true)
 })
 
-func newPDF(width, height vg.Length) pdfCanvas {
-	fixPDF()
-	return pdfCanvas{vgpdf.New(width, height)}
-}
-
-func (c pdfCanvas) FillString(face fontFace, at vg.Point, text string) {
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 	var (
 		buffer  sfnt.Buffer
 		outline vg.Path

@@ -12,15 +12,15 @@ import (
 type Score struct {
 	Name    string
 	Z       float64 // in standard deviations; infinite if the samples all agree, and NaN if there is only a Note
-	Telling bool    // it rejects the model
+	Rejects bool    // the model
 	Note    string
 }
 
-// Scores returns a panel with a row for each score. The axis reaches from −reach
-// to reach, and turns logarithmic away from 0, so that both 2 and 2,000 can be read.
-func Scores(title string, scores []Score, reach float64) *plot.Plot {
+// Scores returns a panel with a row for each score. The axis reaches from −extent
+// to extent, and turns logarithmic away from 0, so that both 2 and 2,000 can be read.
+func Scores(title string, scores []Score, extent float64) *plot.Plot {
 	p := New(title, "z", "")
-	p.X.Max = math.Asinh(max(reach, 4)) * 1.5 // with room for a label
+	p.X.Max = math.Asinh(max(extent, 4)) * 1.5 // with room for a label
 	p.X.Min, p.Y.Min, p.Y.Max = -p.X.Max, 0.4, float64(len(scores))+0.6
 	marks, names := plot.ConstantTicks{{Label: "0"}}, plot.ConstantTicks{}
 	stride := int(p.X.Max/8) + 1
@@ -55,7 +55,7 @@ func (rows scoreRows) Plot(c draw.Canvas, p *plot.Plot) {
 			continue
 		}
 		colour, text, limit := Model, "∞", p.X.Max/1.3
-		if s.Telling {
+		if s.Rejects {
 			colour = Observed
 		}
 		if !math.IsInf(s.Z, 0) {

@@ -13,8 +13,8 @@ import (
 // roundTicks marks a linear axis at round numbers, with as many digits as tell them
 // apart: EDEV may be 0.99999 and vary in its twelfth place.
 type roundTicks struct {
-	whole bool // mark only whole numbers
-	room  int  // the characters that fit along the axis; 0 suits the default panel
+	whole      bool // mark only whole numbers
+	characters int  // that fit along the axis; 0 suits the default panel
 }
 
 // Ticks implements plot.Ticker.
@@ -43,7 +43,7 @@ func (t roundTicks) Ticks(low, high float64) []plot.Tick {
 			switch {
 			case len(ticks) < 2 && finer != nil: // one mark gives no scale
 				return []plot.Tick{finer[0], finer[len(finer)-1]}
-			case len(ticks) <= 2 || length <= cmp.Or(t.room, 44):
+			case len(ticks) <= 2 || length <= cmp.Or(t.characters, 44):
 				return ticks
 			}
 			finer = ticks

@@ -119,12 +119,12 @@ func comparisonTable(c *gof.Comparison) [][]string {
 	for _, e := range c.Entries {
 		r := e.Result
 		verdict, p, worst := verdicts[r.Verdict], pValue(r.PValue, r.Alpha, 3), "-"
-		if e.Memorises && r.Verdict != gof.Rejected {
+		if memorises(e) {
 			verdict = "memorises"
 		}
 		if r.Verdict == gof.Uninformative {
 			p = "-"
-		} else if !r.Exact && !r.Refit {
+		} else if approximate(r) {
 			p = "~" + p
 		}
 		switch s, ok := statisticNamed(r, e.Worst); {
@@ -138,15 +138,18 @@ func comparisonTable(c *gof.Comparison) [][]string {
 		}
 		digits := min(digitsFor(1-r.Shared.Observed, r.Shared.Null), 9)
 		rows = append(rows, []string{
-			tabled(e), verdict, p, known(1-r.Shared.Observed, digits), known(1-r.Shared.Null, digits),
+			rowName(e), verdict, p, known(1-r.Shared.Observed, digits), known(1-r.Shared.Null, digits),
 			known(e.BarycenterDistance, digits), known(e.Entropy, 4), grouped(r.Model.Free), worst,
 		})
 	}
 	return rows
 }
 
-// tabled names a row with its number of blocks, whether that was asked for or found.
-func tabled(e gof.Entry) string {
+// memorises says whether a model escapes rejection by all but copying the graph.
+func memorises(e gof.Entry) bool { return e.Memorises && e.Result.Verdict != gof.Rejected }
+
+// rowName names a row with its number of blocks, whether that was asked for or found.
+func rowName(e gof.Entry) string {
 	e.BlockCount = e.Result.Model.BlockCount()
 	return plain(e.Label())
 }
@@ -154,12 +157,10 @@ func tabled(e gof.Entry) string {
 // comparisonLegend explains the table, a sentence or two for each line.
 func comparisonLegend(c *gof.Comparison) []string {
 	legend := []string{"Rows go by verdict, then by the number of parameters. A higher p or a lower EDEV does not make a better model."}
-	if slices.ContainsFunc(c.Entries, func(e gof.Entry) bool {
-		return !e.Result.Exact && !e.Result.Refit && e.Result.Verdict != gof.Uninformative
-	}) {
+	if slices.ContainsFunc(c.Entries, func(e gof.Entry) bool { return approximate(e.Result) }) {
 		legend = append(legend, "~ marks a p that is approximate, because the model was fitted to the same graph; --refit checks it.")
 	}
-	if slices.ContainsFunc(c.Entries, func(e gof.Entry) bool { return e.Memorises && e.Result.Verdict != gof.Rejected }) {
+	if slices.ContainsFunc(c.Entries, memorises) {
 		legend = append(legend, "A model that memorises has so many parameters that it all but copies the graph, which explains nothing.")
 	}
 	return legend

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -17,8 +16,10 @@ import (
 // graph's value marked.
 func TestFigure(r *gof.Result) figure.Figure {
 	f := figure.Figure{Title: headline(r.Model.Name, r)}
-	if r.Verdict != gof.Uninformative {
-		f.Title += fmt.Sprintf(" (p %s %s)", relation(r), pValue(r.PValue, r.Alpha, 4))
+	if p := pValue(r.PValue, r.Alpha, 4); approximate(r) {
+		f.Title += " (p ≈ " + p + ")"
+	} else if r.Verdict != gof.Uninformative {
+		f.Title += " (p = " + p + ")"
 	}
 	for _, s := range r.Statistics {
 		if varies(s) {
@@ -32,11 +33,11 @@ func TestFigure(r *gof.Result) figure.Figure {
 // ComparisonFigure has a panel for each statistic, which shows how far the graph
 // lies from each model's samples.
 func ComparisonFigure(c *gof.Comparison) figure.Figure {
-	f, reach := figure.Figure{Height: vg.Length(62 + 15*len(c.Entries))}, 0.0
+	f, extent := figure.Figure{Height: vg.Length(62 + 15*len(c.Entries))}, 0.0
 	for _, e := range c.Entries {
 		for _, s := range e.Result.Statistics {
 			if counts(s) && !math.IsNaN(s.Z) {
-				reach = max(reach, math.Abs(s.Z))
+				extent = max(extent, math.Abs(s.Z))
 			}
 		}
 	}
@@ -46,7 +47,7 @@ func ComparisonFigure(c *gof.Comparison) figure.Figure {
 			scores[i] = score(e, name)
 		}
 		if slices.ContainsFunc(scores, func(s figure.Score) bool { return !math.IsNaN(s.Z) }) {
-			f.Panels = append(f.Panels, figure.Scores(title(name), scores, reach))
+			f.Panels = append(f.Panels, figure.Scores(title(name), scores, extent))
 		}
 	}
 	f.Columns = columnsFor(len(f.Panels))
@@ -55,7 +56,7 @@ func ComparisonFigure(c *gof.Comparison) figure.Figure {
 
 func score(e gof.Entry, statistic string) figure.Score {
 	s, ok := statisticNamed(e.Result, statistic)
-	score := figure.Score{Name: shortened(e.Label(), 24), Z: s.Z, Telling: s.AdjustedPValue <= e.Result.Alpha}
+	score := figure.Score{Name: shortened(e.Label(), 24), Z: s.Z, Rejects: s.AdjustedPValue <= e.Result.Alpha}
 	switch {
 	case !ok:
 		score.Z, score.Note = math.NaN(), "not tested"
@@ -118,12 +119,8 @@ func headline(name string, r *gof.Result) string {
 	return "The test of the " + subject + " is uninformative"
 }
 
-func relation(r *gof.Result) string {
-	if r.Exact || r.Refit {
-		return "="
-	}
-	return "≈"
-}
+// approximate says whether the p-value makes no exact allowance for the fit.
+func approximate(r *gof.Result) bool { return r.Verdict != gof.Uninformative && !r.Exact && !r.Refit }
 
 func varies(s gof.Statistic) bool { return !s.Constant && len(s.Values) > 0 }
 

@@ -66,7 +66,7 @@ type (
 		Seed     uint64
 		Headline string
 		Overview *overview // nil unless models are compared
-		Accounts []account
+		Articles []article
 	}
 	overview struct {
 		Conclusion string
@@ -76,8 +76,8 @@ type (
 		Skipped    []gof.Skipped
 		Pictures   []picture
 	}
-	// account is the story of one test.
-	account struct {
+	// article is the part of a page about one test.
+	article struct {
 		Headline, Class, Verdict string
 		Differences, Shared      []string
 		Warnings                 []string
@@ -102,8 +102,8 @@ type (
 
 // TestPage writes a test as one HTML page, which needs no network and no script.
 func TestPage(w io.Writer, r *gof.Result, detail Detail, from Provenance) error {
-	a := newAccount(r.Model.Name, r, detail)
-	return pageTemplate().Execute(w, document{Provenance: from, Seed: r.Seed, Headline: a.Headline, Accounts: []account{a}})
+	a := newArticle(r.Model.Name, r, detail)
+	return pageTemplate().Execute(w, document{Provenance: from, Seed: r.Seed, Headline: a.Headline, Articles: []article{a}})
 }
 
 // ComparisonPage writes a comparison, and then each test as TestPage does. There
@@ -120,22 +120,22 @@ func ComparisonPage(w io.Writer, c *gof.Comparison, details []Detail, from Prove
 	}
 	f := ComparisonFigure(c)
 	for _, panel := range f.Panels {
-		o.Pictures = append(o.Pictures, drawn(f, panel, panel.Title.Text+": the graph's distance from each model's samples"))
+		o.Pictures = append(o.Pictures, pictureOf(f, panel, panel.Title.Text+": the graph's distance from each model's samples"))
 	}
 	d := document{Provenance: from, Seed: c.Entries[0].Result.Seed, Headline: "Which model explains the graph?", Overview: o}
 	for i, e := range c.Entries {
-		a := newAccount(e.Label(), e.Result, details[i])
+		a := newArticle(e.Label(), e.Result, details[i])
 		a.Facts = a.Facts[1:]
-		if e.Memorises && e.Result.Verdict != gof.Rejected {
+		if memorises(e) {
 			a.Headline, a.Class = a.Headline+", but it memorises the graph", "open"
 		}
-		d.Accounts = append(d.Accounts, a)
+		d.Articles = append(d.Articles, a)
 	}
 	return pageTemplate().Execute(w, d)
 }
 
-// drawn returns one panel, in a figure of the given size.
-func drawn(size figure.Figure, panel *plot.Plot, description string) picture {
+// pictureOf returns one panel, in a figure of the given size.
+func pictureOf(size figure.Figure, panel *plot.Plot, description string) picture {
 	size.Panels = []*plot.Plot{panel}
 	return picture{SVG: template.HTML(size.Inline(description))} // Inline escapes all text
 }
@@ -148,9 +148,9 @@ func unbroken(sentences ...string) []string {
 	return sentences
 }
 
-// newAccount takes its sentences from the text result, so that the two cannot disagree.
-func newAccount(name string, r *gof.Result, detail Detail) account {
-	a := account{
+// newArticle takes its sentences from the text result, so that the two cannot disagree.
+func newArticle(name string, r *gof.Result, detail Detail) article {
+	a := article{
 		Headline: headline(name, r), Verdict: unbroken(verdict(r))[0], Differences: unbroken(differences(r)...),
 		Class:  map[gof.Verdict]string{gof.Rejected: "rejected", gof.NotRejected: "stands", gof.Uninformative: "open"}[r.Verdict],
 		Shared: shared(r), Facts: testFacts(r), Sections: append([]section{nullSection(r)}, detail.sections(r)...),

@@ -52,7 +52,7 @@ func nullSection(r *gof.Result) section {
 func nullPicture(s gof.Statistic, r *gof.Result) picture {
 	digits := digitsFor(s.Observed, s.NullSD)
 	observed, null := number(s.Observed, digits), number(s.NullMean, digits)+" ± "+number(s.NullSD, 2)
-	p := drawn(figure.Figure{Height: 150}, figure.Null(title(s.Name), "", s.Values, s.Observed), fmt.Sprintf("%s: %s in the graph, and %s in the samples", s.Name, observed, null))
+	p := pictureOf(figure.Figure{Height: 150}, figure.Null(title(s.Name), "", s.Values, s.Observed), fmt.Sprintf("%s: %s in the graph, and %s in the samples", s.Name, observed, null))
 	p.Caption, p.Numbers = meaning(s.Name), []fact{{Label: "graph", Text: observed}, {Label: "samples", Text: null}, {Label: "z", Text: number(s.Z, 3)}}
 	if s.LeftOut != "" {
 		p.Caption += " Left out: " + s.LeftOut + "."

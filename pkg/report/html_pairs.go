@@ -72,7 +72,7 @@ func matrixSection(d *gof.Diagnosis, g gof.GraphSummary) section {
 		for _, place := range m.Borders {
 			raster.Borders = append(raster.Borders, float64(place)/float64(m.Span*m.Cells()))
 		}
-		s.Pictures = append(s.Pictures, drawn(figure.Figure{Height: figure.PanelWidth + 15}, raster.Panel(view.title, "", ""), "Adjacency matrix: "+view.title))
+		s.Pictures = append(s.Pictures, pictureOf(figure.Figure{Height: figure.PanelWidth + 15}, raster.Panel(view.title, "", ""), "Adjacency matrix: "+view.title))
 	}
 	return s
 }
@@ -112,7 +112,7 @@ func historySection(h *gof.History, g gof.GraphSummary) section {
 		marks = append(marks, plot.Tick{Value: float64(t) + 0.5, Label: shortened(h.Starts[t], 30)})
 	}
 	panel.X.Tick.Marker = marks
-	p := drawn(figure.Figure{Width: 300, Height: 220}, panel, "Each node's block in each snapshot")
+	p := pictureOf(figure.Figure{Width: 300, Height: 220}, panel, "Each node's block in each snapshot")
 	p.Wide = true
 	s.Pictures = []picture{p}
 	return s

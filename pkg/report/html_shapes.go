@@ -94,7 +94,7 @@ func envelopePicture(e gof.Envelope, title, value, counted string) picture {
 	if e.Estimated {
 		caption += "Counted from some of the nodes."
 	}
-	p := drawn(figure.Figure{}, curves.Panel(title, value, y), title+" in the graph and in the samples")
+	p := pictureOf(figure.Figure{}, curves.Panel(title, value, y), title+" in the graph and in the samples")
 	p.Caption = caption
 	return p
 }
@@ -112,8 +112,8 @@ func decaySection(d *gof.Diagnosis) section {
 		perPair.Dots = append(perPair.Dots, [2]float64{flow.Distance, flow.Edges})
 	}
 	s := section{Title: "Flow against distance", Key: bandKey(d), Pictures: []picture{
-		drawn(figure.Figure{}, perPair.Panel("Edges on a pair", x, "mean edges on a pair"), "Mean edges on a pair against distance"),
-		drawn(figure.Figure{}, shares.Panel("Lengths of the edges", x, "share of edges"), "Share of edges against distance"),
+		pictureOf(figure.Figure{}, perPair.Panel("Edges on a pair", x, "mean edges on a pair"), "Mean edges on a pair against distance"),
+		pictureOf(figure.Figure{}, shares.Panel("Lengths of the edges", x, "share of edges"), "Share of edges against distance"),
 	}, Text: []string{"Pairs are put in bins by distance, and loops are left out. The axes are logarithmic."}}
 	s.Pictures[0].Caption, s.Pictures[1].Caption = "The mean is over all pairs in the bin, with edges or without.", "Each bin's share of all edges."
 	if decay.Flows != nil {

@@ -87,21 +87,21 @@ func (d *dispatcher) start(b *batch, source *shard.Job, plan []shard.Shard, indi
 
 // collect returns the replies since the last call, why no more can come for
 // now, and why none ever will.
-func (d *dispatcher) collect(b *batch) (replies []reply, obstacle string, err error) {
+func (d *dispatcher) collect(b *batch) (replies []reply, waitReason string, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	replies, b.replies = b.replies, nil
 	switch workers, _, memory := d.scheduler.Capacity(); {
 	case workers == 0:
-		obstacle = fmt.Sprintf("no workers; waiting for one to join (graphspace worker --join %v)", d.gossip)
+		waitReason = fmt.Sprintf("no workers; waiting for one to join (graphspace worker --join %v)", d.gossip)
 		if len(d.members) > len(d.links) {
-			obstacle += "; those of another version are refused"
+			waitReason += "; those of another version are refused"
 		}
 	case b.need > memory:
-		obstacle = fmt.Sprintf("the job needs about %v of memory and the largest worker has %v; waiting for a larger one (graphspace worker --memory)",
+		waitReason = fmt.Sprintf("the job needs about %v of memory and the largest worker has %v; waiting for a larger one (graphspace worker --memory)",
 			cluster.Size(b.need), cluster.Size(memory))
 	}
-	return replies, obstacle, b.err
+	return replies, waitReason, b.err
 }
 
 func (d *dispatcher) pause(b *batch, paused bool) {

@@ -20,9 +20,9 @@ const (
 	DefaultKeep                    = 7 * 24 * time.Hour
 )
 
-// farewell is how long a one-job coordinator goes on dismissing workers. A
+// dismissalPeriod is how long a one-job coordinator goes on dismissing workers. A
 // small job can end before all that were started with it have joined.
-const farewell = 3 * time.Second
+const dismissalPeriod = 3 * time.Second
 
 // Config describes a coordinator. Zero values choose the defaults.
 type Config struct {
@@ -85,7 +85,7 @@ func (c *Coordinator) Serve(ctx context.Context) error {
 	var jobErr error
 	background.Go(func() {
 		defer stop()
-		jobErr = c.keepHouse(ctx)
+		jobErr = c.housekeeping(ctx)
 	})
 	err := c.node.Serve(ctx, func() {
 		if c.cfg.State != "" {
@@ -101,8 +101,8 @@ func (c *Coordinator) Serve(ctx context.Context) error {
 	return cmp.Or(err, jobErr)
 }
 
-// keepHouse deletes old jobs until ctx ends, or until the one job is done.
-func (c *Coordinator) keepHouse(ctx context.Context) error {
+// housekeeping deletes old jobs until ctx ends, or until the one job is done.
+func (c *Coordinator) housekeeping(ctx context.Context) error {
 	ticks := time.Tick(min(c.cfg.Keep, time.Minute))
 	for {
 		select {
@@ -116,7 +116,7 @@ func (c *Coordinator) keepHouse(ctx context.Context) error {
 			}
 			if done, err := c.jobs.closeIfDone(); done {
 				c.cfg.Log.Info("the one job is done; dismissing the workers")
-				c.dispatcher.dismiss(ctx, farewell)
+				c.dispatcher.dismiss(ctx, dismissalPeriod)
 				return err
 			}
 		}

@@ -19,7 +19,7 @@ import (
 	"github.com/graphspace/graphspace/internal/wire"
 )
 
-// Workers come and go for their own reasons, so losses get more patience than errors.
+// Workers come and go for their own reasons, so more losses are allowed than errors.
 const (
 	maxFailures = 3
 	maxLosses   = 10
@@ -99,7 +99,7 @@ func (d *dispatcher) assign() {
 			defer b.calls.Done()
 			defer cancel()
 			partial, err := l.compute(ctx, task, b.inputPath, func(hasInput bool) { d.renew(lease, hasInput) })
-			d.settle(b, lease, partial, err)
+			d.endCall(b, lease, partial, err)
 		})
 	}
 }
@@ -108,14 +108,14 @@ func (d *dispatcher) renew(lease schedule.Lease, hasInput bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.scheduler.Renew(lease, time.Now())
-	if hasInput && d.scheduler.Supply(lease) {
+	if hasInput && d.scheduler.InputReceived(lease) {
 		d.assign()
 	}
 }
 
-// settle deals with the end of a call. A call is cancelled only once its lease
+// endCall tells the scheduler the outcome. A call is cancelled only once its lease
 // has ended, so the scheduler ignores that error.
-func (d *dispatcher) settle(b *batch, lease schedule.Lease, partial shard.Partial, err error) {
+func (d *dispatcher) endCall(b *batch, lease schedule.Lease, partial shard.Partial, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	delete(d.calls, lease)
@@ -140,7 +140,7 @@ func (d *dispatcher) complete(b *batch, lease schedule.Lease, partial shard.Part
 	cluster.Signal(b.changed)
 	for _, other := range others {
 		d.calls[other]()
-		d.note(b, other, "overtaken", fmt.Errorf("%s was quicker", lease.Worker))
+		d.logOutcome(b, other, "overtaken", fmt.Errorf("%s was quicker", lease.Worker))
 	}
 }
 
@@ -151,7 +151,7 @@ func (d *dispatcher) fail(b *batch, lease schedule.Lease, cause error) {
 	case schedule.GivenUp:
 		b.abort(fmt.Errorf("shard %d failed on every try, last on %s: %w", b.indices[lease.Shard], lease.Worker, cause))
 	}
-	d.note(b, lease, "failed", cause)
+	d.logOutcome(b, lease, "failed", cause)
 }
 
 func (d *dispatcher) lose(b *batch, lease schedule.Lease, cause error) {
@@ -162,14 +162,14 @@ func (d *dispatcher) lose(b *batch, lease schedule.Lease, cause error) {
 		b.abort(fmt.Errorf("%d workers were lost while computing shard %d, which may need more memory than they have; "+
 			"the last was %s: %w", maxLosses, b.indices[lease.Shard], lease.Worker, cause))
 	}
-	d.note(b, lease, "lost", cause)
+	d.logOutcome(b, lease, "lost", cause)
 	if l, ok := d.links[lease.Worker]; ok {
-		cluster.Signal(l.suspect)
+		cluster.Signal(l.lost)
 	}
 	d.wakeBatches()
 }
 
-func (d *dispatcher) note(b *batch, lease schedule.Lease, outcome string, cause error) {
+func (d *dispatcher) logOutcome(b *batch, lease schedule.Lease, outcome string, cause error) {
 	d.shards.WithLabelValues(outcome).Inc()
 	d.log.Warn("shard "+outcome, "job", b.name, "shard", b.indices[lease.Shard], "worker", lease.Worker, "error", cause)
 }

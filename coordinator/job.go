@@ -42,7 +42,7 @@ type job struct {
 
 	// These are guarded by the registry's lock.
 	size      int64 // its share of the quota
-	spare     int64 // the part of that which is an input kept after its end
+	keptInput int64 // the part of that which is an input kept after its end
 	delivered bool
 
 	mu      sync.Mutex
@@ -124,8 +124,8 @@ func (j *job) end(result *gof.Result, failure jobdir.Failure, at time.Time) {
 	close(j.ended)
 }
 
-// recall ends the job if its directory says how it ended.
-func (j *job) recall() (ended bool, err error) {
+// loadOutcome ends the job if its directory says how it ended.
+func (j *job) loadOutcome() (ended bool, err error) {
 	var failure jobdir.Failure
 	result, err := j.dir.Result()
 	if jobdir.Lost(err) {

@@ -22,14 +22,14 @@ const releaseTimeout = time.Second
 
 // link is the connection to one worker.
 type link struct {
-	member  cluster.Member
-	conn    *grpc.ClientConn
-	worker  pb.WorkerServiceClient
-	log     *slog.Logger
-	life    context.Context // ends when gossip drops the worker; calls under way go on
-	retire  context.CancelFunc
-	suspect chan struct{} // signals that a shard was lost
-	calls   sync.WaitGroup
+	member cluster.Member
+	conn   *grpc.ClientConn
+	worker pb.WorkerServiceClient
+	log    *slog.Logger
+	life   context.Context // ends when gossip drops the worker; calls under way go on
+	cancel context.CancelFunc
+	lost   chan struct{} // signals that a shard was lost
+	calls  sync.WaitGroup
 }
 
 func newLink(member cluster.Member, secret *cluster.Secret, log *slog.Logger) (*link, error) {
@@ -37,8 +37,8 @@ func newLink(member cluster.Member, secret *cluster.Secret, log *slog.Logger) (*
 	if err != nil {
 		return nil, err
 	}
-	l := &link{member: member, conn: conn, worker: pb.NewWorkerServiceClient(conn), log: log, suspect: make(chan struct{}, 1)}
-	l.life, l.retire = context.WithCancel(context.Background())
+	l := &link{member: member, conn: conn, worker: pb.NewWorkerServiceClient(conn), log: log, lost: make(chan struct{}, 1)}
+	l.life, l.cancel = context.WithCancel(context.Background())
 	return l, nil
 }
 

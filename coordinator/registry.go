@@ -42,7 +42,7 @@ type registry struct {
 	mu         sync.Mutex
 	jobs       map[string]*job
 	unfinished int     // those being submitted included
-	spare      int64   // the sum of the jobs'
+	keptInputs int64   // the sum of the jobs' keptInput
 	delivered  *pb.Job // the last whose end a client was told of
 }
 
@@ -58,26 +58,27 @@ func openRegistry(cfg Config, dispatcher *dispatcher, metrics prometheus.Registe
 	}
 	r := &registry{cfg: cfg, state: state, runner: newRunner(dispatcher, cfg), jobs: make(map[string]*job), settled: make(chan struct{}, 1)}
 	r.life, r.end = context.WithCancel(context.Background())
-	r.quota = &quota{limit: cfg.StateLimit, free: func() bool { return r.awaitEnding() || r.shed(0) || r.uploads.spools.Shrink() || r.evict() }}
-	r.uploads = newUploads(string(state), cfg.MaxInput, r.quota)
+	r.quota = &quota{limit: cfg.StateLimit, free: r.freeDisk}
+	r.uploads = &uploads{dir: string(state), maxInput: cfg.MaxInput, quota: r.quota}
+	r.uploads.spools.Limit, r.uploads.spools.Evicted = maxStored, (*spool).discard
 	// A full disk is no reason not to start: it may be freed.
 	if trial, err := r.uploads.newSpool(); err == nil {
 		trial.discard()
 	} else if !errors.Is(err, syscall.ENOSPC) && !errors.Is(err, syscall.EDQUOT) {
 		return nil, unusableState(err)
 	}
-	r.measure(promauto.With(metrics))
+	r.registerMetrics(promauto.With(metrics))
 	for _, id := range ids {
 		if err := r.load(id); err != nil {
 			cfg.Log.Error("ignoring a job directory", "path", state.path(id), "error", err)
 		}
 	}
 	r.expire()
-	r.keepWithinRoom()
+	r.limitKeptInputs()
 	return r, nil
 }
 
-func (r *registry) measure(metrics promauto.Factory) {
+func (r *registry) registerMetrics(metrics promauto.Factory) {
 	r.ends = metrics.NewCounterVec(prometheus.CounterOpts{Name: "graphspace_jobs_ended_total", Help: "Jobs that have ended, by state."}, []string{"state"})
 	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "graphspace_jobs_unfinished", Help: "Jobs that are running or waiting."}, func() float64 {
 		r.mu.Lock()
@@ -99,7 +100,7 @@ func (r *registry) load(id string) error {
 	if err != nil {
 		return err
 	}
-	ended, err := j.recall()
+	ended, err := j.loadOutcome()
 	if err != nil {
 		return err
 	}
@@ -140,7 +141,7 @@ func (r *registry) start(j *job, prepared *gof.Experiment) {
 func (r *registry) finish(j *job, result *gof.Result, err error) {
 	var failure jobdir.Failure
 	if err != nil {
-		failure = (jobdir.Failure{Code: uint32(codes.Aborted), Message: err.Error()})
+		failure = jobdir.Failure{Code: uint32(codes.Aborted), Message: err.Error()}
 		if errors.Is(err, errCancelled) {
 			failure.Code = uint32(codes.Canceled)
 		}
@@ -167,7 +168,7 @@ func (r *registry) finish(j *job, result *gof.Result, err error) {
 		r.cfg.Log.Info("job "+name, "job", j.id)
 	}
 	r.trim(j)
-	r.keepWithinRoom()
+	r.limitKeptInputs()
 }
 
 func (r *registry) find(id string) (*job, error) {
@@ -199,7 +200,7 @@ func (r *registry) delete(j *job) error {
 		return err
 	}
 	delete(r.jobs, j.id)
-	r.spare -= j.spare
+	r.keptInputs -= j.keptInput
 	r.quota.used.Add(-j.size)
 	r.cfg.Log.Info("job deleted", "job", j.id)
 	return nil
@@ -211,32 +212,6 @@ func (r *registry) expire() {
 			_ = r.delete(j) // logged, and tried again next time
 		}
 	}
-}
-
-// awaitEnding waits for any job that has ended but has yet to give back what it
-// reserved, and reports whether there was one. No result should go to make that room.
-func (r *registry) awaitEnding() (waited bool) {
-	for _, j := range r.all() {
-		select {
-		case <-j.stopped:
-		default:
-			if hasEnded(j.current()) {
-				<-j.stopped
-				waited = true
-			}
-		}
-	}
-	return waited
-}
-
-// evict deletes the oldest job whose outcome a client has had. One that nobody
-// has seen is worth more than a new job.
-func (r *registry) evict() bool {
-	candidates := r.all()
-	r.mu.Lock()
-	candidates = slices.DeleteFunc(candidates, func(j *job) bool { return !j.delivered })
-	r.mu.Unlock()
-	return len(candidates) > 0 && r.delete(slices.MinFunc(candidates, byEnd)) == nil
 }
 
 // deliver records that a client was told how the job ended.
@@ -269,7 +244,7 @@ func (r *registry) stop() {
 
 func (r *registry) close() {
 	r.stop()
-	r.uploads.close()
+	r.uploads.spools.Close()
 	if r.cfg.State == "" {
 		_ = os.RemoveAll(string(r.state)) // a temporary directory of its own
 	}

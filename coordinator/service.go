@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -34,12 +34,7 @@ type service struct {
 }
 
 func (s *service) Upload(stream pb.CoordinatorService_UploadServer) error {
-	digest, err := s.jobs.uploads.put(stream.Context(), func() ([]byte, error) {
-		// Decoding a part only to encode it again would be most of an upload's cost.
-		var req pb.EncodedUploadRequest
-		err := stream.RecvMsg(&req)
-		return slices.Concat(req.GetParts()...), err
-	})
+	digest, err := s.jobs.uploads.put(stream)
 	if err != nil {
 		return err
 	}
@@ -71,24 +66,20 @@ func (s *service) ListJobs(_ context.Context, req *pb.ListJobsRequest) (*pb.List
 	if !pageToken.MatchString(after) {
 		return nil, graph.Invalidf("%.80q is not a page token", after)
 	}
-	type entry struct {
-		place string
-		state *pb.Job
-	}
-	var entries []entry
+	states := make(map[string]*pb.Job) // by place
 	for _, j := range s.jobs.all() {
 		state := j.current()
 		if place := fmt.Sprintf("%020d-%s", state.GetCreateTime().AsTime().UnixNano(), j.id); after == "" || place < after {
-			entries = append(entries, entry{place, state})
+			states[place] = state
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(b.place, a.place) })
-	reply := new(pb.ListJobsResponse)
-	if size := int(min(cmp.Or(req.GetPageSize(), maxPage), maxPage)); len(entries) > size {
-		entries, reply.NextPageToken = entries[:size], entries[size-1].place
+	places, reply := slices.Sorted(maps.Keys(states)), new(pb.ListJobsResponse)
+	slices.Reverse(places)
+	if size := int(min(cmp.Or(req.GetPageSize(), maxPage), maxPage)); len(places) > size {
+		places, reply.NextPageToken = places[:size], places[size-1]
 	}
-	for _, e := range entries {
-		reply.Jobs = append(reply.Jobs, e.state)
+	for _, place := range places {
+		reply.Jobs = append(reply.Jobs, states[place])
 	}
 	return reply, nil
 }

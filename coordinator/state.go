@@ -7,12 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"sync/atomic"
 
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-
-	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/jobdir"
 )
@@ -49,7 +44,7 @@ func openState(path string) (_ stateDir, err error) {
 }
 
 func unusableState(err error) error {
-	return graph.Invalidf("cannot keep jobs: %w; choose another directory with --state", err)
+	return graph.Invalidf("cannot keep jobs: %w; choose another directory with `state`", err)
 }
 
 func (s stateDir) path(id string) string { return filepath.Join(string(s), "graphspace-job-"+id) }
@@ -76,22 +71,4 @@ func (s stateDir) size(id string) int64 {
 		}
 	}
 	return size
-}
-
-// quota bounds the disk that jobs and uploads take.
-type quota struct {
-	limit cluster.Size
-	used  atomic.Int64
-	free  func() bool // deletes something that can be spared, if there is any
-}
-
-func (q *quota) reserve(size int64) error {
-	for q.used.Add(size); q.used.Load() > int64(q.limit); {
-		if size > int64(q.limit) || !q.free() {
-			q.used.Add(-size)
-			return status.Errorf(codes.ResourceExhausted, "this would take the coordinator over its --state-limit of %v; "+
-				"wait for jobs to end, or remove some with `graphspace jobs delete`", q.limit)
-		}
-	}
-	return nil
 }

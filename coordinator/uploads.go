@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -14,6 +15,7 @@ import (
 	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/graph"
+	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
 // maxStored bounds the number of unused inputs, each of which is an open file.
@@ -27,12 +29,6 @@ type uploads struct {
 	spools   cluster.Cache[*spool]
 }
 
-func newUploads(dir string, maxInput cluster.Size, quota *quota) *uploads {
-	s := &uploads{dir: dir, maxInput: maxInput, quota: quota}
-	s.spools.Limit, s.spools.Evicted = maxStored, (*spool).discard
-	return s
-}
-
 func (s *uploads) checkSize(size int64) error {
 	if size > int64(s.maxInput) {
 		return status.Errorf(codes.ResourceExhausted, "the input is over the coordinator's --max-input of %v", s.maxInput)
@@ -40,10 +36,8 @@ func (s *uploads) checkSize(size int64) error {
 	return nil
 }
 
-func (s *uploads) close() { s.spools.Close() }
-
-// put stores the parts that next returns before io.EOF, and returns their digest.
-func (s *uploads) put(ctx context.Context, next func() (encoded []byte, err error)) (string, error) {
+// put stores the parts of an upload, and returns their digest.
+func (s *uploads) put(stream pb.CoordinatorService_UploadServer) (string, error) {
 	sp, err := s.newSpool()
 	if err != nil {
 		return "", noRoom(err)
@@ -56,13 +50,14 @@ func (s *uploads) put(ctx context.Context, next func() (encoded []byte, err erro
 	}()
 	hash := sha256.New()
 	for {
-		part, err := next()
-		if errors.Is(err, io.EOF) {
+		// Decoding a part only to encode it again would be most of an upload's cost.
+		var req pb.EncodedUploadRequest
+		if err := stream.RecvMsg(&req); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return "", err
 		}
-		if err := wire.WriteEncoded(io.MultiWriter(sp, hash), part); err != nil {
+		if err := wire.WriteEncoded(io.MultiWriter(sp, hash), slices.Concat(req.GetParts()...)); err != nil {
 			return "", err
 		}
 	}
@@ -70,7 +65,7 @@ func (s *uploads) put(ctx context.Context, next func() (encoded []byte, err erro
 		return "", graph.Invalidf("the upload has no parts")
 	}
 	digest := hex.EncodeToString(hash.Sum(nil))
-	_, release, err := s.spools.Get(ctx, digest, func() (*spool, int64, error) {
+	_, release, err := s.spools.Get(stream.Context(), digest, func() (*spool, int64, error) {
 		kept = true
 		return sp, 1, nil
 	})

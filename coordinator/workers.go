@@ -19,17 +19,16 @@ const (
 
 // watch follows the members and the clock until ctx ends, and then closes the links.
 func (d *dispatcher) watch(ctx context.Context, membership *cluster.Membership) {
-	var tending sync.WaitGroup
-	defer tending.Wait()
-	ticker := time.NewTicker(min(max(d.lease/10, time.Millisecond), time.Second))
-	defer ticker.Stop()
+	var checks sync.WaitGroup
+	defer checks.Wait()
+	ticks := time.Tick(min(max(d.lease/10, time.Millisecond), time.Second))
 	for {
 		select {
 		case <-membership.Changed():
 			for _, l := range d.reconcile(membership.Members(cluster.Worker)) {
-				tending.Go(func() { d.tend(l) })
+				checks.Go(func() { d.checkHealth(l) })
 			}
-		case <-ticker.C:
+		case <-ticks:
 			d.review()
 		case <-ctx.Done():
 			d.reconcile(nil)
@@ -50,7 +49,7 @@ func (d *dispatcher) reconcile(members []cluster.Member) (added []*link) {
 		if !present[l.member] {
 			delete(d.links, name)
 			d.scheduler.Leave(name)
-			l.retire()
+			l.cancel()
 			d.log.Info("worker left", "worker", name)
 		}
 	}
@@ -76,9 +75,9 @@ func (d *dispatcher) reconcile(members []cluster.Member) (added []*link) {
 	return added
 }
 
-// tend admits a worker when it answers, at first and after each loss. Gossip
+// checkHealth admits a worker when it answers, at first and after each loss. Gossip
 // takes seconds to notice a death, and no shard should wait for that.
-func (d *dispatcher) tend(l *link) {
+func (d *dispatcher) checkHealth(l *link) {
 	defer l.close()
 	for failures := 0; ; {
 		if err := cluster.Probe(l.life, l.conn, pb.WorkerService_ServiceDesc.ServiceName); err != nil {
@@ -91,13 +90,11 @@ func (d *dispatcher) tend(l *link) {
 			failures = 0
 			d.admit(l)
 			select {
-			case <-l.suspect:
+			case <-l.lost:
 			case <-l.life.Done():
 			}
 		}
-		select {
-		case <-time.After(probeDelay):
-		case <-l.life.Done():
+		if cluster.Sleep(l.life, probeDelay) != nil {
 			return
 		}
 	}
@@ -126,10 +123,7 @@ func (d *dispatcher) dismiss(ctx context.Context, within time.Duration) {
 			l.calls.Go(func() { _, _ = l.worker.Dismiss(ctx, new(pb.DismissRequest)) })
 		}
 		d.mu.Unlock()
-		select {
-		case <-time.After(probeDelay):
-		case <-ctx.Done():
-		}
+		_ = cluster.Sleep(ctx, probeDelay) // the loop looks at ctx
 	}
 }
 

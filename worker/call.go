@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/graphspace/graphspace/internal/cluster"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/internal/wire"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
@@ -33,21 +35,17 @@ type call struct {
 func startCall(stream pb.WorkerService_ComputeServer) *call {
 	c := &call{stream: stream}
 	c.beat()
-	stop := make(chan struct{})
+	ctx, stop := context.WithCancel(stream.Context())
 	var beating sync.WaitGroup
 	beating.Go(func() {
-		for ticks := time.Tick(heartbeatInterval); ; c.beat() {
-			select {
-			case <-ticks:
-			case <-stop:
-				return
-			}
+		for cluster.Sleep(ctx, heartbeatInterval) == nil {
+			c.beat()
 		}
 	})
-	c.stopHeartbeat = sync.OnceFunc(func() {
-		close(stop)
+	c.stopHeartbeat = func() {
+		stop()
 		beating.Wait()
-	})
+	}
 	return c
 }
 

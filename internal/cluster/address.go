@@ -128,11 +128,11 @@ func place(ctx context.Context, cfg Config, route netip.Addr) (p placement, err 
 	if cfg.Advertise != "" {
 		stated, err := resolveOwn(ctx, net.JoinHostPort(cfg.Advertise, "0"), cfg.Secret)
 		if err != nil {
-			return p, fmt.Errorf("--advertise: %w", err)
+			return p, fmt.Errorf("`advertise`: %w", err)
 		}
 		p.host, p.overrides, usual = stated.Addr(), true, stated.Addr()
 		if usual.IsUnspecified() {
-			return p, graph.Invalidf("--advertise needs the host at which others reach this one, not %v", usual)
+			return p, graph.Invalidf("`advertise` needs the host at which others reach this one, not %v", usual)
 		} else if !usual.IsLoopback() {
 			usual = netip.IPv4Unspecified()
 		} else if cfg.Advertise != usual.String() {
@@ -156,7 +156,7 @@ func place(ctx context.Context, cfg Config, route netip.Addr) (p placement, err 
 		return p, err
 	}
 	if p.overrides && p.bind.Gossip.Addr().IsLoopback() && !p.host.IsLoopback() {
-		return p, graph.Invalidf("nothing at %v can reach --gossip %s; use --gossip :%d", p.host, cfg.Gossip, p.bind.Gossip.Port())
+		return p, graph.Invalidf("nothing at %v can reach `gossip` %s; use `gossip` :%d", p.host, cfg.Gossip, p.bind.Gossip.Port())
 	}
 	if !p.host.IsValid() && (p.bind.Listen.Addr().IsUnspecified() || p.bind.Gossip.Addr().IsUnspecified()) {
 		candidates := machineAddresses()

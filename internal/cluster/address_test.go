@@ -78,8 +78,8 @@ func TestPlacement(t *testing.T) {
 		{Config{Role: Worker, Options: Options{Gossip: ":7"}}, "192.0.2.1", "192.0.2.1:0 0.0.0.0:7 192.0.2.1 192.0.2.1"},
 		{Config{Role: Worker, Options: Options{Advertise: "192.0.2.2", Listen: "192.0.2.1:7"}}, "192.0.2.1", "192.0.2.1:7 0.0.0.0:0 192.0.2.2 192.0.2.2"},
 		{Config{Role: Coordinator, Options: Options{Advertise: "192.0.2.2", Listen: "127.0.0.1:7"}}, "", "127.0.0.1:7 0.0.0.0:7461 127.0.0.1 192.0.2.2"},
-		{Config{Role: Coordinator, Options: Options{Advertise: "192.0.2.2", Gossip: "127.0.0.1:7"}}, "", "use --gossip :7"},
-		{Config{Role: Coordinator, Options: Options{Advertise: "0.0.0.0"}}, "", "--advertise needs"},
+		{Config{Role: Coordinator, Options: Options{Advertise: "192.0.2.2", Gossip: "127.0.0.1:7"}}, "", "use `gossip` :7"},
+		{Config{Role: Coordinator, Options: Options{Advertise: "0.0.0.0"}}, "", "`advertise` needs"},
 	} {
 		c.cfg.Secret = newSecret(t)
 		route, _ := netip.ParseAddr(c.route)

@@ -68,7 +68,7 @@ func (c *Cache[V]) claim(key string) (e *entry[V], loading <-chan struct{}, isNe
 		return e, nil, true
 	}
 	if e.loading == nil {
-		c.wake(e)
+		c.removeIdle(e)
 		e.users++
 		e.dropped = false
 	}
@@ -77,7 +77,7 @@ func (c *Cache[V]) claim(key string) (e *entry[V], loading <-chan struct{}, isNe
 
 func (c *Cache[V]) fill(e *entry[V], load func() (V, int64, error)) (err error) {
 	loaded := false
-	// Deferred, so that a panic in load strands nobody.
+	// Deferred, so that a panic in load leaves nobody waiting.
 	defer func() {
 		c.mu.Lock()
 		defer c.unlock()
@@ -147,8 +147,8 @@ func (c *Cache[V]) Close() {
 	}
 }
 
-// wake takes an entry off the idle list, if it is there.
-func (c *Cache[V]) wake(e *entry[V]) {
+// removeIdle does nothing to an entry that is not idle.
+func (c *Cache[V]) removeIdle(e *entry[V]) {
 	if i := slices.Index(c.idle, e); i >= 0 {
 		c.idle = slices.Delete(c.idle, i, i+1)
 		c.idleCost -= e.cost
@@ -159,7 +159,7 @@ func (c *Cache[V]) wake(e *entry[V]) {
 }
 
 func (c *Cache[V]) evict(e *entry[V]) {
-	c.wake(e)
+	c.removeIdle(e)
 	delete(c.entries, e.key)
 	if c.Evicted != nil {
 		c.evicted = append(c.evicted, e.value)

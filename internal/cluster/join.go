@@ -20,42 +20,42 @@ const (
 	// many of them, or a large cluster would swamp a coordinator that is starting.
 	rejoinDelay     = 300 * time.Millisecond
 	membersPerDelay = 40
-	// complaintInterval keeps a long search from filling the log.
-	complaintInterval = 30 * time.Second
+	// logInterval keeps a long search from filling the log.
+	logInterval = 30 * time.Second
 )
 
-// search is one spell without a coordinator.
-type search struct {
-	cfg               Config
-	began, complained time.Time
-	reached           netip.AddrPort // where a try found one
+// discovery is the state of one search for a coordinator.
+type discovery struct {
+	cfg           Config
+	began, logged time.Time
+	reached       netip.AddrPort // where a try found one
 }
 
-// failed notes a try that did not find one. It returns when to try again, or an
+// failed notes a try that did not find one. It returns how long to wait, or an
 // error if the time is up.
-func (s *search) failed(cause error, members int) (<-chan time.Time, error) {
-	if s.began.IsZero() {
-		s.began = time.Now()
+func (d *discovery) failed(cause error, members int) (time.Duration, error) {
+	if d.began.IsZero() {
+		d.began = time.Now()
 	}
-	if s.cfg.Wait > 0 && time.Since(s.began) >= s.cfg.Wait {
-		return nil, fmt.Errorf("no coordinator at %s for %v: %w", s.cfg.Join, s.cfg.Wait, cause)
+	if d.cfg.Wait > 0 && time.Since(d.began) >= d.cfg.Wait {
+		return 0, fmt.Errorf("no coordinator at %s for %v: %w", d.cfg.Join, d.cfg.Wait, cause)
 	}
-	if time.Since(s.complained) >= complaintInterval {
-		s.complained = time.Now()
-		s.cfg.Log.Info("looking for a coordinator", "join", s.cfg.Join, "error", cause)
+	if time.Since(d.logged) >= logInterval {
+		d.logged = time.Now()
+		d.cfg.Log.Info("looking for a coordinator", "join", d.cfg.Join, "error", cause)
 	}
 	delay := rejoinDelay * time.Duration(1+members/membersPerDelay)
-	return time.After(delay/2 + rand.N(delay)), nil
+	return delay/2 + rand.N(delay), nil
 }
 
-func (s *search) seeds(ctx context.Context) ([]netip.AddrPort, error) {
-	return locate(ctx, s.cfg.Join, s.cfg.Secret, func(a Addresses) netip.AddrPort { return a.Gossip })
+func (d *discovery) seeds(ctx context.Context) ([]netip.AddrPort, error) {
+	return locate(ctx, d.cfg.Join, d.cfg.Secret, func(a Addresses) netip.AddrPort { return a.Gossip })
 }
 
 // route waits until the seed has an address, and returns the local one that leads there.
-func (s *search) route(ctx context.Context) (local netip.Addr, _ error) {
+func (d *discovery) route(ctx context.Context) (local netip.Addr, _ error) {
 	for {
-		seeds, err := s.seeds(ctx)
+		seeds, err := d.seeds(ctx)
 		if errors.Is(err, graph.ErrInvalid) {
 			return local, err
 		}
@@ -64,14 +64,12 @@ func (s *search) route(ctx context.Context) (local netip.Addr, _ error) {
 				return local, nil
 			}
 		}
-		retry, err := s.failed(err, 0)
+		delay, err := d.failed(err, 0)
+		if err == nil {
+			err = Sleep(ctx, delay)
+		}
 		if err != nil {
 			return local, err
-		}
-		select {
-		case <-retry:
-		case <-ctx.Done():
-			return local, ctx.Err()
 		}
 	}
 }
@@ -79,7 +77,7 @@ func (s *search) route(ctx context.Context) (local netip.Addr, _ error) {
 // keepJoined keeps this node in touch with a coordinator until ctx ends. A join
 // that succeeds proves nothing, since the seed may itself be waiting, and gossip
 // never heals a long partition, so it tries for as long as it sees none.
-func (m *Membership) keepJoined(ctx context.Context, s *search) error {
+func (m *Membership) keepJoined(ctx context.Context, d *discovery) error {
 	var known, latest []Member // the coordinators now, and when there last were any
 	var retry <-chan time.Time // news of other workers is no reason to try sooner
 	for ctx.Err() == nil {
@@ -89,17 +87,19 @@ func (m *Membership) keepJoined(ctx context.Context, s *search) error {
 		}
 		for _, c := range coordinators {
 			if !slices.Contains(known, c) {
-				m.greet(c, s.reached)
+				m.greet(c, d.reached)
 			}
 		}
 		known = coordinators
 		if m.hasCoordinator() {
-			s, retry = &search{cfg: s.cfg}, nil
+			d, retry = &discovery{cfg: d.cfg}, nil
 		} else if retry == nil {
-			if err := m.rejoin(ctx, s, latest); !m.hasCoordinator() {
-				if retry, err = s.failed(err, m.list.NumMembers()); err != nil {
+			if err := m.rejoin(ctx, d, latest); !m.hasCoordinator() {
+				delay, err := d.failed(err, m.list.NumMembers())
+				if err != nil {
 					return err
 				}
+				retry = time.After(delay)
 			}
 		}
 		select {
@@ -117,8 +117,8 @@ func (m *Membership) hasCoordinator() bool {
 }
 
 // rejoin tries addresses until a coordinator is in view, and says why none may be.
-func (m *Membership) rejoin(ctx context.Context, s *search, former []Member) error {
-	addresses, cause := s.seeds(ctx)
+func (m *Membership) rejoin(ctx context.Context, d *discovery, former []Member) error {
+	addresses, cause := d.seeds(ctx)
 	rand.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
 	// The seed may have gone, and a coordinator may restart where it was.
 	for _, c := range former {
@@ -133,7 +133,7 @@ func (m *Membership) rejoin(ctx context.Context, s *search, former []Member) err
 		err := m.join(address)
 		cause = cmp.Or(cause, err)
 		if err == nil && m.hasCoordinator() {
-			s.reached = address
+			d.reached = address
 		}
 	}
 	if cause == nil {
@@ -159,9 +159,7 @@ func (m *Membership) greet(c Member, reached netip.AddrPort) {
 func (m *Membership) join(address netip.AddrPort) error {
 	_, err := m.list.Join([]string{address.String()})
 	if err != nil {
-		return fmt.Errorf("nothing with the same secret gossips at %v (%s)", address, oneLine(err))
+		return fmt.Errorf("nothing with the same secret gossips at %v (%s)", address, strings.Join(strings.Fields(err.Error()), " "))
 	}
 	return nil
 }
-
-func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }

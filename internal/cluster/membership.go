@@ -179,11 +179,3 @@ func memberOf(node *memberlist.Node, secured bool) (Member, error) {
 	}
 	return member, nil
 }
-
-// Signal wakes the receiver of a channel of capacity 1, and never blocks.
-func Signal(changed chan<- struct{}) {
-	select {
-	case changed <- struct{}{}:
-	default:
-	}
-}

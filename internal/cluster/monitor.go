@@ -32,7 +32,7 @@ func startMonitor(ctx context.Context, cfg Config) (*monitor, error) {
 	}
 	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(address))
 	if err != nil {
-		return nil, fmt.Errorf("%w; choose another address with --http", err)
+		return nil, fmt.Errorf("%w; choose another address with `http`", err)
 	}
 	m.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	mux := http.NewServeMux()

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/health/grpc_health_v1"
 )
 
 // A coordinator's addresses, unless it is given others.
@@ -57,10 +58,10 @@ type Config struct {
 // Node is one process of a cluster: a gRPC server that gossips.
 type Node struct {
 	*Membership
-	server   *server
-	monitor  *monitor
-	listener net.Listener
-	search   *search // nil unless it joins others
+	server    *server
+	monitor   *monitor
+	listener  net.Listener
+	discovery *discovery // nil unless it joins others
 }
 
 // Listen binds the node's addresses, once those of its seed are known. The
@@ -85,8 +86,8 @@ func Listen(ctx context.Context, cfg Config) (_ *Node, err error) {
 func (n *Node) bind(ctx context.Context, cfg Config) (err error) {
 	var route netip.Addr
 	if cfg.Join != "" {
-		n.search = &search{cfg: cfg}
-		if route, err = n.search.route(ctx); err != nil {
+		n.discovery = &discovery{cfg: cfg}
+		if route, err = n.discovery.route(ctx); err != nil {
 			return err
 		}
 	}
@@ -99,12 +100,12 @@ func (n *Node) bind(ctx context.Context, cfg Config) (err error) {
 	}
 	listener, err := net.ListenTCP("tcp", net.TCPAddrFromAddrPort(at.bind.Listen))
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return fmt.Errorf("%w; choose another address with `listen`", err)
 	}
 	n.listener = listener
 	public := netip.AddrPortFrom(at.public(at.bind.Listen.Addr()), uint16(listener.Addr().(*net.TCPAddr).Port))
 	if n.Membership, err = newMembership(at, Profile{cfg.Role, public, cfg.Slots, cfg.Memory, cfg.Version}, cfg); err != nil {
-		return fmt.Errorf("%w; choose another address with --gossip", err)
+		return fmt.Errorf("%w; choose another address with `gossip`", err)
 	}
 	return nil
 }
@@ -120,7 +121,10 @@ func (n *Node) Metrics() prometheus.Registerer { return n.monitor.metrics }
 
 // RegisterService implements grpc.ServiceRegistrar. The handlers' errors get
 // their status from wire.FromError, and their panics become errors.
-func (n *Node) RegisterService(desc *grpc.ServiceDesc, impl any) { n.server.register(desc, impl) }
+func (n *Node) RegisterService(desc *grpc.ServiceDesc, impl any) {
+	n.server.grpc.RegisterService(desc, impl)
+	n.server.health.SetServingStatus(desc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
+}
 
 // Serve answers calls until ctx ends, or the wait for a coordinator does. It
 // then reports itself unhealthy and calls drain. After that it cancels the
@@ -130,10 +134,10 @@ func (n *Node) RegisterService(desc *grpc.ServiceDesc, impl any) { n.server.regi
 func (n *Node) Serve(ctx context.Context, drain func()) error {
 	defer n.Close()
 	group, ctx := errgroup.WithContext(ctx)
-	ready := func() bool { return ctx.Err() == nil && (n.search == nil || n.hasCoordinator()) }
+	ready := func() bool { return ctx.Err() == nil && (n.discovery == nil || n.hasCoordinator()) }
 	n.monitor.ready.Store(&ready)
-	if n.search != nil {
-		group.Go(func() error { return n.keepJoined(ctx, n.search) })
+	if n.discovery != nil {
+		group.Go(func() error { return n.keepJoined(ctx, n.discovery) })
 	}
 	group.Go(func() error { return n.server.serve(ctx, n.listener, drain) })
 	return group.Wait()

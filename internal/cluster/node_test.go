@@ -41,10 +41,10 @@ func startNode(t *testing.T, cfg Config) (node *Node, stop func()) {
 	return node, stop
 }
 
-// discovery is a log that signals when a worker has found a coordinator.
-type discovery chan struct{}
+// foundLog is a log that signals when a worker has found a coordinator.
+type foundLog chan struct{}
 
-func (d discovery) Write(line []byte) (int, error) {
+func (d foundLog) Write(line []byte) (int, error) {
 	if strings.Contains(string(line), "found a coordinator") {
 		Signal(d)
 	}
@@ -64,7 +64,7 @@ func TestWorkersJoinThroughAnyMemberAndFindARestartedCoordinator(t *testing.T) {
 	t.Parallel()
 	coordinator, stopCoordinator := startNode(t, Config{Role: Coordinator})
 	first, stopFirst := startNode(t, Config{Join: coordinator.Self().Gossip.String()})
-	found, cfg := make(discovery, 1), Config{Join: first.Self().Gossip.String()}
+	found, cfg := make(foundLog, 1), Config{Join: first.Self().Gossip.String()}
 	cfg.Log = slog.New(slog.NewTextHandler(found, nil))
 	second, _ := startNode(t, cfg)
 	awaitWorkers(coordinator, 2)

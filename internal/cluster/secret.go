@@ -58,7 +58,7 @@ func ParseSecret(text string) (*Secret, error) {
 		s.signer, _ = ecdsa.ParseRawPrivateKey(elliptic.P256(), scalar)
 	}
 	// Each process's copy has another signature, but the same name and key.
-	authority := template("graphspace authority")
+	authority := certificateTemplate("graphspace authority")
 	authority.IsCA, authority.MaxPathLenZero, authority.KeyUsage = true, true, x509.KeyUsageCertSign
 	der, err := x509.CreateCertificate(rand.Reader, authority, authority, s.signer.Public(), s.signer)
 	if err != nil {
@@ -68,8 +68,8 @@ func ParseSecret(text string) (*Secret, error) {
 	return s, err
 }
 
-// template is valid for as long as the secret is, so that no clock can be wrong.
-func template(name string) *x509.Certificate {
+// certificateTemplate is valid for as long as the secret is, so that no clock can be wrong.
+func certificateTemplate(name string) *x509.Certificate {
 	return &x509.Certificate{
 		Subject:               pkix.Name{CommonName: name},
 		NotBefore:             time.Unix(0, 0),
@@ -85,7 +85,7 @@ func (s *Secret) issue(side x509.ExtKeyUsage) (tls.Certificate, error) {
 	if err != nil {
 		return tls.Certificate{}, err
 	}
-	leaf := template(ServerName)
+	leaf := certificateTemplate(ServerName)
 	leaf.DNSNames, leaf.ExtKeyUsage = []string{ServerName}, []x509.ExtKeyUsage{side}
 	der, err := x509.CreateCertificate(rand.Reader, leaf, s.authority, key.Public(), s.signer)
 	return tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, err

@@ -57,11 +57,6 @@ func newServer(cfg Config, metrics prometheus.Registerer) (*server, error) {
 	return s, nil
 }
 
-func (s *server) register(desc *grpc.ServiceDesc, impl any) {
-	s.grpc.RegisterService(desc, impl)
-	s.health.SetServingStatus(desc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
-}
-
 func (s *server) serve(ctx context.Context, listener net.Listener, drain func()) error {
 	defer s.end()
 	served := make(chan error, 1)
@@ -75,17 +70,9 @@ func (s *server) serve(ctx context.Context, listener net.Listener, drain func())
 	s.health.Shutdown()
 	drain()
 	s.end()
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		s.grpc.GracefulStop()
-	}()
-	select {
-	case <-stopped:
-	case <-time.After(stopTimeout):
-		// A handler is waiting on its peer, or is in a step that cannot be cancelled.
-		s.grpc.Stop()
-	}
+	go s.grpc.GracefulStop()
+	// A handler may be waiting on its peer, or be in a step that cannot be cancelled.
+	defer time.AfterFunc(stopTimeout, s.grpc.Stop).Stop()
 	<-served
 	return nil
 }

@@ -64,20 +64,20 @@ func New(cfg Config) (*Client, error) {
 func (c *Client) Close() error { return c.conn.Close() }
 
 // retry repeats a call for as long as the coordinator is away. The call uses
-// heard to say that it got somewhere, which starts the wait afresh.
-func (c *Client) retry(ctx context.Context, call func(ctx context.Context, heard func()) error) error {
+// progressed to say that it got an answer, which starts the wait afresh.
+func (c *Client) retry(ctx context.Context, call func(ctx context.Context, progressed func()) error) error {
 	var since time.Time
-	heard := func() {
+	progressed := func() {
 		c.answered.Store(true)
 		since = time.Time{}
 	}
 	for {
 		tryCtx, cancel := context.WithCancel(ctx)
-		err := wire.ToError(call(tryCtx, heard))
+		err := wire.ToError(call(tryCtx, progressed))
 		cancel()
 		switch {
 		case err == nil:
-			heard()
+			progressed()
 			return nil
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -88,7 +88,7 @@ func (c *Client) retry(ctx context.Context, call func(ctx context.Context, heard
 		if _, err := cluster.Locate(ctx, c.cfg.Address, c.cfg.Secret); errors.Is(err, graph.ErrInvalid) {
 			return err
 		}
-		wait, first := c.patience(), since.IsZero()
+		wait, first := c.waitLimit(), since.IsZero()
 		if first {
 			since = time.Now()
 		}
@@ -98,15 +98,13 @@ func (c *Client) retry(ctx context.Context, call func(ctx context.Context, heard
 		} else if first {
 			c.cfg.Notice(fmt.Sprintf("no coordinator answers at %s; waiting up to %v (%v)", c.cfg.Address, wait, err))
 		}
-		select {
-		case <-time.After(retryDelay):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := cluster.Sleep(ctx, retryDelay); err != nil {
+			return err
 		}
 	}
 }
 
-func (c *Client) patience() time.Duration {
+func (c *Client) waitLimit() time.Duration {
 	if c.answered.Load() || strings.HasPrefix(c.cfg.Address, "@") {
 		return cmp.Or(c.cfg.Wait, DefaultWait)
 	}

@@ -37,10 +37,6 @@ func (c *Client) Test(ctx context.Context, request *gof.Request, observe func(*p
 		}
 		c.cfg.Notice("the coordinator no longer has the job; submitting it again")
 	}
-	// An earlier release takes inferred blocks for given ones, and would call p exact.
-	if err == nil && request.Input.Fitted && result.Model.Free == 0 && result.Exact {
-		return nil, errors.New("the coordinator is of a release that knows no fitted models; upgrade it")
-	}
 	return result, err
 }
 
@@ -92,15 +88,20 @@ func (c *Client) upload(ctx context.Context, parts wire.Parts) (digest string, e
 
 // Watch waits for a job to end, and returns its result. It calls observe as Test does.
 func (c *Client) Watch(ctx context.Context, id string, observe func(*pb.Job)) (result *gof.Result, err error) {
-	err = c.retry(ctx, func(ctx context.Context, heard func()) error {
+	err = c.retry(ctx, func(ctx context.Context, progressed func()) error {
 		stream, err := c.api.WatchJob(ctx, &pb.WatchJobRequest{Id: id})
+		if err != nil {
+			return err
+		}
 		var runs []*pb.SampleValues
-		for err == nil {
-			var reply *pb.WatchJobResponse
-			if reply, err = stream.Recv(); err != nil {
-				break
+		for {
+			reply, err := stream.Recv()
+			if errors.Is(err, io.EOF) {
+				return errors.New("the job ended without a result")
+			} else if err != nil {
+				return err
 			}
-			heard()
+			progressed()
 			switch event := reply.GetEvent().(type) {
 			case *pb.WatchJobResponse_Job:
 				if observe != nil {
@@ -113,10 +114,6 @@ func (c *Client) Watch(ctx context.Context, id string, observe func(*pb.Job)) (r
 				return err
 			}
 		}
-		if errors.Is(err, io.EOF) {
-			return errors.New("the job ended without a result")
-		}
-		return err
 	})
 	return result, err
 }

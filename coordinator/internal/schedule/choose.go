@@ -28,12 +28,12 @@ func (s *Scheduler) nextJob(w *worker, offering []*job, now time.Time) *job {
 	if !slices.ContainsFunc(offering, func(j *job) bool { return j.offers(w.name) && j.fits(w) }) {
 		return nil
 	}
-	free, spare := w.memory, int64(0)
+	free, reclaimable := w.memory, int64(0)
 	for _, j := range s.jobs {
 		p := j.at(w.name)
 		free -= j.needs.with(p.threads)
 		if p.leases == 0 && !j.offers(w.name) {
-			spare += j.needs.with(p.threads)
+			reclaimable += j.needs.with(p.threads)
 		}
 	}
 	var best *job
@@ -42,7 +42,7 @@ func (s *Scheduler) nextJob(w *worker, offering []*job, now time.Time) *job {
 			continue
 		}
 		avoided := j.at(w.name).failed && s.hasUntriedWorker(j)
-		if (avoided || j.growth(w) > free+spare) && !s.starving(j, w, now) {
+		if (avoided || j.growth(w) > free+reclaimable) && !s.starving(j, w, now) {
 			continue
 		}
 		if best == nil || cmp.Or(cmp.Compare(j.active, best.active), cmp.Compare(j.lastTry, best.lastTry)) < 0 {
@@ -69,7 +69,7 @@ func (s *Scheduler) makeRoom(w *worker, newcomer *job, free int64) bool {
 			}
 			if p := j.at(w.name); j != newcomer && p.leases == 0 && p.threads > 0 && j.offers(w.name) == wanted {
 				free += j.needs.with(p.threads)
-				j.enter(w.name).threads = 0
+				j.edit(w.name).threads = 0
 			}
 		}
 	}

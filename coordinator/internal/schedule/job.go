@@ -14,8 +14,8 @@ type job struct {
 	waiting    int
 	stragglers []int // shards that are due another copy
 	paused     bool
-	on         map[string]*presence // by worker
-	fetching   map[string]bool      // the workers that have leases, and may lack the input
+	on         map[string]*jobOnWorker // by worker
+	fetching   map[string]bool         // the workers that have leases, and may lack the input
 	maxFetches int
 
 	active  int           // its leases that are not slow
@@ -29,11 +29,11 @@ type shardState struct {
 	copies                  []Lease // the current leases, oldest first
 }
 
-// presence is a job's standing with one worker.
-type presence struct {
+// jobOnWorker is the state of a job on one worker.
+type jobOnWorker struct {
 	group    int  // that it took from last, or -1
 	failed   bool // it gave an error, or hung
-	supplied bool // it has the input
+	hasInput bool
 	leases   int
 	threads  int // the most leases at once since the job was loaded there; 0 if it is not
 }
@@ -41,7 +41,7 @@ type presence struct {
 func newJob(id JobID, groupSizes []int, needs Needs, maxFetches int, now time.Time) *job {
 	j := &job{
 		id: id, needs: needs, queues: make([][]int, len(groupSizes)), served: now,
-		on: make(map[string]*presence), fetching: make(map[string]bool), maxFetches: maxFetches,
+		on: make(map[string]*jobOnWorker), fetching: make(map[string]bool), maxFetches: maxFetches,
 	}
 	for group, size := range groupSizes {
 		for range size {
@@ -53,32 +53,32 @@ func newJob(id JobID, groupSizes []int, needs Needs, maxFetches int, now time.Ti
 	return j
 }
 
-func (j *job) at(worker string) presence {
+func (j *job) at(worker string) jobOnWorker {
 	if p := j.on[worker]; p != nil {
 		return *p
 	}
-	return presence{group: -1}
+	return jobOnWorker{group: -1}
 }
 
-// enter is at, for making a change.
-func (j *job) enter(worker string) *presence {
+// edit is at, for making a change.
+func (j *job) edit(worker string) *jobOnWorker {
 	if j.on[worker] == nil {
 		j.on[worker] = new(j.at(worker))
 	}
 	return j.on[worker]
 }
 
-func (j *job) supply(worker string) {
-	j.enter(worker).supplied = true
+func (j *job) inputReceived(worker string) {
+	j.edit(worker).hasInput = true
 	delete(j.fetching, worker)
 }
 
-// spent reports whether the job has nothing for any worker.
-func (j *job) spent() bool { return j.paused || j.waiting+len(j.stragglers) == 0 }
+// exhausted reports whether the job has nothing for any worker.
+func (j *job) exhausted() bool { return j.paused || j.waiting+len(j.stragglers) == 0 }
 
 // offers reports whether the job has a shard for the worker.
 func (j *job) offers(worker string) bool {
-	if j.spent() || len(j.fetching) >= j.maxFetches && !j.at(worker).supplied && !j.fetching[worker] {
+	if j.exhausted() || len(j.fetching) >= j.maxFetches && !j.at(worker).hasInput && !j.fetching[worker] {
 		return false
 	}
 	return j.waiting > 0 || j.stragglerFor(worker) >= 0
@@ -98,9 +98,9 @@ func (j *job) take(name string, workers []*worker) int {
 		j.dropStraggler(next)
 		return next
 	}
-	p := j.enter(name)
+	p := j.edit(name)
 	if p.group < 0 || len(j.queues[p.group]) == 0 {
-		p.group = j.neediestGroup(workers)
+		p.group = j.leastServedGroup(workers)
 	}
 	next := j.queues[p.group][0]
 	j.queues[p.group] = j.queues[p.group][1:]
@@ -112,8 +112,8 @@ func (j *job) dropStraggler(index int) {
 	j.stragglers = slices.DeleteFunc(j.stragglers, func(i int) bool { return i == index })
 }
 
-// neediestGroup returns the group that leaves a newcomer the most shards.
-func (j *job) neediestGroup(workers []*worker) int {
+// leastServedGroup returns the group with the most shards for each worker, counting a new one.
+func (j *job) leastServedGroup(workers []*worker) int {
 	if len(j.queues) == 1 {
 		return 0
 	}

@@ -107,7 +107,7 @@ func (h *history) reply(l Lease) {
 	case 2:
 		h.s.Renew(l, h.now)
 		if l.Shard%2 == 0 {
-			h.s.Supply(l)
+			h.s.InputReceived(l)
 		}
 	default:
 		h.complete(l)

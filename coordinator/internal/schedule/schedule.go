@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Config is a scheduler's patience.
+// Config holds a scheduler's timeouts and limits.
 type Config struct {
 	// Lease is how long a shard stays with a worker that does not report.
 	Lease time.Duration
@@ -44,7 +44,7 @@ type Lease struct {
 	try    uint64
 }
 
-type holding struct {
+type leaseState struct {
 	job             *job
 	start, deadline time.Time
 	begun           bool // the worker has reported on it
@@ -65,13 +65,13 @@ type Scheduler struct {
 	workers []*worker          // those that may be given shards
 	known   map[string]*worker // those, and any others that still hold a lease
 	jobs    []*job
-	leases  map[Lease]*holding
+	leases  map[Lease]*leaseState
 	tries   uint64
 }
 
 // New returns a scheduler with no jobs or workers.
 func New(cfg Config) *Scheduler {
-	return &Scheduler{cfg: cfg, leases: make(map[Lease]*holding), known: make(map[string]*worker)}
+	return &Scheduler{cfg: cfg, leases: make(map[Lease]*leaseState), known: make(map[string]*worker)}
 }
 
 // Join lets a worker hold that many shards at once, within that many bytes.
@@ -144,7 +144,7 @@ func (s *Scheduler) Remove(id JobID) {
 // event but Renew.
 func (s *Scheduler) Assign(now time.Time) []Lease {
 	var leases []Lease
-	offering := slices.DeleteFunc(slices.Clone(s.jobs), (*job).spent)
+	offering := slices.DeleteFunc(slices.Clone(s.jobs), (*job).exhausted)
 	// One shard to each worker in a round spreads a small job over them all.
 	for before := -1; before < len(leases); {
 		before = len(leases)
@@ -157,7 +157,7 @@ func (s *Scheduler) Assign(now time.Time) []Lease {
 			}
 			if j := s.nextJob(w, offering, now); j != nil {
 				leases = append(leases, s.lease(j, w, now))
-				offering = slices.DeleteFunc(offering, (*job).spent)
+				offering = slices.DeleteFunc(offering, (*job).exhausted)
 			}
 		}
 	}
@@ -167,13 +167,13 @@ func (s *Scheduler) Assign(now time.Time) []Lease {
 func (s *Scheduler) lease(j *job, w *worker, now time.Time) Lease {
 	s.tries++
 	l := Lease{j.id, j.take(w.name, s.workers), w.name, s.tries}
-	s.leases[l] = &holding{job: j, start: now, deadline: now.Add(s.cfg.Lease)}
+	s.leases[l] = &leaseState{job: j, start: now, deadline: now.Add(s.cfg.Lease)}
 	w.busy++
 	j.shards[l.Shard].copies = append(j.shards[l.Shard].copies, l)
 	j.active, j.lastTry, j.served = j.active+1, s.tries, now
-	p := j.enter(w.name)
+	p := j.edit(w.name)
 	p.leases++
-	if !p.supplied {
+	if !p.hasInput {
 		j.fetching[w.name] = true
 	}
 	p.threads = max(p.threads, p.leases)
@@ -187,13 +187,13 @@ func (s *Scheduler) Renew(l Lease, now time.Time) {
 	}
 }
 
-// Supply records that a lease's worker has the job's input, and reports whether
+// InputReceived records that a lease's worker has the job's input, and reports whether
 // that is news: another worker may then fetch it.
-func (s *Scheduler) Supply(l Lease) (news bool) {
+func (s *Scheduler) InputReceived(l Lease) (news bool) {
 	h := s.leases[l]
 	news = h != nil && h.job.fetching[l.Worker]
 	if news {
-		h.job.supply(l.Worker)
+		h.job.inputReceived(l.Worker)
 	}
 	return news
 }
@@ -208,15 +208,15 @@ func (s *Scheduler) Review(now time.Time) (overdue []Lease) {
 	for _, l := range slices.SortedFunc(maps.Keys(s.leases), func(a, b Lease) int { return cmp.Compare(a.try, b.try) }) {
 		h := s.leases[l]
 		j, age := h.job, now.Sub(h.start)
-		patience := max(s.cfg.Slow, 3*j.longest)
-		h.slow = age > patience
+		slowAfter := max(s.cfg.Slow, 3*j.longest)
+		h.slow = age > slowAfter
 		if !h.slow {
 			j.active++
 		} else {
-			j.supply(l.Worker) // a slow link must not keep the others waiting
+			j.inputReceived(l.Worker) // a slow link must not keep the others waiting
 		}
 		// Each further copy waits four times as long: the shard may just be large.
-		if copies := j.shards[l.Shard].copies; l == copies[len(copies)-1] && age>>(2*(len(copies)-1)) > patience {
+		if copies := j.shards[l.Shard].copies; l == copies[len(copies)-1] && age>>(2*(len(copies)-1)) > slowAfter {
 			j.stragglers = append(j.stragglers, l.Shard)
 		}
 		if now.After(h.deadline) {
@@ -235,14 +235,14 @@ func (s *Scheduler) Complete(l Lease, now time.Time) (counts bool, others []Leas
 		return false, nil
 	}
 	j := h.job
-	j.supply(l.Worker)
+	j.inputReceived(l.Worker)
 	j.longest, j.served = max(j.longest, now.Sub(h.start)), now
 	others = slices.Clone(j.shards[l.Shard].copies)
 	for _, other := range others {
 		// A worker that was overtaken in spite of its head start may be hung.
 		s.end(other)
 		if other.try < l.try {
-			j.enter(other.Worker).failed = true
+			j.edit(other.Worker).failed = true
 		}
 	}
 	return true, others
@@ -265,7 +265,7 @@ func (s *Scheduler) Fail(l Lease) Outcome {
 		return Ignored
 	}
 	j := h.job
-	j.enter(l.Worker).failed = true
+	j.edit(l.Worker).failed = true
 	j.shards[l.Shard].failures++
 	return s.retry(j, l, j.shards[l.Shard].failures < s.cfg.MaxFailures || s.hasUntriedWorker(j))
 }
@@ -296,7 +296,7 @@ func (s *Scheduler) retry(j *job, l Lease, allowed bool) Outcome {
 }
 
 // end frees a lease's slot. It returns nil if the lease is not current.
-func (s *Scheduler) end(l Lease) *holding {
+func (s *Scheduler) end(l Lease) *leaseState {
 	h := s.leases[l]
 	if h == nil {
 		return nil
@@ -305,7 +305,7 @@ func (s *Scheduler) end(l Lease) *holding {
 	j, w := h.job, s.known[l.Worker]
 	w.busy--
 	s.forgetIfGone(w)
-	p := j.enter(w.name)
+	p := j.edit(w.name)
 	p.leases--
 	if p.leases == 0 {
 		delete(j.fetching, w.name)

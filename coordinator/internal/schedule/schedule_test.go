@@ -237,7 +237,7 @@ func TestWorkersFetchALargeInputAFewAtATime(t *testing.T) {
 		s.Join(name, 2, 100)
 	}
 	first := assign(t, s, 4)
-	s.Supply(first[0])
+	s.InputReceived(first[0])
 	if l := assign(t, s, 2)[0]; l.Worker != "c" {
 		t.Fatalf("%s fetches next", l.Worker)
 	}

@@ -184,7 +184,7 @@ func TestSubmitIsIdempotent(t *testing.T) {
 		t.Errorf("the same test without a key gave %v, %v", job, err)
 	}
 	_, err = c.client.Submit(t.Context(), tr.request, "")
-	wantError(t, err, codes.ResourceExhausted, "--max-jobs")
+	wantError(t, err, codes.ResourceExhausted, "`max-jobs`")
 }
 
 func TestJobsAreListedInPages(t *testing.T) {

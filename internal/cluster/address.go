@@ -131,11 +131,12 @@ func place(ctx context.Context, cfg Config, route netip.Addr) (p placement, err 
 			return p, fmt.Errorf("`advertise`: %w", err)
 		}
 		p.host, p.overrides, usual = stated.Addr(), true, stated.Addr()
-		if usual.IsUnspecified() {
+		switch {
+		case usual.IsUnspecified():
 			return p, graph.Invalidf("`advertise` needs the host at which others reach this one, not %v", usual)
-		} else if !usual.IsLoopback() {
+		case !usual.IsLoopback():
 			usual = netip.IPv4Unspecified()
-		} else if cfg.Advertise != usual.String() {
+		case cfg.Advertise != usual.String():
 			// Debian gives a machine's own name a loopback address.
 			cfg.Log.Warn("--advertise names a loopback address, which other machines cannot reach", "host", cfg.Advertise, "address", usual)
 		}

@@ -146,10 +146,6 @@ func (b *builder) attribute(name string) *attribute {
 	return a
 }
 
-func (b *builder) setAttribute(n node, name string, value []byte) {
-	b.attribute(name).set(n, b.ids.store.keep(value))
-}
-
 func (a *attribute) set(n node, value string) {
 	value = strings.TrimSpace(value)
 	if value != "" {

@@ -21,6 +21,7 @@ type splitter struct {
 	in        *input
 	separator byte
 	escapes   bool // a quote within quotes may be written \"
+	clocks    bool // a date and its time of day are one cell, whatever blanks they hold
 	cells     [][]byte
 	enclosed  int               // how many of them cut found in quotes
 	comment   func(text []byte) // if not nil, is told of those that next passes over
@@ -64,6 +65,19 @@ func (s *splitter) next() ([][]byte, error) {
 	}
 }
 
+// each calls use with the cells of every remaining row.
+func (s *splitter) each(use func(cells [][]byte) error) error {
+	for {
+		cells, err := s.next()
+		if err != nil {
+			return untilEOF(err)
+		}
+		if err := use(cells); err != nil {
+			return err
+		}
+	}
+}
+
 // split returns the trimmed cells of a line, less the empty ones at its end.
 // They are valid until the next read. A quoted cell may take in further lines.
 func (s *splitter) split(line []byte) ([][]byte, error) {
@@ -78,6 +92,9 @@ func (s *splitter) split(line []byte) ([][]byte, error) {
 	cells := s.cells
 	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
 		cells = cells[:len(cells)-1]
+	}
+	if s.clocks {
+		cells = joinClocks(cells)
 	}
 	return cells, nil
 }

@@ -181,14 +181,6 @@ func (e *edgeList) repeatsHeader(cells [][]byte) bool {
 		names[e.target] == string(cells[e.target]) && names[e.source] == cleanID(string(cells[e.source]))
 }
 
-// cellAt returns nil past the end of the row.
-func cellAt(cells [][]byte, column int) []byte {
-	if column < len(cells) {
-		return cells[column]
-	}
-	return nil
-}
-
 func (e *edgeList) readDirection(cells [][]byte) error {
 	word := cellAt(cells, e.direction)
 	direction := directionOf(word)

@@ -44,21 +44,22 @@ func startsWithTimes(t *table) bool {
 	return holdsTimes(t, 0) && !holdsTimes(t, 1) || endsComeLater(t)
 }
 
+// values returns the distinct cells of a column of the sample, in order.
+func (t *table) values(column int) []string { return distinct(t.cellsIn(column)) }
+
 // shared returns the share of the first column's values that are in the second.
-func shared(first, second map[string]bool) float64 {
-	both := 0
-	for value := range first {
-		if second[value] {
-			both++
-		}
-	}
+func shared(first, second []string) float64 {
+	both := countFunc(first, func(value string) bool {
+		_, found := slices.BinarySearch(second, value)
+		return found
+	})
 	return float64(both) / float64(max(len(first), 1))
 }
 
 // endsComeLater reports whether the second and third columns have their values
 // in common, and the first has its own.
 func endsComeLater(t *table) bool {
-	a, b, c := t.values(0, 0), t.values(0, 1), t.values(0, 2)
+	a, b, c := t.values(0), t.values(1), t.values(2)
 	if len(t.sample) < fewRows {
 		start, _ := parseNumber(t.sample[0].cell(0))
 		return len(t.sample) > 2 && start >= fewRows && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && startsSorted(t)
@@ -73,8 +74,8 @@ func endsComeLater(t *table) bool {
 func likeliestEnds(t *table) int {
 	best, most := -1, 0.0
 	for column := range min(t.width, titleRows) - 1 {
-		a := t.values(0, column)
-		if common := shared(a, t.values(0, column+1)) * float64(len(a)); common > most {
+		a := t.values(column)
+		if common := shared(a, t.values(column+1)) * float64(len(a)); common > most {
 			best, most = column, common
 		}
 	}
@@ -92,11 +93,11 @@ func startsSorted(t *table) bool {
 
 // holdsTimes reports whether a column of the sample is dates or Unix times.
 func holdsTimes(t *table, column int) bool {
-	return len(t.sample) > 0 && !slices.ContainsFunc(t.sample, func(r record) bool {
-		if value, ok := parseNumber(r.cell(column)); ok {
+	return len(t.sample) > 0 && !slices.ContainsFunc(t.cellsIn(column), func(cell string) bool {
+		if value, ok := parseNumber(cell); ok {
 			return value < firstEpoch
 		}
-		return !dateLike.MatchString(r.cell(column))
+		return !dateLike.MatchString(cell)
 	})
 }
 
@@ -108,7 +109,7 @@ func unknownColumns(t *table, cause string) error {
 	}
 	l := layout{roles: make([]role, first+2)}
 	l.roles[first], l.roles[first+1] = sourceRole, targetRole
-	if ends := t.values(0, 0); t.width == 3 && likeliestEnds(t) < 0 && shared(ends, t.values(0, 2)) > 0 {
+	if ends := t.values(0); t.width == 3 && likeliestEnds(t) < 0 && shared(ends, t.values(2)) > 0 {
 		l.roles = []role{sourceRole, ignoredRole, targetRole}
 	}
 	if first > 0 && (holdsTimes(t, 0) || startsSorted(t)) {

@@ -173,6 +173,15 @@ func quote[T string | []byte](value T) string {
 // nodeSet is a bitmap for numbers and one for texts.
 type nodeSet [2][]uint64
 
+func setOf(lists ...[]node) (s nodeSet) {
+	for _, list := range lists {
+		for _, n := range list {
+			s.add(n)
+		}
+	}
+	return s
+}
+
 func (s *nodeSet) add(n node) {
 	words, at := &s[n>>31], int(n&^textBit)/64
 	if at >= len(*words) {

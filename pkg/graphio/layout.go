@@ -30,7 +30,7 @@ func (e *edgeList) isHeader(names []string) bool {
 func (e *edgeList) layOut(names []string) (err error) {
 	t := e.table
 	if names == nil && !e.own && startsWithHeader(t) {
-		names, t.headerLine, t.sample = t.sample[0].cells, t.sample[0].line, t.sample[1:]
+		names = t.takeFirstRow()
 	}
 	if names != nil {
 		names = t.alignHeader(names)
@@ -101,8 +101,8 @@ func startsWithHeader(t *table) bool {
 		return false
 	}
 	names := t.sample[0].cells
-	ends := [2]map[string]bool{t.values(1, 0), t.values(1, 1)}
-	if slices.ContainsFunc(names, func(name string) bool { return name != "" && (ends[0][name] || ends[1][name]) }) {
+	ends := slices.Concat(t.cellsIn(0)[1:], t.cellsIn(1)[1:])
+	if slices.ContainsFunc(names, func(name string) bool { return name != "" && slices.Contains(ends, name) }) {
 		return false
 	}
 	for column, name := range names {

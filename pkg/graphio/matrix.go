@@ -29,17 +29,18 @@ func shapeOf(t *table) matrixShape {
 	isWord := func(cell string) bool { return cell != "" && !isCell(cell) }
 	wordsAbove := slices.ContainsFunc(first[1:], isWord)
 	wordsBeside := slices.ContainsFunc(rest, func(r record) bool { return isWord(r.cells[0]) })
+	noRepeats := len(distinct(first)) == len(first)
 	withCorner := matrixShape{first[1:], true, len(first) - 1}
 	switch {
 	case width == len(first)+1 && (wordsAbove || t.quotedNames || len(first) >= wide):
 		return matrixShape{first, true, len(first)} // R writes no corner
-	case len(rest) > 0 && first[0] == "" && rest[0].cells[0] != "" && distinct(first):
+	case len(rest) > 0 && first[0] == "" && rest[0].cells[0] != "" && noRepeats:
 		return withCorner
 	case wordsAbove && wordsBeside, (isWord(first[0]) || wordsBeside) && labelsMatch(t, first[1:]):
 		return withCorner
 	case isWord(first[0]) && !wordsAbove && !wordsBeside && len(rest) > 0:
 		return withCorner
-	case wordsAbove, t.whole && len(rest) == len(first) && distinct(first), !t.whole && counts(first):
+	case wordsAbove, t.whole && len(rest) == len(first) && noRepeats, !t.whole && counts(first):
 		return matrixShape{first, false, len(first)}
 	case wordsBeside:
 		return matrixShape{nil, true, max(width, len(first)) - 1}
@@ -49,10 +50,6 @@ func shapeOf(t *table) matrixShape {
 
 func isCell(text string) bool {
 	return isNumber(text) || directionOf(text) != Auto || notation.Missing(text)
-}
-
-func distinct(words []string) bool {
-	return len(slices.Compact(slices.Sorted(slices.Values(words)))) == len(words)
 }
 
 // counts reports whether words are whole numbers that rise.
@@ -253,14 +250,8 @@ func (b *builder) addCell(from, to node, cell []byte) error {
 // nameNodes replaces the numbers of rows and columns by their nodes.
 func (m *matrixReader) nameNodes(height int) error {
 	rows, columns := m.rowNodes, m.columnNodes
-	common := 0
-	for _, n := range columns {
-		if m.seen.has(n) {
-			common++
-		}
-	}
 	bothNamed := rows != nil && columns != nil
-	oneMode := height == m.columns && (!bothNamed || common == height) && m.opts.Bipartite != Yes
+	oneMode := height == m.columns && (!bothNamed || countFunc(columns, m.seen.has) == height) && m.opts.Bipartite != Yes
 	switch {
 	case oneMode && rows == nil && columns == nil:
 		m.notef("The nodes have no names, so they are numbered from 1.")
@@ -274,19 +265,11 @@ func (m *matrixReader) nameNodes(height int) error {
 	ends := [2][]node{orNumbers(rows, height), orNumbers(columns, m.columns)}
 	m.rows.rename(func(i node) node { return ends[0][i-1] }, func(j node) node { return ends[1][j-1] })
 	if oneMode {
-		for _, n := range ends[0] {
-			m.nodes.add(n)
-		}
-		return nil
+		m.nodes = setOf(ends[0])
+	} else {
+		m.declareSides(rowsAndColumns, ends)
 	}
-	m.matrixOfSides(rowsAndColumns, ends)
 	return nil
-}
-
-// matrixOfSides declares the rows of a matrix one side and its columns another.
-func (b *builder) matrixOfSides(reason string, ends [2][]node) {
-	b.matrix = false
-	b.declareSides(reason, ends)
 }
 
 // orNumbers returns the nodes 1 to n in the place of nil.

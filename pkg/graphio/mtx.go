@@ -2,29 +2,27 @@ package graphio
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // matrixMarket reads NIST's format for sparse and dense matrices.
 type matrixMarket struct {
 	*builder
-	lines                     splitter
+	lines                     *table
 	dense, pattern, symmetric bool
 	size                      [2]node
 }
 
 func readMatrixMarket(b *builder) error {
-	m := &matrixMarket{builder: b, lines: splitter{in: b.in, separator: blanks}}
+	m := &matrixMarket{builder: b, lines: &table{splitter: splitter{in: b.in, separator: blanks}}}
 	b.notef("Read Matrix Market.")
-	t := &table{splitter: m.lines}
-	if err := t.readComments(); err != nil {
+	if err := m.lines.readComments(); err != nil {
 		return err
 	}
-	if err := m.readBanner(t.comments); err != nil {
+	if err := m.readBanner(m.lines.comments); err != nil {
 		return err
 	}
-	own, err := parseHeader(b, t.comments)
+	own, err := parseHeader(b, m.lines.comments)
 	if err != nil {
 		return err
 	}
@@ -74,12 +72,7 @@ func (m *matrixMarket) readSizes() (int64, error) {
 	if untilEOF(err) != nil {
 		return 0, err
 	}
-	sizes := make([]int64, len(cells))
-	for i, cell := range cells {
-		if sizes[i], err = strconv.ParseInt(string(cell), 10, 64); err != nil {
-			sizes[i] = -1
-		}
-	}
+	sizes := parseSizes(cells)
 	if len(sizes) != 3 && !m.dense || len(sizes) != 2 && m.dense || slices.Min(sizes) < 0 || m.symmetric && sizes[0] != sizes[1] {
 		return 0, m.in.errorf("%s is not the size of the matrix; give its numbers of rows and columns and, if it is sparse, of entries", showRow(cells))
 	}
@@ -101,32 +94,26 @@ func (m *matrixMarket) readEntries() (int64, error) {
 	if m.pattern {
 		width = 2
 	}
-	for {
-		cells, err := m.lines.next()
-		if err != nil {
-			return int64(m.rows.len()), untilEOF(err)
-		}
+	err := m.lines.each(func(cells [][]byte) error {
 		if len(cells) != width {
-			return 0, m.in.errorf("the entry %s has %d numbers, and the first line calls for %d; correct one of them", showRow(cells), len(cells), width)
+			return m.in.errorf("the entry %s has %d numbers, and the first line calls for %d; correct one of them", showRow(cells), len(cells), width)
 		}
 		if err := m.addNumbered(cells, m.size); err != nil {
-			return 0, err
+			return err
 		}
 		plain.scan(m.builder)
-	}
+		return nil
+	})
+	return int64(m.rows.len()), err
 }
 
 // readCells reads a dense matrix, which is stored by columns.
 func (m *matrixMarket) readCells() (found int64, err error) {
 	row, column := node(1), node(1)
-	for {
-		cells, err := m.lines.next()
-		if err != nil {
-			return found, untilEOF(err)
-		}
+	err = m.lines.each(func(cells [][]byte) error {
 		for _, cell := range cells {
 			if err := m.addCell(row, column, cell); err != nil {
-				return 0, err
+				return err
 			}
 			found, row = found+1, row+1
 			if row > m.size[0] {
@@ -136,7 +123,9 @@ func (m *matrixMarket) readCells() (found int64, err error) {
 				}
 			}
 		}
-	}
+		return nil
+	})
+	return found, err
 }
 
 func (m *matrixMarket) twoSides() bool {
@@ -168,7 +157,7 @@ func (m *matrixMarket) declareNodes(own header, sizesLine int) error {
 		if rows != columns {
 			reason = "since the matrix is not square"
 		}
-		m.matrixOfSides(reason, [2][]node{orNumbers(nil, rows), orNumbers(nil, columns)})
+		m.declareSides(reason, [2][]node{orNumbers(nil, rows), orNumbers(nil, columns)})
 	default:
 		m.declareNumbers(rows)
 	}

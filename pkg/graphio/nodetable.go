@@ -106,7 +106,7 @@ func (nt *nodeTable) findHeader() {
 	if nt.names == nil {
 		t.dropTitles(nt.builder)
 		if nt.startsWithHeader() {
-			nt.names, t.headerLine, t.sample = t.sample[0].cells, t.sample[0].line, t.sample[1:]
+			nt.names = t.takeFirstRow()
 		}
 	}
 	nt.named = nt.names != nil
@@ -174,10 +174,7 @@ func (nt *nodeTable) read(attributes []string) error {
 		if len(cells) > len(attributes) {
 			return t.in.errorf("the row %s has %d cells, not %d; quote values that hold the separator", showRow(cells), len(cells), len(attributes))
 		}
-		var id []byte
-		if nt.id < len(cells) {
-			id = cells[nt.id]
-		}
+		id := cellAt(cells, nt.id)
 		n, err := find(unguarded(nt.builder, id))
 		if err != nil {
 			return t.in.errorf("%v", err)

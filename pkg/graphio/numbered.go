@@ -1,7 +1,21 @@
 package graphio
 
+import "strconv"
+
 // Matrix Market and Pajek declare how many nodes there are, and know them by
 // their numbers from 1.
+
+// parseSizes gives −1 for a cell that is no integer.
+func parseSizes(cells [][]byte) []int64 {
+	sizes := make([]int64, len(cells))
+	for i, cell := range cells {
+		var err error
+		if sizes[i], err = strconv.ParseInt(string(cell), 10, 64); err != nil {
+			sizes[i] = -1
+		}
+	}
+	return sizes
+}
 
 // checkNumbered refuses a number of nodes on the current line that no file may have.
 func (in *input) checkNumbered(nodes int64) error {
@@ -37,10 +51,7 @@ func (b *builder) addNumbered(cells [][]byte, highest [2]node) error {
 	if err != nil {
 		return err
 	}
-	if len(cells) > 2 {
-		return b.add(from, to, cells[2])
-	}
-	return b.add(from, to, nil)
+	return b.add(from, to, cellAt(cells, 2))
 }
 
 // numberedRows returns the fast reader of such rows.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -26,26 +25,20 @@ func readPajek(b *builder) error {
 	p := &pajek{builder: b}
 	b.notef("Read Pajek.")
 	s := splitter{in: b.in, separator: blanks, escapes: true}
-	for {
-		cells, err := s.next()
-		switch {
-		case err != nil && untilEOF(err) == nil:
-			return p.finish()
-		case err != nil:
-		case bytes.HasPrefix(cells[0], []byte{'*'}):
-			err = p.startSection(cells)
-		case p.row == nil:
-			err = p.in.errorf("%s is outside any section; start the file with \"*Vertices\" and their number, or name another format with `format`", showRow(cells))
-		default:
-			err = p.row(cells)
-			if err == nil && len(cells) <= 3 && (p.section == "*arcs" || p.section == "*edges") {
-				numberedRows(len(cells) == 3, [2]node{p.size, p.size}).scan(b)
-			}
-		}
-		if err != nil {
-			return err
-		}
+	if err := s.each(p.readRow); err != nil {
+		return err
 	}
+	return p.finish()
+}
+
+func (p *pajek) readRow(cells [][]byte) error {
+	switch {
+	case bytes.HasPrefix(cells[0], []byte{'*'}):
+		return p.startSection(cells)
+	case p.row == nil:
+		return p.in.errorf("%s is outside any section; start the file with \"*Vertices\" and their number, or name another format with `format`", showRow(cells))
+	}
+	return p.row(cells)
 }
 
 func (p *pajek) startSection(cells [][]byte) error {
@@ -76,7 +69,11 @@ func (p *pajek) startSection(cells [][]byte) error {
 	case "*matrix":
 		p.startMatrix()
 	case "*partition", "*vector":
-		p.startValues(cmp.Or(string(bytes.Join(cells[1:], []byte{' '})), name[1:]))
+		attribute := cmp.Or(string(bytes.Join(cells[1:], []byte{' '})), name[1:])
+		p.readValues(int64(p.size), func(i int64, cell []byte) error {
+			p.attribute(attribute).set(node(i)+1, p.ids.store.keep(cell))
+			return nil
+		})
 	case "*network", "*vertices":
 		return p.in.errorf("a second network starts here; keep one in each file")
 	default:
@@ -94,12 +91,7 @@ func (p *pajek) endSection() error {
 
 func (p *pajek) readSizes(cells [][]byte) error {
 	var sizes [2]int64
-	for i, cell := range cells[:min(len(cells), 2)] {
-		var err error
-		if sizes[i], err = strconv.ParseInt(string(cell), 10, 64); err != nil {
-			sizes[i] = -1
-		}
-	}
+	copy(sizes[:], parseSizes(cells))
 	if len(cells) == 0 || sizes[1] < 0 || sizes[1] > sizes[0] {
 		return p.in.errorf("%s is not a number of nodes; write it like \"*Vertices 34\"", showRow(cells))
 	}
@@ -117,7 +109,7 @@ func (p *pajek) readVertex(cells [][]byte) error {
 	}
 	p.described.add(n)
 	if len(cells) > 1 {
-		p.setAttribute(n, "label", cells[1])
+		p.attribute("label").set(n, p.ids.store.keep(cells[1]))
 	}
 	return nil
 }
@@ -126,6 +118,7 @@ func (p *pajek) readVertex(cells [][]byte) error {
 var drawingWords = anyOf(`(?i)w|c|p|s|a|ap|l|lp|lr|lphi|lc|la|fos|font|h[12]|[ak][12]|\[.*`)
 
 func (p *pajek) readLine(cells [][]byte) error {
+	width, highest := len(cells), [2]node{p.size, p.size}
 	if bytes.HasSuffix(cells[0], []byte{':'}) {
 		cells = cells[1:] // the number of a relation
 	}
@@ -135,7 +128,11 @@ func (p *pajek) readLine(cells [][]byte) error {
 	if len(cells) > 2 && len(cells[2]) > 0 && cells[2][0] > '9' && drawingWords.Match(cells[2]) {
 		cells = cells[:2]
 	}
-	return p.addNumbered(cells, [2]node{p.size, p.size})
+	err := p.addNumbered(cells, highest)
+	if err == nil && width <= 3 {
+		numberedRows(width == 3, highest).scan(p.builder)
+	}
+	return err
 }
 
 func (p *pajek) readList(cells [][]byte) error {
@@ -159,13 +156,6 @@ func (p *pajek) startMatrix() {
 	}
 	p.readValues(rows*columns, func(i int64, cell []byte) error {
 		return p.addCell(node(i/columns)+1, p.firstSide+node(i%columns)+1, cell)
-	})
-}
-
-func (p *pajek) startValues(attribute string) {
-	p.readValues(int64(p.size), func(i int64, cell []byte) error {
-		p.setAttribute(node(i)+1, attribute, cell)
-		return nil
 	})
 }
 

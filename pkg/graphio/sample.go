@@ -16,8 +16,8 @@ func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []str
 			if i > 0 && len(t.sample[i-1].cells) == len(r.cells) && len(r.cells) > 1 {
 				b.notef("Skipped %s above the header.", quote(strings.Join(t.sample[i-1].cells, " ")))
 			}
-			t.sample, t.headerLine = t.sample[i+1:], r.line
-			return r.cells
+			t.sample = t.sample[i:]
+			return t.takeFirstRow()
 		}
 		// A second row like the table's own ends the titles.
 		if i > 0 && len(r.cells) == t.width && len(t.sample[i-1].cells) == t.width {
@@ -35,6 +35,13 @@ func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []str
 		}
 	}
 	return nil
+}
+
+// takeFirstRow removes the first row as the header, and returns its names.
+func (t *table) takeFirstRow() []string {
+	header := t.sample[0]
+	t.sample, t.headerLine = t.sample[1:], header.line
+	return header.cells
 }
 
 // dropTitles removes leading rows of words that cannot be rows of the table.
@@ -62,7 +69,7 @@ func (t *table) startsWithNames() bool {
 		return false
 	}
 	for column, name := range t.sample[0].cells {
-		if name != "" && slices.ContainsFunc(t.sample[1:], func(r record) bool { return r.cell(column) == name }) {
+		if name != "" && slices.Contains(t.cellsIn(column)[1:], name) {
 			return false
 		}
 	}
@@ -110,34 +117,34 @@ func (t *table) allNumbers(from, column int) bool {
 
 // mostlyNumbers is true also of a column of numbers with some cells spoilt or empty.
 func (t *table) mostlyNumbers(column int) bool {
-	numbers, filled := 0, 0
-	for _, r := range t.sample {
-		if cell := r.cell(column); cell != "" {
-			filled++
-			if isNumber(strings.ReplaceAll(cell, ",", "")) {
-				numbers++
-			}
-		}
-	}
+	cells := t.cellsIn(column)
+	filled := countFunc(cells, func(cell string) bool { return cell != "" })
+	numbers := countFunc(cells, func(cell string) bool { return isNumber(strings.ReplaceAll(cell, ",", "")) })
 	return numbers > 0 && 2*numbers >= filled
 }
 
-// values returns the distinct cells of a column of the sample.
-func (t *table) values(from, column int) map[string]bool {
-	values := map[string]bool{}
-	for _, r := range t.sample[min(from, len(t.sample)):] {
-		values[r.cell(column)] = true
+// cellsIn returns a column of the sample.
+func (t *table) cellsIn(column int) []string {
+	cells := make([]string, len(t.sample))
+	for i, r := range t.sample {
+		cells[i] = r.cell(column)
 	}
-	return values
+	return cells
+}
+
+func distinct(cells []string) []string { return slices.Compact(slices.Sorted(slices.Values(cells))) }
+
+func countFunc[T any](values []T, holds func(T) bool) (n int) {
+	for _, value := range values {
+		if holds(value) {
+			n++
+		}
+	}
+	return n
 }
 
 // mostlyDates is mostlyNumbers for dates.
 func (t *table) mostlyDates(column int) bool {
-	dates := 0
-	for _, r := range t.sample {
-		if isDate(r.cell(column)) {
-			dates++
-		}
-	}
+	dates := countFunc(t.cellsIn(column), isDate)
 	return dates > 0 && 2*dates >= len(t.sample)
 }

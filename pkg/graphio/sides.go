@@ -21,15 +21,15 @@ const (
 // sidePrefixes keep ids apart where each side has its own.
 var sidePrefixes = [2]string{"L", "R"}
 
+func newSides(reason string, ends [2][]node) *sides {
+	return &sides{[2]nodeSet{setOf(ends[0]), setOf(ends[1])}, reason}
+}
+
 // declareSides declares the nodes of each side, the sources' first. If the two
 // have an id in common, each side has ids of its own, and all get a prefix.
 func (b *builder) declareSides(reason string, ends [2][]node) {
-	b.sides, b.nodes = &sides{reason: reason}, nodeSet{}
-	for side, nodes := range ends {
-		for _, n := range nodes {
-			b.declareSide(n, side)
-		}
-	}
+	b.matrix = false // the rule for a symmetric matrix needs the same nodes on both axes
+	b.sides, b.nodes = newSides(reason, ends), setOf(ends[0], ends[1])
 	if !slices.ContainsFunc(ends[1], b.sides.nodes[0].has) {
 		return
 	}
@@ -112,7 +112,7 @@ func (b *builder) sidesOfAttribute() *sides {
 			continue
 		}
 		a := b.attributes[at]
-		values := slices.Compact(slices.Sorted(slices.Values(a.values)))
+		values := distinct(a.values)
 		if len(values) != 2 || name != sideAttribute && b.opts.Bipartite != Yes && directionOf(values[0]) == Auto {
 			continue
 		}
@@ -131,13 +131,8 @@ func (b *builder) sidesOfAttribute() *sides {
 }
 
 func (b *builder) sidesOfColumns() error {
-	s := &sides{reason: "as `bipartite` asks, with the sources on one side and the targets on the other"}
 	ends := b.distinctEnds()
-	for side, nodes := range ends {
-		for _, n := range nodes {
-			s.nodes[side].add(n)
-		}
-	}
+	s := newSides("as `bipartite` asks, with the sources on one side and the targets on the other", ends)
 	both := slices.IndexFunc(ends[1], s.nodes[0].has)
 	switch {
 	case both < 0:

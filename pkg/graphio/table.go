@@ -22,19 +22,21 @@ type record struct {
 	cells []string
 }
 
-// cell returns "" past the end of the row.
-func (r record) cell(column int) string {
-	if column < len(r.cells) {
-		return r.cells[column]
+func (r record) cell(column int) string { return cellAt(r.cells, column) }
+
+// cellAt returns an empty cell past the end of the row.
+func cellAt[T string | []byte](cells []T, column int) (cell T) {
+	if column < len(cells) {
+		return cells[column]
 	}
-	return ""
+	return cell
 }
 
 // table reads delimited text: edge lists, adjacency matrices and node tables.
 type table struct {
 	splitter
 	comments []record // the lines above the first row, whole, as one cell
-	sample   []record // rows read ahead, which next returns first
+	sample   []record // rows read ahead, which each goes through first
 	whole    bool     // the sample holds all rows
 	width    int      // the usual number of cells
 	// quotedNames says that the first row starts with a quote.
@@ -55,10 +57,11 @@ func newTable(in *input, timed bool) (*table, error) {
 	if t.separator == 0 {
 		t.separator = findSeparator(in.head())
 	}
+	t.clocks = timed && t.separator == blanks
 	t.quotedNames = bytes.HasPrefix(in.head(), []byte{'"'})
 	widths := map[int]int{}
 	for total := 0; len(t.sample) < sampleRows && (total < sampleCells || len(t.sample) < 3); {
-		cells, err := t.read()
+		cells, err := t.next()
 		t.whole = errors.Is(err, io.EOF)
 		if t.whole {
 			break
@@ -117,15 +120,6 @@ func (t *table) keepComment(line []byte) {
 	t.comments = append(t.comments, record{t.in.line, []string{string(line)}})
 }
 
-// read returns the cells of the next row in the file.
-func (t *table) read() ([][]byte, error) {
-	cells, err := t.splitter.next()
-	if t.timed && t.separator == blanks {
-		cells = joinClocks(cells)
-	}
-	return cells, err
-}
-
 func (t *table) keepRowLike(comment []byte) {
 	if len(t.rowLike) < sampleRows {
 		if r, ok := t.asRow(t.in.line, comment); ok {
@@ -149,31 +143,20 @@ func (t *table) fits(r record) bool {
 	return len(r.cells) == t.width || len(r.cells) > 1 && (t.separator != blanks || t.width == 0)
 }
 
-// next returns the cells of the next row, and sets the input's line to it.
-func (t *table) next() ([][]byte, error) {
-	if len(t.sample) == 0 {
-		t.resume()
-		return t.read()
-	}
-	r := t.sample[0]
-	t.sample, t.in.line, t.cells = t.sample[1:], r.line, t.cells[:0]
-	for _, cell := range r.cells {
-		t.cells = append(t.cells, []byte(cell))
-	}
-	return t.cells, nil
-}
-
-// each calls use for every remaining row.
+// each calls use for the rest of the sample and then of the file, with the input's line set to the row's.
 func (t *table) each(use func(cells [][]byte) error) error {
-	for {
-		cells, err := t.next()
-		if err != nil {
-			return untilEOF(err)
+	for len(t.sample) > 0 {
+		r := t.sample[0]
+		t.sample, t.in.line, t.cells = t.sample[1:], r.line, t.cells[:0]
+		for _, cell := range r.cells {
+			t.cells = append(t.cells, []byte(cell))
 		}
-		if err := use(cells); err != nil {
+		if err := use(t.cells); err != nil {
 			return err
 		}
 	}
+	t.resume()
+	return t.splitter.each(use)
 }
 
 func (t *table) resume() { t.in.line = max(t.in.line, t.resumeAt) }

@@ -1,7 +1,6 @@
 package graphio
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,10 +19,10 @@ type builder struct {
 	notes []string
 
 	rows      rows
-	spare     []int64 // memory that the sorts share
-	weights   weightLog
-	distances distanceLog
-	times     timeLog
+	scratch   []int64 // memory that the sorts share
+	weights   weightSummary
+	distances rowDistances
+	times     rowTimes
 	zero      []byte // as a dense matrix last spelt it
 
 	// What the file declares.
@@ -41,7 +40,7 @@ type builder struct {
 	// columnsAreSides says that no list of nodes ties the ids of the two ends together.
 	columnsAreSides bool
 	// check, if set, may refuse the file once its pairs are counted.
-	check func(census) error
+	check func(pairCounts) error
 }
 
 // directionRun declares the direction of the rows from start to the next run.
@@ -58,18 +57,6 @@ type attribute struct {
 
 func newBuilder(in *input, opts Options) *builder {
 	return &builder{in: in, opts: opts, attributeAt: map[string]*attribute{}}
-}
-
-func (b *builder) notef(format string, args ...any) {
-	b.notes = append(b.notes, fmt.Sprintf(format, args...))
-}
-
-// count writes a number with its noun, as in "1 row" and "2 rows".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }
 
 // node returns the node of an id on the current line.
@@ -108,9 +95,9 @@ func (b *builder) add(from, to node, weight []byte) error {
 			return err
 		}
 	}
-	// Room is made a row ahead, for the lists that grow beside the rows.
+	// Reserving one row early lets appendPerRow see the new capacity in time.
 	if b.rows.len()+1 >= cap(b.rows.keys) {
-		if err := b.makeRoom(); err != nil {
+		if err := b.reserveRows(); err != nil {
 			return err
 		}
 	}
@@ -118,9 +105,9 @@ func (b *builder) add(from, to node, weight []byte) error {
 	return nil
 }
 
-// makeRoom aims for the rows of the whole file at once, because growing by
-// steps would triple the memory.
-func (b *builder) makeRoom() error {
+// reserveRows estimates the rows of the whole file and allocates them at once,
+// because growing by steps would triple the memory.
+func (b *builder) reserveRows() error {
 	have := b.rows.len()
 	if have >= graph.MaxPairs {
 		return b.in.errorf("the file is over the limit of %d rows; merge repeated rows into weights", graph.MaxPairs)
@@ -203,7 +190,7 @@ func (b *builder) network() (*graph.Network, error) {
 	if err := b.settleDistances(net); err != nil {
 		return nil, err
 	}
-	b.noteDoubtfulIDs(order)
+	b.noteSuspectIDs(order)
 	net.Notes, net.Bare = b.notes, !b.statesNodes && net.Timeline == nil && net.Graph.Isolated() == 0
 	return net, nil
 }
@@ -213,7 +200,7 @@ func (b *builder) numberAttributes(order *numbering) ([]graph.Attribute, error) 
 	for _, a := range b.attributes {
 		given += len(a.nodes)
 	}
-	if empty := len(b.attributes)*len(order.nodes) - given; empty > freeNodes+10*given+b.rows.len() {
+	if empty := len(b.attributes)*len(order.nodes) - given; empty > baseImplied+10*given+b.rows.len() {
 		return nil, b.in.fileErrorf("%d attributes on %d nodes leave %d cells empty, which is over the limit; remove the rare attributes",
 			len(b.attributes), len(order.nodes), empty)
 	}
@@ -229,9 +216,9 @@ func (b *builder) numberAttributes(order *numbering) ([]graph.Attribute, error) 
 	return attributes, nil
 }
 
-// noteDoubtfulIDs points to the first id that may be a missing value, and the
+// noteSuspectIDs points to the first id that may be a missing value, and the
 // first that may be another spelling of another.
-func (b *builder) noteDoubtfulIDs(order *numbering) {
+func (b *builder) noteSuspectIDs(order *numbering) {
 	var missing, alike bool
 	for _, n := range order.nodes {
 		if !n.isText() {

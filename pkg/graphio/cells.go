@@ -81,7 +81,7 @@ func (s *splitter) each(use func(cells [][]byte) error) error {
 // split returns the trimmed cells of a line, less the empty ones at its end.
 // They are valid until the next read. A quoted cell may take in further lines.
 func (s *splitter) split(line []byte) ([][]byte, error) {
-	if len(line) > maxCells && s.overfull(line) {
+	if len(line) > maxCells && s.hasTooManyCells(line) {
 		return nil, s.in.errorf("the row is over the limit of %d cells; look for lost line ends", maxCells)
 	}
 	if !s.cut(line) {
@@ -99,7 +99,7 @@ func (s *splitter) split(line []byte) ([][]byte, error) {
 	return cells, nil
 }
 
-func (s *splitter) overfull(line []byte) bool {
+func (s *splitter) hasTooManyCells(line []byte) bool {
 	cells := bytes.Count(line, []byte{s.separator})
 	if s.separator == blanks || s.separator == '\t' {
 		cells = bytes.Count(line, []byte{' '}) + bytes.Count(line, []byte{'\t'})
@@ -116,7 +116,7 @@ func (s *splitter) cut(line []byte) bool {
 	} else {
 		ok = s.cutAtSeparators(line)
 	}
-	// Among quoted cells, any other quote has lost its mate.
+	// Among quoted cells, any other quote is unmatched.
 	return ok && (s.enclosed == 0 || bytes.Count(line, []byte{'"'}) == 2*s.enclosed)
 }
 

@@ -13,9 +13,9 @@ import (
 // roundingError is how far, relatively, two spellings of one distance may differ.
 const roundingError = 1e-6
 
-// distanceLog holds the cells of a distance column. Only spatial models read
+// rowDistances holds the cells of a distance column. Only spatial models read
 // them, so a fault is an error only under Options.Spatial.
-type distanceLog struct {
+type rowDistances struct {
 	cells []distanceCell
 	pairs rows // of the cells, each with its cell's number for a weight
 	// The number of faults, and the first in the file.
@@ -29,7 +29,7 @@ type distanceCell struct {
 	row, line uint32
 }
 
-func (d *distanceLog) addFault(line int, format string, args ...any) {
+func (d *rowDistances) addFault(line int, format string, args ...any) {
 	d.faults++
 	if d.faults == 1 || line < d.faultLine {
 		d.fault, d.faultLine = fmt.Sprintf(format, args...), line
@@ -46,11 +46,11 @@ func (b *builder) addDistance(text []byte) {
 		b.distances.addFault(b.in.line, "the distance %s is not a number of 0 or more, written like 1234.5", quote(text))
 		value = math.NaN()
 	}
-	b.distances.cells = appendBeside(&b.rows, b.distances.cells, distanceCell{math.Abs(value), uint32(b.rows.len()), uint32(b.in.line)})
+	b.distances.cells = appendPerRow(&b.rows, b.distances.cells, distanceCell{math.Abs(value), uint32(b.rows.len()), uint32(b.in.line)})
 }
 
 // findPairs must see the rows with their final numbers, before any is dropped or moved.
-func (d *distanceLog) findPairs(r *rows) {
+func (d *rowDistances) findPairs(r *rows) {
 	d.pairs = rows{make([]int64, len(d.cells)), make([]int64, len(d.cells))}
 	for i, c := range d.cells {
 		d.pairs.keys[i], d.pairs.weights[i] = r.keys[c.row], int64(i)
@@ -68,21 +68,21 @@ func (b *builder) settleDistances(net *graph.Network) error {
 	if len(d.cells) == 0 {
 		return nil
 	}
-	sorted := sortPairs(d.pairs, net.Nodes(), net.Graph.Space.Directed, &b.spare)
+	sorted := sortPairs(d.pairs, net.Nodes(), net.Graph.Space.Directed, &b.scratch)
 	// A loop of its own lets the cache misses overlap.
 	values := make([]float64, len(d.cells))
 	for at, i := range sorted.weights {
 		values[at] = d.cells[i].value
 	}
 	kept := &graph.Distances{Pairs: make([]graph.Pair, 0, len(d.cells)), Values: values[:0]}
-	spoilt := map[graph.Pair]bool{}
+	faulty := map[graph.Pair]bool{}
 	for key, cells := range sorted.runs() {
 		pair, least, most := graph.PairOf(arcOf(key, sorted.shift)), slices.Min(values[:len(cells)]), slices.Max(values[:len(cells)])
 		values = values[len(cells):]
 		if most <= least*(1+roundingError) {
 			kept.Pairs, kept.Values = append(kept.Pairs, pair), append(kept.Values, least)
 		} else {
-			spoilt[ascending(pair)] = true
+			faulty[ascending(pair)] = true
 			d.addConflicts(net, pair, cells)
 		}
 	}
@@ -90,11 +90,11 @@ func (b *builder) settleDistances(net *graph.Network) error {
 		if b.opts.Spatial {
 			return b.in.errorAt(d.faultLine, "%s; correct it, or leave the column out with `columns`", d.fault)
 		}
-		b.notef("Left out the distances of %s; the first fault is on line %d: %s.", count(len(spoilt), "pair"), d.faultLine, d.fault)
+		b.notef("Left out the distances of %s; the first fault is on line %d: %s.", count(len(faulty), "pair"), d.faultLine, d.fault)
 	}
 	n := 0
 	for i, pair := range kept.Pairs {
-		if !spoilt[ascending(pair)] {
+		if !faulty[ascending(pair)] {
 			kept.Pairs[n], kept.Values[n] = pair, kept.Values[i]
 			n++
 		}
@@ -107,7 +107,7 @@ func (b *builder) settleDistances(net *graph.Network) error {
 }
 
 // addConflicts finds the cells of a pair that differ from its least.
-func (d *distanceLog) addConflicts(net *graph.Network, pair graph.Pair, cells []int64) {
+func (d *rowDistances) addConflicts(net *graph.Network, pair graph.Pair, cells []int64) {
 	slices.SortFunc(cells, func(i, j int64) int {
 		return cmp.Or(cmp.Compare(d.cells[i].value, d.cells[j].value), cmp.Compare(i, j))
 	})

@@ -9,10 +9,10 @@ import (
 // edgeList reads a table with a row per edge.
 type edgeList struct {
 	*builder
-	table  *table
-	layout *layout
-	own    bool // the file has the header that Write gives it
-	konect *konect
+	table     *table
+	layout    *layout
+	ownHeader bool // the file has the header that Write gives it
+	konect    *konect
 	// The columns; all but the two ends may be -1.
 	source, target, weight, direction, distance, time int
 }
@@ -29,15 +29,15 @@ func readEdgeList(b *builder) error {
 	if err := own.declareTimeline(b); err != nil {
 		return err
 	}
-	e := &edgeList{builder: b, table: t, own: own != nil, konect: parseKONECT(t.comments)}
+	e := &edgeList{builder: b, table: t, ownHeader: own != nil, konect: parseKONECT(t.comments)}
 	var names []string
-	if !e.own {
+	if !e.ownHeader {
 		names = t.takeHeader(b, e.isHeader)
 		if names == nil {
 			t.dropTitles(b)
 		}
 	}
-	if names == nil && !e.own && e.konect == nil && b.opts.Format == "" && len(b.opts.Columns) == 0 {
+	if names == nil && !e.ownHeader && e.konect == nil && b.opts.Format == "" && len(b.opts.Columns) == 0 {
 		if is, err := looksLikeMatrix(t, b.opts.Bipartite == Yes); err != nil {
 			return err
 		} else if is && t.timed {
@@ -71,7 +71,7 @@ func (e *edgeList) readRows() error {
 	if len(t.sample) > 0 {
 		first = t.sample[0]
 	}
-	plain := e.plainRows()
+	fast := e.integerRows()
 	var firstText int    // the line of the first text id
 	var newSource record // the last row that starts with a new text id
 	var newSourceRow int
@@ -87,9 +87,9 @@ func (e *edgeList) readRows() error {
 		if err := e.addRow(cells); err != nil {
 			return err
 		}
-		if plain != nil && len(t.sample) == 0 {
+		if fast != nil && len(t.sample) == 0 {
 			t.resume()
-			plain.scan(e.builder)
+			fast.scan(e.builder)
 		}
 		return e.findQueuedIfDue()
 	})
@@ -97,7 +97,7 @@ func (e *edgeList) readRows() error {
 	if err := cmp.Or(e.findQueued(), err); err != nil {
 		return err
 	}
-	if e.own {
+	if e.ownHeader {
 		return nil
 	}
 	if newSourceRow == e.rows.len()-1 {
@@ -105,47 +105,47 @@ func (e *edgeList) readRows() error {
 			return err
 		}
 	}
-	if err := e.doubtWords(firstText, e.layout); err != nil {
+	if err := e.checkLoneWords(firstText, e.layout); err != nil {
 		return err
 	}
 	if e.layout.guessedWeight {
-		e.doubtWeights(first)
+		e.checkGuessedWeights(first)
 	}
 	if e.layout.guessedTime {
-		if err := e.doubtTimes(first); err != nil {
+		if err := e.checkGuessedTimes(first); err != nil {
 			return err
 		}
 	}
 	if e.layout.names == nil && e.konect == nil {
-		if err := e.doubtFirstRow(first, e.layout.open); err != nil {
+		if err := e.checkFirstRow(first, e.layout.allowsMore); err != nil {
 			return err
 		}
 	}
 	return t.checkComments(e.builder)
 }
 
-// plainRows returns a fast reader, if the sample shows that it would pay.
-func (e *edgeList) plainRows() *plainRows {
+// integerRows returns a fast reader, if the sample shows that it would pay.
+func (e *edgeList) integerRows() *integerRows {
 	t := e.table
 	width := max(e.weight, 1) + 1
 	if e.source != 0 || e.target != 1 || width > 3 || width != t.width || width != len(e.layout.roles) || !t.mostlyNumbers(0) {
 		return nil
 	}
-	return &plainRows{separator: t.separator, weighted: e.weight == 2, highest: [2]node{numberLimit, numberLimit}}
+	return &integerRows{separator: t.separator, weighted: e.weight == 2, highest: [2]node{numberLimit, numberLimit}}
 }
 
 func (e *edgeList) addRow(cells [][]byte) error {
 	switch width := len(e.layout.roles); {
 	case len(cells) <= max(e.source, e.target):
 		return e.in.errorf("the row %s lacks a source or a target; complete or remove it (isolated nodes go in a `nodes` table)", showRow(cells))
-	case len(cells) > width && !e.layout.open:
+	case len(cells) > width && !e.layout.allowsMore:
 		return e.in.errorf("the row %s has %d cells, not %d; remove it if it is a title, quote ids that hold the separator, or pass %s to ignore further cells",
-			showRow(cells), len(cells), width, e.layout.flag(-1, ""))
+			showRow(cells), len(cells), width, e.layout.option(-1, ""))
 	case len(cells) <= e.weight:
-		return e.in.errorf("the row %s has no weight; give it one, or pass %s to ignore weights", showRow(cells), e.layout.flag(e.weight, ignoredRole))
-	case len(cells) < width && !e.layout.open && e.table.separator == blanks:
+		return e.in.errorf("the row %s has no weight; give it one, or pass %s to ignore weights", showRow(cells), e.layout.option(e.weight, ignoredRole))
+	case len(cells) < width && !e.layout.allowsMore && e.table.separator == blanks:
 		return e.in.errorf("the row %s has %d cells, not %d; complete it, or pass %s if its last cells are the missing ones",
-			showRow(cells), len(cells), width, e.layout.flag(-1, ""))
+			showRow(cells), len(cells), width, e.layout.option(-1, ""))
 	case e.repeatsHeader(cells):
 		return nil
 	}
@@ -190,8 +190,6 @@ func (e *edgeList) readDirection(cells [][]byte) error {
 	e.declareDirection(direction != No)
 	return nil
 }
-
-func showRow(cells [][]byte) string { return quote(bytes.Join(cells, []byte{' '})) }
 
 var weightEntry = regexp.MustCompile(`['"]weight['"]: *(?:np\.\w+\()?([^,)}]*)`)
 

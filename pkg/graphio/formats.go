@@ -34,8 +34,8 @@ var formats = []format{
 	{"pajek", ".paj", regexp.MustCompile(`(?i)^\*(vertices|network)\b`), readPajek, nil, false},
 }
 
-// foreign lists text that is not read, and might pass for an edge list.
-var foreign = []struct {
+// unsupported lists text that is not read, and might pass for an edge list.
+var unsupported = []struct {
 	name      string
 	signature *regexp.Regexp
 }{
@@ -112,11 +112,11 @@ func readFormat(in *input, name string) (format, error) {
 			return f, nil
 		}
 	}
-	return formatNamed(edgeListFormat), refuseForeign(in, body, "one of "+known)
+	return formatNamed(edgeListFormat), refuseUnsupported(in, body, "one of "+known)
 }
 
-func refuseForeign(in *input, start []byte, wanted string) error {
-	for _, f := range foreign {
+func refuseUnsupported(in *input, start []byte, wanted string) error {
+	for _, f := range unsupported {
 		if f.signature.Match(start) {
 			return in.fileErrorf("this looks like %s, which is not read; convert it to %s", f.name, wanted)
 		}
@@ -127,7 +127,7 @@ func refuseForeign(in *input, start []byte, wanted string) error {
 // plainExtension returns the extension under that of any compression.
 func plainExtension(name string) string {
 	name = strings.ToLower(name)
-	for _, p := range packings {
+	for _, p := range compressions {
 		name = strings.TrimSuffix(name, p.extension)
 	}
 	return filepath.Ext(name)

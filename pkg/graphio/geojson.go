@@ -41,7 +41,7 @@ func geoJSONTable(in *input, isNode func(string) bool) (*input, error) {
 			names[0], names[id] = names[id], names[0]
 			_ = w.Write(names) // a Buffer cannot fail
 		}
-		if int64(text.Len()) > in.allowance() {
+		if int64(text.Len()) > in.impliedLimit() {
 			return errors.New("the first feature has far more properties than the rest")
 		}
 		row := make([]string, len(names))

@@ -93,7 +93,7 @@ func (g *gml) readNode() error {
 		case len(g.values) == maxCells:
 			return g.in.errorf("a node is over the limit of %d keys; look for a bracket that is not closed", maxCells)
 		}
-		g.values = append(g.values, [2]string{string(g.key), g.ids.store.keep(g.token)})
+		g.values = append(g.values, [2]string{string(g.key), g.ids.arena.copy(g.token)})
 		return nil
 	})
 	if err != nil {

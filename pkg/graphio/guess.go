@@ -25,7 +25,7 @@ func guessLayout(t *table) (*layout, error) {
 	}
 	if startsWithTimes(t) {
 		return nil, fmt.Errorf("%w, or as in %s if it does hold nodes",
-			unknownColumns(t, "the first column may hold times or numbers of rows, not nodes"), standardLayout(3).flag(-1, ""))
+			unknownColumns(t, "the first column may hold times or numbers of rows, not nodes"), standardLayout(3).option(-1, ""))
 	}
 	if t.width == 3 && (t.mostlyNumbers(2) || strings.HasPrefix(t.sample[0].cell(2), "{")) {
 		l.roles, l.guessedWeight = append(l.roles, weightRole), t.mostlyNumbers(2)
@@ -101,7 +101,7 @@ func holdsTimes(t *table, column int) bool {
 	})
 }
 
-// unknownColumns asks for --columns, and offers the likeliest.
+// unknownColumns asks for `columns`, and offers the likeliest.
 func unknownColumns(t *table, cause string) error {
 	first := max(likeliestEnds(t), 0)
 	if first == 0 && t.width > 2 && t.headerLine == 0 && startsWithTimes(t) {
@@ -122,15 +122,15 @@ func unknownColumns(t *table, cause string) error {
 	if t.width > 3 && t.mostlyNumbers(t.width-2) && t.mostlyNumbers(1) {
 		matrix = " (a matrix needs `format` matrix)"
 	}
-	return t.in.errorAt(line, "%s; say what each column holds (source, target, weight, time or -), as in %s%s", cause, l.flag(-1, ""), matrix)
+	return t.in.errorAt(line, "%s; say what each column holds (source, target, weight, time or -), as in %s%s", cause, l.option(-1, ""), matrix)
 }
 
-// doubtWeights makes sure that a third column with no name is not times. It
+// checkGuessedWeights makes sure that a third column with no name is not times. It
 // looks at the rows now, while they are in the file's order, and at their
 // repeats once those are counted.
-func (b *builder) doubtWeights(first record) {
+func (b *builder) checkGuessedWeights(first record) {
 	weights := b.rows.weights
-	if weights == nil || b.weights.odd > 0 && !b.weights.epochs {
+	if weights == nil || b.weights.nonCounts > 0 && !b.weights.epochs {
 		return
 	}
 	least, most := slices.Min(weights), slices.Max(weights)
@@ -141,7 +141,7 @@ func (b *builder) doubtWeights(first record) {
 			steps++
 		}
 	}
-	b.check = func(c census) error {
+	b.check = func(c pairCounts) error {
 		var cause string
 		switch repeats := c.rows - c.arcs; {
 		case least >= firstEpoch || b.weights.epochs:
@@ -162,9 +162,9 @@ func (b *builder) doubtWeights(first record) {
 	}
 }
 
-// doubtFirstRow looks for a header or a line of sizes that was read as an edge,
-// by ids that come nowhere else. Only words are doubted if columns were given.
-func (b *builder) doubtFirstRow(first record, columnsGiven bool) error {
+// checkFirstRow looks for a header or a line of sizes that was read as an edge,
+// by ids that come nowhere else. Only words are suspect if columns were given.
+func (b *builder) checkFirstRow(first record, columnsGiven bool) error {
 	others := b.rows.len() - 1
 	if others < 2 {
 		return nil
@@ -198,14 +198,14 @@ func (b *builder) doubtFirstRow(first record, columnsGiven bool) error {
 	default:
 		return nil
 	}
-	return b.in.errorAt(first.line, "%s; remove the line, or pass %s if it is an edge", what, standardLayout(min(len(first.cells), 3)).flag(-1, ""))
+	return b.in.errorAt(first.line, "%s; remove the line, or pass %s if it is an edge", what, standardLayout(min(len(first.cells), 3)).option(-1, ""))
 }
 
-// doubtWords refuses a lone row of words among rows of numbers. It is on the
+// checkLoneWords refuses a lone row of words among rows of numbers. It is on the
 // line where the first text id came.
-func (b *builder) doubtWords(line int, l *layout) error {
+func (b *builder) checkLoneWords(line int, l *layout) error {
 	words := b.ids.texts
-	if len(words) != 2 || b.rows.len() < 3 || l.open || slices.ContainsFunc(words, isNumber) {
+	if len(words) != 2 || b.rows.len() < 3 || l.allowsMore || slices.ContainsFunc(words, isNumber) {
 		return nil
 	}
 	rows, together := 0, false
@@ -218,5 +218,5 @@ func (b *builder) doubtWords(line int, l *layout) error {
 		return nil
 	}
 	return b.in.errorAt(line, "%s and %s are the only ids that are not numbers; put # before the line if it is a title or a remark, or pass %s if it is an edge",
-		quote(words[0]), quote(words[1]), l.flag(-1, ""))
+		quote(words[0]), quote(words[1]), l.option(-1, ""))
 }

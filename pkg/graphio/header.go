@@ -197,7 +197,7 @@ func writeHeader(w *bufio.Writer, net *graph.Network, mark string) {
 			return true
 		}
 		id, ok := smallNumber(net.IDs[u])
-		return ok && id == number && u < freeNodes
+		return ok && id == number && u < baseImplied
 	}
 	for u, n := 0, net.Nodes(); u < n; {
 		if u == 0 || key(u) != key(u-1) || len(line) > lineLength {

@@ -1,6 +1,7 @@
 package graphio
 
-// idQueue holds back the text ids of the latest rows, to look them up together.
+// idQueue holds the text ids of the latest rows, to look them up in a batch, whose
+// cache misses overlap.
 type idQueue struct {
 	text   []byte // the ids, end to end
 	hashes []uint32
@@ -14,18 +15,18 @@ type idPlace struct {
 	source            bool
 }
 
-// queuedIDs is enough to keep the memory busy, and few enough to stay in the cache.
+// queuedIDs is enough for the misses to overlap, and few enough to stay in the cache.
 const queuedIDs = 128
 
 // queueEnd returns the node of an end of the row that comes next. If the id is
 // text it returns false, and 0 stands in the row until findQueued fills it in.
 func (b *builder) queueEnd(id []byte, source bool) (node, bool) {
-	n, plain := b.ids.plain(id)
-	if q := &b.queue; !plain {
+	n, numeric := b.ids.numeric(id)
+	if q := &b.queue; !numeric {
 		q.text, q.hashes = append(q.text, id...), append(q.hashes, hashOf(id))
 		q.places = append(q.places, idPlace{len(id), b.in.line, b.rows.len(), source})
 	}
-	return n, plain
+	return n, numeric
 }
 
 // findQueuedIfDue is for the end of each row.
@@ -38,7 +39,7 @@ func (b *builder) findQueuedIfDue() error {
 
 func (b *builder) findQueued() error {
 	q := &b.queue
-	b.ids.fetch(q.hashes)
+	b.ids.prefetch(q.hashes)
 	text := q.text
 	for i, p := range q.places {
 		known := len(b.ids.texts)

@@ -28,7 +28,7 @@ func (n node) isText() bool { return n >= textBit }
 
 type idTable struct {
 	textIndex
-	store textStore
+	arena stringArena
 	// spellings has the ids as written, where cleanID changes them.
 	spellings map[string]node
 	// counted is the number of nodes in a header that lists them from 0. Those
@@ -58,8 +58,8 @@ func smallNumber[T string | []byte](text T) (node, bool) {
 	return node(n), ok && n < numberLimit
 }
 
-// plain returns the node of an id that stands for itself, and otherwise 0.
-func (t *idTable) plain(id []byte) (node, bool) {
+// numeric returns the node of an id that stands for itself, and otherwise 0.
+func (t *idTable) numeric(id []byte) (node, bool) {
 	if len(id) > numberDigits+1 {
 		return 0, false
 	}
@@ -71,13 +71,13 @@ func (t *idTable) plain(id []byte) (node, bool) {
 
 // intern returns the node of an id, which may be new.
 func (t *idTable) intern(id []byte) (node, error) {
-	if n, ok := t.plain(id); ok {
+	if n, ok := t.numeric(id); ok {
 		return n, nil
 	}
 	return t.internText(id, hashOf(id))
 }
 
-// internText is intern for an id that is not plain.
+// internText is intern for an id that does not stand for itself.
 func (t *idTable) internText(id []byte, hash uint32) (node, error) {
 	if n, ok := t.get(id, hash); ok {
 		return n, nil
@@ -85,7 +85,7 @@ func (t *idTable) internText(id []byte, hash uint32) (node, error) {
 	if n, ok := t.spellings[string(id)]; ok {
 		return n, nil
 	}
-	raw := t.store.keep(id)
+	raw := t.arena.copy(id)
 	text := cleanID(raw)
 	if err := checkID(text); err != nil {
 		return 0, err
@@ -116,7 +116,7 @@ func (t *idTable) ofNumber(number int64) node {
 // find returns the node of a clean id, unless it is text that was never seen.
 func (t *idTable) find(id string) (node, bool) {
 	text := []byte(id)
-	if n, ok := t.plain(text); ok {
+	if n, ok := t.numeric(text); ok {
 		return n, true
 	}
 	return t.get(text, hashOf(text))
@@ -159,15 +159,6 @@ func checkID(id string) error {
 		return fmt.Errorf("the id %s holds a control character; remove it, or mend the quotes or separators", quote(id))
 	}
 	return nil
-}
-
-// quote quotes the start of a value for a message.
-func quote[T string | []byte](value T) string {
-	const most = 60
-	if len(value) > most {
-		return strconv.Quote(string(value[:most])) + "..."
-	}
-	return strconv.Quote(string(value))
 }
 
 // nodeSet is a bitmap for numbers and one for texts.

@@ -20,7 +20,7 @@ import (
 
 const bufferSize = 64 << 10
 
-var packings = []struct {
+var compressions = []struct {
 	extension string
 	magic     string // ? is any byte
 	open      func(io.Reader) (io.ReadCloser, error)
@@ -53,7 +53,7 @@ func newInput(r io.Reader, name string) (*input, error) {
 	packed := bufio.NewReaderSize(&text.file, bufferSize)
 	magic, _ := packed.Peek(16) // an error comes again with the first read
 	text.packed, text.unpacked = packed, io.NopCloser(packed)
-	for _, p := range packings {
+	for _, p := range compressions {
 		if slices.EqualFunc(magic[:min(len(magic), len(p.magic))], []byte(p.magic), func(got, want byte) bool { return got == want || want == '?' }) {
 			var err error
 			if text.unpacked, err = p.open(packed); err != nil {
@@ -175,13 +175,13 @@ func (in *input) readError(err error) error {
 	return in.fileErrorf("cannot unpack the file (%v); fetch it again, or unpack it first", err)
 }
 
-// allowance returns how many things a file of this size may call up without listing them.
-func (in *input) allowance() int64 { return freeNodes + max(in.size, in.text.count) }
+// impliedLimit returns how many nodes or cells a file of this size may imply without listing them.
+func (in *input) impliedLimit() int64 { return baseImplied + max(in.size, in.text.count) }
 
-// checkDeclared refuses a number of nodes that the file is too small to stand
-// behind. With asText, their ids will be text, which costs more.
+// checkDeclared refuses a number of nodes that is out of proportion to the size
+// of the file. With asText, their ids will be text, which costs more.
 func (in *input) checkDeclared(line int, count int64, asText bool) error {
-	limit := in.allowance()
+	limit := in.impliedLimit()
 	if asText {
 		limit /= textCost
 	}
@@ -200,7 +200,7 @@ func (in *input) checkSizes(line, sources, targets int, twoSides bool) error {
 	return in.checkDeclared(line, int64(max(sources, targets)), false)
 }
 
-// countingReader counts bytes, and keeps to its first error.
+// countingReader counts bytes, and repeats its first error.
 type countingReader struct {
 	io.Reader
 	count int64
@@ -232,7 +232,7 @@ func (t *textReader) Read(p []byte) (int, error) {
 	case t.err != nil:
 	case t.count-t.tokenStart > maxLine:
 		t.err = graph.Invalidf("a line or value is over the limit of %d MiB; look for a quote that is not closed, or lost line ends", maxLine>>20)
-	case t.count > freeUnpacked+maxRatio*t.file.count:
+	case t.count > baseUnpacked+maxRatio*t.file.count:
 		t.err = graph.Invalidf("the file unpacks to over %d times its size; if that is right, unpack it first", maxRatio)
 	}
 	n := 0

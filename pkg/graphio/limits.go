@@ -9,18 +9,18 @@ const (
 	maxCells = 1_000_000
 	// maxDepth bounds the nesting of GML and XML.
 	maxDepth = 100
-	// A compressed file may unpack to freeUnpacked bytes plus maxRatio times its size.
-	freeUnpacked = 16 << 20
+	// A compressed file may unpack to baseUnpacked bytes plus maxRatio times its size.
+	baseUnpacked = 16 << 20
 	maxRatio     = 100
 	// maxWindow bounds the memory of the zstd decoder, in bytes.
 	maxWindow = 128 << 20
-	// A file may declare freeNodes nodes plus one per byte, and have about as
+	// A file may declare baseImplied nodes plus one per byte, and have about as
 	// many cells of attributes that are empty or take a default.
-	freeNodes = 5_000_000
+	baseImplied = 5_000_000
 	// textCost is how many such nodes one counts for if its id is text.
 	textCost = 5
-	// Where --window cuts them, snapshots times nodes may be freeStacked, plus stackedPerRow for each row.
-	freeStacked   = 20_000_000
+	// Where Options.Window cuts them, snapshots times nodes may be baseStacked, plus stackedPerRow for each row.
+	baseStacked   = 20_000_000
 	stackedPerRow = 10
 	maxSnapshots  = 100_000
 )

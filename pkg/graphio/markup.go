@@ -18,8 +18,8 @@ type markup struct {
 	from, to    node
 	weightField *edgeField
 	weight      []byte       // never nil, which would be no weight
-	rival       *edgeField   // another field with as good a claim to be the weight
-	timeFields  []*edgeField // those with the best claim to be the time
+	tied        *edgeField   // another field whose name has the same rank
+	timeFields  []*edgeField // those whose names have the best rank as a time
 	time        []byte
 
 	usedWeight *edgeField
@@ -57,13 +57,13 @@ func (m *markup) setEnds(source, target []byte) error {
 	if len(source) == 0 || len(target) == 0 {
 		return m.in.errorf("an edge lacks its source or target; complete or remove it")
 	}
-	var plain bool
-	m.from, plain = m.queueEnd(source, true)
-	if plain {
+	var numeric bool
+	m.from, numeric = m.queueEnd(source, true)
+	if numeric {
 		m.noteEnd(m.from, m.in.line)
 	}
-	m.to, plain = m.queueEnd(target, false)
-	if plain {
+	m.to, numeric = m.queueEnd(target, false)
+	if numeric {
 		m.noteEnd(m.to, m.in.line)
 	}
 	return nil
@@ -105,9 +105,9 @@ func (m *markup) setField(f *edgeField, value []byte) {
 	}
 	switch best := m.weightField; {
 	case best == nil || best == f || f.rank < best.rank:
-		m.weightField, m.weight, m.rival = f, append(m.weight[:0], value...), nil
+		m.weightField, m.weight, m.tied = f, append(m.weight[:0], value...), nil
 	case f.rank == best.rank:
-		m.rival = f
+		m.tied = f
 	}
 }
 
@@ -118,18 +118,18 @@ func (m *markup) endEdge() error {
 			return err
 		}
 	}
-	f, rival := m.weightField, m.rival
-	m.weightField, m.rival = nil, nil
+	f, tied := m.weightField, m.tied
+	m.weightField, m.tied = nil, nil
 	if f == nil {
 		m.unweighted++
 		return cmp.Or(m.add(m.from, m.to, nil), m.findQueuedIfDue())
 	}
 	if m.usedWeight != nil && m.usedWeight != f {
-		rival = m.usedWeight
+		tied = m.usedWeight
 	}
-	if rival != nil && m.opts.Multi != No {
+	if tied != nil && m.opts.Multi != No {
 		return m.in.errorf("both %s and %s could be the weight; call it \"weight\" on every edge, or pass `simple` to ignore weights",
-			quote(rival.name), quote(f.name))
+			quote(tied.name), quote(f.name))
 	}
 	m.usedWeight = f
 	return cmp.Or(m.add(m.from, m.to, m.weight), m.findQueuedIfDue())

@@ -8,9 +8,9 @@ import (
 	"github.com/graphspace/graphspace/internal/notation"
 )
 
-// wide is more columns than an edge list with no known header has. A narrower
+// wideMatrix is more columns than an edge list with no known header has. A narrower
 // square could be one by chance.
-const wide = 6
+const wideMatrix = 6
 
 // matrixShape says where the names of a matrix's nodes are.
 type matrixShape struct {
@@ -32,7 +32,7 @@ func shapeOf(t *table) matrixShape {
 	noRepeats := len(distinct(first)) == len(first)
 	withCorner := matrixShape{first[1:], true, len(first) - 1}
 	switch {
-	case width == len(first)+1 && (wordsAbove || t.quotedNames || len(first) >= wide):
+	case width == len(first)+1 && (wordsAbove || t.quotedNames || len(first) >= wideMatrix):
 		return matrixShape{first, true, len(first)} // R writes no corner
 	case len(rest) > 0 && first[0] == "" && rest[0].cells[0] != "" && noRepeats:
 		return withCorner
@@ -40,7 +40,7 @@ func shapeOf(t *table) matrixShape {
 		return withCorner
 	case isWord(first[0]) && !wordsAbove && !wordsBeside && len(rest) > 0:
 		return withCorner
-	case wordsAbove, t.whole && len(rest) == len(first) && noRepeats, !t.whole && counts(first):
+	case wordsAbove, t.whole && len(rest) == len(first) && noRepeats, !t.whole && risingIntegers(first):
 		return matrixShape{first, false, len(first)}
 	case wordsBeside:
 		return matrixShape{nil, true, max(width, len(first)) - 1}
@@ -52,8 +52,8 @@ func isCell(text string) bool {
 	return isNumber(text) || directionOf(text) != Auto || notation.Missing(text)
 }
 
-// counts reports whether words are whole numbers that rise.
-func counts(words []string) bool {
+// risingIntegers reports whether words are whole numbers that rise.
+func risingIntegers(words []string) bool {
 	last := -1
 	for _, word := range words {
 		n, err := strconv.Atoi(word)
@@ -109,15 +109,15 @@ func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
 	square := len(body) == shape.columns || !t.whole && len(body) < shape.columns
 	switch {
 	case words > 0:
-		// The matrix reader points to the spoilt cells.
-		return t.sample[0].cells[0] == "" && labelsMatch(t, shape.names) || square && shape.columns >= wide && 2*words < len(body), nil
+		// The matrix reader points to the cells that are no numbers.
+		return t.sample[0].cells[0] == "" && labelsMatch(t, shape.names) || square && shape.columns >= wideMatrix && 2*words < len(body), nil
 	case shape.labelled && shape.names != nil && labelsMatch(t, shape.names):
 		return true, nil
 	case !square:
-		return bipartite && (shape.columns >= wide || binary && shape.columns > 2), nil
+		return bipartite && (shape.columns >= wideMatrix || binary && shape.columns > 2), nil
 	case shape.labelled && shape.names != nil:
-		return shape.columns >= wide || binary && shape.columns > 2, nil
-	case shape.columns >= wide:
+		return shape.columns >= wideMatrix || binary && shape.columns > 2, nil
+	case shape.columns >= wideMatrix:
 		return true, nil
 	case !zeroDiagonal && !binary || shape.columns == 2:
 		return false, nil

@@ -90,7 +90,7 @@ func (m *matrixMarket) readSizes() (int64, error) {
 }
 
 func (m *matrixMarket) readEntries() (int64, error) {
-	plain, width := numberedRows(!m.pattern, m.size), 3
+	fast, width := numberedRows(!m.pattern, m.size), 3
 	if m.pattern {
 		width = 2
 	}
@@ -101,7 +101,7 @@ func (m *matrixMarket) readEntries() (int64, error) {
 		if err := m.addNumbered(cells, m.size); err != nil {
 			return err
 		}
-		plain.scan(m.builder)
+		fast.scan(m.builder)
 		return nil
 	})
 	return int64(m.rows.len()), err

@@ -82,7 +82,7 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 		}
 		b.notef("The %s is GeoJSON; the centre of each shape gives lat and lon, unless a property does.", title)
 	}
-	if err := refuseForeign(in, in.head(), "a table with a row for each node"); err != nil {
+	if err := refuseUnsupported(in, in.head(), "a table with a row for each node"); err != nil {
 		return err
 	}
 	t, err := newTable(in, false)
@@ -136,16 +136,18 @@ func (nt *nodeTable) idColumn() int {
 	return 0
 }
 
-// unguarded drops the apostrophe that keeps a spreadsheet from running an id as
+// withoutApostrophe drops the apostrophe that keeps a spreadsheet from running an id as
 // a formula, if the network has the id only without it.
-func unguarded[T string | []byte](b *builder, id T) T {
+func withoutApostrophe[T string | []byte](b *builder, id T) T {
 	if len(id) > 1 && id[0] == '\'' && !b.isNode(string(id)) && b.isNode(string(id[1:])) {
 		return id[1:]
 	}
 	return id
 }
 
-func (nt *nodeTable) isNode(id string) bool { return nt.builder.isNode(unguarded(nt.builder, id)) }
+func (nt *nodeTable) isNode(id string) bool {
+	return nt.builder.isNode(withoutApostrophe(nt.builder, id))
+}
 
 func isIDName(name string) bool { return normalName(name) == "id" }
 
@@ -175,7 +177,7 @@ func (nt *nodeTable) read(attributes []string) error {
 			return t.in.errorf("the row %s has %d cells, not %d; quote values that hold the separator", showRow(cells), len(cells), len(attributes))
 		}
 		id := cellAt(cells, nt.id)
-		n, err := find(unguarded(nt.builder, id))
+		n, err := find(withoutApostrophe(nt.builder, id))
 		if err != nil {
 			return t.in.errorf("%v", err)
 		}
@@ -190,7 +192,7 @@ func (nt *nodeTable) read(attributes []string) error {
 		listed.add(n)
 		for column, cell := range cells {
 			if columns[column] != nil {
-				value := nt.ids.store.keep(cell)
+				value := nt.ids.arena.copy(cell)
 				columns[column].set(n, value)
 				gaps = gaps || notation.Missing(value)
 			}
@@ -265,7 +267,7 @@ func (nt *nodeTable) matcher() func([]byte) (node, error) {
 func (nt *nodeTable) replaceAttributes(names []string) []*attribute {
 	columns := make([]*attribute, len(names))
 	// Growing by steps would take as long as the reading.
-	room := min(nt.nodes.len(), int(nt.table.in.size)/(2*len(names)))
+	capacity := min(nt.nodes.len(), int(nt.table.in.size)/(2*len(names)))
 	for column, name := range names {
 		if name == "" {
 			continue
@@ -274,7 +276,7 @@ func (nt *nodeTable) replaceAttributes(names []string) []*attribute {
 		if len(a.nodes) > 0 {
 			nt.notef("The %s replaces the attribute %s.", nt.title, quote(name))
 		}
-		columns[column], a.nodes, a.values = a, make([]node, 0, room), make([]string, 0, room)
+		columns[column], a.nodes, a.values = a, make([]node, 0, capacity), make([]string, 0, capacity)
 	}
 	return columns
 }

@@ -55,6 +55,6 @@ func (b *builder) addNumbered(cells [][]byte, highest [2]node) error {
 }
 
 // numberedRows returns the fast reader of such rows.
-func numberedRows(weighted bool, highest [2]node) *plainRows {
-	return &plainRows{separator: blanks, weighted: weighted, lowest: 1, highest: highest}
+func numberedRows(weighted bool, highest [2]node) *integerRows {
+	return &integerRows{separator: blanks, weighted: weighted, lowest: 1, highest: highest}
 }

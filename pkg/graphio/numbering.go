@@ -161,7 +161,7 @@ func (o *numbering) ids(t *idTable) []string {
 		if n.isText() {
 			ids[u] = t.text(n)
 		} else {
-			ids[u] = t.store.keep(strconv.AppendUint(scratch[:0], uint64(n), 10))
+			ids[u] = t.arena.copy(strconv.AppendUint(scratch[:0], uint64(n), 10))
 		}
 	}
 	return ids

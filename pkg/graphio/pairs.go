@@ -14,17 +14,17 @@ import (
 // the larger end first.
 type pairs struct {
 	rows
-	nodes int
-	shift uint // where a key's smaller end starts; its larger end starts at bit 1
-	spare *[]int64
+	nodes   int
+	shift   uint // where a key's smaller end starts; its larger end starts at bit 1
+	scratch *[]int64
 	// areArcs says that the rows are sorted by source and target, with none reversed.
 	areArcs bool
 }
 
 // sortPairs takes over the rows. If they are known to be arcs, no reversals need
 // finding, and it sorts them by source and target at once.
-func sortPairs(r rows, nodes int, arcs bool, spare *[]int64) *pairs {
-	p := &pairs{rows: r, nodes: nodes, spare: spare}
+func sortPairs(r rows, nodes int, arcs bool, scratch *[]int64) *pairs {
+	p := &pairs{rows: r, nodes: nodes, scratch: scratch}
 	shift := uint(bits.Len(uint(p.nodes-1))) + 1
 	var lowestBit uint
 	mayReverse := int64(-1)
@@ -38,7 +38,7 @@ func sortPairs(r rows, nodes int, arcs bool, spare *[]int64) *pairs {
 		r.keys[i] = (u^swap)<<(shift&63) | (v^swap)<<1 | reversed&1
 	}
 	p.shift, p.areArcs = shift, arcs
-	p.sort(lowestBit, 2*shift-1, p.spare)
+	p.sort(lowestBit, 2*shift-1, p.scratch)
 	return p
 }
 
@@ -66,8 +66,8 @@ func (p *pairs) runs() iter.Seq2[int64, []int64] {
 	}
 }
 
-// census counts what the rules for the space look at.
-type census struct {
+// pairCounts holds what the rules for the space look at.
+type pairCounts struct {
 	rows     int
 	loopRows int
 	arcs     int // distinct ordered pairs, loops included
@@ -81,9 +81,9 @@ type census struct {
 	aRepeat, aBothWays, anUneven int64
 }
 
-func (p *pairs) census() census {
+func (p *pairs) count() pairCounts {
 	keys := p.keys
-	c := census{rows: len(keys), mostOnArc: 1, mostOnPair: 1}
+	c := pairCounts{rows: len(keys), mostOnArc: 1, mostOnPair: 1}
 	singles, aSingle := 0, int64(0)
 	for i := 0; i < len(keys); {
 		key := keys[i]
@@ -109,7 +109,7 @@ func (p *pairs) census() census {
 	return c
 }
 
-func (c *census) addPair(key int64, loop bool, rows [2]int, equal bool) {
+func (c *pairCounts) addPair(key int64, loop bool, rows [2]int, equal bool) {
 	if most := max(rows[0], rows[1]); most > c.mostOnArc {
 		c.mostOnArc, c.aRepeat = most, key
 	}
@@ -136,7 +136,7 @@ func (c *census) addPair(key int64, loop bool, rows [2]int, equal bool) {
 // build returns the sorted graph, in which repeated rows add if the space has
 // parallel edges. With once, the reversed rows of a pair that is listed both
 // ways are left out.
-func (p *pairs) build(space graph.Space, once bool, c census) *graph.Graph {
+func (p *pairs) build(space graph.Space, once bool, c pairCounts) *graph.Graph {
 	size := c.pairs + c.loops
 	if space.Directed {
 		size = c.arcs
@@ -147,10 +147,10 @@ func (p *pairs) build(space graph.Space, once bool, c census) *graph.Graph {
 	case space.Multi && p.weights != nil:
 		g.Weights = p.weights[:size] // fill writes no further than it has read
 	case space.Multi && size < c.rows:
-		g.Weights = array.Resize(*p.spare, size)
-		*p.spare = nil
+		g.Weights = array.Resize(*p.scratch, size)
+		*p.scratch = nil
 	}
-	if heavy := p.fill(g, once); !heavy {
+	if weighted := p.fill(g, once); !weighted {
 		g.Weights = nil
 	}
 	// A row with no edges ends where the one before it does.
@@ -171,12 +171,12 @@ func (p *pairs) sortAsArcs() {
 		from, to := arcOf(key, shift)
 		keys[i] = int64(from)<<(shift&63) | int64(to)<<1
 	}
-	p.sort(shift, 2*shift-1, p.spare)
+	p.sort(shift, 2*shift-1, p.scratch)
 }
 
 // fill stores each pair and the end of each row that has any, and reports
 // whether some weight is over 1.
-func (p *pairs) fill(g *graph.Graph, once bool) (heavy bool) {
+func (p *pairs) fill(g *graph.Graph, once bool) (weighted bool) {
 	keys, ends, targets, weights, shift := p.keys, g.Offsets[1:], g.Targets, g.Weights, p.shift
 	i := 0
 	for at := range targets {
@@ -189,8 +189,8 @@ func (p *pairs) fill(g *graph.Graph, once bool) (heavy bool) {
 		from, to := arcOf(key&^1, shift)
 		targets[at], ends[from] = to, uint32(at+1)
 		if weights != nil {
-			weights[at], heavy = weight, heavy || weight > 1
+			weights[at], weighted = weight, weighted || weight > 1
 		}
 	}
-	return heavy
+	return weighted
 }

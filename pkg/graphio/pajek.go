@@ -71,7 +71,7 @@ func (p *pajek) startSection(cells [][]byte) error {
 	case "*partition", "*vector":
 		attribute := cmp.Or(string(bytes.Join(cells[1:], []byte{' '})), name[1:])
 		p.readValues(int64(p.size), func(i int64, cell []byte) error {
-			p.attribute(attribute).set(node(i)+1, p.ids.store.keep(cell))
+			p.attribute(attribute).set(node(i)+1, p.ids.arena.copy(cell))
 			return nil
 		})
 	case "*network", "*vertices":
@@ -109,7 +109,7 @@ func (p *pajek) readVertex(cells [][]byte) error {
 	}
 	p.described.add(n)
 	if len(cells) > 1 {
-		p.attribute("label").set(n, p.ids.store.keep(cells[1]))
+		p.attribute("label").set(n, p.ids.arena.copy(cells[1]))
 	}
 	return nil
 }

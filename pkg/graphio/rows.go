@@ -9,7 +9,7 @@ import (
 // rows holds a file's edge records.
 type rows struct {
 	// keys holds two nodes each, and after sortPairs a key of pairs. They are int64
-	// so that keys, weights and the sort's spare array can trade their memory.
+	// so that keys, weights and the sort's scratch array can swap their memory.
 	keys    []int64
 	weights []int64 // nil while all are 1
 }
@@ -52,8 +52,8 @@ func (r *rows) grow(capacity int) {
 	}
 }
 
-// appendBeside appends to a list that has an entry for each row, or most, and grows it as the rows grow.
-func appendBeside[T any](r *rows, list []T, entry T) []T {
+// appendPerRow appends to a list that has an entry for each row, or most, and grows it as the rows grow.
+func appendPerRow[T any](r *rows, list []T, entry T) []T {
 	if len(list) == cap(list) {
 		list = slices.Grow(list, max(cap(r.keys)-len(list), 1))
 	}
@@ -99,15 +99,15 @@ const digitBits = 11
 type histogram [1 << digitBits]uint32
 
 // sort orders the rows by the bits of their keys from low up to high, with a
-// stable radix sort. It uses the memory of spare, and leaves some there.
-func (r *rows) sort(low, high uint, spare *[]int64) {
+// stable radix sort. It uses the memory of scratch, and leaves some there.
+func (r *rows) sort(low, high uint, scratch *[]int64) {
 	if slices.IsSorted(r.keys) {
 		return
 	}
 	passes := (high - low + digitBits - 1) / digitBits
 	width := (high - low + passes - 1) / passes
 	top := min(low+passes*width, 63)
-	// Weights that fit above the keys travel with them, and their own memory is the spare.
+	// Weights that fit in the keys' high bits are sorted there, which frees their array as scratch.
 	if r.weights != nil && !slices.ContainsFunc(r.weights, func(w int64) bool { return w>>(63-top) != 0 }) {
 		for i, w := range r.weights {
 			r.keys[i] |= w << (top & 63)
@@ -120,21 +120,21 @@ func (r *rows) sort(low, high uint, spare *[]int64) {
 		}
 		return
 	}
-	*spare = array.Resize(*spare, r.len())
-	r.sortByDigits(low, high, width, spare)
+	*scratch = array.Resize(*scratch, r.len())
+	r.sortByDigits(low, high, width, scratch)
 }
 
-func (r *rows) sortByDigits(low, high, width uint, spare *[]int64) {
+func (r *rows) sortByDigits(low, high, width uint, scratch *[]int64) {
 	var starts histogram
 	for shift := low; shift < high; shift += width {
 		d := digit{shift, 1<<width - 1}
 		starts.count(r.keys, d)
 		if r.weights != nil {
-			starts.scatter(r.keys, d, r.weights, *spare)
-			r.weights, *spare = *spare, r.weights
+			starts.scatter(r.keys, d, r.weights, *scratch)
+			r.weights, *scratch = *scratch, r.weights
 		}
-		starts.scatter(r.keys, d, r.keys, *spare)
-		r.keys, *spare = *spare, r.keys
+		starts.scatter(r.keys, d, r.keys, *scratch)
+		r.keys, *scratch = *scratch, r.keys
 	}
 }
 

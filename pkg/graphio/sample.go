@@ -115,7 +115,7 @@ func (t *table) allNumbers(from, column int) bool {
 	return found
 }
 
-// mostlyNumbers is true also of a column of numbers with some cells spoilt or empty.
+// mostlyNumbers is true also of a column of numbers with some cells invalid or empty.
 func (t *table) mostlyNumbers(column int) bool {
 	cells := t.cellsIn(column)
 	filled := countFunc(cells, func(cell string) bool { return cell != "" })

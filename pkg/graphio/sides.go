@@ -68,7 +68,7 @@ func (b *builder) declareSide(n node, side int) {
 }
 
 // settleSides finds the sides: those declared, else those of an attribute,
-// else under --bipartite the sources and the targets.
+// else under Options.Bipartite the sources and the targets.
 func (b *builder) settleSides() error {
 	if b.opts.Bipartite == No {
 		b.noteIf(b.sides != nil, "Not bipartite, as `no-bipartite` asks, although the file has two sides.")
@@ -104,7 +104,7 @@ func (b *builder) rowWithin(s *sides) (from, to node, found bool) {
 
 // sidesOfAttribute reads the attribute in which networkx ("bipartite") or
 // igraph ("type") keeps the sides. A "type" is something else if an edge
-// contradicts it or, without --bipartite, if it is not true and false.
+// contradicts it or, without Options.Bipartite, if it is not true and false.
 func (b *builder) sidesOfAttribute() *sides {
 	for _, name := range []string{sideAttribute, "type"} {
 		at := slices.IndexFunc(b.attributes, func(a *attribute) bool { return strings.EqualFold(a.name, name) })

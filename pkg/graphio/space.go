@@ -6,14 +6,14 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// stray reports whether part is so small a share of whole that it is more
-// likely a slip than a property of the network.
-func stray(part, whole int) bool { return part*100 < whole }
+// isRare reports whether part is under 1% of whole, and so more likely a mistake
+// in the file than a property of the network.
+func isRare(part, whole int) bool { return part*100 < whole }
 
-// inference settles the space of one file.
-type inference struct {
+// spaceInference decides the space of one file, from the options, its declarations and its pairs.
+type spaceInference struct {
 	*builder
-	census
+	pairCounts
 	sorted *pairs
 	order  *numbering
 }
@@ -33,11 +33,11 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 	if err := b.settleWeights(); err != nil {
 		return nil, err
 	}
-	sorted := sortPairs(b.rows, len(order.nodes)*b.timeline.Len(), cmp.Or(b.opts.Directed, declared) == Yes, &b.spare)
+	sorted := sortPairs(b.rows, len(order.nodes)*b.timeline.Len(), cmp.Or(b.opts.Directed, declared) == Yes, &b.scratch)
 	b.rows = rows{}
-	s := inference{b, sorted.census(), sorted, order}
+	s := spaceInference{b, sorted.count(), sorted, order}
 	if b.check != nil {
-		if err := b.check(s.census); err != nil {
+		if err := b.check(s.pairCounts); err != nil {
 			return nil, err
 		}
 	}
@@ -45,15 +45,15 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	if b.weights.odd > 0 {
+	if b.weights.nonCounts > 0 {
 		sorted.weights = nil
-		s.census = sorted.census()
+		s.pairCounts = sorted.count()
 	}
 	multi, once, err := s.multiplicity(directed)
 	if err != nil {
 		return nil, err
 	}
-	return sorted.build(graph.Space{Directed: directed, Multi: multi, Loops: s.hasLoops()}, once, s.census), nil
+	return sorted.build(graph.Space{Directed: directed, Multi: multi, Loops: s.hasLoops()}, once, s.pairCounts), nil
 }
 
 // settleDeclaredDirection returns the direction that the file declares, and
@@ -87,7 +87,7 @@ func (b *builder) settleDeclaredDirection() Choice {
 }
 
 // show names the pair of a key.
-func (s *inference) show(key int64) string {
+func (s *spaceInference) show(key int64) string {
 	from, to := arcOf(key, s.sorted.shift)
 	n := uint32(len(s.order.nodes))
 	pair := quote(s.ids.text(s.order.nodes[from%n])) + " " + quote(s.ids.text(s.order.nodes[to%n]))
@@ -98,11 +98,11 @@ func (s *inference) show(key int64) string {
 }
 
 // strayRepeats reports whether a few rows of an unweighted list are there twice.
-func (s *inference) strayRepeats() bool {
-	return s.sorted.weights == nil && s.arcs < s.census.rows && stray(s.census.rows-s.arcs, s.census.rows)
+func (s *spaceInference) strayRepeats() bool {
+	return s.sorted.weights == nil && s.arcs < s.pairCounts.rows && isRare(s.pairCounts.rows-s.arcs, s.pairCounts.rows)
 }
 
-func (s *inference) direction(declared Choice) (directed bool, err error) {
+func (s *spaceInference) direction(declared Choice) (directed bool, err error) {
 	switch flag := s.opts.Directed; {
 	case flag == Yes && s.halfMatrix:
 		s.notef("Directed, as `directed` asks: each entry of the symmetric matrix is an arc each way.")
@@ -119,7 +119,7 @@ func (s *inference) direction(declared Choice) (directed bool, err error) {
 		return true, nil
 	case declared == No:
 		s.notef("Undirected, as the file says; `directed` changes that.")
-	case s.timeline != nil && s.opts.Expected == nil && stray(s.bothWays, s.pairs):
+	case s.timeline != nil && s.opts.Expected == nil && isRare(s.bothWays, s.pairs):
 		return s.directionOverTime()
 	default:
 		return s.directionOfData()
@@ -127,7 +127,7 @@ func (s *inference) direction(declared Choice) (directed bool, err error) {
 	return s.opts.Directed == Yes, nil
 }
 
-func (s *inference) directionOfData() (directed bool, err error) {
+func (s *spaceInference) directionOfData() (directed bool, err error) {
 	even := s.equal
 	if s.strayRepeats() {
 		even = s.bothWays
@@ -136,7 +136,7 @@ func (s *inference) directionOfData() (directed bool, err error) {
 	case expected != nil && expected.Directed:
 		s.notef("Taken as directed, as the model is.")
 		return true, nil
-	case expected != nil && (stray(s.pairs-even, s.pairs) || !s.matrix && stray(s.bothWays, s.pairs)):
+	case expected != nil && (isRare(s.pairs-even, s.pairs) || !s.matrix && isRare(s.bothWays, s.pairs)):
 		s.notef("Taken as undirected, as the model is.")
 		return false, nil
 	case s.bothWays == 0 && (!s.matrix || s.pairs == 0):
@@ -145,12 +145,12 @@ func (s *inference) directionOfData() (directed bool, err error) {
 	case even == s.pairs:
 		s.notef("Taken as undirected, since every pair is listed both ways alike; `directed` changes that.")
 		return false, nil
-	case stray(s.pairs-even, s.pairs):
+	case isRare(s.pairs-even, s.pairs):
 		return false, s.in.fileErrorf("all but %d of %d pairs are listed both ways with equal weight (not %s), so the direction is unclear; pass `directed` or `undirected`",
 			s.pairs-even, s.pairs, s.show(s.anUneven))
 	case s.matrix:
 		s.notef("Taken as directed, from row to column, since the matrix is not symmetric; `undirected` changes that.")
-	case stray(s.bothWays, s.pairs):
+	case isRare(s.bothWays, s.pairs):
 		return false, s.in.fileErrorf("only %d of %d pairs are listed both ways (such as %s), so the direction is unclear; pass `directed` or `undirected`",
 			s.bothWays, s.pairs, s.show(s.aBothWays))
 	case s.bothWays == s.pairs:
@@ -163,8 +163,8 @@ func (s *inference) directionOfData() (directed bool, err error) {
 
 // multiplicity says whether the space has parallel edges, and whether a pair
 // that is listed both ways counts once.
-func (s *inference) multiplicity(directed bool) (multi, once bool, err error) {
-	rows, weighted := s.census.rows, s.sorted.weights != nil
+func (s *spaceInference) multiplicity(directed bool) (multi, once bool, err error) {
+	rows, weighted := s.pairCounts.rows, s.sorted.weights != nil
 	adds := s.opts.Multi == Yes || s.opts.Multi == Auto && s.multi
 	symmetric := s.equal == s.pairs || s.bothWays == s.pairs && s.strayRepeats()
 	once = !directed && s.bothWays > 0 && (symmetric || s.arcs == rows && s.equal == s.bothWays)
@@ -188,9 +188,9 @@ func (s *inference) multiplicity(directed bool) (multi, once bool, err error) {
 		s.notef("A multigraph, as `multi` asks.")
 	case s.multi:
 		s.notef("A multigraph, as the file says; `simple` changes that.")
-	case weighted && !directed && !once && stray(s.bothWays-s.equal, s.bothWays):
+	case weighted && !directed && !once && isRare(s.bothWays-s.equal, s.bothWays):
 		return false, false, s.in.fileErrorf("%d pairs are listed both ways with equal weight, but a few rows break that pattern (see %s); mend them, or pass `multi` to add up all rows or `simple` to ignore weights",
-			s.equal, s.show(s.oddOneOut()))
+			s.equal, s.show(s.asymmetricPair()))
 	case weighted:
 		s.notef("A multigraph, since weights count parallel edges; `simple` ignores them.")
 	case s.opts.Expected != nil && s.opts.Expected.Multi && !once:
@@ -201,7 +201,7 @@ func (s *inference) multiplicity(directed bool) (multi, once bool, err error) {
 	case repeats == 0:
 		s.notef("A simple graph, since no pair has more than one edge; `multi` changes that.")
 		return false, once, nil
-	case stray(repeats, rows):
+	case isRare(repeats, rows):
 		s.notef("A simple graph: merged %s as stray duplicates; `multi` keeps them.", repeated)
 		return false, once, nil
 	case s.times.recur:
@@ -216,15 +216,15 @@ func (s *inference) multiplicity(directed bool) (multi, once bool, err error) {
 	return true, once, nil
 }
 
-// oddOneOut returns a pair that keeps a list from being symmetric.
-func (s *inference) oddOneOut() int64 {
+// asymmetricPair returns a pair that keeps a list from being symmetric.
+func (s *spaceInference) asymmetricPair() int64 {
 	if s.mostOnArc > 1 {
 		return s.aRepeat
 	}
 	return s.anUneven
 }
 
-func (s *inference) hasLoops() bool {
+func (s *spaceInference) hasLoops() bool {
 	switch {
 	case s.opts.Loops == No:
 		return false
@@ -235,16 +235,10 @@ func (s *inference) hasLoops() bool {
 	case s.loopRows > 0 && s.timeline != nil:
 		s.notef("Loops are allowed, since there are loops in %s; `no-loops` drops them.", count(s.loopRows, "row"))
 	case s.loopRows > 0:
-		s.notef("Loops are allowed, since there are loops on %s; `no-loops` drops them.", count(s.census.loops, "node"))
+		s.notef("Loops are allowed, since there are loops on %s; `no-loops` drops them.", count(s.pairCounts.loops, "node"))
 	default:
 		s.notef("Loops are not allowed, since there are none; `loops` changes that.")
 		return false
 	}
 	return true
-}
-
-func (b *builder) noteIf(condition bool, note string) {
-	if condition {
-		b.notes = append(b.notes, note)
-	}
 }

@@ -43,14 +43,14 @@ type table struct {
 	quotedNames bool
 	resumeAt    int // the line on which the sample ended
 	headerLine  int // 0 without a header
-	// rowLike holds the first comments among the rows that could be rows themselves.
-	rowLike []record
-	timed   bool // a column must hold times
+	// ambiguousComments holds the first comments among the rows that could be rows themselves.
+	ambiguousComments []record
+	timed             bool // a column must hold times
 }
 
 func newTable(in *input, timed bool) (*table, error) {
 	t := &table{splitter: splitter{in: in}, timed: timed}
-	t.comment = t.keepRowLike
+	t.comment = t.keepIfAmbiguous
 	if err := t.readComments(); err != nil {
 		return nil, err
 	}
@@ -120,10 +120,10 @@ func (t *table) keepComment(line []byte) {
 	t.comments = append(t.comments, record{t.in.line, []string{string(line)}})
 }
 
-func (t *table) keepRowLike(comment []byte) {
-	if len(t.rowLike) < sampleRows {
+func (t *table) keepIfAmbiguous(comment []byte) {
+	if len(t.ambiguousComments) < sampleRows {
 		if r, ok := t.asRow(t.in.line, comment); ok {
-			t.rowLike = append(t.rowLike, r)
+			t.ambiguousComments = append(t.ambiguousComments, r)
 		}
 	}
 }
@@ -165,13 +165,13 @@ func (t *table) resume() { t.in.line = max(t.in.line, t.resumeAt) }
 // comment, and notes such a line above the table.
 func (t *table) checkComments(b *builder) error {
 	const advice = "quote or correct the cell if it is a row, or put a space after the mark if it is a comment"
-	// Among numbers, only a spoilt cell such as #N/A before more numbers makes a row.
+	// Among numbers, only an error value such as #N/A before more numbers makes a row.
 	couldBeRow := func(r record) bool {
 		return t.fits(r) && (len(b.ids.texts) > 0 || b.rows.len() == 0 ||
 			!isNumber(r.cells[0][1:]) && isNumber(r.cell(1)) && strings.ToUpper(r.cells[0]) == r.cells[0])
 	}
-	if at := slices.IndexFunc(t.rowLike, couldBeRow); at >= 0 {
-		return t.in.errorAt(t.rowLike[at].line, "%s may start a row or a comment; %s", quote(t.rowLike[at].cells[0]), advice)
+	if at := slices.IndexFunc(t.ambiguousComments, couldBeRow); at >= 0 {
+		return t.in.errorAt(t.ambiguousComments[at].line, "%s may start a row or a comment; %s", quote(t.ambiguousComments[at].cells[0]), advice)
 	}
 	for _, c := range t.comments {
 		if r, ok := t.asRow(c.line, []byte(c.cells[0])); ok && couldBeRow(r) {

@@ -7,12 +7,12 @@ import (
 	"github.com/graphspace/graphspace/internal/array"
 )
 
-// textIndex gives each text a node. Unlike a map, it can fetch the entries of many
-// texts at once, and a large file's time goes to waiting for them. The zero value is empty.
+// textIndex is a hash table from texts to nodes, with linear probing. Unlike a map it
+// can prefetch, and cache misses take most of a large file's time. The zero value is empty.
 type textIndex struct {
 	texts []string // of the nodes, from textBit on
 	slots []textSlot
-	// These hold what fetch loads, which the compiler would otherwise drop.
+	// These hold what prefetch loads, which the compiler would otherwise drop.
 	likely  []string
 	fetched uint32
 }
@@ -71,9 +71,9 @@ func (x *textIndex) place(slot textSlot) {
 	x.slots[i] = slot
 }
 
-// fetch brings into the cache what get will need: the slots, then where the texts
+// prefetch brings into the cache what get will need: the slots, then where the texts
 // are, then the texts. Within each loop, no load waits for another.
-func (x *textIndex) fetch(hashes []uint32) {
+func (x *textIndex) prefetch(hashes []uint32) {
 	if x.slots == nil {
 		return
 	}
@@ -93,10 +93,10 @@ func (x *textIndex) fetch(hashes []uint32) {
 	x.fetched = sum
 }
 
-// textStore makes many short strings with few allocations.
-type textStore struct{ block strings.Builder }
+// stringArena makes many short strings with few allocations.
+type stringArena struct{ block strings.Builder }
 
-func (s *textStore) keep(text []byte) string {
+func (s *stringArena) copy(text []byte) string {
 	if s.block.Cap()-s.block.Len() < len(text) {
 		size := min(2*s.block.Cap(), bufferSize)
 		s.block.Reset()

@@ -13,7 +13,7 @@ func TestTextIndexAgreesWithAMap(t *testing.T) {
 		want := make(map[string]node)
 		for _, id := range rapid.SliceOfN(rapid.StringMatching(`[ab]{1,7}`), 100, 100).Draw(t, "ids") {
 			hash := ^(hashOf([]byte(id)) % 16) // many collide, at the end of the slots
-			index.fetch([]uint32{hash})
+			index.prefetch([]uint32{hash})
 			got, found := index.get([]byte(id), hash)
 			if n, known := want[id]; found != known || got != n {
 				t.Fatalf("%q gave %d, %t; want %d, %t", id, got, found, n, known)

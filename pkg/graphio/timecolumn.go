@@ -38,7 +38,7 @@ func (l *layout) findTime(t *table) error {
 		l.roles[columns[0]] = timeRole
 		if len(columns) > 1 {
 			return t.in.errorAt(t.headerLine, "both %s and %s could be the time; join them if they are parts of it, or choose with `columns`, as in %s",
-				quote(l.names[columns[0]]), quote(l.names[columns[1]]), l.flag(-1, ""))
+				quote(l.names[columns[0]]), quote(l.names[columns[1]]), l.option(-1, ""))
 		}
 		break
 	}
@@ -47,16 +47,16 @@ func (l *layout) findTime(t *table) error {
 
 // lacksTime refuses a layout with no time column, and offers the likeliest.
 func (l *layout) lacksTime(t *table, opts *Options) error {
-	offer := layout{roles: slices.Clone(l.roles)}
-	for len(offer.roles) < min(t.width, titleRows) {
-		offer.roles = append(offer.roles, ignoredRole)
+	suggested := layout{roles: slices.Clone(l.roles)}
+	for len(suggested.roles) < min(t.width, titleRows) {
+		suggested.roles = append(suggested.roles, ignoredRole)
 	}
-	for _, spare := range [][]role{{unknownRole, ignoredRole}, {weightRole}} {
-		for i, r := range offer.roles {
+	for _, candidates := range [][]role{{unknownRole, ignoredRole}, {weightRole}} {
+		for i, r := range suggested.roles {
 			unnamed := i >= len(l.names)
-			if slices.Contains(spare, r) && (r != weightRole || unnamed) && (unnamed || l.names[i] != "") && (t.mostlyNumbers(i) || t.mostlyDates(i)) {
+			if slices.Contains(candidates, r) && (r != weightRole || unnamed) && (unnamed || l.names[i] != "") && (t.mostlyNumbers(i) || t.mostlyDates(i)) {
 				return t.in.fileErrorf("%s, and no column is marked as the time; add one named time, or if it is column %d, pass %s",
-					opts.timesNeeded(), i+1, offer.flag(i, timeRole))
+					opts.timesNeeded(), i+1, suggested.option(i, timeRole))
 			}
 		}
 	}
@@ -88,16 +88,16 @@ func guessTimedLayout(t *table) (*layout, error) {
 		return l, nil
 	}
 	l.roles = l.roles[:min(t.width, titleRows)]
-	advice := l.flag(-1, "")
+	advice := l.option(-1, "")
 	if len(columns) == 2 {
-		advice += ", or " + l.flag(columns[1-best], weightRole) + " with weights"
+		advice += ", or " + l.option(columns[1-best], weightRole) + " with weights"
 	}
 	return nil, t.in.errorAt(t.sample[0].line, "there are %d columns and no header that names them; say what each holds, as in %s", t.width, advice)
 }
 
-// doubtTimes makes sure, from all the rows, that a guess has not taken nodes for
+// checkGuessedTimes makes sure, from all the rows, that a guess has not taken nodes for
 // times. Steps 0, 1, 2 look like ids, but the two ends have more values in common.
-func (e *edgeList) doubtTimes(first record) error {
+func (e *edgeList) checkGuessedTimes(first record) error {
 	if e.time != 0 && e.time != 2 || e.times.dates {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (e *edgeList) doubtTimes(first record) error {
 		outer.add(from)
 		middle.add(to)
 	}
-	likeness := func(s *nodeSet) float64 {
+	jaccard := func(s *nodeSet) float64 {
 		both := 0
 		for n := range s.all() {
 			if middle.has(n) {
@@ -123,7 +123,7 @@ func (e *edgeList) doubtTimes(first record) error {
 		}
 		return float64(both) / float64(s.len()+middle.len()-both)
 	}
-	if likeness(&times) <= 0.8*likeness(&outer) {
+	if jaccard(&times) <= 0.8*jaccard(&outer) {
 		return nil
 	}
 	return e.in.errorAt(first.line, "the first or the third column may hold the times; pass `columns` time,source,target or `columns` source,target,time")
@@ -141,7 +141,7 @@ func startsWithClock(cell []byte) bool {
 	return isDigit(0) && isDigit(colon+2) && isDigit(colon+1) && cell[colon] == ':'
 }
 
-// joinClocks mends the moments that were cut at their blanks, as in 2020-01-31 14:30 +0100.
+// joinClocks rejoins the dates and times that were split at their blanks, as in 2020-01-31 14:30 +0100.
 func joinClocks(cells [][]byte) [][]byte {
 	for i := 1; i < min(len(cells), sampleRows); i++ {
 		if !startsWithClock(cells[i]) || !bytes.ContainsAny(cells[i-1], "-/.") {

@@ -82,11 +82,11 @@ func checkTimeline(t *graph.Timeline) error {
 	return nil
 }
 
-func holds(t *graph.Timeline, first, last float64) bool {
+func covers(t *graph.Timeline, first, last float64) bool {
 	return snapshotOf(t, first) >= 0 && snapshotOf(t, last) < float64(t.Snapshots)
 }
 
-// settleTimeline takes the windows from --window, else the file's header, else the model.
+// settleTimeline takes the windows from Options.Window, else the file's header, else the model.
 func (b *builder) settleTimeline(nodes int) error {
 	if err := b.settleDates(); err != nil {
 		return err
@@ -115,7 +115,7 @@ func (b *builder) settleTimeline(nodes int) error {
 		first, last = slices.Min(l.values), slices.Max(l.values)
 	}
 	switch {
-	case asGiven && (len(l.values) == 0 || holds(given, first, last)):
+	case asGiven && (len(l.values) == 0 || covers(given, first, last)):
 		*t = *given
 		b.timeline = t
 		return b.checkStack(nodes, float64(t.Snapshots), graph.MaxNodes, "as "+whose)
@@ -140,7 +140,7 @@ func (b *builder) settleTimeline(nodes int) error {
 		return b.in.fileErrorf("the model has %d snapshots of %s from %s, but the times run from %s to %s; test a period of the same length, or fit the model to this one",
 			given.Snapshots, showWindow(t.Window, given.Dates), given.Label(0), showTime(first, l.dates), showTime(last, l.dates))
 	}
-	return b.checkStack(nodes, snapshots, min(freeStacked+stackedPerRow*b.rows.len(), graph.MaxNodes), "the earliest time")
+	return b.checkStack(nodes, snapshots, min(baseStacked+stackedPerRow*b.rows.len(), graph.MaxNodes), "the earliest time")
 }
 
 func showTime(at float64, date bool) string {

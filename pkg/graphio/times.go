@@ -18,8 +18,8 @@ func isDate(text string) bool {
 	return ok
 }
 
-// timeLog holds the time of each row.
-type timeLog struct {
+// rowTimes holds the time of each row.
+type rowTimes struct {
 	notation.Calendar
 	values []float64
 	dates  bool
@@ -27,8 +27,8 @@ type timeLog struct {
 	// monthFirst is nil until that reading differs from values, which has the day first.
 	monthFirst []float64
 	// The first date with two readings, and the first that rules out each.
-	doubtful record
-	against  [2]record
+	ambiguous record
+	rulesOut  [2]record
 }
 
 // addTime gives a time to the row that comes next.
@@ -49,9 +49,9 @@ func (b *builder) addTime(text []byte) error {
 	}
 	l.dates = !isNumber
 	if readings[0] != readings[1] {
-		first := &l.doubtful
+		first := &l.ambiguous
 		if failed := slices.IndexFunc(readings[:], math.IsNaN); failed >= 0 {
-			first = &l.against[failed]
+			first = &l.rulesOut[failed]
 		}
 		if first.cells == nil {
 			*first = newRecord(b.in.line, [][]byte{text})
@@ -60,9 +60,9 @@ func (b *builder) addTime(text []byte) error {
 			l.monthFirst = append([]float64{}, l.values...)
 		}
 	}
-	l.values = appendBeside(&b.rows, l.values, readings[0])
+	l.values = appendPerRow(&b.rows, l.values, readings[0])
 	if l.monthFirst != nil {
-		l.monthFirst = appendBeside(&b.rows, l.monthFirst, readings[1])
+		l.monthFirst = appendPerRow(&b.rows, l.monthFirst, readings[1])
 	}
 	return nil
 }
@@ -71,7 +71,7 @@ func (b *builder) addTime(text []byte) error {
 func (b *builder) settleDates() error {
 	const advice = "write the dates with the year first, like 2020-01-31"
 	l := &b.times
-	switch notDay, notMonth := l.against[0], l.against[1]; {
+	switch notDay, notMonth := l.rulesOut[0], l.rulesOut[1]; {
 	case l.monthFirst == nil:
 	case notDay.cells != nil && notMonth.cells != nil:
 		return b.in.errorAt(notDay.line, "the date %s has the month first, but %s on line %d has the day first; %s",
@@ -82,7 +82,7 @@ func (b *builder) settleDates() error {
 	case notMonth.cells != nil:
 		b.notef("The dates have the day first, as %s shows.", quote(notMonth.cell(0)))
 	default:
-		return b.in.errorAt(l.doubtful.line, "the date %s may have the day or the month first, and no other date shows which; %s", quote(l.doubtful.cell(0)), advice)
+		return b.in.errorAt(l.ambiguous.line, "the date %s may have the day or the month first, and no other date shows which; %s", quote(l.ambiguous.cell(0)), advice)
 	}
 	b.noteIf(l.Zones && l.Local, "Some times have a zone and some have none; those are taken as UTC.")
 	return nil
@@ -98,7 +98,7 @@ func (b *builder) readCompactDates() {
 		if !ok || t.Year() < firstYear || t.Year() > lastYear {
 			return
 		}
-		seconds = appendBeside(&b.rows, seconds, float64(t.Unix()))
+		seconds = appendPerRow(&b.rows, seconds, float64(t.Unix()))
 	}
 	if seconds != nil {
 		b.notef("Every time spells a date, as %s does, so they are read as dates.", showNumber(slices.Min(l.values)))

@@ -22,29 +22,29 @@ func (b *builder) pairsRecur(nodes int) bool {
 			events.add(from, to, int64(math.Float64bits(cmp.Or(b.times.values[i], 0)))) // −0 is 0
 		}
 	}
-	sorted, again := sortPairs(events, nodes, false, &b.spare), 0
+	sorted, again := sortPairs(events, nodes, false, &b.scratch), 0
 	for _, times := range sorted.runs() {
 		if len(times) > 1 {
 			slices.Sort(times)
 			again += len(slices.Compact(times)) - 1
 		}
 	}
-	return again > 0 && !stray(again, sorted.len())
+	return again > 0 && !isRare(again, sorted.len())
 }
 
 // directionOverTime settles the direction where next to no pair is listed both
 // ways within a snapshot. Replies may come later, so the whole period counts.
-func (s *inference) directionOverTime() (directed bool, err error) {
+func (s *spaceInference) directionOverTime() (directed bool, err error) {
 	nodes := len(s.order.nodes)
 	pooled := rows{keys: make([]int64, s.sorted.len())}
 	for i, key := range s.sorted.keys {
 		from, to := arcOf(key, s.sorted.shift)
 		pooled.keys[i] = pack(node(int(from)%nodes), node(int(to)%nodes))
 	}
-	sorted := sortPairs(pooled, nodes, false, &s.spare)
-	whole := inference{s.builder, sorted.census(), sorted, s.order}
+	sorted := sortPairs(pooled, nodes, false, &s.scratch)
+	whole := spaceInference{s.builder, sorted.count(), sorted, s.order}
 	switch {
-	case stray(whole.bothWays, whole.pairs) || whole.bothWays == 0:
+	case isRare(whole.bothWays, whole.pairs) || whole.bothWays == 0:
 		return whole.directionOfData()
 	case s.bothWays == 0 && whole.bothWays >= fewRows:
 		return false, s.in.fileErrorf("%d of %d pairs are listed both ways (such as %s), but none within one snapshot, so the direction is unclear; pass `directed` or `undirected`",

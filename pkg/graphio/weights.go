@@ -9,12 +9,12 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// weightLog keeps track of the weights that are not counts.
-type weightLog struct {
-	odd      int
-	oddSum   float64
-	negative bool
-	epochs   bool // there are some, all as large as Unix times
+// weightSummary keeps track of the weights that are not counts.
+type weightSummary struct {
+	nonCounts   int
+	nonCountSum float64
+	negative    bool
+	epochs      bool // there are some, all as large as Unix times
 }
 
 // parseNumber reads a finite decimal number.
@@ -42,7 +42,7 @@ func isNumber[T string | []byte](text T) bool {
 }
 
 // parseWeight returns a count as it is. A weight that is no count, where the
-// options allow one, becomes a negative fingerprint: it is compared with the
+// options allow one, becomes a negative hash: it is compared with the
 // weight of the reverse pair, and never added to the graph.
 func (b *builder) parseWeight(text []byte) (int64, error) {
 	value, ok := parseNumber(text)
@@ -67,23 +67,23 @@ func (b *builder) parseWeight(text []byte) (int64, error) {
 		return 0, b.in.errorf("weight %s %s; weights count parallel edges, so turn them into counts, or pass `simple` to ignore them",
 			text[:min(len(text), 40)], fault)
 	}
-	b.weights.epochs = value >= firstEpoch && (b.weights.epochs || b.weights.odd == 0)
-	b.weights.odd++
-	b.weights.oddSum += value
+	b.weights.epochs = value >= firstEpoch && (b.weights.epochs || b.weights.nonCounts == 0)
+	b.weights.nonCounts++
+	b.weights.nonCountSum += value
 	return -1 - int64(math.Float64bits(value)*0x9e3779b97f4a7c15>>32), nil
 }
 
 // settleWeights drops the rows of weight 0, and weights that are all 1.
 func (b *builder) settleWeights() error {
 	r := &b.rows
-	zeros, total := 0, b.weights.oddSum
+	zeros, total := 0, b.weights.nonCountSum
 	for _, w := range r.weights {
 		total += float64(max(w, 0))
 		if w == 0 {
 			zeros++
 		}
 	}
-	if b.weights.odd > 0 {
+	if b.weights.nonCounts > 0 {
 		b.notef("The weights are not counts, so they are ignored; their sum is %.10g.", total)
 	} else if total > graph.MaxEdges && b.opts.Multi != No {
 		return b.in.fileErrorf("the weights add up to %.4g, over the limit of 10^15; rescale them, or pass `simple` to ignore them", total)

@@ -120,7 +120,7 @@ func (x *xmlGraph) set(k *xmlKey, value string) {
 
 // leave ends the current node or edge.
 func (x *xmlGraph) leave() error {
-	if int64(x.elements)*int64(len(x.defaults)) > x.in.allowance() {
+	if int64(x.elements)*int64(len(x.defaults)) > x.in.impliedLimit() {
 		return x.in.errorf("%d attributes with a default is over the limit for a file of this size; remove those that are not needed", len(x.defaults))
 	}
 	for _, k := range x.defaults {

@@ -7,34 +7,34 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// plainRows reads rows of two small integers, or three with a weight such as 3 or
+// integerRows reads rows of two small integers, or three with a weight such as 3 or
 // 3.0, straight from the input's buffer. It leaves any other line, and so every
 // error, to the general reader.
-type plainRows struct {
+type integerRows struct {
 	separator byte
 	weighted  bool
 	lowest    node
 	highest   [2]node // of a source and of a target
 }
 
-// plainWindow is room for the longest plain row, which saves a check on each cell.
-const plainWindow = 64
+// integerRowWindow is longer than any such row, which saves a check on each cell.
+const integerRowWindow = 64
 
-// scan reads up to the first line that is not plain, or until the buffer or the
-// room for rows runs out.
-func (p *plainRows) scan(b *builder) {
+// scan reads up to the first other line, or until the buffer or the rows'
+// capacity runs out.
+func (p *integerRows) scan(b *builder) {
 	r := &b.rows
 	text, _ := b.in.Peek(b.in.Buffered()) // what is buffered cannot fail
 	had := r.len()
-	room := min(cap(r.keys), graph.MaxPairs)
+	capacity := min(cap(r.keys), graph.MaxPairs)
 	var weights []int64
 	if p.weighted {
 		r.startWeights()
 	}
 	if r.weights != nil {
-		weights = r.weights[had:room]
+		weights = r.weights[had:capacity]
 	}
-	used, rows := p.parse(text, r.keys[had:room], weights)
+	used, rows := p.parse(text, r.keys[had:capacity], weights)
 	r.keys = r.keys[:had+rows]
 	if weights != nil {
 		r.weights = r.weights[:had+rows]
@@ -43,11 +43,11 @@ func (p *plainRows) scan(b *builder) {
 	_, _ = b.in.Discard(used)
 }
 
-func (p *plainRows) parse(text []byte, keys, weights []int64) (used, rows int) {
+func (p *integerRows) parse(text []byte, keys, weights []int64) (used, rows int) {
 	var separates [256]bool
 	separates[p.separator], separates['\t'] = true, p.separator == blanks || p.separator == '\t'
-	for ; rows < len(keys) && used+plainWindow <= len(text); rows++ {
-		line := (*[plainWindow]byte)(text[used : used+plainWindow])
+	for ; rows < len(keys) && used+integerRowWindow <= len(text); rows++ {
+		line := (*[integerRowWindow]byte)(text[used : used+integerRowWindow])
 		first := binary.LittleEndian.Uint64(line[:])
 		end := digitsIn(first)
 		second := binary.LittleEndian.Uint64(line[end&15+1:])

@@ -20,6 +20,8 @@ type Newton[H any] struct {
 	Converged func(at *Iterate[H]) bool
 	// Admits lets the function refuse a move that the line search would make.
 	Admits func(from, to H) bool
+	// Trials is how many ever shorter moves a line search tries, before the method gives up.
+	Trials int
 }
 
 // Iterate is the state of Newton's method.
@@ -59,7 +61,7 @@ func (n Newton[H]) Maximise(start []float64) (at *Iterate[H], converged bool, er
 // lineSearch takes as much of the step as does not go far past the maximum along it. It goes
 // by the slope, since under heavy weights rounding hides the change in a likelihood's value.
 func (n Newton[H]) lineSearch(at *Iterate[H], share float64) (moved bool, err error) {
-	for least := 1e-18 * share; share > least; {
+	for range n.Trials {
 		x := Along(at.X, share, at.Step)
 		gradient, hessian, err := n.Derivatives(x)
 		if err != nil {

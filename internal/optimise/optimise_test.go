@@ -23,6 +23,7 @@ func poisson(count float64) optimise.Newton[float64] {
 		Step:      func(at *iterate) ([]float64, float64) { return []float64{at.Gradient[0] / at.Hessian}, 1 },
 		Converged: func(at *iterate) bool { return at.Decrement < 1e-18 },
 		Admits:    func(_, _ float64) bool { return true },
+		Trials:    60,
 	}
 }
 

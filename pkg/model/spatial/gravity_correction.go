@@ -16,30 +16,33 @@ import (
 // one term: that of its bin, or else the only one, times a covariate of its distance.
 type deterrence struct {
 	*geometry
-	binned     bool
-	unit       float64 // of the covariate, in which the one coefficient is β
-	terms      int
-	covariates func() *curve // the number of the bin, if there are bins
+	binned bool
+	bins   []float64 // where they end
+	terms  int
+	// covariate is the number of the bin, or else centre + shift − ln d, or centre − d/unit.
+	covariate           func(distance float64) float64
+	centre, shift, unit float64
+	covariates          func() *curve // fixes the centre when it is first called
 }
 
 func (m *Gravity) deterrence(g *geometry) *deterrence {
-	d := &deterrence{geometry: g, unit: 1, terms: 1}
-	var covariate func(distance float64) float64
+	d := &deterrence{geometry: g, unit: 1, bins: m.BinEdges, terms: len(m.BinEdges) + 1}
 	switch name, _ := deterrenceNamed(m.Deterrence); name {
 	case Binned:
-		d.binned, d.terms = true, len(m.BinLevels)
-		covariate = func(distance float64) float64 { return float64(binOf(m.BinEdges, distance)) }
+		d.binned = true
+		d.covariate = func(distance float64) float64 { return float64(binOf(d.bins, distance)) }
 	case Exponential:
 		d.unit = cmp.Or(g.distance(g.farthest()), 1)
-		covariate = func(distance float64) float64 { return -distance / d.unit }
+		d.covariate = func(distance float64) float64 { return d.centre - distance/d.unit }
 	default:
 		floor := m.MinDistance
 		if floor == 0 {
 			floor = minDistance(g)
 		}
-		covariate = func(distance float64) float64 { return -math.Log(max(distance, floor) / floor) }
+		d.shift = math.Log(floor)
+		d.covariate = func(distance float64) float64 { return d.centre - math.Log(max(distance, floor)/floor) }
 	}
-	d.covariates = sync.OnceValue(func() *curve { return newCurve(g, covariate) })
+	d.covariates = sync.OnceValue(func() *curve { return newCurve(g, d.covariate) })
 	return d
 }
 

@@ -86,19 +86,12 @@ func binEdges(g *geometry) (edges []float64) {
 // destination), followed by one for each term of the deterrence. The logarithm of
 // a pair's rate is the sum of its two ends and its term.
 type regression struct {
-	*geometry
+	*deterrence
 	graph   *graph.Graph
 	threads int
 	link    link
 	inAt    int // where the destinations start
 	ends    int
-
-	// covariate is the number of a distance's bin, or else what the one term multiplies.
-	covariate    func(distance float64) float64
-	covariates   *curve
-	bins         []float64 // nil unless binned
-	binned       bool
-	centre, unit float64 // the covariate is (centre − ln d) or (centre − d), over the unit
 
 	observed []float64 // the sufficient statistics
 	edges    float64   // that the model can hold
@@ -111,22 +104,13 @@ type regression struct {
 
 func newRegression(g *geometry, m *Gravity, observed *graph.Graph, threads int) (*regression, error) {
 	n := g.frame.Nodes
-	r := &regression{geometry: g, graph: observed, threads: threads, link: linkFor(g.frame.Space, 0, logistic), ends: n, bins: m.BinEdges, unit: 1}
+	r := &regression{deterrence: m.deterrence(g), graph: observed, threads: threads, link: linkFor(g.frame.Space, 0, logistic), ends: n}
 	if g.frame.Space.Directed {
 		r.inAt, r.ends = n, 2*n
 	}
-	r.observed, r.live = make([]float64, r.ends+len(r.bins)+1), slices.Repeat([]bool{true}, r.ends+len(r.bins)+1)
+	r.observed, r.live = make([]float64, r.ends+r.terms), slices.Repeat([]bool{true}, r.ends+r.terms)
 	for end := 0; end < r.ends && m.Masses != nil; end++ {
 		r.live[end] = m.Masses[g.node[end%n]] > 0
-	}
-	switch floor := m.MinDistance; m.Deterrence {
-	case Power:
-		r.covariate = func(d float64) float64 { return r.centre - math.Log(max(d, floor)) }
-	case Exponential:
-		r.unit = g.distance(g.farthest())
-		r.covariate = func(d float64) float64 { return (r.centre - d) / r.unit }
-	default:
-		r.covariate, r.binned = func(d float64) float64 { return float64(binOf(r.bins, d)) }, true
 	}
 	r.eachEdge(func(from, to int, x, weight float64) {
 		term, factor := r.term(x)
@@ -139,18 +123,22 @@ func newRegression(g *geometry, m *Gravity, observed *graph.Graph, threads int) 
 		return nil, graph.Invalidf("every edge has an end whose mass is 0, so there is nothing to fit; name another `mass`")
 	}
 	if !r.binned { // centring on the edges keeps the term apart from the ends
-		r.centre, r.observed[r.ends] = -r.observed[r.ends]/r.edges*r.unit, 0
+		r.centre, r.observed[r.ends] = -r.observed[r.ends]/r.edges, 0
 	}
-	for i, total := range r.observed {
-		if i < r.ends && m.Masses == nil || i >= r.ends && r.binned {
-			r.live[i] = total > 0
-		}
-	}
-	r.covariates = newCurve(g, r.covariate)
 	if m.Masses != nil {
 		r.addColumns(m.Masses)
 	}
+	for i, total := range r.observed {
+		if r.free(i) {
+			r.live[i] = total > 0
+		}
+	}
 	return r, nil
+}
+
+// free reports whether a value is the logarithm of a factor of its own: that of a bin, or of an end without a mass.
+func (r *regression) free(i int) bool {
+	return i < r.ends && r.columns == nil || i >= r.ends && r.binned
 }
 
 // term returns the position of the term that a covariate belongs to, and its factor.

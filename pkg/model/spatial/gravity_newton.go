@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/internal/optimise"
 )
 
-// summit is the maximum of the likelihood, with the last pass before it.
-type summit struct {
+// optimum is the maximum of the likelihood, with the last pass before it.
+type optimum struct {
 	values   []float64
 	pass     *pass
 	deviance float64
@@ -16,9 +19,9 @@ type summit struct {
 
 // tolerances say how exactly to work.
 type tolerances struct {
-	promise float64 // below which a step is the last; it is the square of its length in standard errors
-	solving float64 // the share of a residual's square that may be left
-	ridge   float64 // settles the directions that change no rate, or none of those that were kept
+	decrement float64 // the squared Newton decrement below which a step is the last
+	residual  float64 // the share of a residual's square that conjugate gradients may leave
+	ridge     float64 // settles the directions that change no rate, or none of those that were kept
 }
 
 func (r *regression) tolerances() tolerances {
@@ -32,80 +35,93 @@ func (r *regression) tolerances() tolerances {
 	return tolerances{0.05, 1e-3, 1e-6}
 }
 
-// maximise is Newton's method, with conjugate gradients for each step. Balancing
+// maximise uses Newton's method, with conjugate gradients for each step. Balancing
 // the strengths in turn would take hundreds of sweeps where flows are local.
-func (r *regression) maximise(ctx context.Context) (*summit, error) {
-	values, err := r.start(ctx)
+func (r *regression) maximise(ctx context.Context) (*optimum, error) {
+	start, err := r.start(ctx)
 	if err != nil {
 		return nil, err
 	}
-	keen, tolerated := r.keenness(), r.tolerances()
-	p, err := r.evaluate(ctx, values, keen)
-	for steps, caution := 0, tolerated.ridge; err == nil && steps < 200; steps++ {
-		gradient := r.gradient(p)
-		step := r.solve(ctx, p, gradient, r.damping(p, caution), tolerated.solving)
-		promise := dot(gradient, step)
-		if math.IsNaN(promise) || longest(values[:r.ends]) > 600 { // the factors are about to overflow
-			break
-		} else if promise < tolerated.promise || promise < 0.01 && steps > 60 {
-			deviance := r.deviance(values, p) - promise
-			addScaled(values, 1/max(longest(step), 1), step)
-			return &summit{values, p, deviance}, ctx.Err()
-		}
-		// Groups of nodes that hardly touch make for wild steps, which a stiffer ridge prevents.
-		var share float64
-		values, p, share, err = r.advance(ctx, values, step, promise, keen)
-		if share < 1 {
-			caution = min(max(10*caution/share, 1e-6), 0.01)
-		} else {
-			caution /= 3
-		}
+	keepRates, tolerance := r.keepRates(), r.tolerances()
+	damping := tolerance.ridge
+	end, converged, err := optimise.Newton[*pass]{
+		Derivatives: func(values []float64) ([]float64, *pass, error) {
+			p, err := r.evaluate(ctx, values, keepRates)
+			if err != nil {
+				return nil, nil, err
+			}
+			return optimise.Along(r.observed, -1, p.expected), p, nil
+		},
+		Step: func(at *optimise.Iterate[*pass]) ([]float64, float64) {
+			if optimise.MaxAbs(at.X[:r.ends]) > 600 { // the factors are about to overflow
+				return nil, 0
+			}
+			// Groups of nodes that hardly touch make for wild steps, which more damping prevents.
+			if at.Share < 1 {
+				damping = min(max(10*damping/at.Share, 1e-6), 0.01)
+			} else if at.Steps > 0 {
+				damping /= 3
+			}
+			step := r.solve(ctx, at.Hessian, at.Gradient, r.damping(at.Hessian, damping), tolerance.residual)
+			return step, min(30/optimise.MaxAbs(step[:r.ends]), 1)
+		},
+		Converged: func(at *optimise.Iterate[*pass]) bool {
+			return at.Decrement < tolerance.decrement || at.Decrement < 0.01 && at.Steps > 60
+		},
+		Admits: func(_, to *pass) bool { return !to.truncated },
+		Trials: 30,
+	}.Maximise(start)
+	if !converged {
+		return nil, cmp.Or(err, ctx.Err(), errNoEstimate)
 	}
-	return nil, cmp.Or(err, ctx.Err(), errNoEstimate)
+	values := optimise.Along(end.X, 1/max(optimise.MaxAbs(end.Step), 1), end.Step)
+	return &optimum{values, end.Hessian, r.deviance(end.X, end.Hessian) - end.Decrement}, ctx.Err()
 }
 
-func longest(step []float64) float64 { return max(slices.Max(step), -slices.Min(step)) }
-
-// advance takes as much of the step as does not go well past the top. It goes by
-// the slope, since under heavy weights rounding hides the likelihood's own change.
-func (r *regression) advance(ctx context.Context, values, step []float64, promise float64, keen []float64) (_ []float64, _ *pass, share float64, _ error) {
-	share = min(30/longest(step[:r.ends]), 1)
-	for range 30 {
-		next := slices.Clone(values)
-		addScaled(next, share, step)
-		p, err := r.evaluate(ctx, next, keen)
-		if err != nil {
-			return nil, nil, 0, err
-		}
-		switch slope := dot(r.gradient(p), step); {
-		case slope >= -0.7*promise && !p.flooded:
-			return next, p, share, nil
-		case slope >= -3*promise:
-			share /= 2
-		default:
-			share /= 3
-		}
-	}
-	return nil, nil, 0, errNoEstimate
-}
-
-func (r *regression) gradient(p *pass) []float64 {
-	gradient := slices.Clone(r.observed)
-	addScaled(gradient, -1, p.expected)
-	return gradient
-}
-
-// damping stiffens all ends a little, and more those ends and bins that get far too
-// little, for which Newton's step is far too long.
-func (r *regression) damping(p *pass, caution float64) []float64 {
+// damping is what to add to the Hessian's diagonal: a share of it for all ends, and more
+// for those ends and bins that get far too little, for which Newton's step is far too long.
+func (r *regression) damping(p *pass, share float64) []float64 {
 	damping := make([]float64, len(r.observed))
-	addScaled(damping, caution, p.diagonal[:r.ends])
+	floats.ScaleTo(damping[:r.ends], share, p.diagonal[:r.ends])
 	for i, want := range r.observed {
-		if lack := want - p.expected[i]; lack > 0 && (i < r.ends && r.columns == nil || i >= r.ends && r.binned) {
+		if lack := want - p.expected[i]; lack > 0 && r.free(i) {
 			damping[i] += lack * lack / want
 		}
 	}
 	return damping
+}
+
+// solve multiplies b by the inverse of minus the Hessian, to which the damping is added unless it is
+// nil. The solution stays among the directions that the model has, because the preconditioner does.
+func (r *regression) solve(ctx context.Context, p *pass, b, damping []float64, tolerance float64) []float64 {
+	added := make([]float64, len(b))
+	copy(added, damping)
+	floats.AddScaled(added, r.tolerances().ridge, p.diagonal)
+	system := optimise.System[optimise.Vector]{Precondition: r.preconditioner(p, added), Tolerance: tolerance, MaxSteps: 2000}
+	system.Multiply = func(dst, x optimise.Vector) { r.addHessianProduct(floats.MulTo(dst, added, x), p, x) }
+	solution, _ := optimise.ConjugateGradients(ctx, system, b) // an unfinished step still leads uphill
+	return solution
+}
+
+// preconditioner divides by the diagonal and what is added to it, along the model's own directions.
+func (r *regression) preconditioner(p *pass, added []float64) func(dst, residual optimise.Vector) {
+	inverses, norms := make([]float64, len(added)), make([]float64, len(r.columns))
+	for i, d := range p.diagonal {
+		if d+added[i] > 0 && (i >= r.ends || r.columns == nil) {
+			inverses[i] = 1 / (d + added[i])
+		}
+		for k, column := range r.columns {
+			norms[k] += column[i] * column[i] * d
+		}
+	}
+	return func(dst, residual optimise.Vector) {
+		floats.MulTo(dst, inverses, residual)
+		for k, column := range r.columns {
+			if norms[k] > 0 {
+				floats.AddScaled(dst, floats.Dot(column, residual)/norms[k], column)
+			}
+		}
+	}
 }
 
 // start fits the deterrence as if all nodes were alike, and then roughly balances the ends.
@@ -116,7 +132,7 @@ func (r *regression) start(ctx context.Context) ([]float64, error) {
 	}
 	if r.columns != nil {
 		for _, column := range r.columns[1:] {
-			addScaled(values, 0.5, column)
+			floats.AddScaled(values, 0.5, column)
 		}
 	}
 	for end := 0; end < r.ends && r.columns == nil; end++ {
@@ -141,8 +157,11 @@ func (r *regression) start(ctx context.Context) ([]float64, error) {
 			}
 		}
 		if !(worst < math.Inf(1)) { // some node is out of reach
-			addScaled(values[r.ends:], -0.5, values[r.ends:])
-		} else if addScaled(values, 1, change); worst < 1.5 {
+			floats.Scale(0.5, values[r.ends:])
+			continue
+		}
+		floats.Add(values, change)
+		if worst < 1.5 {
 			break
 		}
 	}
@@ -167,7 +186,7 @@ func (r *regression) startTerms(ctx context.Context) ([]float64, error) {
 		}
 		return values, nil
 	}
-	level, slope := decay{rings: all, multi: true}.climb(math.Log(r.edges/pairs[r.ends]), 0, 0)
+	level, slope := decay{rings: all, multi: true}.maximise(math.Log(r.edges/pairs[r.ends]), 0, 0)
 	for end := range r.ends {
 		if r.live[end] {
 			values[end] = level / 2
@@ -179,7 +198,7 @@ func (r *regression) startTerms(ctx context.Context) ([]float64, error) {
 
 // deviance is twice what the likelihood lacks of that of a model with a rate for each pair.
 func (r *regression) deviance(values []float64, p *pass) float64 {
-	half := p.partition
+	half := p.logPartition
 	if !r.link.simple() {
 		half -= r.edges
 	}

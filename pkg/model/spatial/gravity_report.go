@@ -6,18 +6,21 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// vague is the variance, in the logarithm of a rate, at which the graph says nothing of it.
-const vague = 1e7
+// hugeVariance is the variance, in the logarithm of a rate, at which the graph says nothing of it.
+const hugeVariance = 1e7
 
 // report writes the maximum into the model.
-func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
+func (r *regression) report(ctx context.Context, m *Gravity, at *optimum) error {
 	m.Fit = &GravityFit{Deviance: max(at.deviance, 0)}
 	terms, constant := at.values[r.ends:], make([]float64, len(at.values))
-	covariances := func(of []float64) []float64 { return r.solve(ctx, at.pass, of, nil, r.tolerances().solving/1000) }
-	variance := func(of []float64) float64 { return dot(of, covariances(of)) }
+	covariances := func(of []float64) []float64 { return r.solve(ctx, at.pass, of, nil, r.tolerances().residual/1000) }
+	variance := func(of []float64) float64 { return floats.Dot(of, covariances(of)) }
 	if r.binned {
 		levels := r.factors(at.values)[r.ends:]
 		top := slices.Max(levels)
@@ -30,14 +33,14 @@ func (r *regression) report(ctx context.Context, m *Gravity, at *summit) error {
 		m.Intercept, m.Fit.Free = math.Log(top), m.Fit.Free-1
 	} else {
 		constant[r.ends] = 1
-		spread, reach := covariances(constant)[r.ends], r.covariate(0)-r.covariate(r.distance(r.farthest()))
+		squaredError, extent := covariances(constant)[r.ends], r.covariate(0)-r.covariate(r.distance(r.farthest()))
 		// The first fails if the ends explain the covariate, the second if no pair is left in doubt.
-		// One remote node makes the reach long, but leaves the term well clear of 0.
-		if !(spread > 0 && spread*at.pass.diagonal[r.ends] < 1e9 && spread < max(vague/reach/reach, terms[0]*terms[0])) {
+		// One remote node makes the extent long, but leaves the term well clear of 0.
+		if !(squaredError > 0 && squaredError*at.pass.diagonal[r.ends] < 1e9 && squaredError < max(hugeVariance/extent/extent, terms[0]*terms[0])) {
 			return cmp.Or(ctx.Err(), errNoEstimate)
 		}
-		m.Beta, m.Fit.BetaError, m.Intercept, m.Fit.Free = terms[0]/r.unit, math.Sqrt(spread)/r.unit, terms[0]*r.centre/r.unit, 1
-		constant[r.ends] = r.centre / r.unit
+		constant[r.ends] = r.centre + r.shift
+		m.Beta, m.Fit.BetaError, m.Intercept, m.Fit.Free = terms[0]/r.unit, math.Sqrt(squaredError)/r.unit, terms[0]*constant[r.ends], 1
 	}
 	if r.columns == nil {
 		r.reportFactors(m, at.values)
@@ -90,23 +93,23 @@ func (r *regression) reportFactors(m *Gravity, values []float64) {
 func (r *regression) reportExponents(m *Gravity, values, intercept []float64, variance func(of []float64) float64) (finite bool) {
 	shift := 2.0 / float64(len(r.offsets)) // one exponent serves both ends
 	for k, column := range r.columns {
-		reading := make([]float64, len(column))
-		if norm := dot(column, column); norm > 0 {
-			addScaled(reading, 1/norm, column)
+		contrast := make([]float64, len(column))
+		if norm := floats.Dot(column, column); norm > 0 {
+			floats.AddScaled(contrast, 1/norm, column)
 			m.Fit.Free++
 		}
 		if k == 0 {
-			m.Intercept += dot(reading, values)
-			addScaled(intercept, 1, reading)
+			m.Intercept += floats.Dot(contrast, values)
+			floats.AddScaled(intercept, 1, contrast)
 			continue
 		}
-		exponent, spread, reach := dot(reading, values), variance(reading), longest(column)
-		if reach > 0 && !(spread > 0 && spread*reach*reach < vague && math.Abs(exponent)*(math.Abs(r.offsets[k-1])+reach) < 300) {
+		exponent, squaredError, extent := floats.Dot(contrast, values), variance(contrast), optimise.MaxAbs(column)
+		if extent > 0 && !(squaredError > 0 && squaredError*extent*extent < hugeVariance && math.Abs(exponent)*(math.Abs(r.offsets[k-1])+extent) < 300) {
 			return false
 		}
-		m.Exponents, m.Fit.ExponentErrors = append(m.Exponents, exponent), append(m.Fit.ExponentErrors, math.Sqrt(spread))
+		m.Exponents, m.Fit.ExponentErrors = append(m.Exponents, exponent), append(m.Fit.ExponentErrors, math.Sqrt(squaredError))
 		m.Intercept -= shift * r.offsets[k-1] * exponent
-		addScaled(intercept, -shift*r.offsets[k-1], reading)
+		floats.AddScaled(intercept, -shift*r.offsets[k-1], contrast)
 	}
 	if !r.binned {
 		m.Fit.InterceptError = math.Sqrt(variance(intercept))

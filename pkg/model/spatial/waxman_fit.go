@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -62,7 +63,7 @@ func (d decay) estimate(w *Waxman) bool {
 	level, slope := math.Log(edges/pairs), 0.0
 	// The cap at 1 puts a corner in the likelihood of each edge. They are rounded off, less and less.
 	for corner := 0.1; corner > 1e-8; corner /= 10 {
-		level, slope = d.climb(level, slope, corner)
+		level, slope = d.maximise(level, slope, corner)
 		if d.multi || level < -corner {
 			break
 		}
@@ -82,54 +83,49 @@ func (m *moments) add(weight, x float64) {
 
 func (m *moments) determinant() float64 { return m[0]*m[2] - m[1]*m[1] }
 
-// derivatives returns the first and minus the second, by the logarithm of the rate.
-// It returns false if a pair without an edge would be certain of one.
-func (d decay) derivatives(level, slope, corner float64) (first, second moments, ok bool) {
+// derivatives returns the gradient and minus the Hessian, by the level and the slope.
+// The Hessian is infinite if a pair without an edge would be certain of one.
+func (d decay) derivatives(level, slope, corner float64) (gradient []float64, hessian moments) {
+	var sums moments
 	for _, r := range d.rings {
 		eta := level - slope*r.x
 		rate := math.Exp(eta)
-		gain, bend := r.edges-r.pairs*rate, r.pairs*rate
+		first, second := r.edges-r.pairs*rate, r.pairs*rate // by eta
 		if !d.multi {
-			gain, bend = r.edges*min(max((corner-eta)/(2*corner), 0), 1), 0
+			first, second = r.edges*min(max((corner-eta)/(2*corner), 0), 1), 0
 			if math.Abs(eta) < corner {
-				bend = r.edges / (2 * corner)
+				second = r.edges / (2 * corner)
 			}
 			if gaps := r.pairs - r.edges; gaps > 0 && rate >= 1 {
-				return first, second, false
+				return sums[:2], moments{math.Inf(1)}
 			} else if gaps > 0 {
 				odds := rate / (1 - rate)
-				gain, bend = gain-gaps*odds, bend+gaps*odds*(1+odds)
+				first, second = first-gaps*odds, second+gaps*odds*(1+odds)
 			}
 		}
-		first.add(gain, r.x)
-		second.add(bend, r.x)
+		sums.add(first, -r.x)
+		hessian.add(second, -r.x)
 	}
-	return first, second, second[0] < math.Inf(1)
+	return sums[:2], hessian
 }
 
-// climb is Newton's method. It halves a step that goes well past the top.
-func (d decay) climb(level, slope, corner float64) (_, _ float64) {
-	g, h, _ := d.derivatives(level, slope, corner)
-	for range 300 {
-		det := max(h.determinant(), 1e-12*h[0]*h[2])
-		up, flatter := (h[2]*g[0]-h[1]*g[1])/det, (h[0]*g[1]-h[1]*g[0])/det
-		promise := up*g[0] + flatter*g[1]
-		if !(promise > 1e-12+1e-24*h[0]) {
-			break
-		}
-		step := 1.0
-		for ; step > 1e-12; step /= 2 {
-			next, bend, ok := d.derivatives(level+step*up, slope-step*flatter, corner)
-			if ok && up*next[0]+flatter*next[1] >= -promise/4 {
-				level, slope, g, h = level+step*up, slope-step*flatter, next, bend
-				break
-			}
-		}
-		if step <= 1e-12 {
-			break
-		}
-	}
-	return level, slope
+// maximise goes from the given level and slope to the optimum, or as near as it can.
+func (d decay) maximise(level, slope, corner float64) (_, _ float64) {
+	end, _, _ := optimise.Newton[moments]{
+		Derivatives: func(x []float64) ([]float64, moments, error) {
+			gradient, hessian := d.derivatives(x[0], x[1], corner)
+			return gradient, hessian, nil
+		},
+		Step: func(at *optimise.Iterate[moments]) ([]float64, float64) {
+			g, h := at.Gradient, at.Hessian
+			det := max(h.determinant(), 1e-12*h[0]*h[2])
+			return []float64{(h[2]*g[0] - h[1]*g[1]) / det, (h[0]*g[1] - h[1]*g[0]) / det}, 1
+		},
+		Converged: func(at *optimise.Iterate[moments]) bool { return at.Decrement <= 1e-12+1e-24*at.Hessian[0] },
+		Admits:    func(_, to moments) bool { return to[0] < math.Inf(1) },
+		Trials:    60, // where the Hessian is singular, a step is far too long
+	}.Maximise([]float64{level, slope})
+	return end.X[0], end.X[1]
 }
 
 // variances inverts Fisher's information. That of a pair grows without bound as its

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -50,7 +51,7 @@ func (r *regression) maximise(ctx context.Context) (*optimum, error) {
 			if err != nil {
 				return nil, nil, err
 			}
-			return optimise.Along(r.observed, -1, p.expected), p, nil
+			return r.gradient(p), p, nil
 		},
 		Step: func(at *optimise.Iterate[*pass]) ([]float64, float64) {
 			if optimise.MaxAbs(at.X[:r.ends]) > 600 { // the factors are about to overflow
@@ -66,7 +67,8 @@ func (r *regression) maximise(ctx context.Context) (*optimum, error) {
 			return step, min(30/optimise.MaxAbs(step[:r.ends]), 1)
 		},
 		Converged: func(at *optimise.Iterate[*pass]) bool {
-			return at.Decrement < tolerance.decrement || at.Decrement < 0.01 && at.Steps > 60
+			decrement := math.Abs(at.Decrement) // it is far below 0 only if conjugate gradients failed
+			return decrement < tolerance.decrement || decrement < 0.01 && at.Steps > 60
 		},
 		Admits: func(_, to *pass) bool { return !to.truncated },
 		Trials: 30,
@@ -76,6 +78,22 @@ func (r *regression) maximise(ctx context.Context) (*optimum, error) {
 	}
 	values := optimise.Along(end.X, 1/max(optimise.MaxAbs(end.Step), 1), end.Step)
 	return &optimum{values, end.Hessian, r.deviance(end.X, end.Hessian) - end.Decrement}, ctx.Err()
+}
+
+// gradient is along the model's own directions. What the masses cannot explain stays
+// large at the optimum, and its rounding would swamp the residuals of conjugate gradients.
+func (r *regression) gradient(p *pass) []float64 {
+	gradient := optimise.Along(r.observed, -1, p.expected)
+	if r.columns == nil {
+		return gradient
+	}
+	projected := slices.Concat(make([]float64, r.ends), gradient[r.ends:])
+	for _, column := range r.columns {
+		if norm := floats.Dot(column, column); norm > 0 {
+			floats.AddScaled(projected, floats.Dot(column, gradient)/norm, column)
+		}
+	}
+	return projected
 }
 
 // damping is what to add to the Hessian's diagonal: a share of it for all ends, and more

@@ -195,3 +195,26 @@ func TestSparseGravityAllowsForItsFit(t *testing.T) {
 		}
 	}
 }
+
+// Heavy flows that the masses explain badly leave each node a large residual at the optimum.
+// Its rounding once sent conjugate gradients, and so the last step, far astray.
+func TestGravityByMassSurvivesLargeResiduals(t *testing.T) {
+	const n = 8
+	places, mass := square(n), masses(n)
+	for seed := range 1000 {
+		var edges []graph.Edge
+		for i, noise := range numbers(n*n, seed, between(0.5, 1.5)) {
+			if u, v := i/n, i%n; u != v {
+				edges = append(edges, graph.Edge{From: uint32(u), To: uint32(v), Weight: int64(noise * math.Sqrt(mass[u]*mass[v]) / distance(places, u, v))})
+			}
+		}
+		g, _ := graph.New(n, flows, edges)
+		m, excess := build(t, fit(t, placed(g, places), "gravity", model.Options{Mass: "size"})), 0.0
+		for _, e := range edges {
+			excess += (float64(e.Weight) - m.PairLaw(e.From, e.To).Mean()) * math.Log(mass[e.From])
+		}
+		if !(math.Abs(excess) < 1e-4*math.Sqrt(float64(g.Edges()))) {
+			t.Fatalf("seed %d: the origins' masses are larger than expected, by %g", seed, excess)
+		}
+	}
+}

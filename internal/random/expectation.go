@@ -40,9 +40,13 @@ func (l Law) QuickExpectedMin(w int64) float64 {
 	if w == 1 {
 		return tail
 	}
-	sum := tail
+	sum, odds := tail, l.b/l.c
 	for k := 1.0; k < float64(w) && tail > 1e-14*sum; k++ {
-		term *= l.up(k-1) / (k * l.c)
+		if l.IsPoisson() {
+			term *= rate / k
+		} else {
+			term *= (l.a - k + 1) * odds / k
+		}
 		tail -= term
 		if term < 1e-17*sum && k > rate {
 			break

@@ -18,27 +18,24 @@ type layout struct {
 }
 
 func (l *layout) arrange(blocks []uint32) {
-	l.blocks, l.order = blocks, array.Resize(l.order, len(blocks))
-	l.starts = array.Resize(l.starts, l.Timeline.Len()*l.q+1)
-	clear(l.starts)
+	rows := array.NewRows(l.starts, l.Timeline.Len()*l.q)
 	for t := range l.Timeline.Len() {
-		own, ends := blocks[t*l.Nodes:][:l.Nodes], l.starts[t*l.q+1:]
-		next := l.starts[t*l.q]
-		for _, r := range own {
+		for _, r := range blocks[t*l.Nodes:][:l.Nodes] {
 			if r != ensemble.Absent {
-				ends[r]++
-			}
-		}
-		for r, size := range ends[:l.q] {
-			ends[r], next = next, next+size
-		}
-		for u, r := range own {
-			if r != ensemble.Absent {
-				l.order[ends[r]] = uint32(t*l.Nodes + u)
-				ends[r]++
+				rows.Count(uint32(t*l.q) + r)
 			}
 		}
 	}
+	l.blocks, l.order = blocks, array.Resize(l.order, len(blocks))
+	rows.Allot()
+	for t := range l.Timeline.Len() {
+		for u, r := range blocks[t*l.Nodes:][:l.Nodes] {
+			if r != ensemble.Absent {
+				l.order[rows.Place(uint32(t*l.q)+r)] = uint32(t*l.Nodes + u)
+			}
+		}
+	}
+	l.starts = rows.Starts()
 }
 
 func (l *layout) members(t, r int) []uint32 { return l.order[l.starts[t*l.q+r]:l.starts[t*l.q+r+1]] }

@@ -1,11 +1,9 @@
 package dynamic
 
 import (
-	"iter"
 	"math"
 
 	"github.com/graphspace/graphspace/internal/ensemble"
-	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -132,81 +130,4 @@ func (m *model) spread(dst []float64, p float64, weights []float64) {
 			dst[r] += p * weight / sums[m.sideOf(r)]
 		}
 	}
-}
-
-// poissonTrials is so many that a binomial law is Poisson's.
-const poissonTrials = 1 << 62
-
-// solved is a model with paths.
-type solved struct{ *model }
-
-func (m solved) law(t, r, s int, loop bool) random.Law {
-	mean, size := m.Connectivity.at(t)[r][s], 1.0
-	if loop && m.halved() {
-		size = 0.5
-	}
-	switch edges, room := m.fixed(t, r, s); {
-	case room == 0:
-		return random.BinomialLaw(0, 0)
-	case m.FixedEdges && m.Space.Multi:
-		return random.BinomialLaw(edges, min(size/room, 1))
-	case m.FixedEdges:
-		return random.BinomialLaw(1, float64(edges)/room)
-	case m.Space.Multi:
-		return random.BinomialLaw(poissonTrials, size*mean/poissonTrials)
-	}
-	return random.BinomialLaw(1, mean)
-}
-
-// joinable is for two nodes of one snapshot.
-func (m solved) joinable(u, v uint32) bool {
-	return m.blocks[u] != ensemble.Absent && m.blocks[v] != ensemble.Absent && (u != v || m.Space.Loops)
-}
-
-func (m solved) PairLaw(u, v uint32) random.Law {
-	if n := uint32(m.Nodes); u/n != v/n || !m.joinable(u, v) {
-		return random.BinomialLaw(0, 0)
-	}
-	t, r, s := m.cellOf(u, v)
-	return m.law(t, r, s, u == v)
-}
-
-func (m solved) Classes() iter.Seq[ensemble.PairClass] {
-	return func(yield func(ensemble.PairClass) bool) {
-		for t := range m.Timeline.Len() {
-			for r, s := range m.blockPairs() {
-				var loops float64
-				if r == s && m.halved() {
-					loops = float64(len(m.members(t, r)))
-				}
-				for i, pairs := range [2]float64{m.room(t, r, s) - loops/2, loops} {
-					if law := m.law(t, r, s, i == 1); pairs > 0 && law.Mean() > 0 && !yield(ensemble.PairClass{Law: law, Pairs: pairs}) {
-						return
-					}
-				}
-			}
-		}
-	}
-}
-
-func (m solved) Entropy() (entropy float64) {
-	for c := range m.Classes() {
-		if p := c.Law.Mean(); m.Space.Multi {
-			entropy += c.Pairs * c.Law.LogFactorialExcess()
-		} else if !m.FixedEdges && p < 1 {
-			entropy -= c.Pairs * (p*math.Log(p) + (1-p)*math.Log1p(-p))
-		}
-	}
-	for t := 0; t < m.Timeline.Len() && m.FixedEdges; t++ {
-		for r, s := range m.blockPairs() {
-			switch edges, room := m.fixed(t, r, s); {
-			case r == s && t > 0:
-			case m.Space.Multi:
-				entropy -= random.LogFactorialRemainder(float64(edges))
-			default:
-				entropy += random.LogChoose(int64(room), edges)
-			}
-		}
-	}
-	return max(entropy, 0)
 }

@@ -34,7 +34,7 @@ func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 			case slots == 0 || mean == 0:
 				continue
 			case !s.FixedEdges && s.Space.Multi:
-				edges = rng.Binomial(poissonTrials, min(mean*s.room(t, r, b), graph.MaxEdges)/poissonTrials)
+				edges = rng.Poisson(min(mean*s.room(t, r, b), graph.MaxEdges))
 			case !s.FixedEdges:
 				edges = rng.Binomial(slots, mean)
 			case r != b:

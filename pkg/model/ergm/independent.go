@@ -3,10 +3,10 @@ package ergm
 import (
 	"iter"
 	"math"
-	"math/bits"
 	"sync"
 
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/pairlaw"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -54,7 +54,11 @@ func generous(mean float64) int64 { return int64(1.1*mean + 6*math.Sqrt(mean) + 
 
 func (m *independent) MaxPairs() int64           { return generous(m.edges) }
 func (m *independent) Sampler() ensemble.Sampler { return m.newDealer() }
-func (m *independent) Scorer() ensemble.Scorer   { return m.newDealer() }
+
+func (m *independent) Scorer() ensemble.Scorer {
+	d := m.newDealer()
+	return pairlaw.NewScorer(d, d.overlap)
+}
 
 func (m *independent) PairLaw(u, v uint32) random.Law {
 	var law dyadLaw
@@ -96,7 +100,6 @@ type dealer struct {
 	model *independent
 	laws  *laws
 	list  graph.EdgeList
-	spare graph.Graph
 }
 
 func (m *independent) newDealer() *dealer { return &dealer{model: m, laws: newLaws(m.design, m.theta)} }
@@ -149,24 +152,14 @@ func (d *dealer) Sample(dst *graph.Graph, rng *random.Stream) {
 	d.list.Place(dst, d.model.nodes, d.model.space())
 }
 
-// Overlap adds in fixed point, so that the order of the rows cannot matter.
-func (d *dealer) Overlap(g *graph.Graph) float64 {
-	var high, low, carry uint64
+func (d *dealer) overlap(g *graph.Graph) float64 {
+	var overlap pairlaw.Sum
 	table := d.model.table()
 	for e := range g.All() {
 		if d.model.joinable(e.From, e.To) {
 			law := d.law(table, e.From, e.To)
-			low, carry = bits.Add64(low, uint64(int64((law.forth+law.both)*0x1p62)), 0)
-			high += carry
+			overlap.Add(law.forth + law.both)
 		}
 	}
-	return 4*float64(high) + float64(low)*0x1p-62
-}
-
-func (d *dealer) SampleOverlap(dst *graph.Graph, rng *random.Stream) float64 {
-	if dst == nil {
-		dst = &d.spare
-	}
-	d.Sample(dst, rng)
-	return d.Overlap(dst)
+	return overlap.Value
 }

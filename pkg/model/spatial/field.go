@@ -3,10 +3,10 @@ package spatial
 import (
 	"context"
 	"iter"
-	"math"
 	"sync"
 
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/pairlaw"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -117,7 +117,7 @@ type field struct {
 	total    func() float64
 	square   func() []float64 // the fadings of all pairs of slots, if they are few
 	plan     func() *plan
-	census   func() *census
+	classes  func() *classTable
 }
 
 func newField(r *rates, edges int64) (*field, error) {
@@ -131,12 +131,12 @@ func newField(r *rates, edges int64) (*field, error) {
 		f.eachMean(1e-16*f.least, func(means []float64) { total += sum(means) })
 		return total
 	})
-	f.census = sync.OnceValue(func() *census {
+	f.classes = sync.OnceValue(func() *classTable {
 		trials, unit := f.trials()
-		c := newCensus(f.pairs, trials)
+		c := newClassTable(f.pairs, trials)
 		f.eachMean(1e-16*f.least, func(means []float64) {
 			for _, mean := range means {
-				c.add(trials, min(mean*unit, 1))
+				c.add(trials, mean*unit)
 			}
 		})
 		return c
@@ -181,13 +181,13 @@ func sum(values []float64) (total float64) {
 	return total
 }
 
-// trials states each pair's law as a binomial, whose probability is its mean times the unit.
+// trials states each pair's law as a countLaw, whose p is its mean times the unit.
 func (f *field) trials() (trials int64, unit float64) {
 	switch f.link {
 	case multinomial:
 		return f.edges, 1 / f.total()
 	case poisson:
-		return endless, 1.0 / endless
+		return 0, 1
 	}
 	return 1, 1
 }
@@ -219,14 +219,14 @@ func (f *field) PairLaw(u, v uint32) random.Law {
 		return random.BinomialLaw(0, 0)
 	}
 	trials, unit := f.trials()
-	return random.BinomialLaw(trials, min(f.link.mean(f.rate(f.slot[u], f.slot[v]))*unit, 1))
+	return countLaw(trials, f.link.mean(f.rate(f.slot[u], f.slot[v]))*unit)
 }
 
-func (f *field) Classes() iter.Seq[ensemble.PairClass] { return f.census().all() }
+func (f *field) Classes() iter.Seq[ensemble.PairClass] { return f.classes().all }
 
 func (f *field) Entropy() float64 {
-	if f.link.simple() {
-		return f.census().bernoulliEntropy()
+	if f.link != multinomial {
+		return pairlaw.Entropy(f.Classes())
 	}
-	return math.Max(f.census().poissonEntropy()-random.LogFactorialRemainder(float64(f.edges)), 0)
+	return max(pairlaw.LogFactorialExcess(f.Classes())-random.LogFactorialRemainder(float64(f.edges)), 0)
 }

@@ -28,7 +28,7 @@ func (s *fieldSampler) Sample(dst *graph.Graph, rng *random.Stream) {
 	if s.link == multinomial {
 		s.placeEdges(p, rng)
 	} else {
-		s.propose(p, drawPoisson(rng, p.proposal), rng)
+		s.propose(p, rng.Poisson(p.proposal), rng)
 		s.drawBusy(p, rng)
 	}
 	s.list.Build(dst, s.frame.Nodes, s.frame.Space)
@@ -64,7 +64,7 @@ func (s *fieldSampler) placeEdges(p *plan, rng *random.Stream) {
 func (s *fieldSampler) drawBusy(p *plan, rng *random.Stream) {
 	if s.link == poisson {
 		for _, b := range p.busy {
-			s.list.Add(b.pair.From(), b.pair.To(), drawPoisson(rng, b.share))
+			s.list.Add(b.pair.From(), b.pair.To(), rng.Poisson(b.share))
 		}
 		return
 	}
@@ -188,7 +188,7 @@ func (s *fieldSampler) overlap(g *graph.Graph) (overlap float64) {
 			if s.link.simple() {
 				part += s.link.mean(rate)
 			} else {
-				part += expectedMin(trials, rate*unit, g.Weight(uint32(first+i)))
+				part += countLaw(trials, rate*unit).QuickExpectedMin(g.Weight(uint32(first + i)))
 			}
 		}
 		overlap += part

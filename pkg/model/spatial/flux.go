@@ -7,6 +7,7 @@ import (
 
 	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/pairlaw"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -20,7 +21,7 @@ type flux struct {
 	weights  []weight  // by cell
 	crowding int64     // the pairs at one position
 	lists    func() []list
-	census   func() *census
+	classes  func() *classTable
 }
 
 type origin struct {
@@ -79,7 +80,7 @@ func newFlux(g *geometry, m *Radiation) *flux {
 		}
 		f.origins[node] = o
 	}
-	f.lists, f.census = sync.OnceValue(f.makeLists), sync.OnceValue(f.count)
+	f.lists, f.classes = sync.OnceValue(f.makeLists), sync.OnceValue(f.classify)
 	return f
 }
 
@@ -157,12 +158,12 @@ func (f *flux) PairLaw(u, v uint32) random.Law {
 	return random.BinomialLaw(o.outflow, chance)
 }
 
-func (f *flux) count() *census {
+func (f *flux) classify() *classTable {
 	var most int64
 	for _, o := range f.origins {
 		most = max(most, o.outflow)
 	}
-	c, s := newCensus(f.pairs, most), search{flux: f}
+	c, s := newClassTable(f.pairs, most), search{flux: f}
 	for u := range f.origins {
 		if o := &f.origins[u]; o.outflow > 0 {
 			s.eachNearest(o, math.Inf(1), func(v uint32, at shell) { c.add(o.outflow, o.chance(f.masses[v], at)) })
@@ -171,10 +172,10 @@ func (f *flux) count() *census {
 	return c
 }
 
-func (f *flux) Classes() iter.Seq[ensemble.PairClass] { return f.census().all() }
+func (f *flux) Classes() iter.Seq[ensemble.PairClass] { return f.classes().all }
 
 func (f *flux) Entropy() float64 {
-	entropy := f.census().poissonEntropy()
+	entropy := pairlaw.LogFactorialExcess(f.Classes())
 	for _, o := range f.origins {
 		entropy -= random.LogFactorialRemainder(float64(o.outflow))
 	}
@@ -191,7 +192,9 @@ type fluxSampler struct {
 func (s *fluxSampler) Overlap(g *graph.Graph) (overlap float64) {
 	for u := range uint32(g.Nodes()) {
 		outflow := s.origins[u].outflow
-		s.eachChance(g, u, func(weight int64, chance float64) { overlap += expectedMin(outflow, chance, weight) })
+		s.eachChance(g, u, func(weight int64, chance float64) {
+			overlap += random.BinomialLaw(outflow, chance).QuickExpectedMin(weight)
+		})
 	}
 	return overlap
 }
@@ -208,8 +211,7 @@ func (s *fluxSampler) SampleOverlap(dst *graph.Graph, rng *random.Stream) float6
 
 func (s *fluxSampler) draw(dst *graph.Graph, rng *random.Stream, score bool) (overlap float64) {
 	lists, n := s.lists(), s.frame.Nodes
-	s.at = array.Resize(s.at, n)
-	clear(s.at)
+	s.at = array.Zeroed(s.at, n)
 	*dst = graph.Graph{Space: s.frame.Space, Offsets: array.Resize(dst.Offsets, n+1), Targets: dst.Targets[:0], Weights: dst.Weights[:0]}
 	dst.Offsets[0] = 0
 	for node := range n {
@@ -218,7 +220,7 @@ func (s *fluxSampler) draw(dst *graph.Graph, rng *random.Stream, score bool) (ov
 		s.drawRow(dst, start, o, &lists[node], rng)
 		dst.Offsets[node+1] = uint32(len(dst.Targets))
 		for i := 0; score && i < len(s.chances); i++ {
-			overlap += expectedMin(o.outflow, s.chances[i], dst.Weights[int(start)+i])
+			overlap += countLaw(o.outflow, s.chances[i]).QuickExpectedMin(dst.Weights[int(start)+i])
 		}
 	}
 	return overlap

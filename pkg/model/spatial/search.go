@@ -92,26 +92,21 @@ func (s *search) sort() {
 	}
 	least := slices.Min(s.neighbours).key()
 	scale := float64(n-1) / max(slices.Max(s.neighbours).key()-least, 1e-290)
-	s.stack, s.spare = array.Resize(s.stack, n+1), array.Resize(s.spare, n)
-	ends := s.stack
-	clear(ends)
+	bucket := func(x neighbour) uint32 { return uint32(int((x.key() - least) * scale)) }
+	buckets, sorted := array.NewRows(s.stack, n), array.Resize(s.spare, n)
 	for _, x := range s.neighbours {
-		ends[int((x.key()-least)*scale)+1]++
+		buckets.Count(bucket(x))
 	}
-	for i := range n {
-		ends[i+1] += ends[i]
-	}
+	buckets.Allot()
 	for _, x := range s.neighbours {
-		end := &ends[int((x.key()-least)*scale)]
-		s.spare[*end] = x
-		*end++
+		sorted[buckets.Place(bucket(x))] = x
 	}
-	s.neighbours, s.spare = s.spare, s.neighbours
-	for i, start := 0, uint32(0); i < n; i, start = i+1, ends[i] {
-		if ends[i] > start+1 {
-			slices.Sort(s.neighbours[start:ends[i]])
+	for i, starts := 0, buckets.Starts(); i < n; i++ {
+		if starts[i+1] > starts[i]+1 {
+			slices.Sort(sorted[starts[i]:starts[i+1]])
 		}
 	}
+	s.neighbours, s.spare, s.stack = sorted, s.neighbours, buckets
 }
 
 // next returns the shell that follows, among the sorted neighbours.

@@ -3,7 +3,7 @@ package spatial
 import (
 	"context"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/graphspace/graphspace/internal/parallel"
 )
 
 // stripWidth is the most pairs that a sweep passes on at a time.
@@ -39,7 +39,7 @@ type visitor func(u, lo uint32, keys []float64)
 // between cells that skip, if not nil, finds negligible.
 func (g *geometry) sweep(ctx context.Context, threads int, skip func(a, b uint32) bool, visitorOf func(lane int) visitor) error {
 	tiles, lanes := g.tiles(), g.lanes()
-	run := func(lane int) error {
+	return parallel.Try(ctx, threads, lanes, func(ctx context.Context, _, lane int) error {
 		visit, keys := visitorOf(lane), make([]float64, stripWidth)
 		for i := lane; i < len(tiles) && ctx.Err() == nil; i += lanes {
 			for _, other := range tiles {
@@ -49,21 +49,7 @@ func (g *geometry) sweep(ctx context.Context, threads int, skip func(a, b uint32
 			}
 		}
 		return ctx.Err()
-	}
-	if threads <= 1 || lanes == 1 {
-		for lane := range lanes {
-			if err := run(lane); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	var group errgroup.Group
-	group.SetLimit(threads)
-	for lane := range lanes {
-		group.Go(func() error { return run(lane) })
-	}
-	return group.Wait()
+	})
 }
 
 func (g *geometry) bothWays() bool { return g.frame.Space.Directed && !g.mirrored() }
@@ -84,7 +70,10 @@ func (g *geometry) strips(a, b *cell, keys []float64, visit visitor) {
 	for u := a.lo; u < a.hi; u++ {
 		if a != b {
 			strip(u, b.lo, b.hi)
-		} else if strip(u, u+1, b.hi); g.bothWays() {
+			continue
+		}
+		strip(u, u+1, b.hi)
+		if g.bothWays() {
 			strip(u, b.lo, u)
 		}
 	}

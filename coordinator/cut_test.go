@@ -3,7 +3,6 @@ package coordinator_test
 import (
 	"testing"
 
-	"github.com/graphspace/graphspace/coordinator"
 	"github.com/graphspace/graphspace/pkg/gof"
 )
 
@@ -13,7 +12,7 @@ func TestOnlyALongJobIsCutForALargeCluster(t *testing.T) {
 		check(t, err)
 		experiment, err := request.Prepare()
 		check(t, err)
-		if got := len(coordinator.Cut(experiment.Job, 1000, 8000)); got < c.least || got > c.most {
+		if got := len(experiment.Job.ForCluster(1000, 8000)); got < c.least || got > c.most {
 			t.Errorf("%d edges are cut into %d shards", c.edges, got)
 		}
 	}

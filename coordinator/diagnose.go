@@ -53,7 +53,7 @@ func (r *registry) diagnose(ctx context.Context, j *job, reply *pb.DiagnoseJobRe
 		if err != nil {
 			return err
 		}
-		in := experiment.Job.Input()
+		in := experiment.Job.Input
 		reply.Given, reply.GraphDigest = wire.FromGiven(in), in.Graph.Digest()
 		diagnosis, err := experiment.Diagnose(ctx, threads)
 		if err == nil {

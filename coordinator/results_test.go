@@ -1,6 +1,7 @@
 package coordinator_test
 
 import (
+	"context"
 	"runtime"
 	"slices"
 	"strings"
@@ -55,7 +56,8 @@ func TestBlocksSidesAndGivenModelsGiveTheLocalResult(t *testing.T) {
 		for _, name := range []string{"er", "configuration", "sbm"} {
 			opts := gof.Options{Model: name, Blocks: blocks, Samples: 99, Tail: gof.Less, Alpha: 0.05}
 			check(t, c.run(newTrial(t, net, opts)))
-			opts.Given, err = model.Fit(name, net.Graph, net.Sides, blocks)
+			family, _ := model.Lookup(name)
+			opts.Given, err = model.Fit(context.Background(), family, model.Task{Network: net, Blocks: blocks})
 			check(t, err)
 			opts.Model, opts.Method = "", shard.MonteCarlo
 			check(t, c.run(newTrial(t, net, opts)))

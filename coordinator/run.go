@@ -79,7 +79,13 @@ func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := onCore(ctx, r.cores, func() (*gof.Result, error) { return r.experiment.Conclude(tally) })
+	result, err := onCore(ctx, r.cores, func() (*gof.Result, error) {
+		table, err := tally.Table()
+		if err != nil {
+			return nil, err
+		}
+		return r.experiment.Conclude(table), nil
+	})
 	if err == nil {
 		err = r.insist(ctx, func() error { return r.job.dir.SaveResult(result) })
 	}
@@ -109,7 +115,7 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 			return nil, ctx.Err()
 		}
 	}
-	shards := Cut(source, workers, slots)
+	shards := source.ForCluster(workers, slots)
 	err = r.insist(ctx, func() (err error) {
 		plan, err = dir.SetPlan(source, shards)
 		return err

@@ -18,7 +18,6 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/jobdir"
-	"github.com/graphspace/graphspace/pkg/model"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 
@@ -44,7 +43,7 @@ func (s *submission) prepare(ctx context.Context, r *runner) (*gof.Experiment, e
 		return nil, err
 	}
 	came := request.Input.Fitted
-	if needsSearch(request) {
+	if request.Input.NeedsSearch(request.Settings) {
 		err := r.search(ctx, func(threads int) error {
 			r.dispatcher.log.Info("fitting", "job", s.id, "model", request.Settings.Model, "threads", threads)
 			return request.Fit(ctx, threads)
@@ -55,16 +54,11 @@ func (s *submission) prepare(ctx context.Context, r *runner) (*gof.Experiment, e
 	}
 	return onCore(ctx, r.cores, func() (*gof.Experiment, error) {
 		experiment, err := request.Prepare()
-		if err == nil && (!sorted || experiment.Job.Input().Fitted != came) {
-			s.input, err = encode(experiment.Job.Input())
+		if err == nil && (!sorted || experiment.Job.Input.Fitted != came) {
+			s.input, err = encode(experiment.Job.Input)
 		}
 		return experiment, err
 	})
-}
-
-func needsSearch(r *gof.Request) bool {
-	family, err := model.Lookup(r.Settings.Model)
-	return err == nil && r.Input.Model == nil && (family.Fit != nil || family.Blocks && r.Input.Blocks == nil)
 }
 
 func newSubmission(req *pb.SubmitJobRequest) (s submission, err error) {

@@ -84,7 +84,8 @@ func TestMemoryEstimateCoversTheHeap(t *testing.T) {
 		c.settings.Samples = 99
 		var need shard.Memory
 		peak := peakHeap(func() {
-			job := must(shard.NewJob(must(wire.ReadInput(bytes.NewReader(stored))), c.settings))
+			fit := must(shard.NewFit(t.Context(), must(wire.ReadInput(bytes.NewReader(stored))), c.settings, shard.Testing, 1))
+			job := must(shard.NewJob(fit, c.settings))
 			tile := shard.Shard{Graphs: shard.Range{First: 1, End: 7}, References: shard.Range{End: c.settings.References}}
 			if tile.References.Len() > 0 {
 				tile.Graphs.End = 34 // a whole batch

@@ -222,7 +222,10 @@ func (s *service) prepare(ctx context.Context, work *pb.Work, call *call) (job p
 	call.hasInput.Store(true)
 	call.beat()
 	job.releaseInput = release
-	job.Job, err = shard.NewJob(in, settings)
+	fit, err := shard.NewFit(context.WithoutCancel(ctx), in, settings, shard.Testing, 1)
+	if err == nil {
+		job.Job, err = shard.NewJob(fit, settings)
+	}
 	return job, err
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/graphspace/graphspace/bench/calibration"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 var (
@@ -76,7 +76,7 @@ func cases(pattern *regexp.Regexp) (held bool) {
 // countingModels prints the tables of the models that fix counts, and reports whether they held the level.
 func countingModels() (held bool) {
 	var names []string
-	for _, family := range model.Counting() {
+	for _, family := range counts.Families {
 		names = append(names, family.Name)
 	}
 	fmt.Printf("True graphs rejected, of %d: at 0.05 / at 0.01\n\n", *trials)

@@ -4,6 +4,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 // bareCases are sparse true graphs that have lost their isolated nodes, as in an edge list.
@@ -15,7 +16,7 @@ func bareCases() (cases []Case) {
 		return func(i int) (*graph.Network, error) { return Draw(spec, i) }
 	}
 	er := func(space graph.Space, nodes int, edges int64) func(int) (*graph.Network, error) {
-		return from(&model.Spec{Name: "er", Space: space, Nodes: nodes, BlockEdges: []graph.Edge{{Weight: edges}}})
+		return from(&model.Spec{Name: "er", Space: space, Nodes: nodes, Estimate: &counts.Estimate{BlockEdges: []graph.Edge{{Weight: edges}}}})
 	}
 	var simple graph.Space
 	add("er, 1,000 nodes, 1,500 edges", gof.Options{Model: "er"}, er(simple, 1000, 1500))
@@ -23,8 +24,10 @@ func bareCases() (cases []Case) {
 	add("er, 100 nodes, 265 edges", gof.Options{Model: "er"}, er(simple, 100, 265))
 	add("er, directed multigraph", gof.Options{Model: "er"}, er(graph.Space{Directed: true, Multi: true, Loops: true}, 100, 120))
 	add("sbm, inferred blocks", gof.Options{Model: "sbm"}, from(&model.Spec{
-		Name: "sbm", Nodes: 300, Blocks: interleaved(300, 3),
-		BlockEdges: []graph.Edge{{Weight: 450}, {To: 1, Weight: 15}, {To: 2, Weight: 10}, {From: 1, To: 1, Weight: 250}, {From: 1, To: 2, Weight: 5}, {From: 2, To: 2, Weight: 130}},
+		Name: "sbm", Nodes: 300, Estimate: &counts.Estimate{
+			Blocks:     interleaved(300, 3),
+			BlockEdges: []graph.Edge{{Weight: 450}, {To: 1, Weight: 15}, {To: 2, Weight: 10}, {From: 1, To: 1, Weight: 250}, {From: 1, To: 2, Weight: 5}, {From: 2, To: 2, Weight: 130}},
+		},
 	}))
 	for _, s := range []ergmSource{
 		{nodes: 150, terms: "edges + nodematch(group)", theta: []float64{-5, 1.5}},

@@ -4,7 +4,6 @@ import (
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model"
 )
 
 func blockCases() (cases []Case) {
@@ -68,7 +67,7 @@ func core(space graph.Space) func(int) (*graph.Network, error) {
 
 // drawing draws from the family's fit to g.
 func drawing(family string, blocks []uint32, g *graph.Graph) func(int) (*graph.Network, error) {
-	spec, err := model.Fit(family, g, nil, blocks)
+	spec, err := Counted(family, g, blocks)
 	return func(i int) (*graph.Network, error) {
 		if err != nil {
 			return nil, err

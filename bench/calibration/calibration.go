@@ -69,7 +69,7 @@ func (s Study) Run(ctx context.Context) (PValues, error) {
 	if s.Source == Clustered {
 		family = "er"
 	}
-	source, err := model.Fit(family, archetype(s.Space), nil, blocks)
+	source, err := Counted(family, archetype(s.Space), blocks)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +86,15 @@ func (s Study) Run(ctx context.Context) (PValues, error) {
 		}
 		return err
 	})
+}
+
+// Counted returns the model that fixes what the named family counts on g.
+func Counted(name string, g *graph.Graph, blocks []uint32) (*model.Spec, error) {
+	family, err := model.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	return model.Fit(context.Background(), family, model.Task{Network: &graph.Network{Graph: g}, Blocks: blocks})
 }
 
 func interleaved(nodes, count int) []uint32 {

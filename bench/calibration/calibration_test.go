@@ -7,7 +7,7 @@ import (
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 func run(t *testing.T, s Study) PValues {
@@ -47,7 +47,7 @@ func TestEDEVHoldsItsLevel(t *testing.T) {
 
 func TestEveryModelHoldsItsLevelInEverySpace(t *testing.T) {
 	var all PValues
-	for _, family := range model.Counting() {
+	for _, family := range counts.Families {
 		for _, space := range graph.Spaces() {
 			t.Run(family.Name+"/"+space.String(), func(t *testing.T) {
 				p := run(t, Study{family.Name, space, 150, gof.Options{Model: family.Name, Samples: 19, Alpha: 0.05, References: 5}})

@@ -7,7 +7,6 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
-	"github.com/graphspace/graphspace/pkg/model"
 )
 
 // distanceCases test with one distance at a time. All of them see the same graphs.
@@ -46,7 +45,7 @@ func drawSource(source string, space graph.Space, trial int) (*graph.Network, er
 	for u := range blocks {
 		blocks[u] = uint32(u % blockCount)
 	}
-	spec, err := model.Fit(source, archetype(space), nil, blocks)
+	spec, err := Counted(source, archetype(space), blocks)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 	"github.com/graphspace/graphspace/pkg/model/growth"
 )
 
@@ -39,6 +40,6 @@ func growthCases() (cases []Case) {
 	add("degree+1", grown(graph.Space{}, growth.BarabasiAlbert{Edges: 3*nodes - 6, Attachment: growth.DegreePlusOne}), "", "order")
 	add("in-degree+1", grown(graph.Space{Directed: true}, growth.BarabasiAlbert{Edges: 3*nodes - 6, Attachment: growth.InDegreePlusOne}), "")
 	add("multigraph with loops", grown(graph.Space{Multi: true, Loops: true}, growth.BarabasiAlbert{Edges: 500}), "", "order")
-	add("er graphs", model.Spec{Name: "er", Nodes: nodes, BlockEdges: []graph.Edge{{Weight: 500}}}, "")
+	add("er graphs", model.Spec{Name: "er", Nodes: nodes, Estimate: &counts.Estimate{BlockEdges: []graph.Edge{{Weight: 500}}}}, "")
 	return cases
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
 )
 
@@ -130,17 +131,17 @@ func radiationOn(perSize float64) func(region) *model.Spec {
 
 // fourBlocks has the density of the Waxman graphs here, and five sixths of its edges within blocks.
 func fourBlocks(r region) *model.Spec {
-	spec := &model.Spec{Name: "sbm"}
+	e := new(counts.Estimate)
 	for u := range r.sizes {
-		spec.Blocks = append(spec.Blocks, uint32(u%4))
+		e.Blocks = append(e.Blocks, uint32(u%4))
 	}
 	for a := range uint32(4) {
-		spec.BlockEdges = append(spec.BlockEdges, graph.Edge{From: a, To: a, Weight: 75})
+		e.BlockEdges = append(e.BlockEdges, graph.Edge{From: a, To: a, Weight: 75})
 		for b := a + 1; b < 4; b++ {
-			spec.BlockEdges = append(spec.BlockEdges, graph.Edge{From: a, To: b, Weight: 10})
+			e.BlockEdges = append(e.BlockEdges, graph.Edge{From: a, To: b, Weight: 10})
 		}
 	}
-	return spec
+	return &model.Spec{Name: "sbm", Estimate: e}
 }
 
 func spatialCases() (cases []Case) {

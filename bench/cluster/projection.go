@@ -9,7 +9,6 @@ import (
 
 	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
-	"github.com/graphspace/graphspace/coordinator"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -32,7 +31,7 @@ type profile struct {
 // newProfile also returns the input's bytes.
 func newProfile(job *shard.Job) (profile, *bytes.Buffer) {
 	var stored bytes.Buffer
-	rig.Check(rig.Must(wire.FromInput(job.Input())).Write(&stored))
+	rig.Check(rig.Must(wire.FromInput(job.Input)).Write(&stored))
 	return profile{job: job, bytes: float64(stored.Len())}, &stored
 }
 
@@ -41,7 +40,8 @@ func measureProfile(j job) profile {
 	// One sample, past those that also show how a chain mixes.
 	one := shard.Shard{Graphs: shard.Range{First: 100, End: 101}, References: shard.Range{End: min(p.job.Settings().References, 2)}}
 	p.load = rig.Once(func() {
-		p.job = rig.Must(shard.NewJob(rig.Must(wire.ReadInput(stored)), p.job.Settings()))
+		fit := rig.Must(shard.NewFit(ctx, rig.Must(wire.ReadInput(stored)), p.job.Settings(), shard.Testing, 1))
+		p.job = rig.Must(shard.NewJob(fit, p.job.Settings()))
 		rig.Must(p.job.Compute(ctx, one, nil))
 	})
 	p.sample = rig.OneThread(func() { rig.Must(p.job.Compute(ctx, one, nil)) })
@@ -57,7 +57,7 @@ type projection struct {
 
 // project has the formula that docs/performance.md explains.
 func (p profile) project(workers int) projection {
-	c, shards := withState(), coordinator.Cut(p.job, workers, workers*threads)
+	c, shards := withState(), p.job.ForCluster(workers, workers*threads)
 	var draws, largest, references int
 	for _, s := range shards {
 		draws, largest, references = draws+s.Graphs.Len(), max(largest, s.Graphs.Len()), max(references, s.References.Len())

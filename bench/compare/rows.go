@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/graphspace/graphspace/bench/calibration"
 	"github.com/graphspace/graphspace/bench/internal/rig"
 	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/internal/random"
@@ -8,6 +9,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/graphio"
 	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 var sizes = []int{1e3, 1e5, 1e6, 1e7}
@@ -34,7 +36,7 @@ var rows = []row{
 	{"SBM: one sample's EDEV", "sbm", sbmPeers, planted, score("sbm", planted), 0, []float64{8, 8, 1000, 1000}},
 	{"ER: a whole graph", "er", erPeers, planted, sample("er", planted), 0, []float64{5, 5, 5, 5}},
 	{"SBM: a whole graph", "sbm", sbmPeers, planted, sample("sbm", planted), 0, []float64{5, 5, 5, 5}},
-	{"Curveball: one global trade", "curveball", []string{"networkit"}, simple, sample("configuration", simple), model.CurveballRounds, []float64{0, 4, 4}},
+	{"Curveball: one global trade", "curveball", []string{"networkit"}, simple, sample("configuration", simple), counts.CurveballRounds, []float64{0, 4, 4}},
 	{"Transitivity", "transitivity", []string{"igraph"}, simple, transitivity, 0, []float64{2, 2, 2}},
 	{"Read an edge list", "read", []string{"networkit", "igraph"}, skewed, read, 0, []float64{0, 3, 3, 3}},
 	reading("text ids", "ncol", "igraph"),
@@ -53,7 +55,7 @@ func reading(name, extension string, peers ...string) row {
 }
 
 func fit(name string, in input, m int) model.Model {
-	return rig.Must(model.New(rig.Must(model.Fit(name, in.graph(m), nil, workload.Blocks(m)))))
+	return rig.Must(model.New(rig.Must(calibration.Counted(name, in.graph(m), workload.Blocks(m)))))
 }
 
 // draws gives each call the next sample's stream, as a test does.

@@ -44,7 +44,7 @@ If any is missing, damaged or another job's, say which and exit with status 2.`,
 			if experiment == nil {
 				return report.Detail{Missing: "the job was run by a release whose algorithms differ"}, stored.provenance(result), nil
 			}
-			stored.given = wire.FromGiven(experiment.Job.Input())
+			stored.given = wire.FromGiven(experiment.Job.Input)
 			detail, err := diagnose(cmd.Context(), func() (*gof.Experiment, error) { return experiment, nil }, 0)
 			detail.IDs, detail.Numbered = ids, unknown != nil
 			return detail, stored.provenance(result), err
@@ -85,10 +85,11 @@ func conclude(dir *jobdir.Dir, experiment *gof.Experiment, plan *jobdir.Plan, no
 		return nil, graph.Invalidf("%s is missing %d of its %d shards%s; run 'graphspace shard' for each of --array=%s",
 			dir.Path(), len(gaps.All), len(plan.Shards), faults(gaps), indexList(gaps.All))
 	}
-	result, err := experiment.Conclude(tally)
+	table, err := tally.Table()
 	if err != nil {
 		return nil, err
 	}
+	result := experiment.Conclude(table)
 	if err := dir.SaveResult(result); err != nil {
 		notice(fmt.Sprintf("the result is complete, but no copy of it was kept: %v", err))
 	}

@@ -66,7 +66,7 @@ func planShards(path string, request *gof.Request, shards int) error {
 	}
 	plan, err := dir.Plan(experiment.Job)
 	if jobdir.Lost(err) {
-		_, err = dir.SetPlan(experiment.Job, experiment.Job.Split(shards))
+		_, err = dir.SetPlan(experiment.Job, experiment.Job.ForBatch(shards))
 	} else if err == nil && len(plan.Shards) != shards {
 		return graph.Invalidf("%s already has this job in %d shards, not %d; keep that number, or name a new directory", dir.Path(), len(plan.Shards), shards)
 	}

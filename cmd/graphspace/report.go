@@ -109,7 +109,7 @@ func diagnose(ctx context.Context, prepare func() (*gof.Experiment, error), thre
 		return report.Detail{}, err
 	}
 	diagnosis, err := experiment.Diagnose(ctx, threads)
-	return report.Detail{Diagnosis: diagnosis, IDs: experiment.Job.Input().IDs}, err
+	return report.Detail{Diagnosis: diagnosis, IDs: experiment.Job.Input.IDs}, err
 }
 
 // labelsOf finds a node's label by its id, since a model file may number the nodes otherwise.

@@ -42,7 +42,7 @@ func (t *testFlags) read(path string) (*graph.Network, error) {
 	if len(t.opts.Statistics) == 0 {
 		return nil, graph.Invalidf("--stat is empty; name a statistic, or leave the flag out")
 	}
-	if _, err := shard.Resolve(t.opts.Statistics, true, true); err != nil {
+	if _, err := (shard.Settings{Statistics: t.opts.Statistics}).Resolve(true, true); err != nil {
 		return nil, err
 	}
 	if !t.in.cmd.Flags().Changed("stat") {

@@ -20,7 +20,7 @@ func testResumably(ctx context.Context, path string, request *gof.Request, opts 
 	}
 	plan, err := dir.Plan(experiment.Job)
 	if jobdir.Lost(err) {
-		plan, err = dir.SetPlan(experiment.Job, resumablePlan(experiment.Job))
+		plan, err = dir.SetPlan(experiment.Job, experiment.Job.ForResuming())
 	}
 	if err != nil {
 		return nil, err
@@ -37,12 +37,4 @@ func testResumably(ctx context.Context, path string, request *gof.Request, opts 
 		return nil, err
 	}
 	return conclude(dir, experiment, plan, notice)
-}
-
-// resumablePlan cuts a long job finely, so that an interruption loses little,
-// and a short one coarsely, so that its files cost little. Any number of
-// threads can share the shards.
-func resumablePlan(job *shard.Job) []shard.Shard {
-	draws := float64(job.Settings().Samples) * float64(job.SampleCost())
-	return job.Plan(1, int(min(max(draws/2e7, 4), 64)))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 // expectations sets so many graphs from the source against the candidate.
@@ -62,9 +63,9 @@ func (r *rerun) figure3(ctx context.Context) error {
 	for _, m := range []int64{100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5} {
 		er, density := erdosRenyi(nodes, m), float64(m)/(nodes*nodes)
 		// The one graph in which node 0 sends every edge, and node 1 receives it.
-		pair := erdosRenyi(nodes, m)
-		pair.Name, pair.OutDegrees, pair.InDegrees = "configuration", make([]int64, nodes), make([]int64, nodes)
-		pair.OutDegrees[0], pair.InDegrees[1] = m, m
+		out, in := make([]int64, nodes), make([]int64, nodes)
+		out[0], in[1] = m, m
+		pair := withDegrees(out, in)
 		var found [3]*gof.Expectation
 		for i, source := range []*model.Spec{er, blockModel(paperSpace, nodes, 0, m/2, m/2), pair} {
 			one, err := r.expectations(ctx, source, er, 1)
@@ -93,8 +94,8 @@ func (r *rerun) convergence(ctx context.Context) error {
 	// The models have the same blocks and block pairs, so their counts give that distance.
 	var limit float64
 	own, other := homogeneous(1), heterogeneous(1)
-	for i, e := range own.BlockEdges {
-		limit += math.Abs(float64(e.Weight-other.BlockEdges[i].Weight)) / float64(2*own.Edges())
+	for i, e := range own.Estimate.(*counts.Estimate).BlockEdges {
+		limit += math.Abs(float64(e.Weight-other.Estimate.(*counts.Estimate).BlockEdges[i].Weight)) / (2 * own.Traits().Edges)
 	}
 	r.table("Lemma 3.1 and Theorem 3.2", "k", "Distance to own barycenter", "EDEV to SBM het", "Its limit")
 	lemma, theorem := curve{name: "a graph of SBM hom"}, curve{name: "a graph of SBM hom"}

@@ -4,6 +4,7 @@ import (
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 	"github.com/graphspace/graphspace/pkg/model/spatial"
 )
 
@@ -11,26 +12,32 @@ import (
 var paperSpace = graph.Space{Directed: true, Multi: true, Loops: true}
 
 func erdosRenyi(nodes int, edges int64) *model.Spec {
-	return &model.Spec{Name: "er", Space: paperSpace, Nodes: nodes, BlockEdges: []graph.Edge{{Weight: edges}}}
+	return &model.Spec{Name: "er", Space: paperSpace, Nodes: nodes, Estimate: &counts.Estimate{BlockEdges: []graph.Edge{{Weight: edges}}}}
 }
 
 // configuration has 50 nodes, of which node i has first + i·step edges in and as many out.
 func configuration(first, step int64) *model.Spec {
-	spec := erdosRenyi(50, 0)
-	for i := range int64(spec.Nodes) {
-		spec.OutDegrees = append(spec.OutDegrees, first+i*step)
-		spec.BlockEdges[0].Weight += first + i*step
+	var degrees []int64
+	for i := range int64(50) {
+		degrees = append(degrees, first+i*step)
 	}
-	spec.Name, spec.InDegrees = "configuration", spec.OutDegrees
-	return spec
+	return withDegrees(degrees, degrees)
+}
+
+func withDegrees(out, in []int64) *model.Spec {
+	e := &counts.Estimate{OutDegrees: out, InDegrees: in, BlockEdges: []graph.Edge{{}}}
+	for _, degree := range out {
+		e.BlockEdges[0].Weight += degree
+	}
+	return &model.Spec{Name: "configuration", Space: paperSpace, Nodes: len(out), Estimate: e}
 }
 
 // blockModel has equal blocks, with so many edges from each to each other one,
 // and within each. Without direction, the two ways between blocks add up.
 func blockModel(space graph.Space, nodes int, between int64, within ...int64) *model.Spec {
-	spec := &model.Spec{Name: "sbm", Space: space, Nodes: nodes}
+	e := new(counts.Estimate)
 	for u := range nodes {
-		spec.Blocks = append(spec.Blocks, uint32(u*len(within)/nodes))
+		e.Blocks = append(e.Blocks, uint32(u*len(within)/nodes))
 	}
 	if !space.Directed {
 		between *= 2
@@ -38,13 +45,13 @@ func blockModel(space graph.Space, nodes int, between int64, within ...int64) *m
 	for r := range uint32(len(within)) {
 		for s := range uint32(len(within)) {
 			if r == s {
-				spec.BlockEdges = append(spec.BlockEdges, graph.Edge{From: r, To: s, Weight: within[r]})
+				e.BlockEdges = append(e.BlockEdges, graph.Edge{From: r, To: s, Weight: within[r]})
 			} else if between > 0 && (r < s || space.Directed) {
-				spec.BlockEdges = append(spec.BlockEdges, graph.Edge{From: r, To: s, Weight: between})
+				e.BlockEdges = append(e.BlockEdges, graph.Edge{From: r, To: s, Weight: between})
 			}
 		}
 	}
-	return spec
+	return &model.Spec{Name: "sbm", Space: space, Nodes: nodes, Estimate: e}
 }
 
 // homogeneous is the paper's "SBM hom", with k times its edges.

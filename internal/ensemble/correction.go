@@ -1,6 +1,11 @@
 package ensemble
 
-import "github.com/graphspace/graphspace/pkg/graph"
+import (
+	"fmt"
+	"hash/crc32"
+
+	"github.com/graphspace/graphspace/pkg/graph"
+)
 
 // Correctable is an estimate that says how to test it against the graph to which it
 // was fitted. A fit pulls a model towards its graph, and its plain samples would flatter it.
@@ -46,3 +51,13 @@ type Score func(dst []float64, g *graph.Graph) []float64
 // FewUnseen is the expected number of isolated nodes below which a network that
 // cannot list them is taken to have lost none: it rounds to 0.
 const FewUnseen = 0.5
+
+// Checksum sums up the parameters that a test would regress out, so that a file in which
+// they were edited can be told from a fit. It is empty if there are none.
+func Checksum(e Estimate) string {
+	estimate, ok := e.(Correctable)
+	if !ok {
+		return ""
+	}
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE(fmt.Append(nil, estimate.Regressed())))
+}

@@ -73,6 +73,39 @@ type Entropic interface {
 	EstimateEntropy(ctx context.Context, seed uint64) (entropy, standardError float64, err error)
 }
 
+// Normalised is a model under which a graph has probability exp(−Surprise(graph))/Z.
+// Its entropy is ln Z plus the mean surprise of its samples.
+type Normalised interface {
+	Surprise(g *graph.Graph) float64
+	// EstimateLogNormaliser returns ln Z, or NaN if that is out of reach. A Markov model
+	// is given a typical graph to start from.
+	EstimateLogNormaliser(ctx context.Context, typical *graph.Graph, seed uint64) (logZ, standardError float64, err error)
+}
+
+// Footprint is the size of a model's samples.
+type Footprint struct {
+	Pairs   int64 // MaxPairs, or less where blocks confine the edges
+	Bytes   int64 // about what one sampler needs, with its sample
+	Scoring int64 // the same for a Scorer that is asked for no sample
+	Rows    int64 // in the lists of pairs of its model file
+}
+
+// ListBytes is the memory of a sampler that lists a sample's pairs, and then builds the graph.
+func ListBytes(space graph.Space, pairs, edges int64) int64 {
+	switch {
+	case !space.Multi:
+		return 12 * pairs // 8 in the list, and 4 in the graph
+	case edges > 2*pairs:
+		return 36 * pairs // a weight takes 8 in the graph, and up to 16 on its way there
+	}
+	return 20 * pairs
+}
+
+// Sized is a model whose samplers need more or less memory than a list of a sample's pairs.
+type Sized interface {
+	Footprint() Footprint
+}
+
 // Tabled is a model whose tables take much more memory than a sample.
 type Tabled interface {
 	// Memory estimates their bytes, which all samplers share.

@@ -11,10 +11,11 @@ type Family struct {
 	Name    string
 	Summary string
 
-	// A family either fixes counts, or has the functions below.
-	Blocks  bool // it fixes the edges between each pair of blocks
-	Degrees bool // it fixes every node's degree
-
+	// Blocks says that the fit takes a partition of the nodes, and infers one if none is given.
+	Blocks bool
+	// Counted says that, given any blocks, the fit only counts. Every process then repeats
+	// it, which is cheaper than sending it. The family's estimates are Conditioned.
+	Counted  bool
 	Spatial  bool // it reads positions or distances
 	Temporal bool // it describes snapshots, and no single graph
 	// DropsLoops says that the family is silent on loops. They are taken out of the
@@ -25,13 +26,15 @@ type Family struct {
 	OneWay func(Options) bool
 	// Options are the choices that its fit offers.
 	Options []Option
-	// Needs checks at little cost that the family can be fitted to the network, or
+	// Needs, unless nil, checks at little cost that the family can be fitted to the network, or
 	// says what it lacks. It returns the exact names of the attributes that Fit reads.
 	Needs func(net *graph.Network, opts Options) (attributes []string, err error)
 	// Fit estimates the parameters. The graph is checked, sorted, and has an edge.
 	// The outcome depends on the task's data and seed, and not on its threads.
 	Fit func(ctx context.Context, task Task) (Estimate, error)
-	// Blank returns an empty estimate, to read a model file into.
+	// Partition, unless nil, finds the best blocks, or scores the given ones, without a whole fit.
+	Partition func(ctx context.Context, task Task) (Partition, error)
+	// Blank returns an empty estimate, to read a model file's "parameters" into.
 	Blank func() Estimate
 }
 
@@ -41,6 +44,9 @@ type Task struct {
 	Options Options
 	Seed    uint64
 	Threads int // at least 1
+	// Blocks is nil, or each node's block. Inferred says that an earlier fit found them in this graph.
+	Blocks   []uint32
+	Inferred bool
 	// Testing says that the estimate is to be tested against the same network. Refitting
 	// says that the test sets every graph against its own estimate, so none is to be drawn.
 	Testing, Refitting bool
@@ -51,6 +57,8 @@ type Task struct {
 
 // Frame is what every model states besides its own parameters.
 type Frame struct {
+	Name     string   // of the family
+	IDs      []string // nil if a node's id is its number
 	Space    graph.Space
 	Nodes    int             // of one snapshot
 	Sides    []uint8         // nil unless the model is bipartite
@@ -95,6 +103,8 @@ type Traits struct {
 	// LabelFree says that it means nothing which node is which, so that EDEV and
 	// other distances between labelled graphs do not apply.
 	LabelFree bool
+	// Exchangeable says that renaming the nodes leaves the law as it is.
+	Exchangeable bool
 	// Rules are choices that the result must show, a sentence each.
 	Rules []string
 
@@ -108,10 +118,31 @@ type Traits struct {
 	NoVerdict string
 }
 
-// Partitioned is an estimate that puts nodes in blocks.
+// Conditioned is an estimate whose graphs all have certain counts, such as the degrees.
+type Conditioned interface {
+	// Contains reports whether g, a graph of the frame, has those counts.
+	Contains(f Frame, g *graph.Graph) bool
+	// WithoutIsolatedNodes returns how to test the model against a network that cannot list them.
+	WithoutIsolatedNodes(m Model) Correction
+	// Shareable returns a copy that holds no more of the fitted graph than its counts. It
+	// may ask for a graph far along the model's Markov chain, which is nil if there is none.
+	Shareable(distant func() *graph.Graph) Estimate
+}
+
+// Partition is the blocks that a family finds.
+type Partition struct {
+	Blocks []uint32    // as in Partitioned
+	Method string      // empty if they were given
+	Scores []Parameter // the method's own
+	// TestedCount is how many blocks a test would use, or 0 if as many.
+	TestedCount       int
+	DescriptionLength float64 // in nats; NaN if the family has none
+}
+
+// Partitioned is an estimate that can put nodes in blocks.
 type Partitioned interface {
 	// Partition returns the block of each node of the stacked graph, from 0 without
-	// gaps, or Absent; and the scores that chose them.
+	// gaps, or Absent; and the scores that chose them. Both are nil if it has no blocks.
 	Partition() (blocks []uint32, scores []Parameter)
 	// Kept returns the blocks that samples keep, in the same form, or nil if each draws its own.
 	Kept() []uint32

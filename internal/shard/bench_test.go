@@ -14,7 +14,7 @@ func BenchmarkMonteCarlo(b *testing.B) {
 		b.Run(fmt.Sprint(edges), func(b *testing.B) {
 			g := workload.Graph(workload.Planted(edges), graph.Space{Directed: true, Multi: true, Loops: true})
 			for b.Loop() {
-				j, err := NewJob(Input{Graph: g, Blocks: workload.Blocks(edges)}, Settings{Model: "sbm", Method: MonteCarlo, Samples: 999, References: 200})
+				j, err := fitJob(Input{Graph: g, Blocks: workload.Blocks(edges)}, Settings{Model: "sbm", Method: MonteCarlo, Samples: 999, References: 200})
 				if err == nil {
 					_, err = Local{Threads: 1}.Run(b.Context(), j)
 				}

@@ -10,12 +10,9 @@ import (
 	"github.com/graphspace/graphspace/pkg/model"
 )
 
-// Partial is what one shard computed. For a shard of a Plan it is under 512 KiB.
+// Partial is what one shard computed. For a shard of ForCluster it is under 512 KiB.
 type Partial struct {
-	// Values has a row for each graph, if the shard's references start at 0: the
-	// structural statistics, NaN where undefined; then the overlap if it is exact;
-	// for a chain, the observed graph's overlaps with it and with a distant graph; its edges,
-	// if they vary; its other distances to the model; its scores; and what its refit gave.
+	// Values has a row of the job's columns for each graph, if the shard's references start at 0.
 	Values []float64
 	// Overlaps has each graph's overlap with the shard's references, summed. If the
 	// shard has the observed graph, its overlap with each reference follows, each
@@ -23,43 +20,14 @@ type Partial struct {
 	Overlaps []int64
 }
 
-// MixingSamples is how many of a chain's first samples show how well it mixes.
-const MixingSamples = 32
-
-// layout is where each part of a row of Values starts, and the row's length.
-type layout struct{ overlap, mixing, edges, distances, scores, refit, end int }
-
-func (j *Job) layout() (l layout) {
-	l.overlap = len(j.chosen.Statistics)
-	l.mixing = l.overlap
-	if j.settings.Method == Exact {
-		l.mixing++
-	}
-	l.edges = l.mixing
-	if j.isChain() {
-		l.edges += 2
-	}
-	l.distances = l.edges
-	if j.traits.EdgesVary {
-		l.distances++
-	}
-	l.scores = l.distances + len(j.chosen.Metrics)
-	l.refit = l.scores + j.scores()
-	l.end = l.refit
-	if j.settings.Refit {
-		l.end += 2*len(j.chosen.Names) + 1
-	}
-	return l
-}
-
-func (j *Job) columns() int { return j.layout().end }
-
 // needsGraphs reports whether a row needs more of a sample than its exact overlap.
-func (j *Job) needsGraphs() bool { return j.settings.Method != Exact || j.columns() > 1 || j.ownNull() }
+func (j *Job) needsGraphs() bool {
+	return j.settings.Method != Exact || len(j.columns) > 1 || j.ownNull()
+}
 
 // perReference is how many of Overlaps a shard with the observed graph has for each reference.
 func (j *Job) perReference() int {
-	if j.traits.EdgesVary {
+	if j.Traits.EdgesVary {
 		return 2
 	}
 	return 1
@@ -68,7 +36,7 @@ func (j *Job) perReference() int {
 // shape returns the lengths of a shard's Values and Overlaps.
 func (j *Job) shape(s Shard) (values, overlaps int) {
 	if s.References.First == 0 {
-		values = s.Graphs.Len() * j.columns()
+		values = s.Graphs.Len() * len(j.columns)
 	}
 	if s.References.Len() > 0 {
 		overlaps = s.Graphs.Len()
@@ -79,52 +47,57 @@ func (j *Job) shape(s Shard) (values, overlaps int) {
 	return values, overlaps
 }
 
-// bench is one thread's scratch memory, kept from shard to shard.
-type bench struct {
-	sampler model.Sampler // of references; nil if EDEV is exact
-	scorer  model.Scorer  // nil if not
-	null    model.Sampler // of samples; nil if the scorer draws them
+// scratch is one thread's memory, kept from shard to shard.
+type scratch struct {
+	sampler model.Sampler   // of references; nil if EDEV is exact
+	scorer  ensemble.Scorer // nil if not
+	null    model.Sampler   // of samples; nil if the scorer draws them
 	score   ensemble.Score
 	sample  graph.Graph
 	batch   []measure.Packed // the graphs that are scored against a pool together
 	distant model.Sampler
-	far     graph.Graph
+	other   graph.Graph
 	view    *measure.View
 	matcher measure.Matcher
 	gauges  []measure.Gauge
 	summary []float64
 	rng     random.Stream
+
+	// The graph that is being measured.
+	index   int
+	drawn   *graph.Graph
+	overlap float64
 }
 
-func (j *Job) takeBench() *bench {
+func (j *Job) takeScratch() *scratch {
 	j.mu.Lock()
 	if last := len(j.idle) - 1; last >= 0 {
 		defer j.mu.Unlock()
-		b := j.idle[last]
+		own := j.idle[last]
 		j.idle = j.idle[:last]
-		return b
+		return own
 	}
 	j.mu.Unlock()
-	b := &bench{view: j.newView()}
-	b.gauges, _ = j.gauges() // choosePanel has seen them made
+	own := &scratch{view: j.newView()}
+	own.gauges, _ = j.gauges() // choosePanel has seen them made
 	if j.settings.Method == Exact {
-		b.scorer = j.model.(model.Solved).Scorer()
+		own.scorer = j.model.(model.Solved).Scorer()
 	} else {
-		b.sampler = j.anchored().Sampler()
-		b.batch = make([]measure.Packed, j.batch(j.settings.References))
+		own.sampler = j.anchored().Sampler()
+		own.batch = make([]measure.Packed, j.batch(j.settings.References))
 	}
-	b.null = b.sampler
+	own.null = own.sampler
 	if j.ownNull() {
-		b.null = j.null().Sampler()
+		own.null = j.null().Sampler()
 	}
 	if j.correction.Scores > 0 {
-		b.score = j.correction.NewScore()
+		own.score = j.correction.NewScore()
 	}
-	return b
+	return own
 }
 
 func (j *Job) newView() *measure.View {
-	view := measure.NewView(j.blocks).Stacking(j.input.Timeline.Len()).Sided(j.input.Sides)
+	view := measure.NewView(j.blocks).Stacking(j.Input.Timeline.Len()).Sided(j.Input.Sides)
 	view.Seed(j.settings.Seed, 0)
 	return view
 }
@@ -138,27 +111,27 @@ func (j *Job) Compute(ctx context.Context, s Shard, step func()) (Partial, error
 	if step == nil {
 		step = func() {}
 	}
-	b := j.takeBench()
-	p, err := j.compute(ctx, b, s, step)
-	// Not deferred: a panic may have left the bench half way through a sample.
+	own := j.takeScratch()
+	p, err := j.compute(ctx, own, s, step)
+	// Not deferred: a panic may have left the scratch half way through a sample.
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.idle = append(j.idle, b)
+	j.idle = append(j.idle, own)
 	return p, err
 }
 
-func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Partial, error) {
+func (j *Job) compute(ctx context.Context, own *scratch, s Shard, step func()) (Partial, error) {
 	values, overlaps := j.shape(s)
 	p := Partial{make([]float64, 0, values), make([]int64, 0, overlaps)}
 	var pooled *pool
 	if s.References.Len() > 0 {
 		pooled = j.poolOf(s.References)
-		if err := pooled.build(ctx, j, b, step); err != nil {
+		if err := pooled.build(ctx, j, own, step); err != nil {
 			return Partial{}, err
 		}
 	}
-	if values > 0 && b.gauges != nil {
-		if err := j.panel.build(ctx, j, b); err != nil {
+	if values > 0 && own.gauges != nil {
+		if err := j.panel.build(ctx, j, own); err != nil {
 			return Partial{}, err
 		}
 	}
@@ -171,15 +144,12 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 			if err != nil {
 				return Partial{}, err
 			}
-			g, exact := j.draw(b, i)
+			j.draw(own, i)
 			if pooled != nil {
-				b.batch[i-batch.First].Pack(g)
+				own.batch[i-batch.First].Pack(own.drawn)
 			}
 			if values > 0 {
-				p.Values = j.appendRow(p.Values, b, i, g, exact)
-			}
-			if values > 0 && j.settings.Refit {
-				if p.Values, err = j.appendRefit(ctx, p.Values, i, g); err != nil {
+				if p.Values, err = j.appendRow(ctx, p.Values, own); err != nil {
 					return Partial{}, err
 				}
 			}
@@ -187,7 +157,7 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 		}
 		if pooled != nil {
 			p.Overlaps = p.Overlaps[:batch.End-s.Graphs.First]
-			pooled.AddOverlaps(p.Overlaps[batch.First-s.Graphs.First:], b.batch[:batch.Len()], &b.matcher)
+			pooled.AddOverlaps(p.Overlaps[batch.First-s.Graphs.First:], own.batch[:batch.Len()], &own.matcher)
 		}
 	}
 	if pooled != nil && s.Graphs.First == 0 {
@@ -196,58 +166,39 @@ func (j *Job) compute(ctx context.Context, b *bench, s Shard, step func()) (Part
 	return p, nil
 }
 
-// draw returns graph i, or nil if nothing needs it, and its overlap if that is exact.
-func (j *Job) draw(b *bench, i int) (g *graph.Graph, overlap float64) {
-	b.rng = random.For(j.settings.Seed, random.Samples, i)
+// draw leaves graph i in the scratch, unless nothing needs it, with its overlap if that is exact.
+func (j *Job) draw(own *scratch, i int) {
+	own.rng = random.For(j.settings.Seed, random.Samples, i)
+	own.index, own.drawn = i, &own.sample
 	switch {
 	case i == 0:
-		g = j.graph
-	case b.null != nil:
-		g = &b.sample
-		b.null.Sample(g, &b.rng)
-	case j.needsGraphs():
-		return &b.sample, b.scorer.SampleOverlap(&b.sample, &b.rng)
+		own.drawn = j.Graph
+	case own.null != nil:
+		own.null.Sample(own.drawn, &own.rng)
 	default:
-		return nil, b.scorer.SampleOverlap(nil, &b.rng)
+		if !j.needsGraphs() {
+			own.drawn = nil
+		}
+		own.overlap = own.scorer.SampleOverlap(own.drawn, &own.rng)
+		return
 	}
-	if b.scorer != nil {
-		overlap = b.scorer.Overlap(g)
+	if own.scorer != nil {
+		own.overlap = own.scorer.Overlap(own.drawn)
 	}
-	return g, overlap
 }
 
-func (j *Job) appendRow(values []float64, b *bench, i int, g *graph.Graph, exact float64) []float64 {
-	if len(j.chosen.Statistics) > 0 {
-		b.view.Reset(g)
-	}
+func (j *Job) appendRow(ctx context.Context, row []float64, own *scratch) ([]float64, error) {
+	own.view.Reset(own.drawn)
 	// Samples of a label-free model share an order of the nodes that the graph lacks. With
 	// the same sources for all, they would resemble each other more than they do the graph.
-	if j.traits.LabelFree {
-		b.view.Seed(j.settings.Seed, i)
+	if j.Traits.LabelFree {
+		own.view.Seed(j.settings.Seed, own.index)
 	}
-	for _, statistic := range j.chosen.Statistics {
-		values = append(values, statistic.Of(b.view))
+	for _, measure := range j.measurements {
+		row = measure(row, own)
 	}
-	if b.scorer != nil {
-		values = append(values, exact)
+	if j.settings.Refit {
+		return j.appendRefit(ctx, row, own.index, own.drawn)
 	}
-	if j.isChain() {
-		values = j.appendMixing(values, b, i, g)
-	}
-	if j.traits.EdgesVary {
-		values = append(values, float64(g.Edges()))
-	}
-	return j.appendScores(j.panel.appendDistances(values, b, g), b, g)
-}
-
-func (j *Job) appendMixing(values []float64, b *bench, i int, g *graph.Graph) []float64 {
-	if i == 0 || i > j.mixingSamples {
-		return append(values, 0, 0)
-	}
-	if b.distant == nil {
-		b.distant = j.distant().Sampler()
-	}
-	b.rng = random.For(j.settings.Seed, random.Hub, 1+i)
-	b.distant.Sample(&b.far, &b.rng)
-	return append(values, float64(b.matcher.Overlap(j.graph, g)), float64(b.matcher.Overlap(j.graph, &b.far)))
+	return row, nil
 }

@@ -5,31 +5,29 @@ import (
 
 	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/internal/random"
-	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 )
 
 // correct settles how the test allows for the fit, and for nodes that the input could not list.
 func (j *Job) correct(inner bool) {
-	in := j.input
-	given := in.Model != nil && !in.Fitted
-	bare := in.Bare && in.Timeline == nil && j.graph.Isolated() == 0
-	estimate, correctable := j.spec.Estimate.(ensemble.Correctable)
-	switch {
-	case j.spec.Estimate == nil:
-		if bare && len(j.chosen.Statistics)+len(j.chosen.Metrics) > 0 && (!given || j.spec.Contains(j.graph)) {
-			j.correction = model.WithoutIsolatedNodes(j.model)
+	bare := j.Input.Bare && j.Input.Timeline == nil && j.Graph.Isolated() == 0
+	switch estimate := j.Spec.Estimate.(type) {
+	case ensemble.Conditioned:
+		if bare && len(j.chosen.Statistics)+len(j.chosen.Metrics) > 0 && (!j.Given() || j.Spec.Contains(j.Graph)) {
+			j.correction = estimate.WithoutIsolatedNodes(j.model)
 		}
-		j.correction.Closer = given && !j.traits.Exact // a model file has the best blocks, not drawn ones
-	case correctable && !j.traits.Exact && len(j.chosen.Names) > 0:
-		edited := given && j.spec.FitChecksum != "" && j.spec.FitChecksum != j.spec.Checksum()
-		j.correctEstimate(estimate.Correction(j.spec.Frame(), j.model, edited), edited, bare, inner)
+		j.correction.Closer = j.Given() && !j.Traits.Exact // a model file has the best blocks, not drawn ones
+	case ensemble.Correctable:
+		if !j.Traits.Exact && len(j.chosen.Names) > 0 {
+			edited := j.Given() && j.Spec.FitChecksum != "" && j.Spec.FitChecksum != ensemble.Checksum(j.Spec.Estimate)
+			j.correctEstimate(estimate.Correction(j.Spec.Frame(), j.model, edited), edited, bare, inner)
+		}
 	}
 	if j.correction.Listed {
 		j.correction.Rules = append(j.correction.Rules, "The input may have left out isolated nodes, so the samples are drawn given that they have none either.")
 	}
 	// Where it plays no part, it must not set two stored jobs apart.
-	j.input.Bare = bare && (j.unseen || j.ownNull() || j.settings.Refit)
+	j.Input.Bare = bare && (j.unseen || j.ownNull() || j.settings.Refit)
 }
 
 // correctEstimate takes as much of the estimate's correction as the test has a use for.
@@ -53,30 +51,12 @@ func (j *Job) correctEstimate(c ensemble.Correction, edited, bare, inner bool) {
 // Correction says how the test allows for the fit.
 func (j *Job) Correction() ensemble.Correction { return j.correction }
 
-// scores is how many columns the statistics are regressed on.
-func (j *Job) scores() int {
-	if j.unseen {
-		return j.correction.Scores + 1
-	}
-	return j.correction.Scores
-}
-
-func (j *Job) appendScores(values []float64, b *bench, g *graph.Graph) []float64 {
-	if b.score != nil {
-		values = b.score(values, g)
-	}
-	if j.unseen {
-		values = append(values, float64(g.Isolated()))
-	}
-	return values
-}
-
 // ownNull reports whether the samples have another law than the model's.
 func (j *Job) ownNull() bool { return j.correction.Law != nil || j.correction.Walk != nil }
 
 // isChain reports whether the samples come from a Markov chain.
 func (j *Job) isChain() bool {
-	_, chain := j.model.(*model.Chain)
+	_, chain := j.model.(ensemble.Markov)
 	return chain && j.correction.Law == nil || j.correction.Walk != nil
 }
 
@@ -91,19 +71,19 @@ func (j *Job) anchor() {
 		case c.Law != nil:
 			return c.Law
 		case c.Walk != nil:
-			return model.Anchor(model.NewChain(j.model, c.Walk, j.graph), j.graph, seed)
+			return ensemble.Chain{Model: j.model, Walk: c.Walk, Start: j.Graph}.AtHub(seed)
 		}
 		return j.anchored()
 	})
 	j.anchored = sync.OnceValue(func() model.Model {
-		if chain, ok := j.model.(*model.Chain); ok && j.correction.Walk != nil {
+		switch markov, ok := j.model.(ensemble.Markov); {
+		case ok && j.correction.Walk != nil:
 			// References must be no nearer to the graph than to the samples, so they start at the same hub.
-			return chain.At(j.null().(*model.Chain).Start())
+			return ensemble.Chain{Model: markov, Walk: markov, Start: j.null().(ensemble.Chain).Start}
+		case ok && (markov.Start() == j.Graph || j.Spec.Contains(j.Graph)):
+			return ensemble.Chain{Model: markov, Walk: markov, Start: j.Graph}.AtHub(seed)
 		}
-		return model.Anchor(j.model, j.graph, seed)
+		return ensemble.BurnedIn(j.model, seed)
 	})
-	j.distant = sync.OnceValue(func() *model.Chain {
-		rng := random.For(seed, random.Hub, 1)
-		return j.null().(*model.Chain).After(4, &rng)
-	})
+	j.distant = sync.OnceValue(func() model.Model { return j.null().(ensemble.Chain).After(4, random.For(seed, random.Hub, 1)) })
 }

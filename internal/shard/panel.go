@@ -22,11 +22,11 @@ type panel struct {
 	summaries   [][][]float64 // by reference, then by metric
 	numbers     int           // in the summaries of one graph
 	methods     []string      // how the metrics are approximated, where they are
-	summarising chore
+	summarising sharedWork
 }
 
 func (j *Job) gauges() (gauges []measure.Gauge, err error) {
-	scale := measure.Scale{Nodes: j.spec.Size(), Pairs: j.model.MaxPairs(), Seed: j.settings.Seed}
+	scale := measure.Scale{Nodes: j.Spec.Size(), Pairs: j.model.MaxPairs(), Seed: j.settings.Seed}
 	for _, metric := range j.chosen.Metrics {
 		gauge, err := metric.New(scale)
 		if err != nil {
@@ -69,25 +69,22 @@ func (j *Job) choosePanel() error {
 // Approximations says how the distances other than EDEV are approximated, a sentence each.
 func (j *Job) Approximations() []string { return j.panel.methods }
 
-func (p *panel) build(ctx context.Context, j *Job, b *bench) error {
+func (p *panel) build(ctx context.Context, j *Job, own *scratch) error {
 	return p.summarising.join(ctx, func(i int) {
-		b.rng = random.For(j.settings.Seed, random.References, i)
-		j.anchored().Sampler().Sample(&b.far, &b.rng)
-		for _, gauge := range b.gauges {
-			p.summaries[i] = append(p.summaries[i], gauge.Summarise(nil, &b.far))
+		own.rng = random.For(j.settings.Seed, random.References, i)
+		j.anchored().Sampler().Sample(&own.other, &own.rng)
+		for _, gauge := range own.gauges {
+			p.summaries[i] = append(p.summaries[i], gauge.Summarise(nil, &own.other))
 		}
 	})
 }
 
-// appendDistances appends g's mean distance to the references, by each metric.
-func (p *panel) appendDistances(values []float64, b *bench, g *graph.Graph) []float64 {
-	for k, gauge := range b.gauges {
-		b.summary = gauge.Summarise(b.summary, g)
-		var sum float64
-		for _, reference := range p.summaries {
-			sum += gauge.Between(b.summary, reference[k])
-		}
-		values = append(values, sum/float64(len(p.summaries)))
+// meanDistance returns the drawn graph's mean distance to the references, by metric k.
+func (p *panel) meanDistance(k int, own *scratch) float64 {
+	own.summary = own.gauges[k].Summarise(own.summary, own.drawn)
+	var sum float64
+	for _, reference := range p.summaries {
+		sum += own.gauges[k].Between(own.summary, reference[k])
 	}
-	return values
+	return sum / float64(len(p.summaries))
 }

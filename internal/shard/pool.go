@@ -15,7 +15,7 @@ type pool struct {
 	references       Range
 	drawn            []measure.Packed
 	observed         []int64 // the end of the observed graph's Partial.Overlaps
-	drawing, merging chore
+	drawing, merging sharedWork
 }
 
 const (
@@ -33,7 +33,7 @@ const (
 // packedSize is a sample's pairs or nodes, allowing for the pairs with parallel
 // edges, which take four times the room.
 func (j *Job) packedSize() int64 {
-	return max(j.DrawCost(), int64(min(j.traits.Edges, 4*float64(j.model.MaxPairs()))))
+	return max(j.DrawCost(), int64(min(j.Traits.Edges, 4*float64(j.model.MaxPairs()))))
 }
 
 // poolable is how many references fit one pool.
@@ -74,23 +74,23 @@ func (j *Job) poolOf(references Range) *pool {
 	return p
 }
 
-func (p *pool) build(ctx context.Context, j *Job, b *bench, step func()) error {
+func (p *pool) build(ctx context.Context, j *Job, own *scratch, step func()) error {
 	err := p.drawing.join(ctx, func(i int) {
-		b.rng = random.For(j.settings.Seed, random.References, p.references.First+i)
-		b.sampler.Sample(&b.sample, &b.rng)
-		p.drawn[i].Pack(&b.sample)
-		copy(p.observed[i*j.perReference():][:j.perReference()], []int64{b.matcher.Overlap(j.graph, &b.sample), b.sample.Edges()})
+		own.rng = random.For(j.settings.Seed, random.References, p.references.First+i)
+		own.sampler.Sample(&own.sample, &own.rng)
+		p.drawn[i].Pack(&own.sample)
+		copy(p.observed[i*j.perReference():][:j.perReference()], []int64{own.matcher.Overlap(j.Graph, &own.sample), own.sample.Edges()})
 		step()
 	})
 	if err != nil {
 		return err
 	}
-	return p.merging.join(ctx, func(part int) { p.AddPart(part, p.drawn, &b.matcher) })
+	return p.merging.join(ctx, func(part int) { p.AddPart(part, p.drawn, &own.matcher) })
 }
 
-// chore is a number of tasks that are each done once, by whoever comes for the
+// sharedWork is a number of tasks that are each done once, by whoever comes for the
 // outcome. It starts no goroutines, so the callers' limit on threads holds.
-type chore struct {
+type sharedWork struct {
 	tasks          int64
 	begun, settled atomic.Int64
 	failed         atomic.Bool
@@ -98,12 +98,12 @@ type chore struct {
 	done           chan struct{}
 }
 
-func (c *chore) init(tasks int, finish func()) {
+func (c *sharedWork) init(tasks int, finish func()) {
 	c.tasks, c.finish, c.done = int64(tasks), finish, make(chan struct{})
 }
 
 // join does tasks until none is left, and waits for those that others have begun.
-func (c *chore) join(ctx context.Context, do func(task int)) error {
+func (c *sharedWork) join(ctx context.Context, do func(task int)) error {
 	for ctx.Err() == nil {
 		task := c.begun.Add(1) - 1
 		if task >= c.tasks {
@@ -123,7 +123,7 @@ func (c *chore) join(ctx context.Context, do func(task int)) error {
 }
 
 // run settles the task even if it panics, or the others would wait for ever.
-func (c *chore) run(task int, do func(task int)) {
+func (c *sharedWork) run(task int, do func(task int)) {
 	returned := false
 	defer func() {
 		if !returned {

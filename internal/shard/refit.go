@@ -5,9 +5,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
+	"github.com/graphspace/graphspace/pkg/model"
 )
 
 // InnerSamples is how many graphs are drawn from each graph's own fit. There are
@@ -27,55 +27,39 @@ type Gap struct {
 // appendRefit fits the model to graph i as it was fitted to the observed one. It
 // appends a Gap for each statistic, and then 1 if no fit could be made, or else 0.
 func (j *Job) appendRefit(ctx context.Context, values []float64, i int, g *graph.Graph) ([]float64, error) {
-	totals, err := j.refit(ctx, i, g)
+	table, err := j.refit(ctx, i, g)
 	if errors.Is(err, graph.ErrInvalid) && i > 0 {
 		return append(append(values, make([]float64, 2*len(j.chosen.Names))...), 1), nil
 	} else if err != nil {
 		return nil, err
 	}
-	for _, name := range j.chosen.Names {
-		series, rounding := totals.Series(name)
-		gap := NewGap(series[0], series[1:], rounding)
+	for _, s := range table.Statistics {
+		gap := NewGap(s.Values[0], s.Values[1:], s.Rounding)
 		values = append(values, gap.Excess, gap.Spread)
 	}
 	return append(values, 0), nil
 }
 
-func (j *Job) refit(ctx context.Context, i int, g *graph.Graph) (*Totals, error) {
+func (j *Job) refit(ctx context.Context, i int, g *graph.Graph) (_ *Table, err error) {
 	rng := random.For(j.settings.Seed, random.Refitting, i)
-	in, s := j.input, j.settings
+	fit, s := &j.Fit, j.settings
 	s.Refit, s.Seed, s.Samples = false, rng.Uint64(), InnerSamples
 	s.References, s.Panel = min(s.References, InnerSamples), min(s.Panel, InnerSamples)
 	if i > 0 {
-		in.Graph, in.Model, in.Fitted = g.Sorted(), nil, false
-		if j.input.Model == nil {
-			in.Blocks = nil
+		in := j.Input
+		if in.Model == nil {
+			in.Blocks = nil // they are what was fitted
 		}
-		err := in.check()
-		if err == nil {
-			in, err = in.fit(ctx, s.Model, Testing, ensemble.Task{Options: s.Fitting, Seed: s.Seed, Refitting: true, Threads: 1, Parent: j.spec.Estimate})
-		}
-		if err != nil {
+		in.Graph, in.Model, in.Fitted = g, nil, false
+		if fit, err = newFit(ctx, in, s, model.Task{Testing: true, Refitting: true, Threads: 1, Parent: j.Spec.Estimate}); err != nil {
 			return nil, err
 		}
 	}
-	inner, err := newJob(in, s, true)
+	inner, err := newJob(fit, s, true)
 	if err != nil {
 		return nil, err
 	}
-	inner.mixingSamples = 0
-	whole, tally := Shard{Range{0, InnerSamples + 1}, Range{0, inner.settings.References}}, inner.NewTally()
-	pieces, _ := inner.cut([]Shard{whole}, 0)
-	for _, piece := range pieces {
-		partial, err := inner.Compute(ctx, piece, nil)
-		if err == nil {
-			err = tally.Add(piece, partial)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return tally.Totals()
+	return Local{Threads: 1}.run(ctx, inner)
 }
 
 // NewGap sets x against the samples that are defined. Differences within the

@@ -13,12 +13,21 @@ import (
 	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 type fatal interface{ Fatal(...any) }
 
+func fitJob(in Input, s Settings) (*Job, error) {
+	fit, err := NewFit(context.Background(), in, s, Testing, 1)
+	if err != nil {
+		return nil, err
+	}
+	return NewJob(fit, s)
+}
+
 func fixedJob(t fatal, edges int, space graph.Space, s Settings) *Job {
-	j, err := NewJob(Input{Graph: workload.Graph(workload.Skewed(edges), space), Blocks: workload.Blocks(edges)}, s)
+	j, err := fitJob(Input{Graph: workload.Graph(workload.Skewed(edges), space), Blocks: workload.Blocks(edges)}, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,17 +48,17 @@ func compute(t fatal, j *Job, shards []Shard) *Tally {
 	return tally
 }
 
-func TestAnyTilingInAnyOrderGivesTheSameTotals(t *testing.T) {
+func TestAnyTilingInAnyOrderGivesTheSameTable(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		space := rapid.SampledFrom(graph.Spaces()).Draw(t, "space")
 		settings := Settings{
-			Model: rapid.SampledFrom(model.Counting()).Draw(t, "family").Name, Statistics: []string{"edev", "assortativity"},
+			Model: rapid.SampledFrom(counts.Families).Draw(t, "family").Name, Statistics: []string{"edev", "assortativity"},
 			Method: rapid.SampledFrom([]Method{Auto, MonteCarlo}).Draw(t, "method"), Samples: rapid.IntRange(0, 12).Draw(t, "samples"), References: 9,
 		}
 		whole, cut := fixedJob(t, 200, space, settings), fixedJob(t, 200, space, settings)
-		want, err := compute(t, whole, []Shard{{Range{0, settings.Samples + 1}, Range{0, whole.settings.References}}}).Totals()
-		shards := cut.Plan(rapid.IntRange(1, 40).Draw(t, "processes"), rapid.IntRange(1, 40).Draw(t, "threads"))
-		got, err2 := compute(t, cut, rapid.Permutation(shards).Draw(t, "order")).Totals()
+		want, err := compute(t, whole, []Shard{{Range{0, settings.Samples + 1}, Range{0, whole.settings.References}}}).Table()
+		shards := cut.plan(rapid.IntRange(1, 40).Draw(t, "processes"), rapid.IntRange(1, 40).Draw(t, "threads"))
+		got, err2 := compute(t, cut, rapid.Permutation(shards).Draw(t, "order")).Table()
 		if err != nil || err2 != nil || fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Fatalf("got %v (%v), want %v (%v)", got, err2, want, err)
 		}
@@ -84,7 +93,7 @@ func TestACancelledPoolIsFinishedByTheNextShard(t *testing.T) {
 	if _, err := j.Compute(ctx, all[0], cancel); err == nil {
 		t.Fatal("the shard outlived its context")
 	}
-	got, want := compute(t, j, all).overlaps, compute(t, fixedJob(t, 200, graph.Space{}, settings), all).overlaps
+	got, want := compute(t, j, all).merged.Overlaps, compute(t, fixedJob(t, 200, graph.Space{}, settings), all).merged.Overlaps
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -92,12 +101,12 @@ func TestACancelledPoolIsFinishedByTheNextShard(t *testing.T) {
 
 func TestTallyNoticesMissingAndRepeatedShards(t *testing.T) {
 	j := fixedJob(t, 200, graph.Space{}, Settings{Model: "er", Method: MonteCarlo, Samples: 9, References: 50})
-	shards := j.Plan(4, 4)
+	shards := j.plan(4, 4)
 	if shards[0].References == shards[len(shards)-1].References {
 		t.Fatal("with many references and few samples, the references must be split")
 	}
 	for _, wrong := range [][]Shard{shards[1:], append(slices.Clone(shards), shards[2])} {
-		if _, err := compute(t, j, wrong).Totals(); err == nil {
+		if _, err := compute(t, j, wrong).Table(); err == nil {
 			t.Errorf("%d shards passed for %d", len(wrong), len(shards))
 		}
 	}
@@ -112,14 +121,14 @@ func TestTallyNoticesMissingAndRepeatedShards(t *testing.T) {
 }
 
 func TestPlansKeepPartialsAndPoolsSmall(t *testing.T) {
-	big := &model.Spec{Name: "er", Space: graph.Space{Multi: true}, Nodes: 100_000, BlockEdges: []graph.Edge{{Weight: 1e6}}}
+	big := &model.Spec{Name: "er", Space: graph.Space{Multi: true}, Nodes: 100_000, Estimate: &counts.Estimate{BlockEdges: []graph.Edge{{Weight: 1e6}}}}
 	g, _ := graph.New(big.Nodes, big.Space, []graph.Edge{{To: 1, Weight: 1}})
 	for references, want := range map[int]int{0: 50, 1000: 1000} {
-		j, err := NewJob(Input{Graph: g, Model: big}, Settings{Method: MonteCarlo, Samples: 1e6, References: references, Statistics: []string{"triads"}})
+		j, err := fitJob(Input{Graph: g, Model: big}, Settings{Method: MonteCarlo, Samples: 1e6, References: references, Statistics: []string{"triads"}})
 		if err != nil || j.Settings().References != want {
 			t.Fatalf("asked for %d references, and got %d (%v)", references, j.Settings().References, err)
 		}
-		for _, s := range j.Plan(1, 1) {
+		for _, s := range j.plan(1, 1) {
 			if values, overlaps := j.shape(s); 8*(values+overlaps) > 512<<10 || s.References.Len() > 200 {
 				t.Fatalf("%v is too large", s)
 			}
@@ -130,18 +139,18 @@ func TestPlansKeepPartialsAndPoolsSmall(t *testing.T) {
 // Job directories and workers trust Version to say whether values may be mixed.
 func TestVersionChangesWithTheSamples(t *testing.T) {
 	sum := crc32.NewIEEE()
-	for _, family := range model.Counting() {
+	for _, family := range counts.Families {
 		for _, space := range graph.Spaces() {
 			for _, weight := range []int64{1, 1000} {
 				g := workload.Graph(workload.Skewed(300), space)
 				if space.Multi {
 					g.Weights = slices.Repeat([]int64{weight}, g.Pairs())
 				}
-				j, err := NewJob(Input{Graph: g, Blocks: workload.Blocks(300)}, Settings{Model: family.Name, Method: MonteCarlo, Samples: 3, References: 2})
+				j, err := fitJob(Input{Graph: g, Blocks: workload.Blocks(300)}, Settings{Model: family.Name, Method: MonteCarlo, Samples: 3, References: 2})
 				if err != nil {
 					t.Fatal(err)
 				}
-				fmt.Fprint(sum, compute(t, j, j.Plan(1, 1)).overlaps)
+				fmt.Fprint(sum, compute(t, j, j.plan(1, 1)).merged.Overlaps[:4])
 			}
 		}
 	}

@@ -11,6 +11,27 @@ import (
 // EDEV is the name of the statistic that every job computes.
 const EDEV = "edev"
 
+// DefaultStatistics lists all that a test may compare unless told otherwise. EDEV
+// alone has no power among simple graphs.
+func DefaultStatistics() []string {
+	return []string{
+		EDEV, "degree-variance", "reciprocity", "transitivity", "assortativity",
+		"four-cycles", "components", "sampled-distance", DistinctPairs, "persistence",
+	}
+}
+
+// DistinctPairs is the statistic that shows whether the weights fit.
+const DistinctPairs = "distinct-pairs"
+
+// SuitedStatistics lists those that suit the network's space.
+func SuitedStatistics(net *graph.Network) []string {
+	unsuited := map[string]bool{
+		"reciprocity": !net.Graph.Space.Directed, "transitivity": net.Sides != nil,
+		DistinctPairs: !net.Graph.Space.Multi, "persistence": net.Timeline == nil,
+	}
+	return slices.DeleteFunc(DefaultStatistics(), func(name string) bool { return unsuited[name] })
+}
+
 // Chosen is a list of statistics, without groups or repeats.
 type Chosen struct {
 	Names      []string
@@ -19,8 +40,14 @@ type Chosen struct {
 }
 
 // Resolve expands groups of statistics, and drops repeats.
-func Resolve(asked []string, haveBlocks, haveTime bool) (c Chosen, err error) {
-	for _, group := range asked {
+func (s Settings) Resolve(haveBlocks, haveTime bool) (c Chosen, err error) {
+	for _, group := range s.Statistics {
+		if i := slices.IndexFunc(s.OwnStatistics, func(own measure.Statistic) bool { return own.Name == group }); i >= 0 {
+			if !slices.Contains(c.Names, group) {
+				c.Names, c.Statistics = append(c.Names, group), append(c.Statistics, s.OwnStatistics[i])
+			}
+			continue
+		}
 		for _, name := range measure.Expand(strings.ToLower(strings.TrimSpace(group))) {
 			row, isStatistic := measure.Lookup(name)
 			metric, isMetric := measure.LookupMetric(name)
@@ -55,6 +82,26 @@ func StatisticNames() []string {
 		names = append(names, row.Name)
 	}
 	return names
+}
+
+// Reasons to leave a statistic out of the verdict.
+const (
+	NeedsLabels = "needs node labels"
+	Matched     = "matched by the fit"
+)
+
+// LeftOut says why a statistic is no evidence about the model, if it is not.
+func (j *Job) LeftOut(name string) string {
+	metric, _ := measure.LookupMetric(name)
+	switch {
+	case j.Traits.LabelFree && IsDistance(name) && !metric.LabelFree:
+		return NeedsLabels
+	case j.Traits.NoVerdict != "":
+		return "no verdict"
+	case slices.Contains(j.Traits.Matched, name):
+		return Matched
+	}
+	return ""
 }
 
 // IsDistance reports whether the statistic is an expected distance to the model.

@@ -27,7 +27,10 @@ func BenchmarkInput(b *testing.B) {
 	for name, run := range map[string]func() error{
 		"write": func() error { return write(io.Discard) },
 		"read":  func() error { _, err := ReadInput(bytes.NewReader(stored.Bytes())); return err },
-		"job":   func() error { _, err := shard.NewJob(in, shard.Settings{Model: "sbm"}); return err },
+		"fit": func() error {
+			_, err := shard.NewFit(b.Context(), in, shard.Settings{Model: "sbm"}, shard.Testing, 1)
+			return err
+		},
 	} {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(stored.Len()))

@@ -68,7 +68,7 @@ func TestBadCovariatesAreRefused(t *testing.T) {
 		part.Graph = &pb.Graph{Nodes: 4, Sources: []uint32{1}, Targets: []uint32{2}}
 		in, err := join(t, part)
 		if err == nil {
-			_, err = shard.NewJob(in, shard.Settings{Model: "sbm"})
+			_, err = shard.NewFit(t.Context(), in, shard.Settings{Model: "sbm"}, shard.Testing, 1)
 		}
 		if !errors.Is(err, graph.ErrInvalid) {
 			t.Errorf("%s: error %v", name, err)

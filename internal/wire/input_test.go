@@ -165,7 +165,7 @@ func TestRequestsArriveWhole(t *testing.T) {
 	want := new(gof.Request)
 	f := plain
 	for field, value := range reflect.ValueOf(want).Elem().Fields() {
-		if field.Name != "Input" {
+		if field.Name != "Input" && field.IsExported() {
 			f.fill(value)
 		}
 	}

@@ -46,9 +46,13 @@ func (f *filler) fill(v reflect.Value) {
 			f.fill(v.Elem())
 		}
 	case reflect.Struct:
-		for _, field := range v.Fields() {
-			f.fill(field)
+		for field, value := range v.Fields() {
+			if !strings.HasPrefix(field.Name, "Own") { // a program's own code cannot travel
+				f.fill(value)
+			}
 		}
+	case reflect.Map:
+		v.Set(reflect.ValueOf(map[string]string{"key": f.text + "value"}))
 	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
 		fallthrough

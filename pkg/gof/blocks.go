@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/graphspace/graphspace/internal/blocks"
 	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -52,20 +51,19 @@ func Blocks(ctx context.Context, net *graph.Network, opts Options) (*Partition, 
 		return nil, graph.Invalidf("%s has no blocks; choose sbm, dcsbm or dynamic-sbm", family.Name)
 	}
 	request, err := NewRequest(net, opts)
+	if err = cmp.Or(err, checkSeed(opts.Seed)); err != nil {
+		return nil, err
+	}
+	found, err := shard.FindBlocks(ctx, request.Input, request.Settings, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
-	p := &Partition{Model: family.Name, Seed: opts.Seed, DescriptionLength: math.NaN()}
-	found, err := p.find(ctx, family, request, opts)
-	if err != nil {
-		return nil, err
+	p := &Partition{
+		Graph: summarise(net, net.Notes), Model: family.Name, Method: found.Method, Seed: opts.Seed,
+		DescriptionLength: found.DescriptionLength, Scores: found.Scores,
 	}
-	p.Graph = request.summary()
-	if family.Blocks {
-		p.DescriptionLength = blocks.DescriptionLength(request.Input.Graph, found, family.Degrees)
-	}
-	p.assign(net, found)
-	p.TestedBlockCount = cmp.Or(p.TestedBlockCount, p.BlockCount)
+	p.assign(net, found.Blocks)
+	p.TestedBlockCount = cmp.Or(found.TestedCount, p.BlockCount)
 	return p, nil
 }
 
@@ -86,50 +84,15 @@ func (p *Partition) assign(net *graph.Network, blocks []uint32) {
 // TestedBlocks returns the blocks that the experiment's samples keep, without any scores.
 // The ids name the nodes, and are those of the request if nil.
 func (e *Experiment) TestedBlocks(ids []string) (*Partition, error) {
-	spec, net := e.Job.Spec(), e.request.Input.Network()
-	tested := spec.Blocks
-	if estimate, ok := spec.Estimate.(ensemble.Partitioned); ok {
-		tested = estimate.Kept()
-	}
+	spec, net, tested := e.Job.Spec, e.Job.Input.Network(), e.Job.Blocks()
 	if tested == nil {
 		return nil, graph.Invalidf("the samples of this %s model keep no blocks", spec.Name)
 	}
 	if ids != nil {
 		net.IDs = ids
 	}
-	p := &Partition{Graph: e.request.summary(), Model: spec.Name, Seed: e.request.Settings.Seed, DescriptionLength: math.NaN()}
+	p := &Partition{Graph: summarise(net, e.notes), Model: spec.Name, Seed: e.Job.Settings().Seed, DescriptionLength: math.NaN()}
 	p.assign(net, tested)
 	p.TestedBlockCount = p.BlockCount
 	return p, nil
-}
-
-// find notes the method and its scores, and leaves the request's graph checked and sorted.
-func (p *Partition) find(ctx context.Context, family model.Family, r *Request, opts Options) (found []uint32, err error) {
-	switch {
-	case !family.Blocks && opts.Blocks != nil:
-		return nil, graph.Invalidf("%s finds its own blocks; leave `blocks` out", family.Name)
-	case !family.Blocks || opts.Blocks != nil:
-		if err := r.Fit(ctx, opts.Threads); err != nil || family.Blocks {
-			return graph.SplitBySide(opts.Blocks, r.Input.Sides), err
-		}
-		p.Method = "em"
-		found, p.Scores = r.Input.Model.Estimate.(ensemble.Partitioned).Partition()
-		p.TestedBlockCount = ModelSummary{Parameters: r.Input.Model.Parameters()}.BlockCount()
-		return found, nil
-	}
-	// The one-block model checks the input, and has nothing to search for.
-	if r.Input, err = r.Input.Fit(ctx, shard.Settings{Model: "er"}, shard.Describing, 1); err != nil {
-		return nil, err
-	}
-	method, problem := shard.Inference(family, ensemble.Task{Network: r.Input.Network(), Options: opts.Fitting, Seed: opts.Seed, Threads: opts.local().Width()})
-	partition, err := method.Infer(ctx, problem)
-	if err != nil {
-		return nil, err
-	}
-	p.Method = method.Name
-	p.TestedBlockCount, err = method.TestedCount(ctx, problem, partition.Blocks)
-	for _, score := range partition.Scores {
-		p.Scores = append(p.Scores, model.Parameter{Name: score.Name, Value: score.Value})
-	}
-	return partition.Blocks, err
 }

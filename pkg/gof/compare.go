@@ -88,7 +88,7 @@ func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, op
 	if err := checkOptions(net, each, opts); err != nil {
 		return nil, err
 	}
-	c := &Comparison{Graph: summarise(net)}
+	c := &Comparison{Graph: summarise(net, net.Notes)}
 	for i, candidate := range candidates {
 		if entry, err := enter(ctx, net, candidate, each[i], run); errors.Is(err, graph.ErrInvalid) {
 			c.skip(candidate, err)
@@ -152,7 +152,7 @@ func optionsOf(candidates []Candidate, opts Options) (each []Options, err error)
 
 // checkOptions refuses an option that no candidate can use, which is a mistake and no reason to skip.
 func checkOptions(net *graph.Network, each []Options, opts Options) error {
-	if _, err := shard.Resolve(opts.Statistics, true, net.Timeline != nil); err != nil {
+	if _, err := (shard.Settings{Statistics: opts.Statistics, OwnStatistics: opts.Measures}).Resolve(true, net.Timeline != nil); err != nil {
 		return err
 	}
 	var usable model.Family
@@ -205,10 +205,10 @@ func enter(ctx context.Context, net *graph.Network, candidate Candidate, opts Op
 	}
 	e.Worst = e.Result.Worst()
 	e.Memorises = 2*e.Result.Model.Free >= e.Result.Graph.Pairs && e.Result.Shared.Null >= 0.5
-	if experiment.Job.Traits().LabelFree {
+	if experiment.Job.Traits.LabelFree {
 		return e, nil
 	}
-	expected, err := expect(ctx, e.Request, experiment.Job, opts.local())
+	expected, err := expect(ctx, experiment.Job, opts.local())
 	if err != nil {
 		return e, err
 	}

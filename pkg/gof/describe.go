@@ -1,6 +1,7 @@
 package gof
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,16 +15,16 @@ import (
 const searchedPairs = 100_000
 
 // Describe returns the network's statistics: those in opts.Statistics, or else
-// all that apply to it. It also lists so many of the most central nodes.
+// all that apply to it, and then opts.Measures. It also lists so many of the most central nodes.
 func Describe(ctx context.Context, net *graph.Network, central int, opts Options) (*Description, error) {
-	if err := checkNetwork(net, opts.Blocks); err != nil {
+	if err := cmp.Or(checkNetwork(net, opts.Blocks), opts.checkOwn()); err != nil {
 		return nil, err
 	}
 	g := net.Graph
 	if err := net.Check(); err != nil {
 		return nil, err
 	}
-	chosen, err := shard.Resolve(opts.Statistics, opts.Blocks != nil, net.Timeline != nil)
+	chosen, err := shard.Settings{Statistics: opts.Statistics}.Resolve(opts.Blocks != nil, net.Timeline != nil)
 	statistics := chosen.Statistics
 	switch {
 	case err != nil:
@@ -42,6 +43,7 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 				s.Searches && g.Pairs() > searchedPairs
 		})
 	}
+	statistics = append(statistics, opts.Measures...)
 	var blocks []uint32
 	if opts.Blocks != nil {
 		blocks = graph.Classes(opts.Blocks)
@@ -49,7 +51,7 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 	view := measure.NewView(slices.Repeat(blocks, net.Timeline.Len())).Stacking(net.Timeline.Len()).Sided(net.Sides)
 	view.Seed(opts.Seed, 0)
 	view.Reset(g)
-	d := &Description{Graph: summarise(net)}
+	d := &Description{Graph: summarise(net, nil)}
 	if net.Timeline != nil {
 		if d.Snapshots, err = describeSnapshots(ctx, net, blocks, chosen.Statistics, opts.Seed); err != nil {
 			return nil, err
@@ -77,7 +79,7 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 // describeSnapshots gives the chosen statistics of each snapshot, or else the default ones of a test.
 func describeSnapshots(ctx context.Context, net *graph.Network, blocks []uint32, statistics []measure.Statistic, seed uint64) (snapshots []Snapshot, err error) {
 	if statistics == nil {
-		chosen, _ := shard.Resolve(defaultStatistics(net), false, true)
+		chosen, _ := shard.Settings{Statistics: shard.SuitedStatistics(net)}.Resolve(false, true)
 		statistics = chosen.Statistics
 	}
 	view := measure.NewView(blocks).Sided(net.Sides)

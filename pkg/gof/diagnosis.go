@@ -71,9 +71,9 @@ func (e *Experiment) Diagnose(ctx context.Context, threads int) (*Diagnosis, err
 	d.Coverage = 1 - 2*float64(outside(d.Samples)+1)/float64(d.Samples+1)
 	// Here and below, the observed graph comes first.
 	graphs, shapes := make([]*graph.Graph, d.Samples+1), make([][]distribution, d.Samples+1)
-	graphs[0] = job.Graph()
+	graphs[0] = job.Graph
 	err := local.Each(ctx, len(graphs), 0, func() shard.Task {
-		sampler, shaper := job.Null().Sampler(), shaper{nodes: job.Spec().Nodes, bipartite: job.Spec().Sides != nil}
+		sampler, shaper := job.Null().Sampler(), shaper{nodes: job.Spec.Nodes, bipartite: job.Spec.Sides != nil}
 		var scratch graph.Graph
 		return func(_ context.Context, i int, _ func()) error {
 			if i > 0 {
@@ -89,18 +89,18 @@ func (e *Experiment) Diagnose(ctx context.Context, threads int) (*Diagnosis, err
 		return nil, err
 	}
 	d.Envelopes = envelopes(shapes)
-	if job.Traits().LabelFree {
+	if job.Traits.LabelFree {
 		return d, nil
 	}
 	blocks := partitionOf(job)
-	d.History = newHistory(job.Spec(), blocks)
+	d.History = newHistory(job.Spec, blocks)
 	steps := []func(context.Context) error{
 		func(ctx context.Context) (err error) {
 			d.Surplus, d.Deficit, err = misfits(ctx, job.Model(), graphs)
 			return err
 		},
 		func(ctx context.Context) (err error) {
-			d.Matrix, err = newMatrix(ctx, job.Spec(), blocks, graphs)
+			d.Matrix, err = newMatrix(ctx, job.Spec, blocks, graphs)
 			return err
 		},
 		func(ctx context.Context) (err error) {

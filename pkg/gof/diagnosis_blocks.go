@@ -45,13 +45,12 @@ type History struct {
 // partitionOf returns the model's blocks, or else the input's, or nil. They are
 // for the stacked graph, or the same in all snapshots.
 func partitionOf(job *shard.Job) []uint32 {
-	if p, ok := job.Spec().Estimate.(ensemble.Partitioned); ok {
-		blocks, _ := p.Partition()
-		return blocks
-	} else if job.Spec().Blocks != nil {
-		return job.Spec().Blocks
+	if p, ok := job.Spec.Estimate.(ensemble.Partitioned); ok {
+		if blocks, _ := p.Partition(); blocks != nil {
+			return blocks
+		}
 	}
-	return job.Input().Blocks
+	return job.Input.Blocks
 }
 
 // usualBlocks returns the block in which each node is most often.

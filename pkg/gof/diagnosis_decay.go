@@ -37,7 +37,7 @@ type Flow struct{ Distance, Edges float64 }
 func newDecay(ctx context.Context, job *shard.Job, graphs []*graph.Graph) (*Decay, error) {
 	space, ok := job.Model().(ensemble.Spatial)
 	if !ok {
-		if space, ok = job.Spec().Estimate.(ensemble.Spatial); !ok {
+		if space, ok = job.Spec.Estimate.(ensemble.Spatial); !ok {
 			return nil, nil
 		}
 	}
@@ -57,7 +57,7 @@ func newDecay(ctx context.Context, job *shard.Job, graphs []*graph.Graph) (*Deca
 		return len(from), 0
 	}
 	pairs, lengths := make([]float64, len(from)+1), make([]float64, len(from)+1)
-	eachPair(job.Spec(), job.Settings().Seed, func(u, v uint32, standsFor float64) {
+	eachPair(job.Spec, job.Settings().Seed, func(u, v uint32, standsFor float64) {
 		i, distance := bin(u, v)
 		pairs[i], lengths[i] = pairs[i]+standsFor, lengths[i]+standsFor*distance
 	})

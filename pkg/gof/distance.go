@@ -49,7 +49,7 @@ func DistanceWith(ctx context.Context, a, b *graph.Network, opts DistanceOptions
 		return nil, graph.Invalidf("the first graph is %s, and the second %s; read both with `directed`, or both with `undirected`",
 			a.Graph.Space.Phrase(), b.Graph.Space.Phrase())
 	}
-	s := &Separation{Graphs: [2]GraphSummary{summarise(a), summarise(b)}, Metric: metric.Name}
+	s := &Separation{Graphs: [2]GraphSummary{summarise(a, a.Notes), summarise(b, b.Notes)}, Metric: metric.Name}
 	both, err := s.match([2]*graph.Network{a, b}, metric.LabelFree)
 	if err != nil {
 		return nil, err

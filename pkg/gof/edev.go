@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/pairlaw"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -16,32 +18,31 @@ import (
 // EDEV returns the expected edit distance from the network to a draw from the
 // model, with the distance to the model's barycenter and the model's entropy.
 func EDEV(ctx context.Context, net *graph.Network, opts Options) (*Expectation, error) {
-	request, job, err := fitOnly(ctx, net, opts)
+	job, summary, err := fitOnly(ctx, net, opts)
 	if err != nil {
 		return nil, err
 	}
-	if job.Traits().LabelFree {
-		return nil, graph.Invalidf("EDEV compares labelled graphs, and under this model the labels mean nothing. %s", strings.Join(job.Traits().Rules, " "))
+	if job.Traits.LabelFree {
+		return nil, graph.Invalidf("EDEV compares labelled graphs, and under this model the labels mean nothing. %s", strings.Join(job.Traits.Rules, " "))
 	}
-	e, err := expect(ctx, request, job, opts.local())
-	if err != nil || e.Method == shard.Exact {
-		return e, err
+	e, err := expect(ctx, job, opts.local())
+	if err != nil {
+		return nil, err
 	}
-	caveats, err := checkMixing(ctx, job, *request, opts.Threads)
-	e.Warnings = append(e.Warnings, caveats...)
+	caveats, err := checkMixing(ctx, job, opts.Threads)
+	e.Graph, e.Model, e.Warnings = summary, summariseModel(job), append(inputWarnings(job), caveats...)
 	return e, err
 }
 
-func expect(ctx context.Context, request *Request, job *shard.Job, local shard.Local) (e *Expectation, err error) {
-	g, settings := job.Graph(), job.Settings()
+func expect(ctx context.Context, job *shard.Job, local shard.Local) (e *Expectation, err error) {
+	g, settings := job.Graph, job.Settings()
 	e = &Expectation{
-		Graph: request.summary(), Model: summariseModel(job), Warnings: request.warnings(job),
 		Method: settings.Method, References: settings.References, Seed: settings.Seed, ModelRadius: math.NaN(), Entropy: math.NaN(),
 	}
-	edges, modelEdges := float64(g.Edges()), job.Traits().Edges
+	edges, modelEdges := float64(g.Edges()), job.Traits.Edges
 	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, edges, modelEdges) }
 	if settings.Method == shard.MonteCarlo {
-		if local, err = local.Drawing(job.Spec(), job.Model()); err != nil {
+		if local, err = local.Drawing(job.Spec, job.Model()); err != nil {
 			return nil, err
 		}
 		refs, err := drawReferences(ctx, job, g, local)
@@ -58,37 +59,34 @@ func expect(ctx context.Context, request *Request, job *shard.Job, local shard.L
 	}
 	// The method is about EDEV. The rest is exact whenever it can be.
 	if solved, ok := job.Model().(model.Solved); ok {
-		modelEdges = job.Traits().Edges
-		e.BarycenterDistance, e.ModelRadius = distance(model.BarycenterOverlap(solved, g)), model.Radius(solved)
+		modelEdges = job.Traits.Edges
+		e.BarycenterDistance, e.ModelRadius = distance(pairlaw.BarycenterOverlap(solved, g)), pairlaw.Radius(solved)
 		e.Entropy, e.EntropyStandardError = solved.Entropy(), 0
 		if settings.Method == shard.Exact {
 			e.EDEV = distance(solved.Scorer().Overlap(g))
 		}
-	} else if estimator, ok := model.Entropic(job.Model()); ok {
+	} else if estimator, ok := job.Model().(ensemble.Entropic); ok {
 		e.Entropy, e.EntropyStandardError, err = estimator.EstimateEntropy(ctx, settings.Seed)
 	}
 	return e, err
 }
 
 // checkMixing draws just as much of a test as shows how well a chain mixes.
-func checkMixing(ctx context.Context, job *shard.Job, r Request, threads int) ([]Warning, error) {
-	if _, chain := job.Model().(*model.Chain); !chain {
+func checkMixing(ctx context.Context, job *shard.Job, threads int) ([]Warning, error) {
+	if _, chain := job.Model().(ensemble.Markov); !chain {
 		return nil, nil
 	}
-	r.Settings.Samples, r.Settings.References = shard.MixingSamples, 2
-	job, err := r.job()
+	s := job.Settings()
+	s.Samples, s.References = shard.MixingSamples, 2
+	job, err := shard.NewJob(&job.Fit, s)
 	if err != nil {
 		return nil, err
 	}
-	tally, err := shard.Local{Threads: threads}.Run(ctx, job)
+	table, err := shard.Local{Threads: threads}.Run(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	totals, err := tally.Totals()
-	if err != nil {
-		return nil, err
-	}
-	_, warnings := mixing(totals.Surviving, totals.Distant)
+	_, warnings := mixing(table.Surviving, table.Distant)
 	return warnings, nil
 }
 
@@ -103,7 +101,7 @@ func drawReferences(ctx context.Context, job *shard.Job, g *graph.Graph, local s
 	r := settings.References
 	refs := &references{make([]float64, r), make([]float64, r), make([]float64, r), make([]atomic.Int64, g.Pairs())}
 	return refs, local.Each(ctx, r, int64(r), func() shard.Task {
-		sampler := job.Model().Sampler()
+		sampler := job.Anchored().Sampler()
 		var reference graph.Graph
 		var matcher measure.Matcher
 		return func(_ context.Context, i int, step func()) error {
@@ -114,7 +112,10 @@ func drawReferences(ctx context.Context, job *shard.Job, g *graph.Graph, local s
 				overlap += min(g.Weight(position), weight)
 				refs.weights[position].Add(weight)
 			})
-			refs.overlaps[i], refs.surprises[i], refs.edges[i] = float64(overlap), model.Surprise(&reference), float64(reference.Edges())
+			refs.overlaps[i], refs.edges[i] = float64(overlap), float64(reference.Edges())
+			if m, ok := job.Model().(ensemble.Normalised); ok {
+				refs.surprises[i] = m.Surprise(&reference)
+			}
 			step()
 			return nil
 		}
@@ -129,15 +130,14 @@ func (refs *references) barycenterOverlap(g *graph.Graph) (overlap float64) {
 	return overlap
 }
 
-// entropy is ln Z plus the mean surprise, for a model that fixes counts. Otherwise it is NaN.
+// entropy is ln Z plus the mean surprise, for a model that is Normalised. Otherwise it is NaN.
 func (refs *references) entropy(ctx context.Context, job *shard.Job) (entropy, itsError float64, err error) {
-	logZ, logZError := math.NaN(), 0.0
-	switch m := job.Model().(type) {
-	case model.Normalised:
-		logZ = m.LogNormaliser()
-	case *model.Chain:
-		logZ, logZError, err = m.EstimateLogNormaliser(ctx, job.Settings().Seed)
+	m, ok := job.Model().(ensemble.Normalised)
+	if !ok {
+		return math.NaN(), 0, nil
 	}
+	chain, _ := job.Anchored().(ensemble.Chain)
+	logZ, logZError, err := m.EstimateLogNormaliser(ctx, chain.Start, job.Settings().Seed)
 	if err != nil || math.IsNaN(logZ) {
 		return math.NaN(), 0, err
 	}

@@ -3,6 +3,7 @@ package gof
 import (
 	"context"
 
+	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -16,40 +17,41 @@ func Fit(net *graph.Network, opts Options) (*Fitted, error) {
 
 // FitContext is Fit, and gives up a search when the context ends.
 func FitContext(ctx context.Context, net *graph.Network, opts Options) (*Fitted, error) {
-	request, job, err := fitOnly(ctx, net, Options{Model: opts.Model, Blocks: opts.Blocks, Fitting: opts.Fitting, Seed: opts.Seed, Threads: opts.Threads})
+	job, summary, err := fitOnly(ctx, net, Options{
+		Model: opts.Model, Family: opts.Family, Blocks: opts.Blocks, Fitting: opts.Fitting, Seed: opts.Seed, Threads: opts.Threads,
+	})
 	if err != nil {
 		return nil, err
 	}
-	spec := job.Spec()
-	// People share model files, so the network itself must not stay behind as the
-	// start. Only a chain with blocks needs one at all, and a distant one will do.
-	fitted := *spec
-	fitted.IDs, fitted.Start = net.IDs, nil
-	if traits := job.Traits(); !traits.Exact || traits.NoVerdict != "" {
-		fitted.FittedTo, fitted.FitChecksum = job.Graph().Digest(), spec.Checksum()
+	spec := *job.Spec
+	spec.IDs = net.IDs
+	if !job.Traits.Exact || job.Traits.NoVerdict != "" {
+		spec.FittedTo, spec.FitChecksum = job.Graph.Digest(), ensemble.Checksum(spec.Estimate)
 	}
-	if spec.Blocks != nil {
-		if chain, ok := job.Model().(*model.Chain); ok {
-			rng := random.For(opts.Seed, random.Fitting, 0)
-			fitted.Start = chain.After(3, &rng).Start()
-			fitted.Start.Sort()
-		}
+	// People share model files, so the network itself must not stay behind in one.
+	if conditioned, ok := spec.Estimate.(ensemble.Conditioned); ok {
+		spec.Estimate = conditioned.Shareable(func() *graph.Graph {
+			if chain, ok := job.Anchored().(ensemble.Chain); ok {
+				return chain.After(3, random.For(opts.Seed, random.Fitting, 0)).Start.Sorted()
+			}
+			return nil
+		})
 	}
-	return &Fitted{request.summary(), summariseModel(job), &fitted}, nil
+	return &Fitted{summary, summariseModel(job), &spec}, nil
 }
 
 // fitOnly returns a job without samples.
-func fitOnly(ctx context.Context, net *graph.Network, opts Options) (*Request, *shard.Job, error) {
-	opts.Statistics, opts.Samples, opts.Refit = nil, 0, false
-	request, err := NewRequest(net, opts)
+func fitOnly(ctx context.Context, net *graph.Network, opts Options) (*shard.Job, GraphSummary, error) {
+	opts.Statistics, opts.Measures, opts.Samples, opts.Refit = nil, nil, 0, false
+	r, err := NewRequest(net, opts)
 	if err == nil {
-		err = request.fit(ctx, shard.Describing, opts.Threads)
+		err = r.fitFor(ctx, shard.Describing, opts.Threads)
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, GraphSummary{}, err
 	}
-	job, err := request.job()
-	return request, job, err
+	job, err := shard.NewJob(r.fit, r.Settings)
+	return job, summarise(r.Input.Network(), r.Notes), err
 }
 
 // Sample draws so many graphs from the model, and passes each to use with its
@@ -70,7 +72,7 @@ func Sample(ctx context.Context, spec *model.Spec, count int, opts Options, use 
 	if err != nil {
 		return err
 	}
-	m = model.Anchor(m, nil, opts.Seed)
+	m = ensemble.BurnedIn(m, opts.Seed)
 	return local.Each(ctx, count, int64(count), func() shard.Task {
 		sampler := m.Sampler()
 		return func(_ context.Context, i int, step func()) error {

@@ -77,10 +77,8 @@ func matchNodes(net *graph.Network, spec *model.Spec) ([]uint32, error) {
 	}
 	to, numbers := make([]uint32, n), newNumbering(spec.IDs, spec.Nodes)
 	// Nodes that the model cannot tell apart need no matching.
-	alike := spec.IDs == nil && spec.Blocks == nil && spec.Sides == nil && spec.OutDegrees == nil
-	if spec.Estimate != nil {
-		alike = spec.Traits().LabelFree
-	}
+	traits := spec.Traits()
+	alike := traits.LabelFree || traits.Exchangeable && spec.IDs == nil
 	for u := range to {
 		number, ok := numbers.find(net.ID(u))
 		switch {

@@ -12,6 +12,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 func skewed(t *testing.T, space graph.Space) *graph.Network {
@@ -28,7 +29,7 @@ func warned(r *gof.Result, code string) string {
 }
 
 func TestResultsDependOnTheSeedAlone(t *testing.T) {
-	for _, family := range model.Counting() {
+	for _, family := range counts.Families {
 		for _, space := range graph.Spaces() {
 			net := skewed(t, space)
 			opts := gof.Options{Model: family.Name, Blocks: each(40, func(u int) uint32 { return uint32(u % 2) }), Samples: 99, References: 10, Threads: 1}
@@ -108,7 +109,7 @@ func TestAVastSparseModelStillSeesOneRepeat(t *testing.T) {
 }
 
 func TestBipartiteSamplesKeepTheirSides(t *testing.T) {
-	for _, family := range model.Counting() {
+	for _, family := range counts.Families {
 		for _, space := range graph.Spaces() {
 			net := network(20, space, each(30, func(i int) [3]int64 { return [3]int64{int64(i % 7), int64(7 + i%13), 1} })...)
 			net.Sides = each(20, func(u int) uint8 { return uint8(min(u/7, 1)) })
@@ -127,7 +128,7 @@ func TestBipartiteSamplesKeepTheirSides(t *testing.T) {
 func TestAFittedModelDoesNotHoldTheNetwork(t *testing.T) {
 	net := skewed(t, graph.Space{})
 	for _, name := range []string{"configuration", "dcsbm"} {
-		spec := must(gof.Fit(net, gof.Options{Model: name, Blocks: make([]uint32, 40)})).Spec
+		spec := must(gof.Fit(net, gof.Options{Model: name, Blocks: make([]uint32, 40)})).Spec.Estimate.(*counts.Estimate)
 		if spec.Start != nil && must(gof.Distance(net, &graph.Network{Graph: spec.Start}, "")).Distance < 0.5 {
 			t.Errorf("%s keeps most of the network's edges", name)
 		}

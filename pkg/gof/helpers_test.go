@@ -8,6 +8,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 var paperSpace = graph.Space{Directed: true, Multi: true, Loops: true}
@@ -47,13 +48,13 @@ func configurationSpec(space graph.Space, degrees []int64) *model.Spec {
 	}
 	return &model.Spec{
 		Name: "configuration", Space: space, Nodes: len(degrees),
-		OutDegrees: degrees, InDegrees: degrees, BlockEdges: []graph.Edge{{Weight: edges}},
+		Estimate: &counts.Estimate{OutDegrees: degrees, InDegrees: degrees, BlockEdges: []graph.Edge{{Weight: edges}}},
 	}
 }
 
 // blockSpec has equal blocks, each a range of nodes.
 func blockSpec(nodes int, within []int64, between int64) *model.Spec {
-	spec := &model.Spec{Name: "sbm", Space: paperSpace, Nodes: nodes, Blocks: each(nodes, func(u int) uint32 { return uint32(u * len(within) / nodes) })}
+	estimate := &counts.Estimate{Blocks: each(nodes, func(u int) uint32 { return uint32(u * len(within) / nodes) })}
 	for r, own := range within {
 		for s := range within {
 			e := graph.Edge{From: uint32(r), To: uint32(s), Weight: between}
@@ -61,11 +62,11 @@ func blockSpec(nodes int, within []int64, between int64) *model.Spec {
 				e.Weight = own
 			}
 			if e.Weight > 0 {
-				spec.BlockEdges = append(spec.BlockEdges, e)
+				estimate.BlockEdges = append(estimate.BlockEdges, e)
 			}
 		}
 	}
-	return spec
+	return &model.Spec{Name: "sbm", Space: paperSpace, Nodes: nodes, Estimate: estimate}
 }
 
 func draw(t *testing.T, spec *model.Spec, count int) []*graph.Network {

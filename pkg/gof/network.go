@@ -3,9 +3,7 @@ package gof
 import (
 	"slices"
 
-	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model"
 )
 
 // checkNetwork checks that the lists agree in length. The graph's own arrays are left to Graph.Check.
@@ -26,17 +24,17 @@ func checkNetwork(net *graph.Network, blocks []uint32) error {
 
 // addCovariates adds what the model's fit reads besides the edges.
 func (r *Request) addCovariates(net *graph.Network) error {
-	family, err := model.Lookup(r.Settings.Model)
+	family, err := r.Settings.Family()
 	if err != nil {
 		return err
 	}
-	if family.Needs != nil {
+	if !family.Counted {
 		if err := net.Check(); err != nil {
 			return err
 		}
 		r.Input.Distances = net.Distances
 	}
-	names, err := shard.Needs(family, net, r.Input.Blocks != nil, r.Settings.Fitting)
+	names, err := family.Check(net, r.Input.Blocks != nil, r.Settings.Fitting)
 	for _, attribute := range net.Attributes {
 		if slices.Contains(names, attribute.Name) {
 			r.Input.Attributes = append(r.Input.Attributes, attribute)

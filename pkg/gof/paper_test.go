@@ -8,6 +8,7 @@ import (
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 // The experiments of Duvivier, Cazabet and Robardet (arXiv:2106.13587), with the
@@ -54,7 +55,7 @@ func TestTable3(t *testing.T) {
 		spec            *model.Spec
 		radius, entropy float64
 	}{
-		{&model.Spec{Name: "er", Space: paperSpace, Nodes: 50, BlockEdges: []graph.Edge{{Weight: 1000}}}, 0.6703, 2043.186997},
+		{&model.Spec{Name: "er", Space: paperSpace, Nodes: 50, Estimate: &counts.Estimate{BlockEdges: []graph.Edge{{Weight: 1000}}}}, 0.6703, 2043.186997},
 		{configurationSpec(paperSpace, each(50, func(int) int64 { return 20 })), 0.6650, 1798.412371},
 		{configurationSpec(paperSpace, each(50, func(i int) int64 { return int64(i + 1) })), 0.4786, 1754.078536},
 		{blockSpec(50, []int64{120, 120, 120, 120, 120}, 20), 0.5431, 1708.160415},

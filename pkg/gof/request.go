@@ -13,85 +13,7 @@ import (
 
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/model"
 )
-
-// Tail is the side on which a statistic counts against the model.
-type Tail int
-
-// DefaultTail is Both, unless the fit leaves the graph closer to the model than the
-// samples are, which the test cannot undo: it is then Far.
-const (
-	DefaultTail Tail = iota
-	Both
-	Greater
-	Less
-	Far // Greater for the distances to the model, and Both for other statistics
-)
-
-// of returns the side on which the named statistic counts.
-func (t Tail) of(statistic string) Tail {
-	switch {
-	case t != Far:
-		return t
-	case shard.IsDistance(statistic):
-		return Greater
-	}
-	return Both
-}
-
-// Defaults and limits.
-const (
-	DefaultSamples = 999
-	DefaultAlpha   = 0.01
-	// MaxSeed keeps a seed exact as a JSON number.
-	MaxSeed = 1<<53 - 1
-)
-
-// DefaultStatistics lists all that a test may compare unless told otherwise. EDEV
-// alone has no power among simple graphs.
-func DefaultStatistics() []string {
-	return []string{
-		shard.EDEV, "degree-variance", "reciprocity", "transitivity", "assortativity",
-		"four-cycles", "components", "sampled-distance", distinctPairs, "persistence",
-	}
-}
-
-const distinctPairs = "distinct-pairs"
-
-// defaultStatistics lists those that suit the network's space.
-func defaultStatistics(net *graph.Network) []string {
-	unsuited := map[string]bool{
-		"reciprocity": !net.Graph.Space.Directed, "transitivity": net.Sides != nil,
-		distinctPairs: !net.Graph.Space.Multi, "persistence": net.Timeline == nil,
-	}
-	return slices.DeleteFunc(DefaultStatistics(), func(name string) bool { return unsuited[name] })
-}
-
-// Options are shared by the functions of this package, and each ignores those
-// that it has no use for. Zero values choose defaults, except that 0 is a seed
-// like any other: the command line's default is 1.
-type Options struct {
-	Model string      // the family to fit: see model.Families
-	Given *model.Spec // or a whole model, whose nodes are matched to the network's by id
-	// Blocks is each node's block, numbered from 0: see graph.Network.Blocks.
-	Blocks  []uint32
-	Fitting model.Options
-	// Refit fits the model again on every sample, which checks an approximate p-value.
-	Refit      bool
-	Statistics []string
-	Samples    int
-	Alpha      float64
-	Tail       Tail
-	Method     shard.Method
-	References int
-	Seed       uint64
-	Threads    int
-	// Progress, if not nil, is called about ten times a second, never concurrently.
-	Progress func(done, total int64)
-}
-
-func (o Options) local() shard.Local { return shard.Local{Threads: o.Threads, Progress: o.Progress} }
 
 // Test fits the model, draws seeded samples from it, and ranks the network among
 // them. The result does not depend on the number of threads.
@@ -118,18 +40,20 @@ type Request struct {
 	Alpha    float64
 	Tail     Tail
 	Notes    []string
+
+	fit *shard.Fit // nil until Fit
 }
 
 // NewRequest states a test of the network.
 func NewRequest(net *graph.Network, opts Options) (*Request, error) {
-	if err := checkNetwork(net, opts.Blocks); err != nil {
+	if err := cmp.Or(checkNetwork(net, opts.Blocks), opts.checkOwn()); err != nil {
 		return nil, err
 	}
 	r := &Request{
 		Input: shard.Input{Graph: net.Graph, IDs: net.IDs, Sides: net.Sides, Timeline: net.Timeline, Bare: net.Bare, Blocks: opts.Blocks},
 		Settings: shard.Settings{
 			Model: opts.Model, Fitting: opts.Fitting, Refit: opts.Refit, Statistics: opts.Statistics, Method: opts.Method,
-			Samples: opts.Samples, References: opts.References, Seed: opts.Seed,
+			Samples: opts.Samples, References: opts.References, Seed: opts.Seed, OwnFamily: opts.Family, OwnStatistics: opts.Measures,
 		},
 		Alpha: opts.Alpha, Tail: opts.Tail, Notes: slices.Clone(net.Notes),
 	}
@@ -142,104 +66,114 @@ func NewRequest(net *graph.Network, opts Options) (*Request, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.nameOwn()
 	return r, nil
 }
 
-// Fit does the search that the model may need, for blocks or estimates, and keeps
-// what it finds in the input. Otherwise Prepare does it, on one thread.
-func (r *Request) Fit(ctx context.Context, threads int) error {
-	return r.fit(ctx, shard.Testing, threads)
+// nameOwn puts the names of the caller's own family and statistics in the settings. Another
+// process cannot be sent them, and so refuses the test rather than run a different one.
+func (r *Request) nameOwn() {
+	s := &r.Settings
+	if s.OwnFamily != nil {
+		s.Model = s.OwnFamily.Name
+	}
+	for _, own := range s.OwnStatistics {
+		if len(s.Statistics) == 0 {
+			s.Statistics = shard.SuitedStatistics(r.Input.Network())
+		}
+		s.Statistics = append(slices.Clip(s.Statistics), own.Name)
+	}
 }
 
-func (r *Request) fit(ctx context.Context, aim shard.Aim, threads int) error {
+// Fit fits the model, once, and keeps what a search finds in the input, so that it travels
+// with the request. Otherwise Prepare does that, on one thread.
+func (r *Request) Fit(ctx context.Context, threads int) error {
+	return r.fitFor(ctx, shard.Testing, threads)
+}
+
+func (r *Request) fitFor(ctx context.Context, aim shard.Aim, threads int) (err error) {
+	if r.fit != nil {
+		return nil
+	}
 	// A search can take long, so refuse first what can be refused without it.
-	if _, err := shard.Resolve(r.Settings.Statistics, true, r.Input.Timeline != nil); err != nil {
+	_, err = r.Settings.Resolve(true, r.Input.Timeline != nil)
+	if err = cmp.Or(err, checkSeed(r.Settings.Seed)); err != nil {
 		return err
 	}
-	if err := checkSeed(r.Settings.Seed); err != nil {
-		return err
-	}
-	fitted, err := r.Input.Fit(ctx, r.Settings, aim, threads)
-	if err == nil {
-		r.Input = fitted
+	if r.fit, err = shard.NewFit(ctx, r.Input, r.Settings, aim, threads); err == nil {
+		r.Input = r.fit.Input
 	}
 	return err
 }
 
-// Experiment is a checked request with its defaults filled in.
+// Experiment is a fitted request with its defaults filled in.
 type Experiment struct {
-	Job     *shard.Job // Job.Settings() is what workers must be given
-	request Request
+	Job   *shard.Job // Job.Settings() is what workers must be given
+	alpha float64
+	tail  Tail
+	notes []string
 }
 
-// Prepare checks the request and fits its model.
-func (r *Request) Prepare() (*Experiment, error) {
-	full := *r
-	full.Alpha = cmp.Or(r.Alpha, DefaultAlpha)
-	full.Settings.Samples = cmp.Or(r.Settings.Samples, DefaultSamples)
-	if len(r.Settings.Statistics) == 0 && r.Input.Graph != nil {
-		full.Settings.Statistics = defaultStatistics(r.Input.Network())
-	}
-	if err := CheckLevel(full.Settings.Samples, full.Alpha); err != nil {
+// Prepare checks the request, and fits its model unless Fit has.
+func (r *Request) Prepare() (e *Experiment, err error) {
+	e = &Experiment{alpha: cmp.Or(r.Alpha, DefaultAlpha), tail: r.Tail, notes: r.Notes}
+	s := r.Settings
+	s.Samples = cmp.Or(s.Samples, DefaultSamples)
+	if err := CheckLevel(s.Samples, e.alpha); err != nil {
 		return nil, err
 	}
-	if full.Tail < DefaultTail || full.Tail > Far {
-		return nil, graph.Invalidf("unknown tail %d", full.Tail)
+	if r.Tail < DefaultTail || r.Tail > Far {
+		return nil, graph.Invalidf("unknown tail %d", r.Tail)
 	}
-	job, err := full.job()
-	if err != nil {
+	if err := r.Fit(context.Background(), 1); err != nil {
 		return nil, err
 	}
-	full.Input, full.Settings = job.Input(), job.Settings()
-	if full.Tail == DefaultTail {
-		full.Tail = Both
-		if job.Correction().Closer {
-			full.Tail = Far
-		}
+	if len(s.Statistics) == 0 {
+		s.Statistics = shard.SuitedStatistics(r.Input.Network())
 	}
-	if scores := job.Correction().Scores; scores > 0 && full.Settings.Samples <= scores+2 {
+	if e.Job, err = shard.NewJob(r.fit, s); err != nil {
+		return nil, err
+	}
+	correction := e.Job.Correction()
+	if correction.Closer {
+		e.tail = cmp.Or(e.tail, Far)
+	}
+	e.tail = cmp.Or(e.tail, Both)
+	if scores := correction.Scores; scores > 0 && s.Samples <= scores+2 {
 		return nil, graph.Invalidf("%d samples are too few to allow for the fit, which takes %d regressors; use `samples` %d or more",
-			full.Settings.Samples, scores, samplesPerScore*scores)
+			s.Samples, scores, samplesPerScore*scores)
 	}
-	return &Experiment{job, full}, nil
+	return e, nil
 }
 
 // Run computes the experiment on local threads. Of the options it heeds Threads and Progress.
 func (e *Experiment) Run(ctx context.Context, opts Options) (*Result, error) {
-	tally, err := opts.local().Run(ctx, e.Job)
+	table, err := opts.local().Run(ctx, e.Job)
 	if err != nil {
 		return nil, err
 	}
-	return e.Conclude(tally)
+	return e.Conclude(table), nil
 }
 
 // Request returns the test with its fit and its defaults, as it is best stored.
-func (e *Experiment) Request() Request { return e.request }
-
-func (r *Request) job() (*shard.Job, error) {
-	if err := checkSeed(r.Settings.Seed); err != nil {
-		return nil, err
-	}
-	return shard.NewJob(r.Input, r.Settings)
+func (e *Experiment) Request() Request {
+	return Request{e.Job.Input, e.Job.Settings(), e.alpha, e.tail, e.notes, &e.Job.Fit}
 }
 
-func checkSeed(seed uint64) error {
-	if seed > MaxSeed {
-		return graph.Invalidf("the seed %d is too large; use at most %d", seed, uint64(MaxSeed))
+// Conclude gives the table's verdict, with what was tested and the caveats.
+func (e *Experiment) Conclude(table *shard.Table) *Result {
+	r, scoresMatch := decide(table, e.alpha, e.tail)
+	settings := e.Job.Settings()
+	r.Graph, r.Model = summarise(e.Job.Input.Network(), e.notes), summariseModel(e.Job)
+	r.Seed, r.Exact, r.GivenBlocks = settings.Seed, e.Job.Traits.Exact, usesGivenBlocks(e.Job)
+	r.Shared.Method, r.Shared.References = settings.Method, settings.References
+	if e.Job.Traits.LabelFree {
+		r.Shared.Observed, r.Shared.Null, r.Shared.StandardError = math.NaN(), math.NaN(), math.NaN()
 	}
-	return nil
-}
-
-// CheckLevel refuses a test that could never reject.
-func CheckLevel(samples int, alpha float64) error {
-	switch {
-	case !(alpha > 0 && alpha < 1):
-		return graph.Invalidf("`alpha` must lie between 0 and 1, not %g", alpha)
-	case samples < 1:
-		return graph.Invalidf("`samples` must be 1 or more, not %d", samples)
-	case 1/float64(samples+1) > alpha:
-		return graph.Invalidf("%d samples cannot reject at level %g, since p is never below 1/%d; use `samples` %.0f or more, or a larger `alpha`",
-			samples, alpha, samples+1, math.Ceil(1/alpha)-1)
+	if r.GivenBlocks {
+		r.Model.Notes = append(r.Model.Notes, "p holds only if the given blocks were chosen without these edges. "+
+			"For blocks found in this graph, leave `blocks` out, or use `stat` best-modularity.")
 	}
-	return nil
+	e.warn(r, table, scoresMatch)
+	return r
 }

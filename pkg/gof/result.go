@@ -1,7 +1,6 @@
 package gof
 
 import (
-	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
 )
@@ -97,7 +96,7 @@ type Statistic struct {
 type Shared struct {
 	Observed      float64
 	Null          float64 // the mean over the model's own samples
-	Method        shard.Method
+	Method        Method
 	References    int     // 0 if exact
 	StandardError float64 // of Observed; 0 if exact
 }
@@ -120,7 +119,7 @@ type Expectation struct {
 	Model         ModelSummary
 	EDEV          float64
 	StandardError float64 // 0 if exact
-	Method        shard.Method
+	Method        Method
 	References    int // 0 if exact
 	Seed          uint64
 	// BarycenterDistance is the edit distance from the graph to the model's mean graph.

@@ -13,17 +13,17 @@ import (
 // samplesPerScore keeps the noise of a regression from costing much power.
 const samplesPerScore = 5
 
-func (e *Experiment) warn(r *Result, totals *shard.Totals, scoresMatch bool) {
+func (e *Experiment) warn(r *Result, table *shard.Table, scoresMatch bool) {
 	var caveats []Warning
-	r.Mixing, caveats = mixing(totals.Surviving, totals.Distant)
-	r.Warnings = append(e.request.warnings(e.Job), caveats...)
+	r.Mixing, caveats = mixing(table.Surviving, table.Distant)
+	r.Warnings = append(inputWarnings(e.Job), caveats...)
 	for _, s := range r.Statistics {
 		if s.Undefined > 0 && s.Undefined <= r.Samples {
 			r.Warnings = append(r.Warnings, Warning{"undefined-values", fmt.Sprintf(
 				"%s is undefined on %d of the %d graphs, which were given the mean of the others.", s.Name, s.Undefined, r.Samples+1)})
 		}
 	}
-	if unfitted := len(slices.DeleteFunc(totals.Unfitted, func(failed bool) bool { return !failed })); unfitted > 0 {
+	if unfitted := len(slices.DeleteFunc(table.Unfitted, func(failed bool) bool { return !failed })); unfitted > 0 {
 		r.Warnings = append(r.Warnings, Warning{"failed-refits", fmt.Sprintf(
 			"The model could not be fitted to %d of the %d samples. They were set against the graph's own fit, which makes p a little high.",
 			unfitted, r.Samples)})
@@ -41,12 +41,12 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals, scoresMatch bool) {
 			"The graph's edges lie on another number of pairs than the samples' do. Statistics of the simplified graph, such as transitivity " +
 				"and distances, follow from that, so do not read them as structure; to test the structure alone, use `simple`."})
 	}
-	if count := r.Model.BlockCount(); r.Verdict == Rejected && count > 0 && e.request.Input.Fitted {
+	if count := r.Model.BlockCount(); r.Verdict == Rejected && count > 0 && e.Job.Input.Fitted {
 		r.Warnings = append(r.Warnings, Warning{"more-blocks", fmt.Sprintf(
 			"The verdict is about this number of blocks, and the graph may have fainter ones besides. "+
 				"'compare `model` %s `block-count` %s' tests each number, and names the least that stands.", r.Model.Name, countsAround(count, r.Graph))})
 	}
-	switch traits := e.Job.Traits(); {
+	switch traits := e.Job.Traits; {
 	case traits.NoVerdict != "":
 		r.Warnings = append(r.Warnings, Warning{"no-verdict", traits.NoVerdict})
 	case r.Verdict == Uninformative:
@@ -59,7 +59,7 @@ func (e *Experiment) warn(r *Result, totals *shard.Totals, scoresMatch bool) {
 // WeightsDiffer reports whether the number of distinct pairs rejects the model by itself.
 func (r *Result) WeightsDiffer() bool {
 	return slices.ContainsFunc(r.Statistics, func(s Statistic) bool {
-		return s.Name == distinctPairs && min(s.PValue, s.AdjustedPValue) <= r.Alpha
+		return s.Name == shard.DistinctPairs && min(s.PValue, s.AdjustedPValue) <= r.Alpha
 	})
 }
 
@@ -77,7 +77,7 @@ func countsAround(count int, g GraphSummary) string {
 // approximation says why p is not exact.
 func (e *Experiment) approximation() string {
 	what, remedy := "model's parameters were estimated", "`refit` checks"
-	if in := e.request.Input; in.Model == nil {
+	if in := e.Job.Input; in.Model == nil {
 		what = "blocks were inferred"
 	} else if !in.Fitted {
 		what, remedy = "model file was made", "Naming the model, with `refit`, checks"
@@ -87,27 +87,24 @@ func (e *Experiment) approximation() string {
 
 // measuresBlocks reports whether a statistic needs blocks.
 func measuresBlocks(job *shard.Job) bool {
-	return slices.ContainsFunc(job.Settings().Statistics, func(name string) bool {
-		s, _ := measure.Lookup(name)
-		return s.NeedsBlocks
-	})
+	chosen, _ := job.Settings().Resolve(true, true)
+	return slices.ContainsFunc(chosen.Statistics, func(s measure.Statistic) bool { return s.NeedsBlocks })
 }
 
 // usesGivenBlocks reports whether the caller's blocks shape the model or a statistic.
-func (e *Experiment) usesGivenBlocks() bool {
-	in := e.request.Input
+func usesGivenBlocks(job *shard.Job) bool {
+	in := job.Input
 	given := in.Blocks != nil && (!in.Fitted || in.Model != nil)
-	return given && (measuresBlocks(e.Job) || in.Model == nil && e.Job.Spec().Blocks != nil)
+	return given && (measuresBlocks(job) || in.Model == nil && job.Spec.Family().Blocks)
 }
 
-func (r *Request) warnings(job *shard.Job) (warnings []Warning) {
-	given := r.Input.Model
-	if given != nil && !r.Input.Fitted && !given.Contains(job.Graph()) {
+func inputWarnings(job *shard.Job) (warnings []Warning) {
+	if job.Given() && !job.Spec.Contains(job.Graph) {
 		warnings = append(warnings, Warning{"outside-model",
 			"The graph lacks the exact edge counts or degrees that this model fixes, so the model could not have drawn it. " +
 				"What is measured here is only how much it resembles the graphs that the model does draw."})
 	}
-	if r.Input.Blocks != nil && !measuresBlocks(job) && (given != nil || job.Spec().Blocks == nil) {
+	if job.Input.Blocks != nil && !measuresBlocks(job) && (job.Input.Model != nil || !job.Spec.Family().Blocks) {
 		warnings = append(warnings, Warning{"unused-blocks",
 			"The given blocks were not used. They serve to fit sbm or dcsbm, and for the statistic modularity; a model file has its own."})
 	}
@@ -139,7 +136,7 @@ func (e *Experiment) advice() string {
 	const preface = "No chosen statistic that counts varied from graph to graph, so the test can tell nothing. "
 	settings := e.Job.Settings()
 	candidates := slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
-		return s.Searches || s.NeedsBlocks || s.NeedsTime && e.request.Input.Timeline == nil || leftOut(s.Name, e.Job.Traits()) != "" ||
+		return s.Searches || s.NeedsBlocks || s.NeedsTime && e.Job.Input.Timeline == nil || e.Job.LeftOut(s.Name) != "" ||
 			slices.Contains(settings.Statistics, s.Name)
 	})
 	// A coordinator runs this too, and has no memory set aside for whole samples.
@@ -155,7 +152,7 @@ func (e *Experiment) advice() string {
 	if telling := e.Job.Varying(candidates, 4); len(telling) > 0 {
 		return preface + "These do vary: try `stat` " + strings.Join(telling, ",") + "."
 	}
-	if in := e.request.Input; in.Fitted && in.Model == nil && slices.Max(in.Blocks) >= uint32(len(in.Blocks)/2) {
+	if in := e.Job.Input; in.Fitted && in.Model == nil && slices.Max(in.Blocks) >= uint32(len(in.Blocks)/2) {
 		return preface + "Inference gave most nodes a block of their own, as it does under heavy weights. Ask for fewer with `block-count`, or try `simple`."
 	}
 	return preface + "No other statistic varied in a trial either: the model may allow only one graph, up to the names of its nodes, or nearly always draw the same one."

@@ -43,7 +43,7 @@ func planned(t *testing.T, seed uint64, finished ...int) (*Plan, *gof.Experiment
 	t.Helper()
 	d, experiment, err := Ensure(filepath.Join(t.TempDir(), "job"), request(seed))
 	check(t, err)
-	plan, err := d.SetPlan(experiment.Job, experiment.Job.Split(4))
+	plan, err := d.SetPlan(experiment.Job, experiment.Job.ForBatch(4))
 	check(t, err)
 	check(t, plan.Compute(t.Context(), shard.Local{}, finished))
 	return plan, experiment
@@ -60,9 +60,9 @@ func resultOf(t *testing.T, p *Plan, experiment *gof.Experiment) *gof.Result {
 	t.Helper()
 	tally, _, err := p.Tally()
 	check(t, err)
-	result, err := experiment.Conclude(tally)
+	table, err := tally.Table()
 	check(t, err)
-	return result
+	return experiment.Conclude(table)
 }
 
 func read(t *testing.T, path string) []byte {
@@ -142,9 +142,7 @@ func TestAnInterruptedRunKeepsWhatItFinished(t *testing.T) {
 		partial, err := reread.Job.Compute(t.Context(), plan.Shards[i], nil)
 		check(t, errors.Join(err, plan.Save(i, partial)))
 	}
-	tally, err := shard.Local{}.Run(t.Context(), experiment.Job)
-	check(t, err)
-	want, err := experiment.Conclude(tally)
+	want, err := experiment.Run(t.Context(), gof.Options{})
 	check(t, err)
 	if got := resultOf(t, plan, reread); text(got) != text(want) {
 		t.Errorf("got %s, want %s", text(got), text(want))

@@ -95,6 +95,9 @@ func (v *View) Seed(seed uint64, draw int) { v.sourceDraw = random.For(seed, ran
 // g; after the caller does, it must call Reset again.
 func (v *View) Reset(g *graph.Graph) { v.graph, v.built = g, 0 }
 
+// Graph returns the view's graph, which must not be modified. Its rows are in no set order.
+func (v *View) Graph() *graph.Graph { return v.graph }
+
 // mustBuild reports whether f is out of date, and counts on the caller to
 // build it if so.
 func (v *View) mustBuild(f form) bool {

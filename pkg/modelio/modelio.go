@@ -44,7 +44,7 @@ func parse(data []byte, name string) (*model.Spec, error) {
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return nil, graph.Invalidf("%s:%d: %q cannot hold a JSON %s; it needs %s", name,
-			line(wrong.Offset), wrong.Field, wrong.Value, describe(wrong.Type.String()))
+			line(wrong.Offset), strings.TrimPrefix(wrong.Field, "File."), wrong.Value, describe(wrong.Type.String()))
 	}
 	if err != nil {
 		return nil, graph.Invalidf("%s: %w", name, err)

@@ -12,6 +12,7 @@ import (
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"
+	"github.com/graphspace/graphspace/pkg/model/counts"
 )
 
 // version1 is a file as format version 1 is written. Every later release must read it.
@@ -32,9 +33,11 @@ const version1 = `{
 func TestVersion1(t *testing.T) {
 	start, _ := graph.New(3, graph.Space{}, []graph.Edge{{From: 0, To: 1, Weight: 1}, {From: 1, To: 2, Weight: 1}})
 	want := &model.Spec{
-		Name: "dcsbm", Nodes: 3, IDs: []string{"007", "0E0", `é"x`}, Blocks: []uint32{0, 0, 1},
-		BlockEdges: []graph.Edge{{From: 0, To: 0, Weight: 1}, {From: 0, To: 1, Weight: 1}},
-		OutDegrees: []int64{1, 2, 1}, InDegrees: []int64{1, 2, 1}, Start: start,
+		Name: "dcsbm", Nodes: 3, IDs: []string{"007", "0E0", `é"x`}, Estimate: &counts.Estimate{
+			Blocks:     []uint32{0, 0, 1},
+			BlockEdges: []graph.Edge{{From: 0, To: 0, Weight: 1}, {From: 0, To: 1, Weight: 1}},
+			OutDegrees: []int64{1, 2, 1}, InDegrees: []int64{1, 2, 1}, Start: start,
+		},
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(version1)
 	for _, text := range []string{version1, "\ufeff" + strings.ReplaceAll(version1, "\n", "\r\n"), wide} {

@@ -78,7 +78,10 @@ func graphFact(label string, g gof.GraphSummary) fact {
 
 func modelFact(m gof.ModelSummary) fact {
 	family, _ := model.Lookup(m.Name)
-	text := fmt.Sprintf("%s (%s)", m.Name, option.Flags(family.Summary))
+	text := plain(m.Name)
+	if family.Summary != "" {
+		text += " (" + option.Flags(family.Summary) + ")"
+	}
 	for _, parameter := range m.Parameters {
 		if parameter.Name == "blocks" {
 			text += ", with " + count(int(parameter.Value), "block")

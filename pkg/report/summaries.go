@@ -7,7 +7,9 @@ import (
 
 	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/pkg/gof"
+	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/pkg/model"
 )
 
 // Expectation writes a graph's EDEV and what goes with it.
@@ -81,25 +83,31 @@ func Fitted(w io.Writer, f *gof.Fitted) error {
 	var p page
 	p.facts(graphFact("Graph", f.Graph), modelFact(f.Model))
 	p.parameters(f.Model.Parameters)
-	if blocks := f.Spec.Blocks; blocks != nil && slices.Max(blocks) < 12 {
-		p.blockEdges(f)
+	if e, ok := f.Spec.Estimate.(blockCounts); ok && e.Kept() != nil && slices.Max(e.Kept()) < 12 {
+		p.blockEdges(f.Spec, e)
 	}
 	return p.flush(w)
 }
 
+// blockCounts is an estimate that fixes the edges between blocks, if it has any.
+type blockCounts interface {
+	Kept() []uint32
+	Matrix(directed bool) [][]int64
+}
+
 // blockEdges names each block by its first node, which is how blocks are numbered.
-func (p *page) blockEdges(f *gof.Fitted) {
+func (p *page) blockEdges(spec *model.Spec, e blockCounts) {
 	rows := [][]string{{"block", "nodes", "first node"}}
-	for r, counts := range f.Spec.Matrix() {
+	for r, between := range e.Matrix(spec.Space.Directed) {
 		var size int64
-		for _, block := range f.Spec.Blocks {
+		for _, block := range e.Kept() {
 			if int(block) == r {
 				size++
 			}
 		}
 		name := grouped(r)
-		row := []string{name, grouped(size), plain(f.Spec.ID(slices.Index(f.Spec.Blocks, uint32(r))))}
-		for _, edges := range counts {
+		row := []string{name, grouped(size), plain((&graph.Network{IDs: spec.IDs}).ID(slices.Index(e.Kept(), uint32(r))))}
+		for _, edges := range between {
 			row = append(row, grouped(edges))
 		}
 		rows[0] = append(rows[0], "edges to "+name)

@@ -29,7 +29,7 @@ func Test(w io.Writer, r *gof.Result) error {
 	if movedValues(r) != "" {
 		p.line("%s", movedValues(r))
 	}
-	if family, _ := model.Lookup(r.Model.Name); family.Fit != nil {
+	if family, _ := model.Lookup(r.Model.Name); !family.Counted {
 		p.parameters(r.Model.Parameters)
 	}
 	p.warnings(r.Warnings)

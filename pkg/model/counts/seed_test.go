@@ -1,0 +1,3 @@
+package counts_test
+
+import _ "github.com/graphspace/graphspace/internal/seeded"

@@ -1,3 +1,0 @@
-package model_test
-
-import _ "github.com/graphspace/graphspace/internal/seeded"

@@ -23,9 +23,6 @@ func (b *Builder) Add(e Edge) error {
 	return nil
 }
 
-// Size returns how many edges were added, and the fewest nodes that hold them.
-func (b *Builder) Size() (edges, nodes int) { return b.added, b.named }
-
 // Graph returns the sorted graph, and leaves the builder empty.
 func (b *Builder) Graph(nodes int, space Space) (*Graph, error) {
 	switch {

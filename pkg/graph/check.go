@@ -111,7 +111,7 @@ func (n *Network) Check() error {
 		}
 	}
 	if n.Distances != nil {
-		return n.Distances.Check(nodes)
+		return n.Distances.check(nodes)
 	}
 	return nil
 }

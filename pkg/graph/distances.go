@@ -21,8 +21,8 @@ func (d *Distances) Between(u, v uint32) (distance float64, known bool) {
 	return 0, false
 }
 
-// Check reports whether these can be distances among so many nodes.
-func (d *Distances) Check(nodes int) error {
+// check reports whether these can be distances among so many nodes.
+func (d *Distances) check(nodes int) error {
 	if len(d.Pairs) != len(d.Values) {
 		return Invalidf("there are %d distances for %d pairs", len(d.Values), len(d.Pairs))
 	}

@@ -5,7 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -19,7 +22,7 @@ import (
 // MacKay 2006) is cheap, so it goes on from there for as long as a fixed amount of work allows.
 func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]float64, error) {
 	rng := random.For(p.seed, random.Posterior, phase)
-	theta := along(found.theta, 1, found.information.noise(&rng))
+	theta := optimise.Along(found.theta, 1, found.information.drawError(&rng))
 	if p.reach == dyadic {
 		return theta, ctx.Err()
 	}
@@ -35,11 +38,12 @@ func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]f
 		if try == tries {
 			return found.theta, ctx.Err()
 		}
-		theta = along(found.theta, 1, found.information.noise(&rng))
+		theta = optimise.Along(found.theta, 1, found.information.drawError(&rng))
 	}
 	for range min(int(work/leg), 40*len(theta)) {
-		step := along(make([]float64, len(theta)), 1/math.Sqrt(float64(len(theta))), found.information.noise(&rng))
-		if next := along(theta, 1, step); stays(next, 1) && dot(step, r.drift)-dot(step, found.jeffreys) < rng.Exponential() {
+		step := found.information.drawError(&rng)
+		floats.Scale(1/math.Sqrt(float64(len(theta))), step)
+		if next := optimise.Along(theta, 1, step); stays(next, 1) && floats.Dot(step, r.drift)-floats.Dot(step, found.jeffreys) < rng.Exponential() {
 			theta = next
 		}
 	}
@@ -50,10 +54,10 @@ func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]f
 // of the draws' deviations, each times its squared Mahalanobis length. It adds half a unit to a rare count.
 // A flat prior lacks that, and its draws would leave the graph above the samples in every such count.
 func (s *summary) jeffreys() []float64 {
-	spread, gradient := newSpectrum(s.covariance), make([]float64, len(s.mean))
+	spread, gradient := newCovariance(s.covariance), make([]float64, len(s.mean))
 	for _, row := range s.rows {
-		deviation := along(row, -1, s.mean)
-		gradient = along(gradient, dot(deviation, spread.solve(deviation))/float64(2*len(s.rows)), deviation)
+		deviation := optimise.Along(row, -1, s.mean)
+		floats.AddScaled(gradient, floats.Dot(deviation, spread.solve(deviation))/float64(2*len(s.rows)), deviation)
 	}
 	return gradient
 }
@@ -129,23 +133,19 @@ func chainBytes(d *design, ties float64) int64 { return 128*generous(ties) + 96*
 // exactly under edges and mutual and nearly otherwise, so these are a third set of scores.
 func (e *separable) Correction(f ensemble.Frame, _ ensemble.Model, _ bool) ensemble.Correction {
 	d, _ := e.design(f) // Check has seen it made
-	p, snapshots := len(d.statistics), f.Timeline.Snapshots
+	p, snapshots, observed := len(d.statistics), f.Timeline.Snapshots, e.observed(f.Timeline.Snapshots)
 	c := ensemble.Correction{Scores: 3 * p, NewScore: func() ensemble.Score {
 		counter := newCounter(d)
 		return func(dst []float64, g *graph.Graph) []float64 {
 			dst = append(dst, make([]float64, 3*p)...)
 			sums := dst[len(dst)-3*p:]
 			var before []graph.Pair
-			started := false
-			for t := range snapshots {
-				if _, empty := slices.BinarySearch(e.Empty, t); empty {
-					continue
-				}
+			for i, t := range observed {
 				ties := tiesOf(g.Snapshot(t, snapshots))
-				if started {
+				if i > 0 {
 					counter.countStep(sums[:p], sums[p:2*p], sums[2*p:], before, ties)
 				}
-				before, started = ties, true
+				before = ties
 			}
 			return dst
 		}
@@ -180,17 +180,18 @@ func (c *counter) count(sums []float64, u, v uint32) {
 	c.add()
 }
 
+func (c *counter) countAll(sums []float64, ties []graph.Pair) {
+	for _, tie := range ties {
+		c.count(sums, tie.From(), tie.To())
+	}
+}
+
 // countStep adds the statistics of the ties that persist, and what those that end and those that form add in turn.
 func (c *counter) countStep(kept, ended, formed []float64, before, after []graph.Pair) {
 	old, fresh := partition(after, before)
 	_, gone := partition(before, after)
 	c.net.clear()
-	for _, part := range []struct {
-		ties []graph.Pair
-		sums []float64
-	}{{old, kept}, {gone, ended}, {fresh, formed}} {
-		for _, tie := range part.ties {
-			c.count(part.sums, tie.From(), tie.To())
-		}
-	}
+	c.countAll(kept, old)
+	c.countAll(ended, gone)
+	c.countAll(formed, fresh)
 }

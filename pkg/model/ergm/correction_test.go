@@ -65,7 +65,7 @@ func TestDrawnCoefficientsFollowThePosterior(t *testing.T) {
 			t.Fatal(err)
 		}
 		const share = 3.0 / 28
-		found := solution{theta: []float64{math.Log(share / (1 - share))}, information: newSpectrum([]float64{3 * (1 - share)}), jeffreys: []float64{0.5 - share}}
+		found := solution{theta: []float64{math.Log(share / (1 - share))}, information: newCovariance([]float64{3 * (1 - share)}), jeffreys: []float64{0.5 - share}}
 		chance, _, _ := logistic(must(p.posterior(t.Context(), found, 0))[0])
 		chances = append(chances, chance)
 	}

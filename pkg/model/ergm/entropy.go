@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
 	"gonum.org/v1/gonum/stat"
 
@@ -49,12 +50,12 @@ func (c *chain) entropy(ctx context.Context, p pace, ties, effort float64, rng *
 		}
 	}
 	c.drift = make([]float64, len(c.theta))
-	add(-1, 2*draws, func() float64 { return dot(c.theta, c.drift) })
+	add(-1, 2*draws, func() float64 { return floats.Dot(c.theta, c.drift) })
 	for i, x := range xs { // they descend
 		c.tilt = power * math.Log(x)
 		add(weights[i]*power/x, draws/8+4, func() float64 { return float64(c.free()) })
 	}
-	entropy += dot(c.theta, c.drift) // ln Z at the end of the path
+	entropy += floats.Dot(c.theta, c.drift) // ln Z at the end of the path
 	c.drift, c.tilt = nil, 0
 	return entropy, variance
 }

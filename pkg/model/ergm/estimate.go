@@ -133,11 +133,8 @@ func (e *estimate) Check(f ensemble.Frame) error {
 
 // tune returns the fit's tuning if it still holds, and otherwise works one out.
 func (e *estimate) tune(f ensemble.Frame, nodes *classes) (tuning, error) {
-	switch t := e.Tuning.of(e.checksum(f)); {
-	case t != nil:
+	if t := e.Tuning.of(e.checksum(f)); t != nil {
 		return *t, nil
-	case nodes.reach == dyadic:
-		return tuning{Edges: newIndependent(nodes, e.Coefficients, 0).meanEdges()}, nil
 	}
 	return pilot(nodes, e.Coefficients)
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -97,18 +99,18 @@ func (p *problem) exact(ctx context.Context) (solution, error) {
 		}
 	}
 	census := p.census()
-	o, err := maximise(func(theta []float64, c *curve) error {
-		c.value = dot(theta, p.observed)
+	o, err := maximise(func(theta []float64, c *derivatives) error {
+		c.value = floats.Dot(theta, p.observed)
 		copy(c.gradient, p.observed)
-		return census.subtract(ctx, p.classes, &likelihood{laws: newLaws(p.design, theta), curve: c})
+		return census.subtract(ctx, p.classes, &likelihood{laws: newLaws(p.design, theta), derivatives: c})
 	}, start)
 	switch {
 	case err != nil:
 		return solution{}, err
 	case o.flat != nil:
 		return solution{}, p.collinear(o.flat)
-	case o.endless != nil:
-		return solution{}, p.infinite(o.endless)
+	case o.recession != nil:
+		return solution{}, p.infinite(o.recession)
 	}
 	return solution{theta: o.theta, errors: o.information.standardErrors(), information: o.information}, nil
 }
@@ -141,10 +143,10 @@ func (c census) subtract(ctx context.Context, nodes *classes, l *likelihood) err
 	return ctx.Err()
 }
 
-// likelihood gathers dyads' normalisers into a curve.
+// likelihood gathers dyads' normalisers into a derivatives.
 type likelihood struct {
 	*laws
-	*curve
+	*derivatives
 	forth, back, both []entry // what each tie adds to the statistics, and what more the two do
 }
 
@@ -173,22 +175,22 @@ func (l *likelihood) double(u, v uint32, alike float64) {
 	l.forth, l.back = l.changesOf(l.forth, u, v), l.changesOf(l.back, v, u)
 	vectors, means := [3][]entry{l.forth, l.back, l.both}, [3]float64{law.forth + law.both, law.back + law.both, law.both}
 	for i, a := range vectors {
-		l.slope(-alike*means[i], a)
+		l.addGradient(-alike*means[i], a)
 		for j, b := range vectors {
 			joint := law.both
 			if i == j {
 				joint = means[i]
 			}
-			l.bend(alike*(joint-means[i]*means[j]), a, b)
+			l.addInformation(alike*(joint-means[i]*means[j]), a, b)
 		}
 	}
 }
 
 // binomial adds the log-likelihood of so many ties in so many places, each with the changes x.
-func (c *curve) binomial(theta []float64, x []entry, ties, places float64) {
+func (c *derivatives) binomial(theta []float64, x []entry, ties, places float64) {
 	logOdds := weigh(theta, x)
 	p, q, logZ := logistic(logOdds)
 	c.value += ties*logOdds - places*logZ
-	c.slope(ties-places*p, x)
-	c.bend(places*p*q, x, x)
+	c.addGradient(ties-places*p, x)
+	c.addInformation(places*p*q, x, x)
 }

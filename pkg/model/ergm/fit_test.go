@@ -15,9 +15,9 @@ import (
 )
 
 // agrees checks an estimate against an enumerated likelihood's slope and information there.
-func agrees(t *testing.T, got coefficients, exact *curve, tolerance float64) {
+func agrees(t *testing.T, got coefficients, exact *derivatives, tolerance float64) {
 	t.Helper()
-	information := newSpectrum(exact.information)
+	information := newCovariance(exact.information)
 	step, want := information.solve(exact.gradient), information.standardErrors()
 	for k := range step {
 		near(t, "the distance to the maximum, in standard errors", step[k]/want[k], 0, tolerance)
@@ -42,7 +42,7 @@ func TestFitFindsTheEnumeratedMaximum(t *testing.T) {
 				t.Skip("the race detector is slow")
 			}
 			e, w := must(fit(t.Context(), task(c.net, c.terms, 1))).(*estimate), enumerate(c.net, c.terms)
-			exact := newCurve(len(e.Coefficients))
+			exact := newDerivatives(len(e.Coefficients))
 			w.score(w.law(e.Coefficients, 0, -1), w.number(c.net.Graph), exact)
 			agrees(t, e.coefficients, exact, c.tolerance)
 		})

@@ -6,7 +6,10 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -108,7 +111,7 @@ func (w *universe) law(theta []float64, least, most int) map[int]float64 {
 	law, total := make(map[int]float64), 0.0
 	for number, stats := range w.stats {
 		if number&least == least && number&^most == 0 {
-			law[number] = math.Exp(dot(theta, stats))
+			law[number] = math.Exp(floats.Dot(theta, stats))
 			total += law[number]
 		}
 	}
@@ -119,15 +122,15 @@ func (w *universe) law(theta []float64, least, most int) map[int]float64 {
 }
 
 // score is the observed statistics less their mean, and their covariance.
-func (w *universe) score(law map[int]float64, observed int, c *curve) {
+func (w *universe) score(law map[int]float64, observed int, c *derivatives) {
 	p := len(c.gradient)
 	mean := make([]float64, p)
 	for number, chance := range law {
-		mean = along(mean, chance, w.stats[number])
+		mean = optimise.Along(mean, chance, w.stats[number])
 	}
-	c.gradient = along(along(c.gradient, 1, w.stats[observed]), -1, mean)
+	c.gradient = optimise.Along(optimise.Along(c.gradient, 1, w.stats[observed]), -1, mean)
 	for number, chance := range law {
-		deviation := along(w.stats[number], -1, mean)
+		deviation := optimise.Along(w.stats[number], -1, mean)
 		for i := range c.information {
 			c.information[i] += chance * deviation[i/p] * deviation[i%p]
 		}

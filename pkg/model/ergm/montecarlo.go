@@ -1,14 +1,17 @@
 package ergm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 
+	"github.com/graphspace/graphspace/internal/optimise"
+	"github.com/graphspace/graphspace/internal/parallel"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -137,12 +140,12 @@ func (s *search) retreat() {
 	s.runaways++
 	if s.safe != nil {
 		s.radius, s.slope = s.radius/2, s.slope/2
-		s.restart(along(s.safe, 0.5, along(s.theta, -1, s.safe)))
+		s.restart(optimise.Along(s.safe, 0.5, optimise.Along(s.theta, -1, s.safe)))
 		return
 	}
 	// Aim for a little less of every statistic.
 	down := s.guess.stiffness.solve(s.observed)
-	s.restart(along(s.theta, -0.5/math.Sqrt(dot(down, s.observed)), down))
+	s.restart(optimise.Along(s.theta, -0.5/math.Sqrt(floats.Dot(down, s.observed)), down))
 }
 
 // draw extends the trace to its length.
@@ -151,24 +154,17 @@ func (s *search) draw(ctx context.Context) error {
 	for s.length > 4096*s.trace.interval && len(s.trace.series[0]) > 1 {
 		s.trace.halve()
 	}
-	var group errgroup.Group
-	group.SetLimit(max(s.threads, 1))
+	// One replica's failure must not stop the others, or their streams would depend on the threads.
 	failures := make([]error, replicas)
-	for i, r := range s.replicas {
-		group.Go(func() error {
-			r.use(s.proposal, s.theta)
-			for failures[i] == nil && float64(len(s.trace.series[i]))*s.trace.interval < s.length {
-				failures[i] = r.run(ctx, s.trace.interval)
-				s.trace.series[i] = append(s.trace.series[i], slices.Clone(r.drift))
-			}
-			return nil
-		})
-	}
-	_ = group.Wait()
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	return errors.Join(failures...)
+	parallel.For(s.threads, replicas, func(_, i int) {
+		r := s.replicas[i]
+		r.use(s.proposal, s.theta)
+		for failures[i] == nil && float64(len(s.trace.series[i]))*s.trace.interval < s.length {
+			failures[i] = r.run(ctx, s.trace.interval)
+			s.trace.series[i] = append(s.trace.series[i], slices.Clone(r.drift))
+		}
+	})
+	return cmp.Or(ctx.Err(), errors.Join(failures...))
 }
 
 // judge moves the search on. It returns a solution when there is no more to do.
@@ -179,12 +175,12 @@ func (s *search) judge(sum summary) (solution, error) {
 			sum.covariance[k*p+k] = 0 // it is rounding
 		}
 	}
-	spread, enough := newSpectrum(sum.covariance), 16+4*float64(p)
+	spread, enough := newCovariance(sum.covariance), 16+4*float64(p)
 	lengthFor := func(draws float64) float64 { return draws * sum.sweeps / replicas / (1 - burnIn) }
-	if direction := spread.null(1e-11); direction != nil {
+	if direction := spread.nullDirection(1e-11); direction != nil {
 		return solution{}, s.edge(direction)
 	}
-	gap := dot(spread.solve(sum.mean), sum.mean) // the squared distance from the estimate, in standard errors
+	gap := floats.Dot(spread.solve(sum.mean), sum.mean) // the squared distance from the estimate, in standard errors
 	// Reweighting cannot see a runaway that lies beyond the draws.
 	near := 0.4/math.Pow(3, float64(s.runaways)) + 1.5*float64(p)/sum.effective
 	switch wanted := s.wanted(sum.sweeps); {
@@ -211,25 +207,25 @@ func (s *search) judge(sum summary) (solution, error) {
 func (s *search) advance(sum summary, gap float64) error {
 	stiffness := s.guess.stiffness
 	if s.safe != nil {
-		switch last := along(s.theta, -1, s.safe); {
-		case dot(last, sum.mean) > 0 && gap > 1:
-			s.radius = math.Sqrt(stiffness.length(last)) / 2
-		case dot(last, sum.mean) < s.slope/2:
+		switch last := optimise.Along(s.theta, -1, s.safe); {
+		case floats.Dot(last, sum.mean) > 0 && gap > 1:
+			s.radius = math.Sqrt(stiffness.variance(last)) / 2
+		case floats.Dot(last, sum.mean) < s.slope/2:
 			s.radius *= 1.5
 		}
 	}
 	if s.radius < 0.01 {
 		return s.degenerate("as the coefficients change, simulated networks jump from well below its statistics to well above them")
 	}
-	step := newSpectrum(sum.covariance).solve(sum.mean)
-	for damping := 0.1; stiffness.length(step) > s.radius*s.radius; damping *= 1.5 {
-		step = newSpectrum(along(sum.covariance, damping, stiffness.matrix)).solve(sum.mean)
+	step := newCovariance(sum.covariance).solve(sum.mean)
+	for damping := 0.1; stiffness.variance(step) > s.radius*s.radius; damping *= 1.5 {
+		step = newCovariance(optimise.Along(sum.covariance, damping, stiffness.matrix)).solve(sum.mean)
 	}
-	s.safe, s.slope = s.theta, -dot(step, sum.mean)
+	s.safe, s.slope = s.theta, -floats.Dot(step, sum.mean)
 	if gap > 4 {
-		s.restart(along(s.theta, -1, step))
+		s.restart(optimise.Along(s.theta, -1, step))
 	} else {
-		s.move(along(s.theta, -1, step))
+		s.move(optimise.Along(s.theta, -1, step))
 	}
 	return nil
 }
@@ -251,12 +247,12 @@ func (s *search) edge(direction []float64) error {
 // beyond returns a direction in which no draw exceeds the observed statistics, or nil.
 func (s *summary) beyond() []float64 {
 	o, _ := maximise(s.likelihood, make([]float64, len(s.mean)))
-	return o.endless
+	return o.recession
 }
 
 func (s *search) finish(sum summary) (solution, error) {
 	o, _ := maximise(sum.likelihood, make([]float64, len(s.theta)))
-	if direction := slices.Concat(o.flat, o.endless); direction != nil {
+	if direction := slices.Concat(o.flat, o.recession); direction != nil {
 		return solution{}, s.edge(direction)
 	}
 	// A mean can also be matched by two kinds of graph, neither of them like the observed one.
@@ -269,5 +265,5 @@ func (s *search) finish(sum summary) (solution, error) {
 			return solution{}, s.degenerate("simulated networks have either far more or far less " + s.statistics[k].name + " than it has")
 		}
 	}
-	return solution{along(s.theta, 1, o.theta), o.information.standardErrors(), o.information, sum.jeffreys(), pace{min(sum.sweeps, maxSweeps), s.guess.mix}}, nil
+	return solution{optimise.Along(s.theta, 1, o.theta), o.information.standardErrors(), o.information, sum.jeffreys(), pace{min(sum.sweeps, maxSweeps), s.guess.mix}}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -34,7 +35,7 @@ type problem struct {
 // solution is an estimate, with what the fit has learnt about sampling from it.
 type solution struct {
 	theta, errors []float64
-	information   *spectrum
+	information   *covariance
 	jeffreys      []float64 // the gradient of the logarithm of Jeffreys's prior; nil if no chain is needed
 	pace          pace      // zero if no chain is needed
 }
@@ -63,13 +64,8 @@ func (p *problem) observe(ctx context.Context) error {
 	s := newCounter(p.design)
 	for _, panel := range p.panels {
 		s.net.clear()
-		for i, tie := range slices.Concat(panel.fixed, panel.ties) {
-			sums := p.observed
-			if i < len(panel.fixed) {
-				sums = given
-			}
-			s.count(sums, tie.From(), tie.To())
-		}
+		s.countAll(given, panel.fixed)
+		s.countAll(p.observed, panel.ties)
 		p.ties += float64(len(panel.ties))
 		if panel.within == nil {
 			p.places += p.pairs() - float64(len(panel.fixed))
@@ -126,7 +122,7 @@ func (p *problem) of() string {
 // culprits names the coefficients that a direction moves.
 func (p *problem) culprits(direction []float64) string {
 	var names []string
-	largest := max(slices.Max(direction), -slices.Min(direction))
+	largest := optimise.MaxAbs(direction)
 	for k, x := range direction {
 		if math.Abs(x) >= 0.02*largest {
 			names = append(names, p.prefix+p.statistics[k].name)

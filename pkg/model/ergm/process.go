@@ -24,12 +24,7 @@ type process struct {
 }
 
 func newProcess(e *separable, c *classes, snapshots int) *process {
-	m := &process{classes: c, estimate: e, origin: emptyGraph(c.design, snapshots)}
-	for t := range snapshots {
-		if _, empty := slices.BinarySearch(e.Empty, t); !empty {
-			m.observed = append(m.observed, t)
-		}
-	}
+	m := &process{classes: c, estimate: e, observed: e.observed(snapshots), origin: emptyGraph(c.design, snapshots)}
 	m.direct = newIndependent(c, e.Formation.Coefficients, 0)
 	m.proposals = sync.OnceValue(func() [2]*proposal {
 		return [2]*proposal{newProposal(c, e.Formation.Coefficients, m.tuning.mix), newProposal(c, e.Persistence.Coefficients, mix{})}
@@ -161,11 +156,9 @@ func (h *history) persist(rng *random.Stream) {
 }
 
 // pilot tunes a model that no fit has tuned, by a run that depends on the model alone.
-func (m *process) pilot() (err error) {
-	var first tuning // of the ties that form in an empty graph
-	if m.reach == dyadic {
-		first.Edges = m.direct.meanEdges()
-	} else if first, err = pilot(m.classes, m.estimate.Formation.Coefficients); err != nil {
+func (m *process) pilot() error {
+	first, err := pilot(m.classes, m.estimate.Formation.Coefficients) // of the ties that form in an empty graph
+	if err != nil {
 		return err
 	}
 	// Later steps have more triangles about, and mix more slowly.

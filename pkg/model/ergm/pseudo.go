@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/graphspace/graphspace/internal/random"
 )
@@ -26,7 +27,7 @@ type guess struct {
 	theta []float64
 	mix   mix
 	// stiffness is how far the statistics move in a sweep, for a change in theta.
-	stiffness *spectrum
+	stiffness *covariance
 	// separation is nil, or a direction in which there was no finite maximum without
 	// a prior. There must be one if the likelihood itself has no maximum.
 	separation []float64
@@ -40,13 +41,13 @@ func (p *problem) pseudo(ctx context.Context) (g guess, err error) {
 		return g, err
 	}
 	prior := 0.0 // ties and non-ties imagined in each row
-	f := func(theta []float64, c *curve) error {
+	f := func(theta []float64, c *derivatives) error {
 		r.each(func(x []entry, row row) { c.binomial(theta, x, row.ties+prior, row.places+2*prior) })
 		return ctx.Err()
 	}
 	o, err := maximise(f, p.bernoulli())
 	share := float64(len(p.statistics)) / float64(len(r.rows))
-	g.separation = o.endless
+	g.separation = o.recession
 	if g.separation != nil {
 		prior = share / 4
 		o, err = maximise(f, p.bernoulli())
@@ -57,10 +58,10 @@ func (p *problem) pseudo(ctx context.Context) (g guess, err error) {
 		return g, p.collinear(o.flat)
 	}
 	// Where there is little information, one tie must still not swing the odds far.
-	c := newCurve(len(o.theta))
-	r.each(func(x []entry, _ row) { c.bend(share, x, x) })
+	c := newDerivatives(len(o.theta))
+	r.each(func(x []entry, _ row) { c.addInformation(share, x, x) })
 	err = f(o.theta, c)
-	g.theta, g.mix, g.stiffness = o.theta, p.evenMix(), newSpectrum(c.information)
+	g.theta, g.mix, g.stiffness = o.theta, p.evenMix(), newCovariance(c.information)
 	return g, err
 }
 
@@ -110,7 +111,7 @@ func (p *problem) regression(ctx context.Context) (*regression, error) {
 
 // enter puts the chain at an observed panel.
 func (c *chain) enter(p panel) {
-	c.load(append(p.fixed[:len(p.fixed):len(p.fixed)], p.ties...))
+	c.load(slices.Concat(p.fixed, p.ties))
 	c.fixed, c.within = len(p.fixed), p.within
 }
 
@@ -123,8 +124,11 @@ func (r *regression) add(d *design, s *site, weight float64) {
 	i, seen := r.byKey[string(r.key)]
 	if seen {
 		r.entries = r.entries[:start]
-	} else if i, r.rows = len(r.rows), append(r.rows, row{end: len(r.entries)}); i < 1<<16 {
-		r.byKey[string(r.key)] = i // later rows seldom repeat
+	} else {
+		i, r.rows = len(r.rows), append(r.rows, row{end: len(r.entries)})
+		if i < 1<<16 { // later rows seldom repeat
+			r.byKey[string(r.key)] = i
+		}
 	}
 	r.rows[i].ties += weight * float64(s.held)
 	r.rows[i].places += weight

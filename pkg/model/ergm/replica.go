@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/internal/random"
 )
 
@@ -99,9 +102,9 @@ func (r *replica) steer(ctx context.Context, nodes *classes, g guess) (guess, er
 		for range int(sweeps / pause) {
 			correction := g.stiffness.solve(r.drift)
 			// On average, a correction moves a tie's log-odds by 1 at most.
-			gain := min(1, math.Sqrt(r.sweepSteps()/2/dot(correction, r.drift)))
-			theta := along(centre, -gain, correction)
-			centre, mean = along(centre, -gain*memory, correction), along(mean, pause/sweeps, theta)
+			gain := min(1, math.Sqrt(r.sweepSteps()/2/floats.Dot(correction, r.drift)))
+			theta := optimise.Along(centre, -gain, correction)
+			centre, mean = optimise.Along(centre, -gain*memory, correction), optimise.Along(mean, pause/sweeps, theta)
 			r.use(proposal, theta)
 			if err := r.run(ctx, pause); err != nil {
 				return g, err
@@ -111,7 +114,7 @@ func (r *replica) steer(ctx context.Context, nodes *classes, g guess) (guess, er
 		r.use(proposal, mean)
 		g.theta = mean
 		g.stiffness, g.mix = r.survey(first)
-		if sweeps > 16 && g.stiffness.length(along(mean, -1, last)) < float64(len(mean))/2 {
+		if sweeps > 16 && g.stiffness.variance(optimise.Along(mean, -1, last)) < float64(len(mean))/2 {
 			break
 		}
 	}

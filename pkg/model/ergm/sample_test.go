@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -97,7 +98,7 @@ func TestChainIsReversible(t *testing.T) {
 func TestMeansOnFourNodes(t *testing.T) {
 	c := tinyModels()[0]
 	w, law, _ := c.build()
-	exact := newCurve(2)
+	exact := newDerivatives(2)
 	w.score(law, 0, exact)
 	chain, rng := newChain(newProposal(w.classes, c.theta, w.evenMix()), c.theta), random.For(1, random.Samples, 0)
 	chain.drift = make([]float64, 2)
@@ -161,8 +162,8 @@ func TestCoarseCells(t *testing.T) {
 	if c.pure() {
 		t.Fatal("the cells are pure")
 	}
-	exact := newCurve(len(theta))
-	_ = census{whole: 1}.subtract(t.Context(), c, &likelihood{laws: newLaws(c.design, theta), curve: exact})
+	exact := newDerivatives(len(theta))
+	_ = census{whole: 1}.subtract(t.Context(), c, &likelihood{laws: newLaws(c.design, theta), derivatives: exact})
 	dealer, chain, rng := newIndependent(c, theta, 0).newDealer(), newChain(newProposal(c, theta, c.evenMix()), theta), random.For(1, random.Samples, 0)
 	chain.run(50_000, &rng)
 	for name, next := range map[string]func(*random.Stream) []graph.Pair{
@@ -171,7 +172,7 @@ func TestCoarseCells(t *testing.T) {
 	} {
 		mean, rng := make([]float64, len(theta)), random.For(2, random.Samples, 0)
 		for range draws {
-			mean = along(mean, 1.0/draws, statisticsOf(c.design, next(&rng)))
+			mean = optimise.Along(mean, 1.0/draws, statisticsOf(c.design, next(&rng)))
 		}
 		for k, x := range mean {
 			near(t, name+": "+c.statistics[k].name, x, -exact.gradient[k], 6*math.Sqrt(exact.information[5*k]/draws))
@@ -188,8 +189,8 @@ func TestLargeChainKeepsItsLaw(t *testing.T) {
 	const nodes, draws = 240, 60
 	net := tiny(nodes, true, "")
 	c, theta := must(classify(net, "edges + mutual + nodematch(g) + gwesp(0.5)")), []float64{-3.6, 1.5, 1, 0}
-	exact, dyadic := newCurve(3), must(classify(net, "edges + mutual + nodematch(g)"))
-	_ = census{whole: 1}.subtract(t.Context(), dyadic, &likelihood{laws: newLaws(dyadic.design, theta), curve: exact})
+	exact, dyadic := newDerivatives(3), must(classify(net, "edges + mutual + nodematch(g)"))
+	_ = census{whole: 1}.subtract(t.Context(), dyadic, &likelihood{laws: newLaws(dyadic.design, theta), derivatives: exact})
 	direct, rng := newIndependent(dyadic, theta, 0).newDealer(), random.For(1, random.Samples, 0)
 	walk := newChain(newProposal(c, theta, c.evenMix()), theta)
 	walk.load(direct.deal(nil, &rng))
@@ -200,7 +201,7 @@ func TestLargeChainKeepsItsLaw(t *testing.T) {
 	mean := make([]float64, 3)
 	for range draws {
 		walk.run(12_000, &rng)
-		mean = along(mean, 1.0/draws, statisticsOf(dyadic.design, walk.net.appendTies(nil, 0)))
+		mean = optimise.Along(mean, 1.0/draws, statisticsOf(dyadic.design, walk.net.appendTies(nil, 0)))
 	}
 	for k, x := range mean {
 		near(t, c.statistics[k].name, x, -exact.gradient[k], 5*math.Sqrt(exact.information[4*k]/draws))

@@ -4,15 +4,18 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/internal/optimise"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
 // survey tunes the search to the graphs that the chains are at. A model has a tie as
 // often as it wants one, so their ties can stand for all the pairs. On a small graph
 // the stiffness stays near the given one, and the mix near the even one.
-func (r *replica) survey(stiffness []float64) (*spectrum, mix) {
+func (r *replica) survey(stiffness []float64) (*covariance, mix) {
 	p := r.chains[0].proposal
-	information := newCurve(len(p.statistics))
+	information := newDerivatives(len(p.statistics))
 	var x []entry
 	var offers []offer
 	var ties float64
@@ -21,7 +24,7 @@ func (r *replica) survey(stiffness []float64) (*spectrum, mix) {
 			c.visitTie(a)
 			x = changes(changes(x[:0], p.plain, &c.site), p.dependent, &c.site)
 			_, absent, _ := logistic(weigh(c.theta, x))
-			information.bend(absent, x, x)
+			information.addInformation(absent, x, x)
 			if c.within == nil {
 				byAttributes, closing, returning := p.chances(&c.site)
 				offers = append(offers, offer{absent, ways{byAttributes, closing, returning}})
@@ -30,7 +33,7 @@ func (r *replica) survey(stiffness []float64) (*spectrum, mix) {
 		ties += float64(c.free())
 	}
 	trust := ties / (ties + 200*float64(len(p.statistics)))
-	return newSpectrum(along(stiffness, trust, along(information.information, -1, stiffness))), likeliestMix(offers, p.evenMix())
+	return newCovariance(optimise.Along(stiffness, trust, optimise.Along(information.information, -1, stiffness))), likeliestMix(offers, p.evenMix())
 }
 
 // offer is how likely each way is to propose a tie, and how much that tie comes and goes.
@@ -50,7 +53,7 @@ func likeliestMix(offers []offer, even mix) mix {
 		var credit ways
 		total := float64(imagined)
 		for _, o := range offers {
-			scale := o.weight / dot(shares[:], o.chances[:])
+			scale := o.weight / floats.Dot(shares[:], o.chances[:])
 			for way, chance := range o.chances {
 				credit[way] += scale * shares[way] * chance
 			}

@@ -120,6 +120,16 @@ func partition(ties, list []graph.Pair) (in, out []graph.Pair) {
 	return in, out
 }
 
+// observed lists the snapshots that are not empty.
+func (e *separable) observed(snapshots int) (list []int) {
+	for t := range snapshots {
+		if _, empty := slices.BinarySearch(e.Empty, t); !empty {
+			list = append(list, t)
+		}
+	}
+	return list
+}
+
 func (e *separable) checksum(f ensemble.Frame) string {
 	return checksum(&e.formula, f, e.Formation.Coefficients, e.Persistence.Coefficients, e.FirstEdges, len(e.Empty))
 }

@@ -123,7 +123,7 @@ func TestTemporalFitFindsTheEnumeratedMaximum(t *testing.T) {
 				t.Skip("the race detector is slow")
 			}
 			e, w := must(fitSeparable(t.Context(), task(c.net, c.terms, 1))).(*separable), enumerate(c.net, c.terms)
-			formation, persistence, before := newCurve(len(e.Names)), newCurve(len(e.Names)), 0
+			formation, persistence, before := newDerivatives(len(e.Names)), newDerivatives(len(e.Names)), 0
 			for i := range c.net.Timeline.Snapshots {
 				now := w.number(c.net.Graph.Snapshot(i, c.net.Timeline.Snapshots))
 				if now != 0 && before != 0 {

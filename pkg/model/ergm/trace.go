@@ -3,6 +3,10 @@ package ergm
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/internal/optimise"
 )
 
 // trace is the statistics of several chains, at even intervals.
@@ -43,9 +47,9 @@ func (t *trace) summarise() (s summary) {
 		kept = append(kept, rows[int(math.Ceil(burnIn*float64(len(rows)))):])
 	}
 	s.rows = slices.Concat(kept...)
-	c := newCurve(len(s.rows[0]))
+	c := newDerivatives(len(s.rows[0]))
 	_ = s.likelihood(make([]float64, len(c.gradient)), c)
-	s.mean, s.covariance = along(make([]float64, len(c.gradient)), -1, c.gradient), c.information
+	s.mean, s.covariance = optimise.Along(make([]float64, len(c.gradient)), -1, c.gradient), c.information
 	longest := 1.0
 	for k, mean := range s.mean {
 		longest = max(longest, autocorrelationTime(kept, k, mean))
@@ -65,7 +69,7 @@ func autocorrelationTime(chains [][][]float64, k int, mean float64) float64 {
 	}
 	at := func(lag int) (sum float64) {
 		for _, x := range deviations {
-			sum += dot(x[lag:], x)
+			sum += floats.Dot(x[lag:], x[:len(x)-lag])
 		}
 		return sum
 	}
@@ -82,10 +86,10 @@ func autocorrelationTime(chains [][][]float64, k int, mean float64) float64 {
 
 // likelihood is Geyer and Thompson's (1992) estimate of the log-likelihood, at a
 // shift from the coefficients that drew the rows. The observed statistics are 0.
-func (s *summary) likelihood(shift []float64, c *curve) error {
+func (s *summary) likelihood(shift []float64, c *derivatives) error {
 	p, weights := len(shift), make([]float64, len(s.rows))
 	for i, row := range s.rows {
-		weights[i] = dot(shift, row)
+		weights[i] = floats.Dot(shift, row)
 	}
 	top, total := slices.Max(weights), 0.0
 	for i := range weights {
@@ -94,15 +98,13 @@ func (s *summary) likelihood(shift []float64, c *curve) error {
 	}
 	c.value = -top - math.Log(total)
 	for i, row := range s.rows {
-		for k, x := range row {
-			c.gradient[k] -= weights[i] / total * x
-		}
+		floats.AddScaled(c.gradient, -weights[i]/total, row)
 	}
 	for i, row := range s.rows {
 		for j := range p {
 			weighted, into := weights[i]/total*(row[j]+c.gradient[j]), c.information[j*p:]
-			for k, x := range row[:j+1] { // the lower triangle is all that is read
-				into[k] += weighted * (x + c.gradient[k])
+			for k := j; k < p; k++ { // the upper triangle is all that is read
+				into[k] += weighted * (row[k] + c.gradient[k])
 			}
 		}
 	}

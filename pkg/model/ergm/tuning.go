@@ -89,8 +89,11 @@ func (d *design) tooDense(ties float64) error {
 	return nil
 }
 
-// pilot tunes a model that no fit has tuned, by a run that depends on the model alone.
+// pilot tunes a model that no fit has tuned, by a run that depends on the model alone, if it needs a chain.
 func pilot(nodes *classes, theta []float64) (tuning, error) {
+	if nodes.reach == dyadic {
+		return tuning{Edges: newIndependent(nodes, theta, 0).meanEdges()}, nil
+	}
 	rng := random.For(0, random.Fitting, 0)
 	c := newChain(newProposal(nodes, theta, nodes.evenMix()), theta)
 	c.drift = make([]float64, len(theta))

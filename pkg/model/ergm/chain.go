@@ -26,25 +26,25 @@ type chain struct {
 	within []graph.Pair
 	// listed says that no node may lose its last tie.
 	listed bool
-	// drift is nil, or follows the changes in the statistics.
-	drift []float64
-	memo  *memo
-	ahead ahead
+	// deviation is nil, or adds up the changes in the statistics.
+	deviation []float64
+	expCache  *expCache
+	prefetch  prefetch
 }
 
-// memo keeps recent exponentials, since the same few log-odds come up again and again.
-type memo [256]struct{ logOdds, odds float64 }
+// expCache keeps recent exponentials, since the same few log-odds come up again and again.
+type expCache [256]struct{ logOdds, odds float64 }
 
-func (m *memo) bounded(logOdds float64) float64 {
-	slot := &m[math.Float64bits(logOdds)*0x9e3779b97f4a7c15>>56]
+func (cache *expCache) exp(logOdds float64) float64 {
+	slot := &cache[math.Float64bits(logOdds)*0x9e3779b97f4a7c15>>56]
 	if slot.logOdds != logOdds || slot.odds == 0 {
-		slot.logOdds, slot.odds = logOdds, bounded(logOdds)
+		slot.logOdds, slot.odds = logOdds, boundedExp(logOdds)
 	}
 	return slot.odds
 }
 
 func newChain(p *proposal, theta []float64) *chain {
-	return &chain{site: site{net: newNetwork(p.design)}, proposal: p, theta: theta, memo: new(memo)}
+	return &chain{site: site{net: newNetwork(p.design)}, proposal: p, theta: theta, expCache: new(expCache)}
 }
 
 // free counts the ties that can be removed.
@@ -66,11 +66,12 @@ func (c *chain) propose(rng *random.Stream) bool {
 	return c.held == 0
 }
 
+// run takes so many steps.
 func (c *chain) run(steps int, rng *random.Stream) {
 	p, n := c.proposal, c.net
 	tabled := p.pure() && slices.Equal(c.theta, p.theta)
 	adding := rng.Coin()
-	c.ahead.pairs, c.ahead.places = c.ahead.pairs[:0], c.ahead.places[:0]
+	c.prefetch.pairs, c.prefetch.places = c.prefetch.pairs[:0], c.prefetch.places[:0]
 	for range steps {
 		var i int
 		switch {
@@ -83,9 +84,9 @@ func (c *chain) run(steps int, rng *random.Stream) {
 		}
 		odds, rest := p.pairs[p.cellPair(c.u, c.v)].odds, c.tilt+logOdds(c.theta, p.dependent, &c.site)
 		if !tabled {
-			odds, rest = 1, rest+logOdds(c.theta, p.plain, &c.site)
+			odds, rest = 1, rest+logOdds(c.theta, p.exogenous, &c.site)
 		}
-		odds *= c.memo.bounded(rest)
+		odds *= c.expCache.exp(rest)
 		// How much more often the tie is offered for adding than for removal.
 		offers := float64(c.free() + 1 - int(c.held))
 		if c.within == nil {
@@ -95,10 +96,10 @@ func (c *chain) run(steps int, rng *random.Stream) {
 		}
 		switch x := rng.Float64(); {
 		case c.held == 0 && x*offers < odds:
-			c.follow(1)
+			c.record(1)
 			c.add()
 		case c.held != 0 && x*odds < offers && (!c.listed || n.hasOtherTies(c.u) && n.hasOtherTies(c.v)):
-			c.follow(-1)
+			c.record(-1)
 			c.remove(i)
 		default:
 			adding = !adding
@@ -106,14 +107,15 @@ func (c *chain) run(steps int, rng *random.Stream) {
 	}
 }
 
-func (c *chain) follow(sign float64) {
-	if c.drift != nil {
-		c.proposal.addChanges(c.drift, &c.site, sign)
+// record adds the tie at the site to the deviation, or takes it away.
+func (c *chain) record(sign float64) {
+	if c.deviation != nil {
+		c.proposal.addChanges(c.deviation, &c.site, sign)
 	}
 }
 
 func (d *design) addChanges(sums []float64, s *site, times float64) {
-	for _, parts := range [2][]part{d.plain, d.dependent} {
+	for _, parts := range [2][]part{d.exogenous, d.dependent} {
 		for _, p := range parts {
 			e := p(s)
 			sums[e.k] += times * e.x

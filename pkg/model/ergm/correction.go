@@ -28,13 +28,13 @@ func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]f
 	}
 	const work, tries = 2e6, 20 // in steps of a chain
 	observed, r := p.newReplica(replicas), p.newReplica(replicas+1)
-	proposal, leg := newProposal(p.classes, found.theta, found.pace.mix), float64(found.pace.steps(p.ties))
-	stays := func(theta []float64, legs float64) bool {
-		r.imitate(observed)
+	proposal, leg := newProposal(p.classes, found.theta, found.settings.mix), float64(found.settings.steps(p.ties))
+	stable := func(theta []float64, legs float64) bool {
+		r.copyFrom(observed)
 		r.use(proposal, theta)
 		return r.run(ctx, legs*leg/r.sweepSteps()) == nil
 	}
-	for try := 1; !stays(theta, 8); try++ {
+	for try := 1; !stable(theta, 8); try++ {
 		if try == tries {
 			return found.theta, ctx.Err()
 		}
@@ -43,7 +43,8 @@ func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]f
 	for range min(int(work/leg), 40*len(theta)) {
 		step := found.information.drawError(&rng)
 		floats.Scale(1/math.Sqrt(float64(len(theta))), step)
-		if next := optimise.Along(theta, 1, step); stays(next, 1) && floats.Dot(step, r.drift)-floats.Dot(step, found.jeffreys) < rng.Exponential() {
+		next := optimise.Along(theta, 1, step)
+		if stable(next, 1) && floats.Dot(step, r.deviation)-floats.Dot(step, found.jeffreys) < rng.Exponential() {
 			theta = next
 		}
 	}
@@ -54,10 +55,10 @@ func (p *problem) posterior(ctx context.Context, found solution, phase int) ([]f
 // of the draws' deviations, each times its squared Mahalanobis length. It adds half a unit to a rare count.
 // A flat prior lacks that, and its draws would leave the graph above the samples in every such count.
 func (s *summary) jeffreys() []float64 {
-	spread, gradient := newCovariance(s.covariance), make([]float64, len(s.mean))
+	covariance, gradient := newCovariance(s.covariance), make([]float64, len(s.mean))
 	for _, row := range s.rows {
 		deviation := optimise.Along(row, -1, s.mean)
-		floats.AddScaled(gradient, floats.Dot(deviation, spread.solve(deviation))/float64(2*len(s.rows)), deviation)
+		floats.AddScaled(gradient, floats.Dot(deviation, covariance.solve(deviation))/float64(2*len(s.rows)), deviation)
 	}
 	return gradient
 }
@@ -106,7 +107,7 @@ func (e *estimate) Correction(f ensemble.Frame, _ ensemble.Model, _ bool) ensemb
 	c.Rules, c.Bytes = []string{drawnRule}, chainBytes(d, t.Edges)
 	switch nodes := newClasses(d); {
 	case t.Listed != nil:
-		walk := newMarkov(nodes, t.Drawn, tuning{Edges: t.Edges, pace: *t.Listed})
+		walk := newMarkov(nodes, t.Drawn, tuning{Edges: t.Edges, chainSettings: *t.Listed})
 		walk.listed = true
 		c.Walk, c.KeepsNodes, c.Listed = walk, true, true
 	case d.reach == dyadic:

@@ -29,17 +29,17 @@ type design struct {
 	statistics []statistic
 	reach      reach
 	// The parts add up to the change in the statistics when a tie is added.
-	// Those that look at the two nodes alone are kept apart from the rest.
-	plain, dependent []part
-	factors          [][]uint32
-	covariates       [][]float64
+	// The exogenous ones look at the two nodes alone, and not at other ties.
+	exogenous, dependent []part
+	factors              [][]uint32
+	covariates           [][]float64
 }
 
 type statistic struct {
 	name      string
 	rising    bool    // no tie lowers it
 	explosive bool    // what a tie adds to it grows with the graph
-	census    bool    // it counts nodes
+	ofNodes   bool    // it counts nodes
 	perNode   float64 // its value on a graph without ties, for each node
 }
 
@@ -49,15 +49,15 @@ type entry struct {
 	x float64
 }
 
-// weigh returns the log-odds of a tie that makes these changes.
-func weigh(theta []float64, x []entry) (logOdds float64) {
+// linearPredictor returns the log-odds of a tie that makes these changes.
+func linearPredictor(theta []float64, x []entry) (logOdds float64) {
 	for _, e := range x {
 		logOdds += theta[e.k] * e.x
 	}
 	return logOdds
 }
 
-// part is a change statistic.
+// part is a change statistic: what a tie at the site adds to one statistic.
 type part func(*site) entry
 
 func newDesign(formula string, f ensemble.Frame, table *graph.Network) (*design, error) {
@@ -109,7 +109,7 @@ func (d *design) statistic(s statistic) int {
 
 func (d *design) part(c *call, p part) {
 	if c.term.reach == dyadic && c.term.name != "mutual" {
-		d.plain = append(d.plain, p)
+		d.exogenous = append(d.exogenous, p)
 	} else {
 		d.dependent = append(d.dependent, p)
 	}
@@ -209,21 +209,21 @@ func logOdds(theta []float64, parts []part, s *site) (sum float64) {
 	return sum
 }
 
-// table is a function of a count, with its first values at hand.
-type table struct {
+// tabulated is a function of a count, with its first values at hand.
+type tabulated struct {
 	values [128]float64
 	of     func(float64) float64
 }
 
-func tabulate(of func(float64) float64) *table {
-	t := &table{of: of}
+func tabulate(of func(float64) float64) *tabulated {
+	t := &tabulated{of: of}
 	for k := range t.values {
 		t.values[k] = of(float64(k))
 	}
 	return t
 }
 
-func (t *table) at(k int32) float64 {
+func (t *tabulated) at(k int32) float64 {
 	if uint32(k) < 128 {
 		return t.values[k]
 	}
@@ -238,4 +238,4 @@ func indicator(b bool) float64 {
 	return float64(x)
 }
 
-func spell(x float64) string { return strconv.FormatFloat(x, 'g', 15, 64) }
+func formatNumber(x float64) string { return strconv.FormatFloat(x, 'g', 15, 64) }

@@ -30,16 +30,16 @@ func (l *laws) tieEntropy(u, v uint32, returned bool) float64 {
 // entropy estimates that of the law which the chain has reached, by path sampling. Tilting the
 // log-odds of every tie from 0 to −∞ leads to a graph without free ties, and on the way ln Z
 // falls at the rate of their mean number. The effort is in steps, if the chain is quick.
-func (c *chain) entropy(ctx context.Context, p pace, ties, effort float64, rng *random.Stream) (entropy, variance float64) {
-	const stops, power = 24, 4 // the tilt is power·ln x, for x from 1 down to 0
-	xs, weights := make([]float64, stops), make([]float64, stops)
+func (c *chain) entropy(ctx context.Context, p chainSettings, ties, effort float64, rng *random.Stream) (entropy, variance float64) {
+	const points, power = 24, 4 // the tilt is power·ln x, for x from 1 down to 0
+	xs, weights := make([]float64, points), make([]float64, points)
 	quad.Legendre{}.FixedLocations(xs, weights, 0, 1)
-	memory := 2 * max(ties, smallestSweep) * max(p.Sweeps, shortestMemory) // in steps
-	draws := int(min(max(effort/memory, 64), 4096))
+	autocorrelation := 2 * max(ties, smallestSweep) * max(p.Sweeps, minSweeps) // in steps
+	draws := int(min(max(effort/autocorrelation, 64), 4096))
 	add := func(weight float64, draws int, of func() float64) {
 		t := trace{series: make([][][]float64, 1), interval: 1}
 		for i := -4; i < draws && ctx.Err() == nil; i++ { // the chain must first catch up with the tilt
-			c.run(int(memory/4), rng)
+			c.run(int(autocorrelation/4), rng)
 			if i >= 0 {
 				t.series[0] = append(t.series[0], []float64{of()})
 			}
@@ -49,22 +49,22 @@ func (c *chain) entropy(ctx context.Context, p pace, ties, effort float64, rng *
 			entropy, variance = entropy+weight*s.mean[0], variance+weight*weight*s.covariance[0]/s.effective
 		}
 	}
-	c.drift = make([]float64, len(c.theta))
-	add(-1, 2*draws, func() float64 { return floats.Dot(c.theta, c.drift) })
+	c.deviation = make([]float64, len(c.theta))
+	add(-1, 2*draws, func() float64 { return floats.Dot(c.theta, c.deviation) })
 	for i, x := range xs { // they descend
 		c.tilt = power * math.Log(x)
 		add(weights[i]*power/x, draws/8+4, func() float64 { return float64(c.free()) })
 	}
-	entropy += floats.Dot(c.theta, c.drift) // ln Z at the end of the path
-	c.drift, c.tilt = nil, 0
+	entropy += floats.Dot(c.theta, c.deviation) // ln Z at the end of the path
+	c.deviation, c.tilt = nil, 0
 	return entropy, variance
 }
 
 // EstimateEntropy implements ensemble.Entropic.
 func (m *markov) EstimateEntropy(ctx context.Context, seed uint64) (entropy, standardError float64, err error) {
 	c, rng := newChain(m.proposal(), m.theta), random.For(seed, random.Diagnosis, 1<<32)
-	c.settle(m.tuning, &rng)
-	entropy, variance := c.entropy(ctx, m.tuning.pace, m.tuning.Edges, 5e6, &rng)
+	c.burnIn(m.tuning, &rng)
+	entropy, variance := c.entropy(ctx, m.tuning.chainSettings, m.tuning.Edges, 5e6, &rng)
 	return max(entropy, 0), math.Sqrt(variance), ctx.Err()
 }
 
@@ -93,8 +93,8 @@ func (m *process) EstimateEntropy(ctx context.Context, seed uint64) (entropy, st
 			h.step(&rng)
 		}
 	}
-	entropy, spread := stat.MeanStdDev(sums, nil)
-	return max(entropy, 0), spread / math.Sqrt(float64(len(sums))), ctx.Err()
+	entropy, sd := stat.MeanStdDev(sums, nil)
+	return max(entropy, 0), sd / math.Sqrt(float64(len(sums))), ctx.Err()
 }
 
 // entropyOfTies is what the last snapshot's ties add to the entropy of a step from the empty graph.
@@ -120,7 +120,7 @@ func (h *history) entropyOfPhases(ctx context.Context, rng *random.Stream) float
 	const effort = 1e5
 	t := h.model.tuning
 	h.form(rng)
-	formation, _ := h.chain.entropy(ctx, t.pace, float64(h.chain.free()), effort, rng)
+	formation, _ := h.chain.entropy(ctx, t.chainSettings, float64(h.chain.free()), effort, rng)
 	if len(h.ties) == 0 {
 		return formation
 	}

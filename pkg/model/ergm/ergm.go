@@ -52,7 +52,7 @@ func needs(net *graph.Network, formula string) (attributes []string, err error) 
 }
 
 func newProblem(nodes *classes, task ensemble.Task, panels []panel) *problem {
-	return &problem{classes: nodes, panels: panels, seed: task.Seed, threads: task.Threads, rough: task.Parent != nil}
+	return &problem{classes: nodes, panels: panels, seed: task.Seed, threads: task.Threads, refit: task.Parent != nil}
 }
 
 func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
@@ -65,8 +65,8 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &estimate{formula: newFormula(p.design), coefficients: coefficients{found.theta, found.errors}}
-	e.Tuning = &tuning{Edges: p.ties, pace: found.pace, For: e.checksum(ensemble.FrameOf(task.Network))}
+	e := &estimate{formula: newFormula(p.design), coefficients: found.coefficients()}
+	e.Tuning = &tuning{Edges: p.ties, chainSettings: found.settings, For: e.checksum(ensemble.FrameOf(task.Network))}
 	if p.reach == dyadic && p.index("edges") < 0 {
 		e.Tuning.Edges = newIndependent(nodes, found.theta, 0).meanEdges()
 	}
@@ -75,7 +75,7 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 		listed.listed = true
 		// If that likelihood has no maximum, the test regresses the isolated nodes out instead.
 		if given, err := listed.solve(ctx); err == nil {
-			p, found, e.Tuning.Listed = listed, given, &given.pace
+			p, found, e.Tuning.Listed = listed, given, &given.settings
 		}
 	}
 	e.Tuning.Drawn = found.theta

@@ -37,7 +37,7 @@ func newLaws(d *design, theta []float64) *laws {
 // logOdds are those of u→v, given whether v→u is there.
 func (l *laws) logOdds(u, v uint32, returned bool) float64 {
 	l.site.u, l.site.v = u, v
-	return logOdds(l.theta, l.plain, &l.site) + l.mutual*indicator(returned)
+	return logOdds(l.theta, l.exogenous, &l.site) + l.mutual*indicator(returned)
 }
 
 func (l *laws) dyad(u, v uint32) (law dyadLaw) {
@@ -53,17 +53,17 @@ func (l *laws) dyad(u, v uint32) (law dyadLaw) {
 	return dyadLaw{forth / (1 + excess), back / (1 + excess), both / (1 + excess), top + math.Log1p(excess)}
 }
 
-// census counts the dyads in which the panels differ from a graph with all its ties free.
+// dyadCounts counts the dyads in which the panels differ from a graph with all its ties free.
 // Its keys are pairs of nodes that stand for their classes.
-type census struct {
-	whole   float64                // the panels in which any dyad is free unless it is taken
-	taken   map[graph.Pair]float64 // dyads with a fixed tie, the lower class first
-	free    map[graph.Pair]float64 // further free dyads
-	singles [2]map[graph.Pair]float64
+type dyadCounts struct {
+	whole   float64                   // the panels in which any dyad is free unless it is taken
+	taken   map[graph.Pair]float64    // dyads with a fixed tie, the lower class first
+	free    map[graph.Pair]float64    // further free dyads
+	singles [2]map[graph.Pair]float64 // single free ties, by whether the reverse is there
 }
 
-func (p *problem) census() census {
-	c := census{taken: map[graph.Pair]float64{}, free: map[graph.Pair]float64{}, singles: [2]map[graph.Pair]float64{{}, {}}}
+func (p *problem) countDyads() dyadCounts {
+	c := dyadCounts{taken: map[graph.Pair]float64{}, free: map[graph.Pair]float64{}, singles: [2]map[graph.Pair]float64{{}, {}}}
 	for _, panel := range p.panels {
 		given := panel.within
 		if given == nil {
@@ -92,17 +92,17 @@ func (p *problem) census() census {
 // exact maximises the likelihood of independent dyads, in a time that goes by pairs of classes.
 func (p *problem) exact(ctx context.Context) (solution, error) {
 	start := p.bernoulli()
-	if p.count() > 500 { // each step is costly, so begin near the end
+	if p.count() > 500 { // each step is costly, so begin near the optimum
 		guess, err := p.pseudo(ctx)
 		if err == nil && guess.separation == nil {
 			start = guess.theta
 		}
 	}
-	census := p.census()
+	counts := p.countDyads()
 	o, err := maximise(func(theta []float64, c *derivatives) error {
 		c.value = floats.Dot(theta, p.observed)
 		copy(c.gradient, p.observed)
-		return census.subtract(ctx, p.classes, &likelihood{laws: newLaws(p.design, theta), derivatives: c})
+		return counts.subtract(ctx, p.classes, &likelihood{laws: newLaws(p.design, theta), derivatives: c})
 	}, start)
 	switch {
 	case err != nil:
@@ -112,20 +112,20 @@ func (p *problem) exact(ctx context.Context) (solution, error) {
 	case o.recession != nil:
 		return solution{}, p.infinite(o.recession)
 	}
-	return solution{theta: o.theta, errors: o.information.standardErrors(), information: o.information}, nil
+	return solution{theta: o.theta, information: o.information}, nil
 }
 
 // subtract takes every dyad's normaliser from the likelihood.
-func (c census) subtract(ctx context.Context, nodes *classes, l *likelihood) error {
+func (c dyadCounts) subtract(ctx context.Context, nodes *classes, l *likelihood) error {
 	if k := l.index("mutual"); k >= 0 {
 		l.both = []entry{{k, 1}}
 	}
 	for _, key := range slices.Sorted(maps.Keys(c.free)) {
-		l.double(nodes.first(key.From()), nodes.first(key.To()), c.free[key])
+		l.freeDyad(nodes.first(key.From()), nodes.first(key.To()), c.free[key])
 	}
 	for returned, singles := range c.singles {
 		for _, key := range slices.Sorted(maps.Keys(singles)) {
-			l.single(nodes.first(key.From()), nodes.first(key.To()), returned == 1, singles[key])
+			l.freeTie(nodes.first(key.From()), nodes.first(key.To()), returned == 1, singles[key])
 		}
 	}
 	if c.whole == 0 {
@@ -138,12 +138,12 @@ func (c census) subtract(ctx context.Context, nodes *classes, l *likelihood) err
 			break
 		}
 		u, v := dyad.From(), dyad.To()
-		l.double(u, v, c.whole*alike-c.taken[graph.PairOf(nodes.class[u], nodes.class[v])])
+		l.freeDyad(u, v, c.whole*alike-c.taken[graph.PairOf(nodes.class[u], nodes.class[v])])
 	}
 	return ctx.Err()
 }
 
-// likelihood gathers dyads' normalisers into a derivatives.
+// likelihood takes dyads' normalisers from the derivatives.
 type likelihood struct {
 	*laws
 	*derivatives
@@ -152,22 +152,22 @@ type likelihood struct {
 
 func (l *likelihood) changesOf(dst []entry, u, v uint32) []entry {
 	l.site.u, l.site.v = u, v
-	return changes(dst[:0], l.plain, &l.site)
+	return changes(dst[:0], l.exogenous, &l.site)
 }
 
-// single is so many dyads in which only u→v is free.
-func (l *likelihood) single(u, v uint32, returned bool, alike float64) {
+// freeTie takes so many dyads in which only u→v is free.
+func (l *likelihood) freeTie(u, v uint32, returned bool, alike float64) {
 	l.forth = l.changesOf(l.forth, u, v)
 	if returned {
 		l.forth = append(l.forth, l.both...)
 	}
-	l.binomial(l.theta, l.forth, 0, alike)
+	l.addBinomial(l.theta, l.forth, 0, alike)
 }
 
-// double is so many dyads that are wholly free.
-func (l *likelihood) double(u, v uint32, alike float64) {
+// freeDyad takes so many dyads that are wholly free.
+func (l *likelihood) freeDyad(u, v uint32, alike float64) {
 	if !l.directed {
-		l.single(u, v, false, alike)
+		l.freeTie(u, v, false, alike)
 		return
 	}
 	law := l.dyad(u, v)
@@ -184,13 +184,4 @@ func (l *likelihood) double(u, v uint32, alike float64) {
 			l.addInformation(alike*(joint-means[i]*means[j]), a, b)
 		}
 	}
-}
-
-// binomial adds the log-likelihood of so many ties in so many places, each with the changes x.
-func (c *derivatives) binomial(theta []float64, x []entry, ties, places float64) {
-	logOdds := weigh(theta, x)
-	p, q, logZ := logistic(logOdds)
-	c.value += ties*logOdds - places*logZ
-	c.addGradient(ties-places*p, x)
-	c.addInformation(places*p*q, x, x)
 }

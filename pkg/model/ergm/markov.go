@@ -57,20 +57,20 @@ func (l *leg) Sample(dst *graph.Graph, rng *random.Stream) {
 	m, c := l.model, l.chain
 	c.net.copy(l.start)
 	if l.cold {
-		c.settle(m.tuning, rng)
+		c.burnIn(m.tuning, rng)
 	}
 	c.run(m.tuning.steps(m.tuning.Edges), rng)
 	l.list.Singles = c.net.appendTies(l.list.Singles[:0], 0)
 	l.list.Place(dst, m.nodes, m.space())
 }
 
-// settle holds the chain at the model's number of ties while their structure forms.
+// burnIn holds the chain at the model's number of ties while their structure forms.
 // Left to itself, it could stay sparse for long, waiting for the first triangles.
-func (c *chain) settle(t tuning, rng *random.Stream) {
-	pause := int(max(t.Edges, smallestSweep) / 2)
-	for range 4 * t.steps(t.Edges) / pause {
+func (c *chain) burnIn(t tuning, rng *random.Stream) {
+	interval := int(max(t.Edges, smallestSweep) / 2)
+	for range 4 * t.steps(t.Edges) / interval {
 		c.tilt = 2 * math.Log((t.Edges+1)/float64(c.free()+1))
-		c.run(pause, rng)
+		c.run(interval, rng)
 	}
 	c.tilt = 0
 }

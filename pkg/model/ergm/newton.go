@@ -36,6 +36,15 @@ func (d *derivatives) addInformation(w float64, a, b []entry) {
 	}
 }
 
+// addBinomial adds the log-likelihood of so many ties in so many places, each with the changes x.
+func (d *derivatives) addBinomial(theta []float64, x []entry, ties, places float64) {
+	logOdds := linearPredictor(theta, x)
+	p, q, logZ := logistic(logOdds)
+	d.value += ties*logOdds - places*logZ
+	d.addGradient(ties-places*p, x)
+	d.addInformation(places*p*q, x, x)
+}
+
 // objective adds its value and derivatives at theta to d.
 type objective func(theta []float64, d *derivatives) error
 

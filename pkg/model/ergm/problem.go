@@ -24,7 +24,7 @@ type problem struct {
 	prefix  string // of the coefficients' names
 	seed    uint64
 	threads int
-	rough   bool // it is one of many refits, whose inner samples are noisier than the estimate
+	refit   bool // it is one of many refits, whose inner samples are noisier than the estimate
 	listed  bool // the likelihood is given that no node is isolated
 
 	observed []float64 // what the panels' own ties add to the statistics
@@ -34,10 +34,14 @@ type problem struct {
 
 // solution is an estimate, with what the fit has learnt about sampling from it.
 type solution struct {
-	theta, errors []float64
-	information   *covariance
-	jeffreys      []float64 // the gradient of the logarithm of Jeffreys's prior; nil if no chain is needed
-	pace          pace      // zero if no chain is needed
+	theta       []float64
+	information *covariance
+	jeffreys    []float64     // the gradient of the logarithm of Jeffreys's prior; nil if no chain is needed
+	settings    chainSettings // zero if no chain is needed
+}
+
+func (s solution) coefficients() coefficients {
+	return coefficients{s.theta, s.information.standardErrors()}
 }
 
 func (p *problem) solve(ctx context.Context) (solution, error) {
@@ -81,7 +85,7 @@ func (p *problem) observe(ctx context.Context) error {
 	}
 	for k, stat := range p.statistics {
 		total := stat.perNode*float64(p.nodes*len(p.panels)) + given[k] + p.observed[k]
-		if stat.rising && p.observed[k] == 0 || stat.census && total == 0 {
+		if stat.rising && p.observed[k] == 0 || stat.ofNodes && total == 0 {
 			return graph.Invalidf("there is no finite estimate of %s%s: the statistic is as low as it can be, "+
 				"so the likelihood never falls as the coefficient goes to −∞; leave the term out%s",
 				p.prefix, stat.name, map[bool]string{true: ", or merge the rare values of its attribute"}[strings.HasPrefix(stat.name, "node")])
@@ -119,8 +123,8 @@ func (p *problem) of() string {
 	return " for " + strings.TrimSuffix(p.prefix, ".")
 }
 
-// culprits names the coefficients that a direction moves.
-func (p *problem) culprits(direction []float64) string {
+// involved names the coefficients that a direction moves.
+func (p *problem) involved(direction []float64) string {
 	var names []string
 	largest := optimise.MaxAbs(direction)
 	for k, x := range direction {
@@ -133,10 +137,10 @@ func (p *problem) culprits(direction []float64) string {
 
 func (p *problem) collinear(direction []float64) error {
 	return graph.Invalidf("the terms are collinear: on this network, some combination of %s never changes, "+
-		"so the coefficients cannot be told apart; leave one of these out", p.culprits(direction))
+		"so the coefficients cannot be told apart; leave one of these out", p.involved(direction))
 }
 
 func (p *problem) infinite(direction []float64) error {
 	return graph.Invalidf("there is no finite estimate of %s: the network is as extreme in these statistics together as any can be, "+
-		"so the likelihood rises for ever as the coefficients grow; leave one of these out", p.culprits(direction))
+		"so the likelihood rises for ever as the coefficients grow; leave one of these out", p.involved(direction))
 }

@@ -98,7 +98,7 @@ func (h *history) Sample(dst *graph.Graph, rng *random.Stream) {
 func (h *history) step(rng *random.Stream) {
 	h.before.load(h.ties)
 	if h.chain == nil {
-		h.deal(rng)
+		h.exactStep(rng)
 	} else {
 		h.form(rng)
 		h.next = h.chain.net.appendTies(h.next[:0], len(h.ties))
@@ -110,8 +110,8 @@ func (h *history) step(rng *random.Stream) {
 	h.ties, h.next = h.next, h.ties
 }
 
-// deal is the exact step, where dyads are independent.
-func (h *history) deal(rng *random.Stream) {
+// exactStep needs no chain, since dyads are independent.
+func (h *history) exactStep(rng *random.Stream) {
 	net := h.before.net
 	h.next = slices.DeleteFunc(h.dealer.deal(h.next[:0], rng), func(tie graph.Pair) bool { return net.find(tie.From(), tie.To()) != noArc })
 	try := func(l *laws, u, v uint32, returned bool) {
@@ -162,16 +162,16 @@ func (m *process) pilot() error {
 		return err
 	}
 	// Later steps have more triangles about, and mix more slowly.
-	slower := pace{max(2*first.Sweeps, 20), first.mix}
-	m.tuning = tuning{Edges: first.Edges * float64(len(m.observed)), pace: slower, Persistence: slower}
+	slower := chainSettings{max(2*first.Sweeps, 20), first.mix}
+	m.tuning = tuning{Edges: first.Edges * float64(len(m.observed)), chainSettings: slower, Persistence: slower}
 	h, rng := m.Sampler().(*history), random.For(0, random.Fitting, 1)
-	bearable := func() bool {
+	feasible := func() bool {
 		err = m.tooDense(max(float64(len(h.ties)), first.Edges))
 		return err == nil
 	}
-	h.begin(&rng, bearable)
+	h.begin(&rng, feasible)
 	total, steps := len(h.ties), min(len(m.observed), 2*warmUp)
-	for i := 1; i < steps && bearable(); i++ {
+	for i := 1; i < steps && feasible(); i++ {
 		h.step(&rng)
 		total += len(h.ties)
 	}

@@ -38,7 +38,7 @@ func (m mix) shares() ways { return ways{1 - m.Closing - m.Returning, m.Closing,
 // cellPair holds for each tie from one cell to another.
 type cellPair struct {
 	chance float64 // that a proposal by attributes is of it
-	odds   float64 // under the plain parts, if the cells are pure
+	odds   float64 // under the exogenous parts, if the cells are pure
 }
 
 // alias is one column of Walker's table for drawing a pair of cells.
@@ -60,7 +60,7 @@ func newProposal(c *classes, theta []float64, m mix) *proposal {
 		// The corners stand for the rest.
 		for _, s.u = range [2]uint32{from[0], from[len(from)-1]} {
 			for _, s.v = range [2]uint32{to[0], to[len(to)-1]} {
-				p.pairs[i].odds = bounded(logOdds(theta, c.plain, &s))
+				p.pairs[i].odds = boundedExp(logOdds(theta, c.exogenous, &s))
 				p.pairs[i].chance += 1 / (1 + 1/p.pairs[i].odds)
 			}
 		}
@@ -68,8 +68,8 @@ func newProposal(c *classes, theta []float64, m mix) *proposal {
 		total, all = total+weights[i]*p.pairs[i].chance, all+weights[i]
 	}
 	for i := range p.pairs {
-		const blind = 0.1 // keeps every tie within reach, whatever the other parts say
-		chance := (1-blind)*p.pairs[i].chance/total + blind/all
+		const uniform = 0.1 // keeps every tie within reach, whatever the other parts say
+		chance := (1-uniform)*p.pairs[i].chance/total + uniform/all
 		weights[i] *= chance
 		// An undirected tie is proposed from either end.
 		p.pairs[i].chance = chance * (2 - indicator(c.directed))
@@ -78,8 +78,8 @@ func newProposal(c *classes, theta []float64, m mix) *proposal {
 	return p
 }
 
-// bounded is the exponential, kept so far from overflow that two can be multiplied.
-func bounded(logOdds float64) float64 { return math.Exp(min(max(logOdds, -300), 300)) }
+// boundedExp is the exponential, kept so far from overflow that two can be multiplied.
+func boundedExp(logOdds float64) float64 { return math.Exp(min(max(logOdds, -300), 300)) }
 
 // newAliases takes over a square table of probabilities.
 func newAliases(weights []float64, side int) []alias {

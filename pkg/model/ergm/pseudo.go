@@ -26,8 +26,8 @@ type row struct {
 type guess struct {
 	theta []float64
 	mix   mix
-	// stiffness is how far the statistics move in a sweep, for a change in theta.
-	stiffness *covariance
+	// sensitivity is how far the statistics move in a sweep, for a change in theta.
+	sensitivity *covariance
 	// separation is nil, or a direction in which there was no finite maximum without
 	// a prior. There must be one if the likelihood itself has no maximum.
 	separation []float64
@@ -42,7 +42,7 @@ func (p *problem) pseudo(ctx context.Context) (g guess, err error) {
 	}
 	prior := 0.0 // ties and non-ties imagined in each row
 	f := func(theta []float64, c *derivatives) error {
-		r.each(func(x []entry, row row) { c.binomial(theta, x, row.ties+prior, row.places+2*prior) })
+		r.each(func(x []entry, row row) { c.addBinomial(theta, x, row.ties+prior, row.places+2*prior) })
 		return ctx.Err()
 	}
 	o, err := maximise(f, p.bernoulli())
@@ -61,7 +61,7 @@ func (p *problem) pseudo(ctx context.Context) (g guess, err error) {
 	c := newDerivatives(len(o.theta))
 	r.each(func(x []entry, _ row) { c.addInformation(share, x, x) })
 	err = f(o.theta, c)
-	g.theta, g.mix, g.stiffness = o.theta, p.evenMix(), newCovariance(c.information)
+	g.theta, g.mix, g.sensitivity = o.theta, p.evenMix(), newCovariance(c.information)
 	return g, err
 }
 
@@ -117,7 +117,7 @@ func (c *chain) enter(p panel) {
 
 func (r *regression) add(d *design, s *site, weight float64) {
 	start := len(r.entries)
-	r.entries, r.key = changes(changes(r.entries, d.plain, s), d.dependent, s), r.key[:0]
+	r.entries, r.key = changes(changes(r.entries, d.exogenous, s), d.dependent, s), r.key[:0]
 	for _, e := range r.entries[start:] {
 		r.key = binary.LittleEndian.AppendUint64(append(r.key, byte(e.k)), math.Float64bits(e.x))
 	}

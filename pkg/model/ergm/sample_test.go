@@ -101,12 +101,12 @@ func TestMeansOnFourNodes(t *testing.T) {
 	exact := newDerivatives(2)
 	w.score(law, 0, exact)
 	chain, rng := newChain(newProposal(w.classes, c.theta, w.evenMix()), c.theta), random.For(1, random.Samples, 0)
-	chain.drift = make([]float64, 2)
+	chain.deviation = make([]float64, 2)
 	const draws = 30_000
 	var mean [2]float64
 	for range draws {
 		chain.run(30, &rng)
-		mean[0], mean[1] = mean[0]+chain.drift[0]/draws, mean[1]+chain.drift[1]/draws
+		mean[0], mean[1] = mean[0]+chain.deviation[0]/draws, mean[1]+chain.deviation[1]/draws
 	}
 	for k, want := range []float64{1.732943, 0.142413} {
 		near(t, "the enumerated mean", -exact.gradient[k], want, 1e-6)
@@ -163,7 +163,7 @@ func TestCoarseCells(t *testing.T) {
 		t.Fatal("the cells are pure")
 	}
 	exact := newDerivatives(len(theta))
-	_ = census{whole: 1}.subtract(t.Context(), c, &likelihood{laws: newLaws(c.design, theta), derivatives: exact})
+	_ = dyadCounts{whole: 1}.subtract(t.Context(), c, &likelihood{laws: newLaws(c.design, theta), derivatives: exact})
 	dealer, chain, rng := newIndependent(c, theta, 0).newDealer(), newChain(newProposal(c, theta, c.evenMix()), theta), random.For(1, random.Samples, 0)
 	chain.run(50_000, &rng)
 	for name, next := range map[string]func(*random.Stream) []graph.Pair{
@@ -190,11 +190,11 @@ func TestLargeChainKeepsItsLaw(t *testing.T) {
 	net := tiny(nodes, true, "")
 	c, theta := must(classify(net, "edges + mutual + nodematch(g) + gwesp(0.5)")), []float64{-3.6, 1.5, 1, 0}
 	exact, dyadic := newDerivatives(3), must(classify(net, "edges + mutual + nodematch(g)"))
-	_ = census{whole: 1}.subtract(t.Context(), dyadic, &likelihood{laws: newLaws(dyadic.design, theta), derivatives: exact})
+	_ = dyadCounts{whole: 1}.subtract(t.Context(), dyadic, &likelihood{laws: newLaws(dyadic.design, theta), derivatives: exact})
 	direct, rng := newIndependent(dyadic, theta, 0).newDealer(), random.For(1, random.Samples, 0)
 	walk := newChain(newProposal(c, theta, c.evenMix()), theta)
 	walk.load(direct.deal(nil, &rng))
-	_, walk.proposal.mix = (&replica{chains: []*chain{walk}}).survey(make([]float64, 16))
+	_, walk.proposal.mix = (&replica{chains: []*chain{walk}}).adapt(make([]float64, 16))
 	if m := walk.proposal.mix; walk.free() < manyTies || m.Closing > c.evenMix().Closing/2 {
 		t.Fatalf("there are %d ties, and the mix is %+v although no triangles are favoured", walk.free(), m)
 	}

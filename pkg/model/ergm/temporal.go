@@ -83,18 +83,18 @@ func fitPhases(ctx context.Context, task ensemble.Task, formula string) (*separa
 			stacked, maxStacked)
 	}
 	for i, phase := range []struct {
-		name   string
-		panels []panel
-		into   *coefficients
-		pace   *pace
-	}{{"formation.", formed, &e.Formation, &e.Tuning.pace}, {"persistence.", kept, &e.Persistence, &e.Tuning.Persistence}} {
+		name     string
+		panels   []panel
+		into     *coefficients
+		settings *chainSettings
+	}{{"formation.", formed, &e.Formation, &e.Tuning.chainSettings}, {"persistence.", kept, &e.Persistence, &e.Tuning.Persistence}} {
 		p := newProblem(nodes, task, phase.panels)
 		p.prefix = phase.name
 		found, err := p.solve(ctx)
 		if err != nil {
 			return nil, err
 		}
-		*phase.into, *phase.pace = coefficients{found.theta, found.errors}, found.pace
+		*phase.into, *phase.settings = found.coefficients(), found.settings
 		if task.Refitting {
 			continue
 		}

@@ -121,7 +121,7 @@ func triple(transitive bool) func(*design, *call) {
 
 // geometric reads a decay α. Its weight of a count k is 1 + r + … + r^(k−1), with
 // r = 1 − exp(−α), so one more gains r^k.
-func geometric(c *call) (label string, weight, gain *table) {
+func geometric(c *call) (label string, weight, gain *tabulated) {
 	decay := c.number("decay", "", 0, 30)
 	if !c.flag("fixed", "TRUE") {
 		c.fail("the decay is not estimated here; use fixed=TRUE")
@@ -133,7 +133,7 @@ func geometric(c *call) (label string, weight, gain *table) {
 		}
 		return -math.Expm1(k*logRatio) * math.Exp(decay)
 	})
-	return ".fixed." + spell(decay), weight, tabulate(func(k float64) float64 { return math.Pow(-math.Expm1(-decay), k) })
+	return ".fixed." + formatNumber(decay), weight, tabulate(func(k float64) float64 { return math.Pow(-math.Expm1(-decay), k) })
 }
 
 // gwesp weighs each tie u→v by its shared partners: the w with u→w→v.
@@ -160,7 +160,7 @@ func gwesp(d *design, c *call) {
 }
 
 // byDegree adds a statistic that sums over nodes, and gains so much when a degree rises by one.
-func byDegree(d *design, c *call, at ends, stat statistic, gain *table) {
+func byDegree(d *design, c *call, at ends, stat statistic, gain *tabulated) {
 	k := d.statistic(stat)
 	d.part(c, func(s *site) entry {
 		var x float64
@@ -197,7 +197,7 @@ func gwdegree(at ends) func(*design, *call) {
 func degree(at ends) func(*design, *call) {
 	return func(d *design, c *call) {
 		for _, k := range c.integers("d", 0, maxNodes) {
-			stat := statistic{name: c.term.name + strconv.Itoa(k), census: true, perNode: indicator(k == 0)}
+			stat := statistic{name: c.term.name + strconv.Itoa(k), ofNodes: true, perNode: indicator(k == 0)}
 			byDegree(d, c, at, stat, tabulate(func(degree float64) float64 {
 				return indicator(degree+1 == float64(k)) - indicator(degree == float64(k))
 			}))
@@ -206,7 +206,7 @@ func degree(at ends) func(*design, *call) {
 }
 
 func isolates(d *design, c *call) {
-	k := d.statistic(statistic{name: "isolates", census: true, perNode: 1})
+	k := d.statistic(statistic{name: "isolates", ofNodes: true, perNode: 1})
 	d.part(c, func(s *site) entry {
 		alone := func(u uint32) float64 { return indicator(!s.returned && len(s.net.links[u]) == int(s.held)) }
 		return entry{k, -alone(s.u) - alone(s.v)}
@@ -262,7 +262,7 @@ func absdiff(d *design, c *call) {
 	name, x := d.covariate(c)
 	power, label := c.number("pow", "1", 0.1, 4), "absdiff"
 	if power != 1 {
-		label += spell(power)
+		label += formatNumber(power)
 	}
 	k := d.statistic(statistic{name: label + "." + name, rising: true})
 	d.part(c, func(s *site) entry { return entry{k, math.Pow(math.Abs(x[s.u]-x[s.v]), power)} })

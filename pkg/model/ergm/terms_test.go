@@ -60,10 +60,10 @@ func TestChangesAddUp(t *testing.T) {
 		theta := make([]float64, len(nodes.statistics))
 		theta[0] = rapid.Float64Range(-2, 2).Draw(r, "edges")
 		c, rng := newChain(newProposal(nodes, theta, nodes.evenMix()), theta), random.For(rapid.Uint64().Draw(r, "seed"), random.Samples, 0)
-		c.drift = statisticsOf(nodes.design, nil)
+		c.deviation = statisticsOf(nodes.design, nil)
 		c.run(300, &rng)
 		for k, x := range statisticsOf(nodes.design, tiesOf(build(nodes.nodes, nodes.directed, c.net.appendTies(nil, 0)))) {
-			near(t, nodes.statistics[k].name, c.drift[k], x, 1e-8)
+			near(t, nodes.statistics[k].name, c.deviation[k], x, 1e-8)
 		}
 	})
 }

@@ -27,8 +27,8 @@ func (t *trace) halve() {
 	t.interval *= 2
 }
 
-// burnIn is the share of a trace that is left out.
-const burnIn = 0.1
+// burnInShare is the share of a trace that is left out.
+const burnInShare = 0.1
 
 // summary describes a trace after its burn-in.
 type summary struct {
@@ -44,7 +44,7 @@ type summary struct {
 func (t *trace) summarise() (s summary) {
 	var kept [][][]float64
 	for _, rows := range t.series {
-		kept = append(kept, rows[int(math.Ceil(burnIn*float64(len(rows)))):])
+		kept = append(kept, rows[int(math.Ceil(burnInShare*float64(len(rows)))):])
 	}
 	s.rows = slices.Concat(kept...)
 	c := newDerivatives(len(s.rows[0]))

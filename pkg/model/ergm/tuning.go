@@ -16,20 +16,20 @@ import (
 type tuning struct {
 	// Edges is the mean number of ties of a sample.
 	Edges float64 `json:"edges"`
-	// The pace is that of the chain, if there is one, or of the one in which ties form.
-	pace
-	Persistence pace `json:"persistence,omitzero"`
+	// The settings are those of the chain, if there is one, or of the one in which ties form.
+	chainSettings
+	Persistence chainSettings `json:"persistence,omitzero"`
 	// Drawn is one draw of the coefficients from their posterior: those of formation, then
 	// those of persistence. A test of the graph that was fitted takes its samples there.
 	Drawn []float64 `json:"drawn_coefficients,omitempty"`
-	// Listed, unless nil, says that the draw is given that no node is isolated, and paces that chain.
-	Listed *pace `json:"listed,omitempty"`
+	// Listed, unless nil, says that the draw is given that no node is isolated, and holds the settings of that chain.
+	Listed *chainSettings `json:"listed,omitempty"`
 	// For is a checksum of the model. If that is edited, the tuning is ignored.
 	For string `json:"for"`
 }
 
-// pace is how to run a chain.
-type pace struct {
+// chainSettings say how to run a chain.
+type chainSettings struct {
 	// Sweeps is its autocorrelation time.
 	Sweeps float64 `json:"sweeps,omitempty"`
 	mix
@@ -37,11 +37,11 @@ type pace struct {
 
 // Bounds on an autocorrelation time. However soon the statistics forget, the ties take over two sweeps.
 const (
-	shortestMemory = 3
-	maxSweeps      = 1e5
+	minSweeps = 3
+	maxSweeps = 1e5
 )
 
-func (p pace) valid() bool {
+func (p chainSettings) valid() bool {
 	return p.Sweeps >= 0 && p.Sweeps <= maxSweeps && p.Closing >= 0 && p.Returning >= 0 && p.Closing+p.Returning <= 0.99
 }
 
@@ -57,9 +57,9 @@ func (t *tuning) check(d *design, snapshots int) error {
 		return nil
 	}
 	n := float64(d.nodes * snapshots)
-	bearable := d.reach == dyadic || 4*t.Edges*t.Edges/n <= maxTwoPaths && t.valid() && t.Persistence.valid()
+	feasible := d.reach == dyadic || 4*t.Edges*t.Edges/n <= maxTwoPaths && t.valid() && t.Persistence.valid()
 	drawn := t.Drawn == nil || len(t.Drawn) == min(snapshots, 2)*len(d.statistics) && !slices.ContainsFunc(t.Drawn, unbounded)
-	if !bearable || !drawn || t.Listed != nil && !t.Listed.valid() || !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots)) {
+	if !feasible || !drawn || t.Listed != nil && !t.Listed.valid() || !(t.Edges >= 0 && t.Edges <= d.pairs()*float64(snapshots)) {
 		return graph.Invalidf(`the "tuning" is not one that a fit could give; leave it out`)
 	}
 	return nil
@@ -75,9 +75,9 @@ func (t *tuning) of(checksum string) *tuning {
 
 // steps is the length of a leg on a graph with so many ties. Correlations fall by e²
 // in one autocorrelation time, and a larger graph shows fainter ones.
-func (p pace) steps(ties float64) int {
+func (p chainSettings) steps(ties float64) int {
 	ties = max(ties, smallestSweep)
-	return int(max(2*ties*max(p.Sweeps, shortestMemory)*max(2, math.Log(ties)/2.7), 1000))
+	return int(max(2*ties*max(p.Sweeps, minSweeps)*max(2, math.Log(ties)/2.7), 1000))
 }
 
 // tooDense refuses a model whose graphs would take too long to draw.
@@ -96,8 +96,8 @@ func pilot(nodes *classes, theta []float64) (tuning, error) {
 	}
 	rng := random.For(0, random.Fitting, 0)
 	c := newChain(newProposal(nodes, theta, nodes.evenMix()), theta)
-	c.drift = make([]float64, len(theta))
-	t := tuning{pace: pace{mix: c.proposal.mix}}
+	c.deviation = make([]float64, len(theta))
+	t := tuning{chainSettings: chainSettings{mix: c.proposal.mix}}
 	for interval, spent := 1.0, 0.0; ; {
 		size := max(float64(c.free()), smallestSweep)
 		draws := int(min(max(2e5/size, 64), 512))
@@ -109,7 +109,7 @@ func pilot(nodes *classes, theta []float64) (tuning, error) {
 					return t, err
 				}
 			}
-			run.series[0] = append(run.series[0], append(slices.Clone(c.drift), float64(c.free())))
+			run.series[0] = append(run.series[0], append(slices.Clone(c.deviation), float64(c.free())))
 			spent += 2 * size * interval * (1 + size/float64(nodes.nodes)/8)
 		}
 		if len(run.series[0]) < draws {
@@ -118,7 +118,7 @@ func pilot(nodes *classes, theta []float64) (tuning, error) {
 		s := run.summarise()
 		t.Edges = s.mean[len(theta)]
 		// Half of the even mix may go to waste, and leave the ties twice as long.
-		t.Sweeps = min(max(s.sweeps*size/max(t.Edges, smallestSweep), 2*shortestMemory), maxSweeps)
+		t.Sweeps = min(max(s.sweeps*size/max(t.Edges, smallestSweep), 2*minSweeps), maxSweeps)
 		if s.effective >= float64(draws)/6 || s.effective >= 12 && spent > 1e7 || spent > 1e8 {
 			return t, nil
 		}

@@ -5,12 +5,12 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// ahead makes a chain's random choices some steps early, and reads the memory that they
+// prefetch makes a chain's random choices some steps early, and reads the memory that they
 // lead to. On a large graph a step would wait for each cache miss in turn; here they overlap.
-type ahead struct {
+type prefetch struct {
 	pairs  []graph.Pair
-	places []uint32 // among the free ties, each uniform below room
-	room   int
+	places []uint32 // among the free ties, each uniform below the bound
+	bound  int
 	read   uint32 // keeps the compiler from dropping the reads
 }
 
@@ -24,7 +24,7 @@ func (c *chain) nextPair(rng *random.Stream) (u, v uint32) {
 	if c.free() < manyTies {
 		return c.proposal.byAttributes(rng)
 	}
-	a := &c.ahead
+	a := &c.prefetch
 	if len(a.pairs) == 0 {
 		for range batch {
 			a.pairs = append(a.pairs, graph.PairOf(c.proposal.byAttributes(rng)))
@@ -43,8 +43,8 @@ func (c *chain) nextTie(rng *random.Stream) int {
 	if c.free() < manyTies {
 		return c.fixed + int(rng.Below(uint64(c.free())))
 	}
-	for a := &c.ahead; ; {
-		if len(a.places) == 0 || c.free() > a.room {
+	for a := &c.prefetch; ; {
+		if len(a.places) == 0 || c.free() > a.bound {
 			c.choosePlaces(rng)
 		}
 		i := int(a.places[len(a.places)-1])
@@ -55,13 +55,13 @@ func (c *chain) nextTie(rng *random.Stream) int {
 	}
 }
 
-// choosePlaces leaves room for the ties that may be added before the places are used.
+// choosePlaces allows for the ties that may be added before the places are used.
 func (c *chain) choosePlaces(rng *random.Stream) {
-	a, n, ties := &c.ahead, c.net, c.net.ties[c.fixed:]
+	a, n, ties := &c.prefetch, c.net, c.net.ties[c.fixed:]
 	var arcs, tails, heads [batch]uint32
-	a.places, a.room = a.places[:0], len(ties)+4*batch
+	a.places, a.bound = a.places[:0], len(ties)+4*batch
 	for i := range batch {
-		place := int(rng.Below(uint64(a.room)))
+		place := int(rng.Below(uint64(a.bound)))
 		a.places, arcs[i] = append(a.places, uint32(place)), ties[min(place, len(ties)-1)]
 	}
 	for i := range batch {

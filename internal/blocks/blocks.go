@@ -12,16 +12,8 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// Problem is a graph to partition. The graph is checked, sorted, and has an edge.
-type Problem struct {
-	Graph *graph.Graph
-	Sides []uint8 // nil unless bipartite; no block then has nodes of both sides
-	// DegreeCorrected asks for blocks that explain the edges given the degrees.
-	DegreeCorrected bool
-	Count           int // the number of blocks, or 0 to choose it
-	Seed            uint64
-	Threads         int // at least 1; the partition does not depend on it
-}
+// Problem is a graph to partition.
+type Problem = mdl.Problem
 
 // Partition is each node's block, with the scores of the method that found it.
 type Partition struct {
@@ -90,7 +82,7 @@ func (m Method) Infer(ctx context.Context, p Problem) (Partition, error) {
 }
 
 func inferMDL(ctx context.Context, p Problem) (Partition, error) {
-	found, err := mdl.Search(ctx, mdl.Problem(p))
+	found, err := mdl.Search(ctx, p)
 	return Partition{Blocks: found}, err
 }
 

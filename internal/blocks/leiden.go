@@ -15,7 +15,7 @@ import (
 // score is that of the communities.
 func inferLeiden(ctx context.Context, p Problem) (Partition, error) {
 	level, linked := newLeidenLevel(p.Graph, p.Sides)
-	// One run is at the mercy of its first moves, and small graphs can afford several.
+	// One run depends much on its first moves, and small graphs can afford several.
 	best, modularity := bestOfRuns(ctx, level, p, min(max(300_000/p.Graph.Pairs(), 1), 10), 6_000_000)
 	if err := ctx.Err(); err != nil {
 		return Partition{}, err
@@ -44,7 +44,7 @@ func bestOfRuns(ctx context.Context, level *leidenLevel, p Problem, runs, visits
 		if p.Count == 0 {
 			communities = s.improve(level, leidenSingletons(level.size()))
 		} else {
-			communities = s.exactly(level, min(p.Count, level.size()))
+			communities = s.withCount(level, min(p.Count, level.size()))
 		}
 		if q := level.modularity(communities, 1); q > modularity {
 			best, modularity = communities, q
@@ -53,8 +53,8 @@ func bestOfRuns(ctx context.Context, level *leidenLevel, p Problem, runs, visits
 	return best, modularity
 }
 
-// leidenBlocks splits the communities by side, and places the isolated nodes, on
-// which modularity is silent. They share a block, or if the count leaves none
+// leidenBlocks splits the communities by side, and places the isolated nodes, which
+// do not affect modularity. They share a block, or if the count leaves none
 // over, they join the block whose nodes have the fewest edges.
 func leidenBlocks(p Problem, level *leidenLevel, linked, communities []uint32) []uint32 {
 	const unplaced = math.MaxUint32
@@ -85,8 +85,8 @@ func leidenBlocks(p Problem, level *leidenLevel, linked, communities []uint32) [
 	return blocks
 }
 
-// leidenSearch is one seeded run. Once its context has ended, it winds up quickly
-// with a partition of no worth.
+// leidenSearch is one seeded run. Once its context has ended, it returns quickly
+// with a useless partition.
 type leidenSearch struct {
 	ctx        context.Context
 	rng        random.Stream
@@ -101,17 +101,17 @@ func (s *leidenSearch) improve(l *leidenLevel, communities []uint32) []uint32 {
 	// A graph with no structure gains a little for hundreds of rounds.
 	rounds := min(max(s.visits/(len(l.targets)+1), 3), 30)
 	quality := math.Inf(-1)
-	for round, idle := 0, 0; round < rounds && idle < 2 && s.ctx.Err() == nil; round++ {
+	for round, failures := 0, 0; round < rounds && failures < 2 && s.ctx.Err() == nil; round++ {
 		next := slices.Clone(communities)
 		// It takes two rounds for the communities of a large graph to form.
-		for halving := round == 2 && !s.keepCount; halving; {
-			halving = s.bisect(l, next)
+		if round == 2 && !s.keepCount {
+			s.splitCommunities(l, next)
 		}
 		next = s.round(l, next)
 		q := l.modularity(next, s.resolution)
-		idle++
+		failures++
 		if q > quality+1e-7 {
-			idle = 0
+			failures = 0
 		}
 		if q > quality {
 			communities, quality = next, q
@@ -174,13 +174,13 @@ func (s *leidenSearch) move(l *leidenLevel, communities []uint32) {
 		totals[own].remove(mass)
 		s.links.gather(l, u, communities)
 		// The margin keeps rounding from moving a node to and fro for ever.
-		best, gain := own, s.links.weights[own]-scale*mass.pull(totals[own])+1e-12*(mass.out+mass.in)
+		best, gain := own, s.links.weights[own]-scale*mass.expected(totals[own])+1e-12*(mass.out+mass.in)
 		if gain < 0 && !s.keepCount && totals[own].blocks() > 0 {
 			best, gain = vacant[len(vacant)-1], 0
 		}
 		for _, c := range s.links.met {
-			g := s.links.weights[c] - scale*mass.pull(totals[c])
-			if g > gain && (!s.keepCount || mass.opens(totals[c]) == mass.opens(totals[own])) {
+			g := s.links.weights[c] - scale*mass.expected(totals[c])
+			if g > gain && (!s.keepCount || mass.newBlocks(totals[c]) == mass.newBlocks(totals[own])) {
 				best, gain = c, g
 			}
 		}
@@ -215,7 +215,7 @@ func (s *leidenSearch) refine(l *leidenLevel, communities []uint32) (parts []uin
 	wellConnected := func(part uint32) bool {
 		rest := wholes[communities[part]]
 		rest.remove(totals[part])
-		return cut[part] >= scale*totals[part].pull(rest)
+		return cut[part] >= scale*totals[part].expected(rest)
 	}
 	parts = leidenSingletons(n)
 	for _, u := range s.shuffled(n) {
@@ -229,7 +229,7 @@ func (s *leidenSearch) refine(l *leidenLevel, communities []uint32) (parts []uin
 			if communities[part] != communities[u] {
 				continue
 			}
-			if g := s.links.weights[part] - scale*mass.pull(totals[part]); g >= gain && wellConnected(part) {
+			if g := s.links.weights[part] - scale*mass.expected(totals[part]); g >= gain && wellConnected(part) {
 				best, gain = part, g
 			}
 		}

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// exactly returns communities that make so many blocks. It raises the resolution
+// withCount returns communities that make so many blocks. It raises the resolution
 // until there are enough, merges them down to the count, and improves on that.
-func (s *leidenSearch) exactly(l *leidenLevel, count int) []uint32 {
+func (s *leidenSearch) withCount(l *leidenLevel, count int) []uint32 {
 	communities := leidenSingletons(l.size())
 	for count < l.size() && s.ctx.Err() == nil {
 		found := s.improve(l, communities)
@@ -44,7 +44,7 @@ func (s *leidenSearch) merge(base *leidenLevel, communities []uint32, count int)
 			} else if busy[m.a] || busy[m.b] {
 				continue
 			}
-			saved := l.masses[m.a].blocks() - l.masses[m.a].opens(l.masses[m.b])
+			saved := l.masses[m.a].blocks() - l.masses[m.a].newBlocks(l.masses[m.b])
 			if saved > excess { // one block is to go, so they merge on one side only
 				for u, c := range communities {
 					communities[u] = into[c]
@@ -71,7 +71,7 @@ type leidenMerger struct {
 // neighbour, and with the node of the next degree, which suits small components.
 func (l *leidenLevel) mergers() (list []leidenMerger) {
 	merger := func(a, b uint32, edges float64) leidenMerger {
-		return leidenMerger{a, b, edges - l.scale*l.masses[a].pull(l.masses[b])}
+		return leidenMerger{a, b, edges - l.scale*l.masses[a].expected(l.masses[b])}
 	}
 	order := leidenSingletons(l.size())
 	degree := func(u uint32) float64 { return l.masses[u].out + l.masses[u].in }

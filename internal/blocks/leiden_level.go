@@ -4,10 +4,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// leidenMass is what modularity knows of a set of nodes. The sums are whole
+// leidenMass is the degrees and the size of a set of nodes, which is all that the null model needs. The sums are whole
 // numbers below 2^53, so they never drift.
 type leidenMass struct {
 	out, in float64
@@ -24,14 +25,14 @@ func (m *leidenMass) remove(o leidenMass) {
 	m.members[0], m.members[1] = m.members[0]-o.members[0], m.members[1]-o.members[1]
 }
 
-// pull, times a level's scale, is the edges expected between two sets.
-func (m *leidenMass) pull(o leidenMass) float64 { return m.out*o.in + m.in*o.out }
+// expected, times a level's scale, is the edges expected between two sets.
+func (m *leidenMass) expected(o leidenMass) float64 { return m.out*o.in + m.in*o.out }
 
 // blocks counts the sides on which the set has nodes.
 func (m *leidenMass) blocks() int { return int(min(m.members[0], 1) + min(m.members[1], 1)) }
 
-// opens counts the blocks that arise when the set joins a community.
-func (m *leidenMass) opens(community leidenMass) int {
+// newBlocks counts the blocks that arise when the set joins a community.
+func (m *leidenMass) newBlocks(community leidenMass) int {
 	before := community.blocks()
 	community.add(*m)
 	return community.blocks() - before
@@ -130,17 +131,13 @@ func (l *leidenLevel) modularity(communities []uint32, resolution float64) float
 // contract returns the level whose nodes are the groups, which are numbered without gaps.
 func (l *leidenLevel) contract(groups []uint32, count int, links *leidenLinks) *leidenLevel {
 	above := &leidenLevel{offsets: make([]uint32, 1, count+1), masses: l.totals(groups, count), edges: l.edges, scale: l.scale}
-	room := min(len(l.targets), count*count)
-	above.targets, above.weights = make([]uint32, 0, room), make([]float64, 0, room)
-	// Each group's nodes form a chain, numbered from 1 so that 0 ends it.
-	first, next := make([]uint32, count), make([]uint32, l.size())
-	for u, group := range groups {
-		next[u], first[group] = first[group], uint32(u+1)
-	}
+	capacity := min(len(l.targets), count*count)
+	above.targets, above.weights = make([]uint32, 0, capacity), make([]float64, 0, capacity)
+	starts, members := array.Group(groups, count)
 	links.reserve(count)
-	for group, u := range first {
-		for ; u > 0; u = next[u-1] {
-			links.gather(l, u-1, groups)
+	for group := range count {
+		for _, u := range members[starts[group]:starts[group+1]] {
+			links.gather(l, u, groups)
 		}
 		for _, other := range links.met {
 			if int(other) != group {

@@ -48,7 +48,7 @@ func spectralSides(ctx context.Context, p Problem, undirected *sparse.Matrix, rn
 	if err != nil {
 		return Partition{}, err
 	}
-	points := [2][][]float64{e.points(e.left), e.points(e.right)}
+	points := [2][]kmeans.Point{e.points(e.left), e.points(e.right)}
 	var found [2]kmeans.Clustering
 	if p.Count > 0 {
 		found = shareClusters(ctx, points, p.Count, rng)
@@ -71,7 +71,7 @@ const unevenSides = 4
 
 // clusterAtLeast finds as many clusters as the rank, or more if they are plainly
 // apart: the rank is only the smaller of the two sides' numbers of blocks.
-func clusterAtLeast(ctx context.Context, points [][]float64, rank int, rng *random.Stream) kmeans.Clustering {
+func clusterAtLeast(ctx context.Context, points []kmeans.Point, rank int, rng *random.Stream) kmeans.Clustering {
 	best := clusterDirections(ctx, points, rank, rng)
 	for k := rank + 1; rank > 1 && k <= min(rank+unevenSides, len(points)/4); k++ {
 		if c := clusterDirections(ctx, points, k, rng); c.Silhouette > max(best.Silhouette+0.02, 0.75) {
@@ -82,7 +82,7 @@ func clusterAtLeast(ctx context.Context, points [][]float64, rank int, rng *rand
 }
 
 // shareClusters divides count clusters between the sides at the least cost.
-func shareClusters(ctx context.Context, points [2][][]float64, count int, rng *random.Stream) (best [2]kmeans.Clustering) {
+func shareClusters(ctx context.Context, points [2][]kmeans.Point, count int, rng *random.Stream) (best [2]kmeans.Clustering) {
 	fewest, most := max(1, count-len(points[1])), min(count-1, len(points[0]))
 	even := min(max(count/2, fewest), most)
 	least := math.Inf(1)
@@ -99,8 +99,10 @@ func shareClusters(ctx context.Context, points [2][][]float64, count int, rng *r
 
 // clusterDirections is k-means on unit vectors. A node at the origin, such as an
 // isolated one, has no direction, and joins the largest cluster if it can be spared.
-func clusterDirections(ctx context.Context, points [][]float64, k int, rng *random.Stream) kmeans.Clustering {
-	atOrigin := func(point []float64) bool { return !slices.ContainsFunc(point, func(x float64) bool { return x != 0 }) }
+func clusterDirections(ctx context.Context, points []kmeans.Point, k int, rng *random.Stream) kmeans.Clustering {
+	atOrigin := func(point kmeans.Point) bool {
+		return !slices.ContainsFunc(point, func(x kmeans.Vector) bool { return x != kmeans.Vector{} })
+	}
 	placed := slices.DeleteFunc(slices.Clone(points), atOrigin)
 	if len(placed) < k || len(placed) == len(points) {
 		return kmeans.Cluster(ctx, points, k, rng)

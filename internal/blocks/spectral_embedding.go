@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/internal/kmeans"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/sparse"
 )
@@ -198,26 +201,21 @@ func (e *spectralEmbedding) clearerThan(other *spectralEmbedding, count int) boo
 }
 
 // points returns each node's place in the given vectors, at length 1 or 0.
-func (e *spectralEmbedding) points(vectors ...[]sparse.Block) [][]float64 {
-	points := make([][]float64, len(vectors[0][0]))
-	origin := make([]float64, e.used*len(vectors))
+func (e *spectralEmbedding) points(vectors ...[]sparse.Block) []kmeans.Point {
+	const lanes = len(kmeans.Vector{})
+	points, coordinates := make([]kmeans.Point, len(vectors[0][0])), make([]float64, e.used*len(vectors))
 	// In a component that the vectors miss, all that is left is the iteration's error.
 	faint := 1e-4 * e.values[e.used-1] / math.Sqrt(float64(len(points)))
 	for u := range points {
-		point := make([]float64, 0, len(origin))
-		for _, blocks := range vectors {
-			for i := range e.used {
-				point = append(point, blocks[i/sparse.Lanes][u][i%sparse.Lanes])
+		for i := range coordinates {
+			coordinates[i] = vectors[i/e.used][i%e.used/sparse.Lanes][u][i%e.used%sparse.Lanes]
+		}
+		points[u] = make(kmeans.Point, (len(coordinates)+lanes-1)/lanes)
+		if length := floats.Norm(coordinates, 2); length > faint {
+			for i, x := range coordinates {
+				points[u][i/lanes][i%lanes] = float32(x / length)
 			}
 		}
-		if length := math.Sqrt(sparse.SquaredDistance(point, origin)); length > faint {
-			for i := range point {
-				point[i] /= length
-			}
-		} else {
-			clear(point)
-		}
-		points[u] = point
 	}
 	return points
 }

@@ -1,6 +1,7 @@
 package blocks
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
@@ -23,7 +24,7 @@ func (m Method) Testable(ctx context.Context, p Problem) ([]uint32, error) {
 	if err != nil {
 		return nil, err
 	}
-	drawn, err := mdl.Draw(ctx, mdl.Problem(p), refined, !m.likelihood)
+	drawn, err := mdl.Draw(ctx, p, refined, !m.likelihood)
 	if err == nil && m.likelihood && p.Count > 0 && p.Sides == nil && 2*drawn.Doubtful > len(refined) {
 		drawn, err = drawFaint(ctx, p, refined)
 	}
@@ -46,7 +47,7 @@ func drawFaint(ctx context.Context, p Problem, best []uint32) (kept mdl.Drawn, e
 		if int(slices.Max(start))+1 != p.Count {
 			continue
 		}
-		drawn, err := mdl.Draw(ctx, mdl.Problem(p), start, true)
+		drawn, err := mdl.Draw(ctx, p, start, true)
 		if err != nil {
 			return kept, err
 		}
@@ -94,32 +95,22 @@ func (m Method) refined(ctx context.Context, p Problem, best []uint32) (Problem,
 	if m.Name != methods[0].Name || p.Count != 0 {
 		return p, best, nil
 	}
-	refined, err := mdl.Refine(ctx, mdl.Problem(p), best)
+	refined, err := mdl.Refine(ctx, p, best)
 	return p, graph.Classes(refined), err
 }
 
 // pairsOf returns how many pairs can hold an edge.
 func pairsOf(p Problem) float64 {
-	n := int64(p.Graph.Nodes())
-	if p.Sides == nil {
-		return float64(pairsWithin(n, p.Graph.Space))
+	n, space := float64(p.Graph.Nodes()), p.Graph.Space
+	pairs := n * (n - 1) / 2
+	if p.Sides != nil {
+		second := float64(bytes.Count(p.Sides, []byte{1}))
+		pairs = second * (n - second)
 	}
-	var second int64
-	for _, side := range p.Sides {
-		second += int64(side)
+	if space.Directed {
+		pairs *= 2
 	}
-	if p.Graph.Space.Directed {
-		return float64(2 * second * (n - second))
-	}
-	return float64(second * (n - second))
-}
-
-func pairsWithin(n int64, space graph.Space) int64 {
-	pairs := n * (n - 1)
-	if !space.Directed {
-		pairs /= 2
-	}
-	if space.Loops {
+	if space.Loops && p.Sides == nil {
 		pairs += n
 	}
 	return pairs

@@ -1,4 +1,4 @@
-// Package kmeans divides points into clusters around their means.
+// Package kmeans divides directions into clusters, by spherical k-means.
 package kmeans
 
 import (
@@ -24,18 +24,18 @@ const flatLimit = 256
 
 // Cluster divides the points, of which there are k or more, into exactly k clusters,
 // none of them empty. If the context ends, the clusters are poor.
-func Cluster(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
+func Cluster(ctx context.Context, points []Point, k int, rng *random.Stream) Clustering {
 	if k > flatLimit {
 		return nested(ctx, points, k, rng)
 	}
 	sample := points
 	if size := max(2000, 50*k); len(points) > size {
-		sample = make([][]float64, size)
+		sample = make([]Point, size)
 		for i, u := range new(random.Subsets).Draw(rng, size, uint64(len(points))) {
 			sample[i] = points[u]
 		}
 	}
-	var best [][]float64
+	var best []Point
 	least := math.Inf(1)
 	for try := range min(max(60/k, 1), 6) {
 		// Lloyd's steps cannot move a centre to a cluster that has none. Seeding too
@@ -50,12 +50,12 @@ func Cluster(ctx context.Context, points [][]float64, k int, rng *random.Stream)
 }
 
 // nested finds a few clusters, and shares the k among them by their sizes.
-func nested(ctx context.Context, points [][]float64, k int, rng *random.Stream) Clustering {
+func nested(ctx context.Context, points []Point, k int, rng *random.Stream) Clustering {
 	const parts = 16
 	c := Clustering{Labels: make([]uint32, len(points))}
 	first, spareClusters, sparePoints := 0, k-parts, len(points)-parts
 	for _, members := range sparse.Members(Cluster(ctx, points, parts, rng).Labels, parts) {
-		own := make([][]float64, len(members))
+		own := make([]Point, len(members))
 		for i, u := range members {
 			own[i] = points[u]
 		}
@@ -71,13 +71,13 @@ func nested(ctx context.Context, points [][]float64, k int, rng *random.Stream) 
 }
 
 // seedCentres is k-means++: each is drawn by its squared distance from those before.
-func seedCentres(points [][]float64, k int, rng *random.Stream) (centres [][]float64) {
+func seedCentres(points []Point, k int, rng *random.Stream) (centres []Point) {
 	gaps := slices.Repeat([]float64{math.Inf(1)}, len(points))
 	for next := int(rng.Below(uint64(len(points)))); len(centres) < k; {
 		centres = append(centres, slices.Clone(points[next]))
 		var total float64
 		for u, point := range points {
-			gaps[u] = min(gaps[u], sparse.SquaredDistance(point, points[next]))
+			gaps[u] = min(gaps[u], squaredDistance(point.dot(points[next])))
 			total += gaps[u]
 		}
 		total *= rng.Float64()
@@ -89,7 +89,7 @@ func seedCentres(points [][]float64, k int, rng *random.Stream) (centres [][]flo
 }
 
 // mergeCentres joins the two clusters whose union costs least (Ward), until k are left.
-func mergeCentres(centres [][]float64, labels []uint32, k int) [][]float64 {
+func mergeCentres(centres []Point, labels []uint32, k int) []Point {
 	sizes, costs := make([]float64, len(centres)), make([][]float64, len(centres))
 	for _, label := range labels {
 		sizes[label]++
@@ -98,7 +98,7 @@ func mergeCentres(centres [][]float64, labels []uint32, k int) [][]float64 {
 		if sizes[r] == 0 || sizes[s] == 0 {
 			return math.Inf(1)
 		}
-		return sparse.SquaredDistance(centres[r], centres[s]) * sizes[r] * sizes[s] / (sizes[r] + sizes[s])
+		return squaredDistance(centres[r].dot(centres[s])) * sizes[r] * sizes[s] / (sizes[r] + sizes[s])
 	}
 	for r := range costs {
 		for s := range r {
@@ -114,10 +114,9 @@ func mergeCentres(centres [][]float64, labels []uint32, k int) [][]float64 {
 				}
 			}
 		}
+		centres[kept].add(centres[gone], float32(sizes[gone]/sizes[kept]))
+		centres[kept].normalise()
 		sizes[kept] += sizes[gone]
-		for i, x := range centres[gone] {
-			centres[kept][i] += (x - centres[kept][i]) * sizes[gone] / sizes[kept]
-		}
 		sizes[gone], centres[gone] = 0, nil
 		for s := range centres {
 			for _, r := range [2]int{kept, gone} {
@@ -127,42 +126,37 @@ func mergeCentres(centres [][]float64, labels []uint32, k int) [][]float64 {
 			}
 		}
 	}
-	return slices.DeleteFunc(centres, func(centre []float64) bool { return centre == nil })
+	return slices.DeleteFunc(centres, func(centre Point) bool { return centre == nil })
 }
 
-// lloyd assigns points to centres and moves the centres to their means, so many times at most.
-func lloyd(ctx context.Context, points, centres [][]float64, steps int) Clustering {
-	c := Clustering{Labels: make([]uint32, len(points)), Cost: math.Inf(1)}
-	gaps, sizes := make([]float64, len(points)), make([]int, len(centres))
-	for range steps {
-		before := c.Cost
-		c.Cost, c.Silhouette = 0, 0
-		clear(sizes)
-		for u, point := range points {
-			nearest, next := math.Inf(1), math.Inf(1)
-			for r, centre := range centres {
-				if d := sparse.SquaredDistance(point, centre); d < nearest {
-					c.Labels[u], nearest, next = uint32(r), d, nearest
-				} else if d < next {
-					next = d
-				}
-			}
-			gaps[u], c.Cost = nearest, c.Cost+nearest
-			sizes[c.Labels[u]]++
-			if next > 0 {
-				c.Silhouette += (1 - math.Sqrt(nearest/next)) / float64(len(points))
-			}
+// Step assigns the points to their nearest centres, and turns each centre to the mean of its points.
+func Step(points, centres []Point) Clustering {
+	c := Clustering{Labels: make([]uint32, len(points))}
+	for u, point := range points {
+		label, first, second := point.Nearest(centres)
+		c.Labels[u], c.Cost = label, c.Cost+squaredDistance(first)
+		if second < 1 {
+			c.Silhouette += (1 - math.Sqrt(squaredDistance(first)/squaredDistance(second))) / float64(len(points))
 		}
-		fillEmpty(c.Labels, sizes, gaps)
-		for _, centre := range centres {
-			clear(centre)
-		}
-		for u, point := range points {
-			centre, share := centres[c.Labels[u]], 1/float64(sizes[c.Labels[u]])
-			for i, x := range point {
-				centre[i] += x * share
-			}
-		}
+	}
+	for _, centre := range centres {
+		clear(centre)
+	}
+	for u, point := range points {
+		centres[c.Labels[u]].add(point, 1)
+	}
+	for _, centre := range centres {
+		centre.normalise()
+	}
+	return c
+}
+
+// lloyd takes so many steps at most, and leaves no cluster empty.
+func lloyd(ctx context.Context, points, centres []Point, steps int) Clustering {
+	c := Clustering{Cost: math.Inf(1)}
+	for before := c.Cost; steps > 0; steps, before = steps-1, c.Cost {
+		c = Step(points, centres)
+		fillEmpty(points, centres, c.Labels)
 		if c.Cost >= before*(1-1e-4) || ctx.Err() != nil {
 			break
 		}
@@ -171,18 +165,23 @@ func lloyd(ctx context.Context, points, centres [][]float64, steps int) Clusteri
 }
 
 // fillEmpty gives each empty cluster the point farthest from its centre that can be spared.
-func fillEmpty(labels []uint32, sizes []int, gaps []float64) {
+func fillEmpty(points, centres []Point, labels []uint32) {
+	sizes := make([]int, len(centres))
+	for _, label := range labels {
+		sizes[label]++
+	}
 	for r := range sizes {
 		if sizes[r] > 0 {
 			continue
 		}
-		far := -1
+		far, least := 0, float32(2)
 		for u, label := range labels {
-			if sizes[label] > 1 && (far < 0 || gaps[u] > gaps[far]) {
-				far = u
+			if cosine := points[u].dot(centres[label]); sizes[label] > 1 && cosine < least {
+				far, least = u, cosine
 			}
 		}
 		sizes[labels[far]]--
 		labels[far], sizes[r] = uint32(r), 1
+		copy(centres[r], points[far])
 	}
 }

@@ -15,10 +15,10 @@ import (
 // It is exact for the plain model, and a first approximation with degrees.
 type amendment struct {
 	*state
-	space   graph.Space
-	census  census
-	squares []squares // of each block
-	shares  []float64 // at the last survey, what the space took off each block's edges
+	space      graph.Space
+	edgeCounts edgeCounts
+	wedges     []wedges  // of each block
+	shares     []float64 // at the last recount, what the space took off each block's edges
 	// planted adds a third way to state the edge counts: see plantedLength. It serves draws
 	// alone, since it lets the many small blocks that any clustered graph suggests pay for themselves.
 	planted bool
@@ -26,12 +26,12 @@ type amendment struct {
 
 func newAmendment(s *state, space graph.Space) *amendment {
 	a := &amendment{state: s, space: space}
-	a.survey()
+	a.recount()
 	return a
 }
 
-// census counts the pairs of blocks that have edges, and those edges: between blocks, and within.
-type census struct {
+// edgeCounts is the number of pairs of blocks that have edges, and those edges: between blocks, and within.
+type edgeCounts struct {
 	cells, edges [2]int64
 	// logWays is the logarithm of the ways to match the blocks' ends into these counts, but for
 	// a constant. Products sums each block's ends that leave times those that enter.
@@ -40,14 +40,14 @@ type census struct {
 
 const between, within = 0, 1
 
-func (c *census) count(kind int, edges, sign int64) {
+func (c *edgeCounts) count(kind int, edges, sign int64) {
 	c.cells[kind] += sign * min(edges, 1)
 	c.edges[kind] += sign * edges
 	c.logWays -= float64(sign) * random.LogFactorial(edges)
 }
 
 // countEnds counts a block's ends, which in an undirected graph are all in the first place.
-func (c *census) countEnds(ends [2]int64, directed bool, sign float64) {
+func (c *edgeCounts) countEnds(ends [2]int64, directed bool, sign float64) {
 	c.logWays += sign * (random.LogFactorial(ends[0]) + random.LogFactorial(ends[1]))
 	if !directed {
 		ends[1] = ends[0]
@@ -55,7 +55,7 @@ func (c *census) countEnds(ends [2]int64, directed bool, sign float64) {
 	c.products += sign * float64(ends[0]) * float64(ends[1])
 }
 
-func (c census) plus(d census, sign int64) census {
+func (c edgeCounts) plus(d edgeCounts, sign int64) edgeCounts {
 	for kind := range c.cells {
 		c.cells[kind] += sign * d.cells[kind]
 		c.edges[kind] += sign * d.edges[kind]
@@ -64,101 +64,101 @@ func (c census) plus(d census, sign int64) census {
 	return c
 }
 
-// squares counts the ways to pick, at one node of a set, two edges that leave, two
+// wedges counts the paths of two edges: the ways to pick, at one node of a set, two edges that leave, two
 // that enter, and one of each. Divided by all the ways, it is the chance of each.
-type squares struct{ out, in, both float64 }
+type wedges struct{ out, in, both float64 }
 
-func (x squares) plus(y squares, sign float64) squares {
-	return squares{max(x.out+sign*y.out, 0), max(x.in+sign*y.in, 0), max(x.both+sign*y.both, 0)}
+func (x wedges) plus(y wedges, sign float64) wedges {
+	return wedges{max(x.out+sign*y.out, 0), max(x.in+sign*y.in, 0), max(x.both+sign*y.both, 0)}
 }
 
-func (n *node) squares() squares {
+func (n *node) wedges() wedges {
 	out, in := float64(n.ends[0]), float64(n.ends[1])
-	return squares{out * (out - 1), in * (in - 1), out * in}
+	return wedges{out * (out - 1), in * (in - 1), out * in}
 }
 
-// survey starts afresh from the partition, and returns its amended length.
-func (a *amendment) survey() float64 {
-	a.census, a.squares, a.shares = census{}, make([]squares, len(a.blocks)), make([]float64, len(a.blocks))
+// recount starts afresh from the partition, and returns its amended length.
+func (a *amendment) recount() float64 {
+	a.edgeCounts, a.wedges, a.shares = edgeCounts{}, make([]wedges, len(a.blocks)), make([]float64, len(a.blocks))
 	for u, r := range a.blockOf {
-		a.squares[r] = a.squares[r].plus(a.nodes[u].squares(), 1)
+		a.wedges[r] = a.wedges[r].plus(a.nodes[u].wedges(), 1)
 	}
 	nats := a.length
 	a.work += int64(len(a.used)*len(a.used) + len(a.blockOf))
 	for _, r := range a.used {
-		own, inner, row := a.chancesOf(r), a.blocks[r].inner, a.countsOf(r)
-		a.census.count(within, inner, 1)
-		a.census.countEnds(a.blocks[r].ends, a.space.Directed, 1)
+		own, inner, row := a.collisionsOf(r), a.blocks[r].inner, a.countsOf(r)
+		a.edgeCounts.count(within, inner, 1)
+		a.edgeCounts.countEnds(a.blocks[r].ends, a.space.Directed, 1)
 		allowed := a.logAllowed(inner, own)
 		nats, a.shares[r] = nats+allowed, a.shares[r]+allowed
 		for _, t := range a.used {
 			if edges := row[a.column(t)]; edges > 0 && (r < t || a.space.Directed) {
-				a.census.count(between, edges, 1)
-				distinct := a.logDistinct(edges, own.out*a.chancesOf(t).in)
+				a.edgeCounts.count(between, edges, 1)
+				distinct := a.logDistinct(edges, own.out*a.collisionsOf(t).in)
 				nats, a.shares[r], a.shares[t] = nats+distinct, a.shares[r]+distinct, a.shares[t]+distinct
 			}
 		}
 	}
-	return nats + a.countsLength(a.census, len(a.used))
+	return nats + a.countsLength(a.edgeCounts, len(a.used))
 }
 
-// accept reports whether the amendment gains less than limit when the lifted group,
-// whose squares are given, moves between two blocks. If so, it takes the move as made.
-func (a *amendment) accept(from, to uint32, lifted squares, limit float64) bool {
-	whole, blocks := a.squares[from], len(a.used)
-	a.squares[from] = whole.plus(lifted, -1)
+// accept reports whether the amendment gains less than limit when the moving group,
+// whose wedges are given, moves between two blocks. If so, it takes the move as made.
+func (a *amendment) accept(from, to uint32, moving wedges, limit float64) bool {
+	whole, blocks := a.wedges[from], len(a.used)
+	a.wedges[from] = whole.plus(moving, -1)
 	if a.blocks[from].size == 0 {
 		blocks++
 	}
-	left, lost := a.joining(from, lifted)
-	joined, gained := a.joining(to, lifted)
-	after := a.census.plus(lost, -1).plus(gained, 1)
-	if joined-left+a.countsLength(after, len(a.used))-a.countsLength(a.census, blocks) >= limit {
-		a.squares[from] = whole
+	left, lost := a.joining(from, moving)
+	joined, gained := a.joining(to, moving)
+	after := a.edgeCounts.plus(lost, -1).plus(gained, 1)
+	if joined-left+a.countsLength(after, len(a.used))-a.countsLength(a.edgeCounts, blocks) >= limit {
+		a.wedges[from] = whole
 		return false
 	}
-	a.census, a.squares[to] = after, a.squares[to].plus(lifted, 1)
+	a.edgeCounts, a.wedges[to] = after, a.wedges[to].plus(moving, 1)
 	return true
 }
 
-func (a *amendment) chancesOf(r uint32) squares {
-	return a.chances(a.blocks[r].size, a.blocks[r].ends, a.squares[r])
+func (a *amendment) collisionsOf(r uint32) wedges {
+	return a.collisions(a.blocks[r].size, a.blocks[r].ends, a.wedges[r])
 }
 
-// chances returns how likely two ends of edges in a set of nodes are to meet at one node.
-func (a *amendment) chances(size int64, ends [2]int64, x squares) squares {
+// collisions returns how likely two ends of edges in a set of nodes are to meet at one node.
+func (a *amendment) collisions(size int64, ends [2]int64, x wedges) wedges {
 	out, in := float64(ends[0]), float64(ends[1])
 	if !a.corrected {
 		each := 1 / float64(max(size, 1))
-		return squares{each, each, each}
+		return wedges{each, each, each}
 	} else if !a.space.Directed {
 		each := x.out / max(out*(out-1), 1)
-		return squares{each, each, each}
+		return wedges{each, each, each}
 	}
-	return squares{x.out / max(out*(out-1), 1), x.in / max(in*(in-1), 1), x.both / max(out*in, 1)}
+	return wedges{x.out / max(out*(out-1), 1), x.in / max(in*(in-1), 1), x.both / max(out*in, 1)}
 }
 
-// joining returns what the lifted group, whose squares are given, would add in
-// block r: to the part of the amendment that allows for the space, and to the census.
-func (a *amendment) joining(r uint32, lifted squares) (nats float64, change census) {
-	g, b, row, own := &a.lifted, &a.blocks[r], a.countsOf(r), a.column(r)
-	before := a.chancesOf(r)
+// joining returns what the moving group, whose wedges are given, would add in
+// block r: to the part of the amendment that allows for the space, and to the counts.
+func (a *amendment) joining(r uint32, moving wedges) (nats float64, change edgeCounts) {
+	g, b, row, own := &a.moving, &a.blocks[r], a.countsOf(r), a.column(r)
+	before := a.collisionsOf(r)
 	ends := [2]int64{b.ends[0] + g.ends[0], b.ends[1] + g.ends[1]}
 	change.countEnds(b.ends, a.space.Directed, -1)
 	change.countEnds(ends, a.space.Directed, 1)
-	after := a.chances(b.size+g.size, ends, a.squares[r].plus(lifted, 1))
+	after := a.collisions(b.size+g.size, ends, a.wedges[r].plus(moving, 1))
 	inner := b.inner + g.inner
 	a.work += int64(2 * len(a.used) << a.shift)
-	for way := range 1 + int(a.shift) {
-		inner += g.tally[own+way]
+	for dir := range 1 + int(a.shift) {
+		inner += g.tally[own+dir]
 		for _, t := range a.used {
-			old, added := row[a.column(t)+way], g.tally[a.column(t)+way]
+			old, added := row[a.column(t)+dir], g.tally[a.column(t)+dir]
 			if t == r || old+added == 0 {
 				continue
 			}
 			change.count(between, old, -1)
 			change.count(between, old+added, 1)
-			if other := a.chancesOf(t); way == 0 {
+			if other := a.collisionsOf(t); dir == 0 {
 				nats += a.logDistinct(old+added, after.out*other.in) - a.logDistinct(old, before.out*other.in)
 			} else {
 				nats += a.logDistinct(old+added, after.in*other.out) - a.logDistinct(old, before.in*other.out)
@@ -171,7 +171,7 @@ func (a *amendment) joining(r uint32, lifted squares) (nats float64, change cens
 }
 
 // logAllowed returns the logarithm of the chance that so many edges, thrown within a block, fit the space.
-func (a *amendment) logAllowed(edges int64, chance squares) float64 {
+func (a *amendment) logAllowed(edges int64, chance wedges) float64 {
 	if edges == 0 {
 		return 0
 	}
@@ -206,7 +206,7 @@ func (a *amendment) logDistinct(edges int64, clash float64) float64 {
 // countsLength is the part of the amendment for the edge counts: which pairs of
 // blocks have edges and then how many, in place of the flat way to state them if that is longer.
 // It also forgets the order of the blocks.
-func (a *amendment) countsLength(c census, blocks int) float64 {
+func (a *amendment) countsLength(c edgeCounts, blocks int) float64 {
 	all := blockPairs(int64(blocks), a.space.Directed)
 	flat := random.LogChoose(all+a.edges-1, a.edges)
 	var nats float64
@@ -225,7 +225,7 @@ func (a *amendment) countsLength(c census, blocks int) float64 {
 // block's ends, then the edges within blocks, and then a random matching of the ends given that
 // number. Its chance under a free matching is taken as binomial. With so few parameters, this sees
 // communities that are too faint to pay for a number on every pair of blocks.
-func (a *amendment) plantedLength(c census, blocks int64) float64 {
+func (a *amendment) plantedLength(c edgeCounts, blocks int64) float64 {
 	edges, inside := a.edges, c.edges[within]
 	ends, lists, matchings := edges, 2.0, random.LogFactorial(edges)
 	if !a.space.Directed {

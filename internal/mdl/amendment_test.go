@@ -14,13 +14,13 @@ import (
 
 // amended returns the amended length of the blocks, less the description length of one block.
 func amended(p Problem, blocks []uint32) (float64, *amendment) {
-	s := newState(newNetwork(p))
+	s := newState(newNetwork(p, false))
 	s.reserve(len(blocks))
 	for u, r := range blocks {
 		s.move(uint32(u), r)
 	}
 	a := newAmendment(s, p.Graph.Space)
-	return a.survey(), a
+	return a.recount(), a
 }
 
 // stated counts, for the plain model, the partitions, tables of counts and graphs that there could have been.
@@ -84,12 +84,12 @@ func TestAcceptWeighsTheChangeOfTheAmendment(t *testing.T) {
 		_, b := amended(p, moved)
 		a.planted = rapid.Bool().Draw(t, "planted")
 		b.planted = a.planted
-		change := b.survey() - b.length - (a.survey() - a.length)
-		a.liftNode(u)
-		if own := a.nodes[u].squares(); a.accept(from, moved[u], own, change-1e-6) || !a.accept(from, moved[u], own, change+1e-6) ||
-			a.census.cells != b.census.cells || a.census.edges != b.census.edges || a.census.products != b.census.products ||
-			math.Abs(a.census.logWays-b.census.logWays) > 1e-9 {
-			t.Fatalf("the change is not %g, or the census %v is not %v", change, a.census, b.census)
+		change := b.recount() - b.length - (a.recount() - a.length)
+		a.removeNode(u)
+		if own := a.nodes[u].wedges(); a.accept(from, moved[u], own, change-1e-6) || !a.accept(from, moved[u], own, change+1e-6) ||
+			a.edgeCounts.cells != b.edgeCounts.cells || a.edgeCounts.edges != b.edgeCounts.edges || a.edgeCounts.products != b.edgeCounts.products ||
+			math.Abs(a.edgeCounts.logWays-b.edgeCounts.logWays) > 1e-9 {
+			t.Fatalf("the change is not %g, or the census %v is not %v", change, a.edgeCounts, b.edgeCounts)
 		}
 	})
 }

@@ -8,7 +8,7 @@ const unknown = -1
 // cost returns what the group would add to the length in block r, up to a term
 // that is the same for all blocks. It may stop short once that is above limit.
 func (s *state) cost(r uint32, limit float64) float64 {
-	g, b, row := &s.lifted, &s.blocks[r], s.countsOf(r)
+	g, b, row := &s.moving, &s.blocks[r], s.countsOf(r)
 	s.work += int64(len(g.cells) + 10)
 	var nats float64
 	if factorials := &s.factorials; max(b.size+g.size, b.ends[0]+g.ends[0], b.ends[1]+g.ends[1]) < tabled {
@@ -21,38 +21,38 @@ func (s *state) cost(r uint32, limit float64) float64 {
 			if count := row[c.column]; count+c.count < tabled {
 				nats += factorials[uint16(count)] - factorials[uint16(count+c.count)]
 			} else {
-				nats -= s.rise(count, c.count)
+				nats -= s.logRising(count, c.count)
 				s.work += 15
 			}
 		}
 	}
 	// The edges between the group and r were counted as a cell, and belong within.
 	joined := g.tally[s.column(r)]
-	nats += s.rise(0, joined)
+	nats += s.logRising(0, joined)
 	if s.shift == 0 {
 		nats -= float64(joined) * math.Ln2
 	} else {
 		back := g.tally[s.column(r)+1]
-		nats, joined = nats+s.rise(0, back), joined+back
+		nats, joined = nats+s.logRising(0, back), joined+back
 	}
-	nats -= s.rise(b.inner, joined+g.inner)
+	nats -= s.logRising(b.inner, joined+g.inner)
 	if b.size == 0 {
 		nats += s.prior(len(s.used)+1) - s.prior(len(s.used))
 	}
 	if !s.corrected {
 		after := s.log(b.size + g.size)
-		return nats + float64(g.ends[0]+g.ends[1])*after + float64(b.ends[0]+b.ends[1])*(after-s.log(b.size)) - s.rise(b.size, g.size)
+		return nats + float64(g.ends[0]+g.ends[1])*after + float64(b.ends[0]+b.ends[1])*(after-s.log(b.size)) - s.logRising(b.size, g.size)
 	}
 	if s.geometric {
-		for way := range 1 + s.shift {
+		for dir := range 1 + s.shift {
 			// The ways to match the ends, and those to share them among the nodes.
-			nats += s.rise(b.ends[way]+max(b.size-1, 0), g.ends[way]+g.size-1+min(b.size, 1)) - s.rise(max(b.size-1, 0), g.size-1+min(b.size, 1))
+			nats += s.logRising(b.ends[dir]+max(b.size-1, 0), g.ends[dir]+g.size-1+min(b.size, 1)) - s.logRising(max(b.size-1, 0), g.size-1+min(b.size, 1))
 		}
-		return nats - s.rise(b.size, g.size)
+		return nats - s.logRising(b.size, g.size)
 	}
-	nats += s.rise(b.ends[0], g.ends[0])
+	nats += s.logRising(b.ends[0], g.ends[0])
 	if s.shift == 1 {
-		nats += s.rise(b.ends[1], g.ends[1]) + s.rise(b.size, g.size)
+		nats += s.logRising(b.ends[1], g.ends[1]) + s.logRising(b.size, g.size)
 	}
 	if nats > limit { // q only grows
 		return nats

@@ -13,8 +13,8 @@ const (
 	drawVisits, fewestSweeps, mostSweeps = 5000, 10, 300
 	// A start that may lie far from the posterior first gets so many more, of all the nodes.
 	farVisits, farSweeps = 60_000, 30
-	// sure is the lead, in nats, of a block that its node would all but never leave.
-	sure = 12
+	// drawCutoff is the lead, in nats, of a block that its node would all but never leave.
+	drawCutoff = 12
 )
 
 // Drawn is a partition from the posterior law.
@@ -34,27 +34,23 @@ func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) (Drawn, err
 	if last := slices.Max(blocks); last == 0 || last >= maxBlocks {
 		return Drawn{Blocks: blocks}, nil
 	}
-	net := newNetwork(p)
-	if far {
-		// A histogram of degrees costs each block so much that faint ones would give way to classes of equal degree.
-		net.forgetHistograms()
-	}
-	s := searcherOn(ctx, p, net)
+	// From far, a histogram of degrees costs each block so much that faint ones would give way to classes of equal degree.
+	s := newSearcher(ctx, p, far)
 	s.reserve(int(slices.Max(blocks)) + 1)
 	if far { // the evidence needs the length from the coarsest partition
 		for u, r := range blocks {
 			s.move(uint32(u), r)
 		}
 	} else {
-		s.adopt(blocks)
+		s.restore(&checkpoint{blockOf: blocks})
 	}
 	s.rng = random.For(p.Seed, random.Posterior, 0)
 	slices.Sort(s.order) // Gibbs sweeps need no shuffle, and read memory faster without
-	d := drawer{searcher: s, amendment: newAmendment(s.state, p.Graph.Space), temperature: 1}
+	d := gibbs{searcher: s, amendment: newAmendment(s.state, p.Graph.Space), temperature: 1}
 	d.amendment.planted = p.Sides == nil
 	var drawn Drawn
 	if far {
-		drawn.Evidence = d.settle(min(max(farVisits/len(blocks), farSweeps), mostSweeps))
+		drawn.Evidence = d.burnIn(min(max(farVisits/len(blocks), farSweeps), mostSweeps))
 	}
 	doubtful := slices.DeleteFunc(s.order, func(u uint32) bool { return s.stopped() || d.redraw(u) })
 	for range min(max(drawVisits/(len(doubtful)+1), fewestSweeps), mostSweeps) {
@@ -64,31 +60,30 @@ func Draw(ctx context.Context, p Problem, blocks []uint32, far bool) (Drawn, err
 	return drawn, ctx.Err()
 }
 
-type drawer struct {
+type gibbs struct {
 	*searcher
 	amendment   *amendment
 	temperature float64
-	costs       []float64
 	entropy     float64 // of the choices that nodes have had
 }
 
-// settle sweeps over all nodes, and returns the mean evidence in the second half of the sweeps.
+// burnIn sweeps over all nodes, and returns the mean evidence in the second half of the sweeps.
 // It stops early if no node moves.
-func (d *drawer) settle(sweeps int) (evidence float64) {
+func (d *gibbs) burnIn(sweeps int) (evidence float64) {
 	for sweep := range sweeps {
 		d.save(&d.before)
 		d.entropy = 0
 		d.redrawAll(d.order)
 		if slices.Equal(d.blockOf, d.before.blockOf) {
-			return d.entropy - d.amendment.survey()
+			return d.entropy - d.amendment.recount()
 		} else if sweep >= sweeps/2 {
-			evidence += (d.entropy - d.amendment.survey()) / float64(sweeps-sweeps/2)
+			evidence += (d.entropy - d.amendment.recount()) / float64(sweeps-sweeps/2)
 		}
 	}
 	return evidence
 }
 
-func (d *drawer) redrawAll(nodes []uint32) {
+func (d *gibbs) redrawAll(nodes []uint32) {
 	for i, u := range nodes {
 		if i%64 == 0 && d.stopped() {
 			return
@@ -100,51 +95,35 @@ func (d *drawer) redrawAll(nodes []uint32) {
 // redraw proposes a block for node u by the description length, and lets the
 // amendment refuse it, by the rule of Metropolis and Hastings. Among very many
 // blocks it looks only at likely ones, so the law is then a near one.
-func (d *drawer) redraw(u uint32) (settled bool) {
+func (d *gibbs) redraw(u uint32) (settled bool) {
 	from, candidates := d.blockOf[u], d.used
 	if d.blocks[from].size == 1 {
 		return false
 	}
-	d.liftNode(u)
+	d.removeNode(u)
 	if len(candidates) > manyBlocks {
 		d.proposeFor([]uint32{u}, 3)
 		d.offer(from)
 		candidates = d.candidates
 	}
-	d.costs = d.costs[:0]
+	d.options = d.options[:0]
+	stay, least := 0.0, math.Inf(1)
 	for _, r := range candidates {
-		cost := math.Inf(1)
-		if d.blocks[r].side == d.lifted.side {
-			cost = d.cost(r, cost)
-		}
-		d.costs = append(d.costs, cost/d.temperature)
-	}
-	chosen, rivals, entropy := choose(d.costs, &d.rng)
-	d.entropy += entropy
-	to := candidates[chosen]
-	if to != from && !d.amendment.accept(from, to, d.nodes[u].squares(), d.temperature*d.rng.Exponential()) {
-		to = from
-	}
-	if to != from {
-		d.length += d.temperature * (d.costs[chosen] - d.costs[slices.Index(candidates, from)])
-	}
-	d.deposit(to, 1)
-	d.relabel(u, to)
-	return rivals == 0
-}
-
-// choose draws i with weight exp(−costs[i]). It also counts the other choices that had a
-// chance, and gives the entropy of the choice.
-func choose(costs []float64, rng *random.Stream) (chosen uint32, rivals int, entropy float64) {
-	least, total, excess := slices.Min(costs), 0.0, 0.0
-	for i, cost := range costs {
-		if cost-least < sure {
-			weight := math.Exp(least - cost)
-			total, excess, rivals = total+weight, excess+weight*(cost-least), rivals+1
-			if rng.Float64()*total <= weight {
-				chosen = uint32(i)
+		if d.blocks[r].side == d.moving.side {
+			cost := d.cost(r, math.Inf(1))
+			d.options, least = append(d.options, option{r, cost}), min(least, cost)
+			if r == from {
+				stay = cost
 			}
 		}
 	}
-	return chosen, rivals - 1, math.Log(total) + excess/total
+	chosen, choices, total, energy := d.choose(least, d.temperature, drawCutoff)
+	d.entropy += math.Log(total) + energy
+	if chosen.block != from && !d.amendment.accept(from, chosen.block, d.nodes[u].wedges(), d.temperature*d.rng.Exponential()) {
+		chosen = option{from, stay}
+	}
+	d.length += chosen.cost - stay
+	d.addGroup(chosen.block, 1)
+	d.relabel(u, chosen.block)
+	return choices == 1
 }

@@ -24,10 +24,10 @@ func TestDrawnBlocksFollowThePosterior(t *testing.T) {
 				t.Fatal(err)
 			}
 			law := make(map[uint32]float64)
-			for way := range uint32(4) {
-				_, a := amended(Problem{Graph: g, DegreeCorrected: corrected}, []uint32{0, 0, 1, 1, way / 2, way % 2})
+			for dir := range uint32(4) {
+				_, a := amended(Problem{Graph: g, DegreeCorrected: corrected}, []uint32{0, 0, 1, 1, dir / 2, dir % 2})
 				a.planted = true
-				law[way] = math.Exp(-a.survey())
+				law[dir] = math.Exp(-a.recount())
 			}
 			stattest.Follows(t, law, 1000, func(i int) uint32 {
 				drawn, err := Draw(t.Context(), Problem{Graph: g, DegreeCorrected: corrected, Seed: uint64(i)}, []uint32{0, 0, 1, 1, 0, 0}, false)
@@ -44,9 +44,7 @@ func TestDrawnBlocksFollowThePosterior(t *testing.T) {
 func TestGeometricDegreesCostTheirCompositions(t *testing.T) {
 	for _, directed := range []bool{false, true} {
 		g, blocks := planted.Graph(graph.Space{Directed: directed}, []int{1, 5, 6}, planted.Means(3, 0.9, 0.2), 1)
-		net := newNetwork(Problem{Graph: g, DegreeCorrected: true})
-		net.forgetHistograms()
-		s := newState(net)
+		s := newState(newNetwork(Problem{Graph: g, DegreeCorrected: true}, true))
 		s.reserve(3)
 		for u, r := range blocks {
 			s.move(uint32(u), r)
@@ -76,7 +74,7 @@ func TestPlantedLengthIsNearlyNormalised(t *testing.T) {
 		if directed {
 			want = math.Log(math.Pow(float64(a.edges+1), 3) / 2)
 		}
-		if got := a.plantedLength(a.census, 2); math.Abs(got-want) > 0.2 {
+		if got := a.plantedLength(a.edgeCounts, 2); math.Abs(got-want) > 0.2 {
 			t.Errorf("directed %t: got %g nats, want %g", directed, got, want)
 		}
 	}

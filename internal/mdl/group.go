@@ -2,7 +2,7 @@ package mdl
 
 import "slices"
 
-// group is a node, a piece of a block or a whole block, on its way from one block to another.
+// group is a node, a cluster of a block or a whole block, on its way from one block to another.
 type group struct {
 	size, inner int64
 	ends        [2]int64
@@ -51,9 +51,9 @@ func (s *state) blocksAround(u uint32) []uint32 {
 	return around
 }
 
-// liftNode takes node u out of the counts, and makes it the group.
-func (s *state) liftNode(u uint32) {
-	g, own := &s.lifted, &s.nodes[u]
+// removeNode takes node u out of the counts, and makes it the moving group.
+func (s *state) removeNode(u uint32) {
+	g, own := &s.moving, &s.nodes[u]
 	g.reset()
 	g.size, g.inner, g.ends, g.side = 1, own.loops, own.ends, s.side(u)
 	arcs, tally, shift := s.row(u), g.tally, s.shift&1
@@ -79,16 +79,16 @@ func (s *state) liftNode(u uint32) {
 	}
 	g.cells = cells[:n]
 	g.total()
-	s.deposit(s.blockOf[u], -1)
+	s.addGroup(s.blockOf[u], -1)
 	s.work += int64(len(arcs) + 8*n + 40)
 }
 
-// gatherPiece makes the group the nodes of one piece, and leaves the counts as they are.
-func (s *state) gatherPiece(piece []uint32) {
-	g, label := &s.lifted, s.pieceOf[piece[0]]
+// gatherCluster makes the group the nodes of one cluster, and leaves the counts as they are.
+func (s *state) gatherCluster(cluster []uint32) {
+	g, label := &s.moving, s.clusterOf[cluster[0]]
 	g.reset()
-	g.size, g.inner, g.ends, g.side = int64(len(piece)), 0, [2]int64{}, s.side(piece[0])
-	for _, u := range piece {
+	g.size, g.inner, g.ends, g.side = int64(len(cluster)), 0, [2]int64{}, s.side(cluster[0])
+	for _, u := range cluster {
 		own := &s.nodes[u]
 		g.inner, g.ends = g.inner+own.loops, [2]int64{g.ends[0] + own.ends[0], g.ends[1] + own.ends[1]}
 		for _, class := range own.class {
@@ -97,7 +97,7 @@ func (s *state) gatherPiece(piece []uint32) {
 			}
 		}
 		for i, t := range s.blocksAround(u) {
-			if arc := s.row(u)[i]; t != s.blockOf[u] || s.pieceOf[arc>>s.shift] != label {
+			if arc := s.row(u)[i]; t != s.blockOf[u] || s.clusterOf[arc>>s.shift] != label {
 				g.add(s.column(t)+int(arc&s.shift), s.weight(u, i))
 			} else if arc>>s.shift < u {
 				g.inner += s.weight(u, i)
@@ -108,9 +108,9 @@ func (s *state) gatherPiece(piece []uint32) {
 	g.total()
 }
 
-// liftBlock takes all of block r out of the counts, and makes it the group.
-func (s *state) liftBlock(r uint32) {
-	g, b := &s.lifted, &s.blocks[r]
+// removeBlock takes all of block r out of the counts, and makes it the group.
+func (s *state) removeBlock(r uint32) {
+	g, b := &s.moving, &s.blocks[r]
 	g.reset()
 	g.size, g.inner, g.ends, g.side = b.size, b.inner, b.ends, b.side
 	for column, count := range s.countsOf(r) {
@@ -118,17 +118,17 @@ func (s *state) liftBlock(r uint32) {
 			g.cells, g.tally[column] = append(g.cells, cell{column, count}), count
 		}
 	}
-	s.deposit(r, -1)
+	s.addGroup(r, -1)
 	s.work += int64(s.stride + 8*len(g.cells) + 40)
 }
 
-// deposit adds the group to the counts of block r, or with a sign of −1 takes it out.
-func (s *state) deposit(r uint32, sign int64) {
-	g, b := &s.lifted, &s.blocks[r]
+// addGroup adds the group to the counts of block r, or with a sign of −1 takes it out.
+func (s *state) addGroup(r uint32, sign int64) {
+	g, b := &s.moving, &s.blocks[r]
 	if b.size == 0 {
 		s.used = append(s.used, r)
 	}
-	if sign > 0 { // while a snapshot is restored, a block may hold both sides
+	if sign > 0 { // while a checkpoint is restored, a block may hold both sides
 		b.side = g.side
 	}
 	counts, row, own, shift := s.counts, s.countsOf(r), s.column(r), s.shift&1

@@ -28,9 +28,9 @@ func Length(g *graph.Graph, blocks []uint32, degreeCorrected bool) float64 {
 	nats.addOrders(g, 1)
 	nats.addOrders(between, -1)
 	degrees := degreeLists(g)
-	for way, ends := range degreeLists(between) {
+	for dir, ends := range degreeLists(between) {
 		if degreeCorrected {
-			nats.addDegrees(degrees[way], ends, blocks, sizes)
+			nats.addDegrees(degrees[dir], ends, blocks, sizes)
 			continue
 		}
 		for r, n := range sizes {

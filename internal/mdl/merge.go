@@ -14,7 +14,7 @@ type merger struct {
 
 // bestMerger finds the block that r is cheapest to join. The cost is infinite if r is alone on its side.
 func (s *searcher) bestMerger(r uint32) merger {
-	s.liftBlock(r)
+	s.removeBlock(r)
 	m := merger{into: r}
 	if len(s.used) > 48 {
 		m = s.cheapest(r, s.proposeFor(s.blocks[r].members, 5))
@@ -22,15 +22,15 @@ func (s *searcher) bestMerger(r uint32) merger {
 	if m.into == r {
 		m = s.cheapest(r, s.used)
 	}
-	s.deposit(r, 1)
+	s.addGroup(r, 1)
 	return m
 }
 
-// cheapest is bestMerger among the candidates, with block r lifted.
+// cheapest is bestMerger among the candidates, once block r is removed.
 func (s *searcher) cheapest(r uint32, candidates []uint32) merger {
 	m := merger{r, r, math.Inf(1)}
 	for _, into := range candidates {
-		if s.blocks[into].side == s.lifted.side {
+		if s.blocks[into].side == s.moving.side {
 			if cost := s.cost(into, m.cost); cost < m.cost {
 				m.into, m.cost = into, cost
 			}
@@ -42,16 +42,16 @@ func (s *searcher) cheapest(r uint32, candidates []uint32) merger {
 
 // merge joins two blocks if that costs less than limit.
 func (s *searcher) merge(from, into uint32, limit float64) {
-	s.liftBlock(from)
+	s.removeBlock(from)
 	m := s.cheapest(from, []uint32{into})
 	if m.cost >= limit {
-		s.deposit(from, 1)
+		s.addGroup(from, 1)
 		return
 	}
-	s.deposit(into, 1)
+	s.addGroup(into, 1)
 	s.length += m.cost
 	for _, u := range s.blocks[from].members {
-		s.enrol(u, into)
+		s.addMember(u, into)
 	}
 	s.blocks[from].members = s.blocks[from].members[:0]
 }
@@ -60,7 +60,7 @@ func (s *searcher) merge(from, into uint32, limit float64) {
 func (s *searcher) mergeAny() {
 	best := merger{cost: math.Inf(1)}
 	for range min(len(s.used), 8) {
-		if m := s.bestMerger(s.someone(s.used)); m.cost < best.cost {
+		if m := s.bestMerger(s.pick(s.used)); m.cost < best.cost {
 			best = m
 		}
 	}

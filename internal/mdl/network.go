@@ -37,9 +37,10 @@ type node struct {
 	class [2]int32 // of each degree
 }
 
-func newNetwork(p Problem) *network {
+// newNetwork lays the graph out. If geometric, the degrees get no histograms.
+func newNetwork(p Problem, geometric bool) *network {
 	g := p.Graph
-	net := &network{sides: p.Sides, corrected: p.DegreeCorrected, edges: g.Edges(), nodes: array.Make[node](g.Nodes())}
+	net := &network{sides: p.Sides, corrected: p.DegreeCorrected, geometric: geometric, edges: g.Edges(), nodes: array.Make[node](g.Nodes())}
 	out, in := g.Adjacencies()
 	lists, size := []*graph.Adjacency{out}, len(out.Targets)
 	if g.Space.Directed {
@@ -51,30 +52,33 @@ func newNetwork(p Problem) *network {
 	}
 	for u := range uint32(g.Nodes()) {
 		net.nodes[u].class = [2]int32{noClass, noClass}
-		for way, list := range lists {
+		for dir, list := range lists {
 			for i := list.Offsets[u]; i < list.Offsets[u+1]; i++ {
-				if v := list.Targets[i]; v == u {
+				if list.Targets[i] == u {
 					net.nodes[u].loops = list.Weight(i)
-				} else if net.arcs = append(net.arcs, v<<net.shift|uint32(way)); net.weights != nil {
+					continue
+				}
+				net.arcs = append(net.arcs, list.Targets[i]<<net.shift|uint32(dir))
+				if net.weights != nil {
 					net.weights = append(net.weights, list.Weight(i))
 				}
 			}
 		}
 		net.offsets[u+1] = uint32(len(net.arcs))
 	}
-	for way, degrees := range degreeLists(g) {
+	for dir, degrees := range degreeLists(g) {
 		for u, k := range degrees {
-			net.nodes[u].ends[way] = k
+			net.nodes[u].ends[dir] = k
 		}
-		if net.corrected {
-			net.classify(way, degrees)
+		if net.corrected && !geometric {
+			net.classify(dir, degrees)
 		}
 	}
 	return net
 }
 
 // classify numbers the degrees that several nodes share: a lone one costs the same in any block.
-func (net *network) classify(way int, degrees []int64) {
+func (net *network) classify(dir int, degrees []int64) {
 	classes := graph.Classes(degrees)
 	counts := make([]int, slices.Max(classes)+1)
 	for _, c := range classes {
@@ -94,15 +98,7 @@ func (net *network) classify(way int, degrees []int64) {
 		net.classes++
 	}
 	for u, c := range classes {
-		net.nodes[u].class[way] = numbers[c]
-	}
-}
-
-// forgetHistograms makes the network geometric, before any state is built on it.
-func (net *network) forgetHistograms() {
-	net.geometric, net.classes = true, 0
-	for u := range net.nodes {
-		net.nodes[u].class = [2]int32{noClass, noClass}
+		net.nodes[u].class[dir] = numbers[c]
 	}
 }
 

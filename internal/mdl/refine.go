@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// decisive returns the nats that further blocks must save. Any graph with
+// minSaving returns the nats that further blocks must save. Any graph with
 // triangles gains a few for each, and a test of it would only lose power.
-func decisive(further, nodes int) float64 {
+func minSaving(further, nodes int) float64 {
 	return min(7*float64(1+max(further, 0)), 0.6*float64(nodes), 80)
 }
 
@@ -24,15 +24,16 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 	if slices.Max(blocks) >= maxBlocks {
 		return blocks, nil
 	}
-	s := newSearcher(ctx, p)
-	s.adopt(blocks)
+	s := newSearcher(ctx, p, false)
+	s.reserve(int(slices.Max(blocks)) + 1)
+	s.restore(&checkpoint{blockOf: blocks})
 	f := refiner{s, newAmendment(s.state, p.Graph.Space)}
 	for f.mergeAll() {
 	}
-	var first snapshot
+	var first checkpoint
 	s.save(&first)
 	s.save(&s.best)
-	start, count := f.amendment.survey(), len(s.used)
+	start, count := f.amendment.recount(), len(s.used)
 	// A cut can fail by chance, and a small graph can afford to repeat it.
 	least, cuts, patience := start, f.cuts(), min(1+100_000/(len(s.arcs)+1), 6)
 	for round, idle := 0, 0; idle < patience*len(cuts) && s.work < 2*s.budget+restartWork && !s.stopped(); round++ {
@@ -46,7 +47,7 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 			s.anneal(0.7, 2)
 		}
 		f.mergeAll()
-		if length := f.amendment.survey(); length < least-1 {
+		if length := f.amendment.recount(); length < least-1 {
 			if least-length > (start-length)/1000 {
 				idle, patience = 0, max(patience, 2)
 			}
@@ -55,7 +56,7 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 		}
 		s.restore(&s.best)
 	}
-	if start-least < decisive(len(s.used)-count, len(s.nodes)) {
+	if start-least < minSaving(len(s.used)-count, len(s.nodes)) {
 		return first.blockOf, ctx.Err()
 	}
 	return s.best.blockOf, ctx.Err()
@@ -63,8 +64,8 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 
 // cool moves single nodes by the amended length, and leaves no block empty.
 func (f refiner) cool() {
-	f.amendment.survey()
-	d := drawer{searcher: f.searcher, amendment: f.amendment}
+	f.amendment.recount()
+	d := gibbs{searcher: f.searcher, amendment: f.amendment}
 	for _, d.temperature = range []float64{0.7, 0.5, 0.01} {
 		d.redrawAll(f.order)
 	}
@@ -72,9 +73,9 @@ func (f refiner) cool() {
 
 // join merges two blocks if that shortens the amended length.
 func (f refiner) join(from, into uint32) (merged bool) {
-	f.liftBlock(from)
-	merged = f.amendment.accept(from, into, f.amendment.squares[from], f.cost(from, math.Inf(1))-f.cost(into, math.Inf(1)))
-	f.deposit(from, 1)
+	f.removeBlock(from)
+	merged = f.amendment.accept(from, into, f.amendment.wedges[from], f.cost(from, math.Inf(1))-f.cost(into, math.Inf(1)))
+	f.addGroup(from, 1)
 	if merged {
 		f.merge(from, into, math.Inf(1))
 	}
@@ -87,7 +88,7 @@ func (f refiner) mergeAll() (merged bool) {
 	if f.corrected && !f.amendment.space.Multi {
 		return false
 	}
-	f.amendment.survey()
+	f.amendment.recount()
 	for _, r := range slices.Clone(f.used) {
 		if f.stopped() {
 			return false
@@ -102,10 +103,10 @@ func (f refiner) mergeAll() (merged bool) {
 type cut func() func(r uint32)
 
 func (f refiner) cuts() (cuts []cut) {
-	for way := range 1 + int(f.shift) {
+	for dir := range 1 + int(f.shift) {
 		cuts = append(cuts, func() func(uint32) {
-			spins := f.embed(f.steps(), way == 1)
-			return func(r uint32) { f.cluster(r, 2, spins) }
+			directions := f.embed(f.steps(), dir == 1)
+			return func(r uint32) { f.splitByKMeans(r, 2, directions) }
 		})
 	}
 	return append(cuts, func() func(uint32) { return func(r uint32) { f.split(r) } })
@@ -114,9 +115,9 @@ func (f refiner) cuts() (cuts []cut) {
 // splitAll cuts blocks in two, and reports whether any halves stayed apart. It cuts
 // all before it judges any, since where blocks avoid themselves one cut pays only with another.
 func (f refiner) splitAll(prepare cut, plain bool) bool {
-	f.amendment.survey()
+	f.amendment.recount()
 	blocks := len(f.used)
-	wholes := slices.DeleteFunc(slices.Clone(f.used), func(r uint32) bool { return !f.promising(r) })
+	wholes := slices.DeleteFunc(slices.Clone(f.used), func(r uint32) bool { return !f.worthSplitting(r) })
 	if len(wholes) == 0 {
 		return false
 	}
@@ -138,16 +139,16 @@ func (f refiner) splitAll(prepare cut, plain bool) bool {
 	} else {
 		f.cool()
 	}
-	f.amendment.survey()
+	f.amendment.recount()
 	for _, pair := range halves {
 		f.join(pair[1], pair[0])
 	}
 	return len(f.used) > blocks
 }
 
-// promising reports whether the amendment is large enough to matter to a split of
-// block r. If not, the search has had its say.
-func (f refiner) promising(r uint32) bool {
+// worthSplitting reports whether the amendment is large enough to matter to a split of
+// block r. If not, the search has already judged it.
+func (f refiner) worthSplitting(r uint32) bool {
 	size := f.blocks[r].size
 	return size > 1 && f.prior(len(f.used)+1)-f.prior(len(f.used))-4*f.amendment.shares[r] > 0.3*float64(size)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/kmeans"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -32,50 +33,50 @@ func budget(net *network) int64 {
 	return max(1000*size+extra*min(size, 100_000), 6e6)
 }
 
-// Problem is a graph to partition. It is sorted, and has an edge.
+// Problem is a graph to partition. The graph is checked, sorted, and has an edge.
 type Problem struct {
-	Graph           *graph.Graph
-	Sides           []uint8 // nil unless bipartite
+	Graph *graph.Graph
+	Sides []uint8 // nil unless bipartite; no block then has nodes of both sides
+	// DegreeCorrected asks for blocks that explain the edges given the degrees.
 	DegreeCorrected bool
 	Count           int // of blocks, from the number of sides to that of nodes; or 0 to choose it
 	Seed            uint64
-	Threads         int // the result does not depend on it
+	Threads         int // the partition does not depend on it
 }
 
 // searcher is a partition, with what it takes to improve it.
 type searcher struct {
 	*state
-	ctx      context.Context
-	rng      random.Stream
-	count    int // the blocks that there must be, or 0
-	threads  int
-	budget   int64    // of work
-	deadline int64    // the budget, or more while much is being saved
-	order    []uint32 // of a sweep
-	rivals   []uint32 // each node's second choice of block
-	rests    []uint8  // sweeps until each node's next visit
-	clumpy   bool     // moving pieces is of use, or too cheap to matter
-	best     snapshot // since the last fresh start
+	ctx       context.Context
+	rng       random.Stream
+	count     int // the blocks that there must be, or 0
+	threads   int
+	budget    int64      // of work
+	deadline  int64      // the budget, or more while much is being saved
+	order     []uint32   // of a sweep
+	runnersUp []uint32   // each node's second choice of block
+	skips     []uint8    // sweeps until each node's next visit
+	clustered bool       // moving clusters is of use, or too cheap to matter
+	best      checkpoint // since the last fresh start
 
 	// Scratch memory. The marks are 0 between uses.
-	before              snapshot
+	before              checkpoint
 	candidates, members []uint32
 	options             []option
 	mergers             []merger
 	ranked              []scored
 	marks               []float32
-	codes               []code
-	spins               []spin
+	allPacked           []packed
+	directions          []direction
+	points              []kmeans.Point
 }
 
-func newSearcher(ctx context.Context, p Problem) *searcher { return searcherOn(ctx, p, newNetwork(p)) }
-
-func searcherOn(ctx context.Context, p Problem, net *network) *searcher {
-	n := p.Graph.Nodes()
+func newSearcher(ctx context.Context, p Problem, geometric bool) *searcher {
+	n, net := p.Graph.Nodes(), newNetwork(p, geometric)
 	s := &searcher{
 		state: newState(net), ctx: ctx, rng: random.For(p.Seed, random.Fitting, 0), count: min(p.Count, maxBlocks), threads: p.Threads,
-		budget: budget(net), deadline: budget(net), clumpy: len(net.arcs) < 100_000,
-		order: make([]uint32, n), rivals: array.Make[uint32](n), rests: make([]uint8, n), marks: array.Make[float32](n << net.shift),
+		budget: budget(net), deadline: budget(net), clustered: len(net.arcs) < 100_000,
+		order: make([]uint32, n), runnersUp: array.Make[uint32](n), skips: make([]uint8, n), marks: array.Make[float32](n << net.shift),
 	}
 	for u := range s.order {
 		s.order[u] = uint32(u)
@@ -90,8 +91,8 @@ func searcherOn(ctx context.Context, p Problem, net *network) *searcher {
 // Search returns each node's block, in a partition of short description length.
 // Unless the count is fixed it is no longer than with one block, or one a side.
 func Search(ctx context.Context, p Problem) ([]uint32, error) {
-	s := newSearcher(ctx, p)
-	var coarsest snapshot
+	s := newSearcher(ctx, p, false)
+	var coarsest checkpoint
 	s.save(&coarsest)
 	if p.Count == len(s.used) {
 		return coarsest.blockOf, nil
@@ -104,7 +105,7 @@ func Search(ctx context.Context, p Problem) ([]uint32, error) {
 	}
 	if p.Count > 0 {
 		s.restore(&best)
-		return s.peel(p.Count), nil
+		return s.addSingletons(p.Count), nil
 	}
 	var rival []uint32
 	if len(s.nodes) > maxBlocks && 2*len(s.used) > maxBlocks {
@@ -119,13 +120,13 @@ func Search(ctx context.Context, p Problem) ([]uint32, error) {
 }
 
 // run starts afresh until enough starts agree, or the work is spent. Only small graphs get a second start.
-func (s *searcher) run(coarsest *snapshot) snapshot {
-	best := snapshot{length: math.Inf(1)}
+func (s *searcher) run(coarsest *checkpoint) checkpoint {
+	best := checkpoint{length: math.Inf(1)}
 	for start, agreed := 0, 0; agreed < agreement && s.work <= min(s.budget*3/4, restartWork) && !s.stopped() || start == 0; start++ {
 		s.restore(coarsest)
 		s.best.length = math.Inf(1)
 		s.record()
-		s.begin(start, coarsest)
+		s.initialise(start, coarsest)
 		if start == 0 {
 			s.extend(0.5)
 		}
@@ -153,11 +154,11 @@ func (s *searcher) record() {
 	}
 }
 
-// someone returns a random member of the list.
-func (s *searcher) someone(list []uint32) uint32 { return list[s.rng.Below(uint64(len(list)))] }
+// pick returns a random member of the list.
+func (s *searcher) pick(list []uint32) uint32 { return list[s.rng.Below(uint64(len(list)))] }
 
-// peel makes up a count beyond maxBlocks, by giving the nodes of highest degree a block each.
-func (s *searcher) peel(count int) []uint32 {
+// addSingletons makes up a count beyond maxBlocks, by giving the nodes of highest degree a block each.
+func (s *searcher) addSingletons(count int) []uint32 {
 	missing, next := count-len(s.used), uint32(len(s.blocks))
 	if missing == 0 {
 		return s.blockOf

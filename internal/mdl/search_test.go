@@ -55,17 +55,17 @@ func coarsest(p Problem) []uint32 {
 func TestMovesAndMergersKeepTheLength(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := anyProblem(t, 12, 2) // light enough for every q to be exact
-		s, start := newSearcher(context.Background(), p), Length(p.Graph, coarsest(p), p.DegreeCorrected)
+		s, start := newSearcher(context.Background(), p, false), Length(p.Graph, coarsest(p), p.DegreeCorrected)
 		for range 20 {
-			switch u, r := s.someone(s.order), s.someone(s.used); s.rng.Below(6) {
+			switch u, r := s.pick(s.order), s.pick(s.used); s.rng.Below(6) {
 			case 0:
-				s.move(u, s.vacancy())
+				s.move(u, s.emptyBlock())
 			case 1:
 				s.shrink(len(s.used)-1, math.Inf(1))
 			case 2:
-				s.trial()
+				s.splitMergeTrial()
 			case 3:
-				s.regroup()
+				s.moveClusters()
 			default:
 				if s.blocks[r].side == s.side(u) {
 					s.move(u, r)

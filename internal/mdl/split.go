@@ -4,36 +4,38 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/graphspace/graphspace/internal/kmeans"
 )
 
 // divide cuts the blocks into about so many in all, by the structure that they leave unexplained.
-func (s *searcher) divide(blocks, steps int, flow bool) {
+func (s *searcher) divide(blocks, steps int, antisymmetric bool) {
 	if n := len(s.nodes); blocks >= n && n <= maxBlocks {
 		for _, u := range s.order {
 			if s.blocks[s.blockOf[u]].size > 1 && !s.stopped() {
-				s.move(u, s.vacancy())
+				s.move(u, s.emptyBlock())
 			}
 		}
 		return
 	}
-	spins, used := s.embed(steps, flow), slices.Clone(s.used)
+	directions, used := s.embed(steps, antisymmetric), slices.Clone(s.used)
 	for _, r := range used {
 		// Half the new blocks are shared equally, and half by size.
 		size := s.blocks[r].size
 		share := float64(min(blocks, maxBlocks)-len(used)) * (1/float64(len(used)) + float64(size)/float64(len(s.nodes))) / 2
 		if parts := min(1+int(share+s.rng.Float64()), int(size), 1+maxBlocks-len(s.used)); parts > 1 && !s.stopped() {
-			s.cluster(r, parts, spins)
+			s.splitByKMeans(r, parts, directions)
 		}
 	}
 }
 
-// stratify cuts each block at its mean of the out-degree plus sign times the in-degree.
-func (s *searcher) stratify(sign int64) {
+// splitByDegree cuts each block at its mean of the out-degree plus sign times the in-degree.
+func (s *searcher) splitByDegree(sign int64) {
 	for _, r := range slices.Clone(s.used) {
 		if len(s.used) == maxBlocks || s.stopped() {
 			return
 		}
-		b, home := s.blocks[r], s.vacancy()
+		b, home := s.blocks[r], s.emptyBlock()
 		mean := float64(b.ends[0]+sign*b.ends[1]) / float64(b.size)
 		for _, u := range slices.Clone(b.members) {
 			if ends := s.nodes[u].ends; float64(ends[0]+sign*ends[1]) > mean {
@@ -43,42 +45,39 @@ func (s *searcher) stratify(sign int64) {
 	}
 }
 
-// cluster cuts block r into at most so many parts, by k-means on a sample of its spins.
-func (s *searcher) cluster(r uint32, parts int, spins []spin) {
+// splitByKMeans cuts block r into at most so many parts, by k-means on a sample of its directions.
+func (s *searcher) splitByKMeans(r uint32, parts int, directions []direction) {
 	const rounds, sampled = 3, 40
 	s.members = append(s.members[:0], s.blocks[r].members...)
 	members := s.members
 	s.rng.Select(members, min(len(members), sampled*parts))
 	sample := members[max(len(members)-sampled*parts, 0):]
-	centres, sums := make([]spin, parts), make([]spin, parts)
+	s.points = s.points[:0]
+	for _, u := range sample {
+		s.points = append(s.points, directions[u:u+1])
+	}
+	centres := make([]kmeans.Point, parts)
 	for i := range centres {
-		centres[i] = spins[sample[i]]
+		centres[i] = slices.Clone(s.points[i])
 	}
 	for range rounds {
-		clear(sums)
-		for _, u := range sample {
-			sums[spins[u].nearest(centres)].add(&spins[u], 1)
-		}
-		for i := range sums {
-			sums[i].normalise()
-		}
-		centres, sums = sums, centres
+		kmeans.Step(s.points, centres)
 	}
-	inParallel(len(members), s.threads, func(first, end int) {
+	s.inRanges(len(members), func(first, end int) {
 		for _, u := range members[first:end] {
-			s.pieceOf[u] = uint32(spins[u].nearest(centres))
+			s.clusterOf[u], _, _ = kmeans.Point(directions[u : u+1]).Nearest(centres)
 		}
 	})
 	homes := slices.Repeat([]uint32{math.MaxUint32}, parts)
-	homes[s.pieceOf[members[0]]] = r
+	homes[s.clusterOf[members[0]]] = r
 	for _, u := range members {
 		if s.stopped() {
 			return
 		}
-		if homes[s.pieceOf[u]] == math.MaxUint32 {
-			homes[s.pieceOf[u]] = s.vacancy()
+		if homes[s.clusterOf[u]] == math.MaxUint32 {
+			homes[s.clusterOf[u]] = s.emptyBlock()
 		}
-		s.move(u, homes[s.pieceOf[u]])
+		s.move(u, homes[s.clusterOf[u]])
 	}
 	s.work += int64(3 * parts * (rounds*len(sample) + len(members)))
 }
@@ -95,11 +94,11 @@ func (s *searcher) split(r uint32) uint32 {
 	members, share := s.blocks[r].members, 0.6*s.rng.Float64()
 	s.ranked = s.ranked[:0]
 	if s.rng.Below(4) > 0 {
-		s.rankByLikeness(s.someone(members))
+		s.rankByLikeness(s.pick(members))
 	} else {
-		way := s.rng.Below(uint64(1 + 2*s.shift))
+		dir := s.rng.Below(uint64(1 + 2*s.shift))
 		for _, u := range members {
-			s.ranked = append(s.ranked, scored{u, float32([]int64{s.degree(u), s.nodes[u].ends[0], s.nodes[u].ends[1]}[way])})
+			s.ranked = append(s.ranked, scored{u, float32([]int64{s.degree(u), s.nodes[u].ends[0], s.nodes[u].ends[1]}[dir])})
 		}
 		if s.rng.Coin() {
 			share = 1 - share
@@ -107,7 +106,7 @@ func (s *searcher) split(r uint32) uint32 {
 	}
 	slices.SortFunc(s.ranked, func(a, b scored) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.node, b.node)) })
 	s.work += int64(30 * len(s.ranked))
-	home := s.vacancy()
+	home := s.emptyBlock()
 	for _, top := range s.ranked[:min(1+int(share*float64(len(s.ranked)-1)), len(s.ranked)-1)] {
 		s.move(top.node, home)
 	}

@@ -6,11 +6,11 @@ import (
 )
 
 const (
-	negligible = 1e-7 // a change of length that is only rounding
-	reach      = 7    // so many temperatures above the best, a block is never drawn
-	fewBlocks  = 16   // up to so many, trying all is as quick as proposing some
-	manyBlocks = 256  // up to so many, a few sweeps can afford to try all
-	proposals  = 4    // neighbours that suggest blocks to a node
+	negligible   = 1e-7 // a change of length that is only rounding
+	searchCutoff = 7    // so many temperatures above the best, a block is never drawn
+	fewBlocks    = 16   // up to so many, trying all is as quick as proposing some
+	manyBlocks   = 256  // up to so many, a few sweeps can afford to try all
+	proposals    = 4    // neighbours that suggest blocks to a node
 )
 
 // option is a block that the group may join.
@@ -19,20 +19,20 @@ type option struct {
 	cost  float64
 }
 
-// propose adds blocks that may suit node u to the candidates: its rival, those
+// propose adds blocks that may suit node u to the candidates: its runner-up, those
 // of random neighbours, and those of nodes that share such a neighbour with u.
 func (s *searcher) propose(u uint32) {
-	s.offer(s.rivals[u])
-	s.offer(s.someone(s.used))
+	s.offer(s.runnersUp[u])
+	s.offer(s.pick(s.used))
 	arcs := s.row(u)
 	// Drawing all before looking at any lets the cache misses overlap.
 	var near, far [proposals]uint32
 	draws := min(proposals, 2*len(arcs))
 	for i := range draws {
-		near[i] = s.someone(arcs) >> s.shift
+		near[i] = s.pick(arcs) >> s.shift
 	}
 	for i := range draws {
-		far[i] = s.someone(s.row(near[i])) >> s.shift
+		far[i] = s.pick(s.row(near[i])) >> s.shift
 	}
 	for i := range draws {
 		near[i], far[i] = s.blockOf[near[i]], s.blockOf[far[i]]
@@ -48,7 +48,7 @@ func (s *searcher) propose(u uint32) {
 func (s *searcher) proposeFor(nodes []uint32, draws int) []uint32 {
 	s.candidates = s.candidates[:0]
 	for range draws {
-		s.propose(s.someone(nodes))
+		s.propose(s.pick(nodes))
 	}
 	return s.candidates
 }
@@ -59,17 +59,17 @@ func (s *searcher) offer(r uint32) {
 	}
 }
 
-// place draws a block for the lifted group by Gibbs sampling, from its own and the
+// place draws a block for the moving group by Gibbs sampling, from its own and the
 // candidates, and relabels its node u. It returns the gap between the two best.
 func (s *searcher) place(u uint32, candidates []uint32, temperature float64) (margin float64) {
 	stay := option{s.blockOf[u], s.cost(s.blockOf[u], math.Inf(1))}
 	best, second := stay, option{stay.block, math.Inf(1)}
 	s.options = append(s.options[:0], stay)
 	for _, r := range candidates {
-		if r == stay.block || s.blocks[r].side != s.lifted.side {
+		if r == stay.block || s.blocks[r].side != s.moving.side {
 			continue
 		}
-		limit := best.cost + reach*temperature
+		limit := best.cost + searchCutoff*temperature
 		o := option{r, s.cost(r, limit)}
 		if o.cost < limit {
 			s.options = append(s.options, o)
@@ -81,29 +81,36 @@ func (s *searcher) place(u uint32, candidates []uint32, temperature float64) (ma
 		}
 	}
 	chosen, margin := best, max(second.cost-best.cost, 0)
-	if margin < reach*temperature {
-		var total float64
-		for _, o := range s.options {
-			if excess := o.cost - best.cost; excess < reach*temperature {
-				weight := math.Exp(-excess / temperature)
-				total += weight
-				if s.rng.Float64()*total <= weight {
-					chosen = o
-				}
-				s.work += 15
-			}
-		}
+	if margin < searchCutoff*temperature {
+		var choices int
+		chosen, choices, _, _ = s.choose(best.cost, temperature, searchCutoff)
+		s.work += int64(15 * choices)
 	}
-	s.rivals[u] = second.block
+	s.runnersUp[u] = second.block
 	if chosen != best {
-		s.rivals[u] = best.block
+		s.runnersUp[u] = best.block
 	}
-	s.deposit(chosen.block, 1)
+	s.addGroup(chosen.block, 1)
 	if chosen != stay {
 		s.length += chosen.cost - stay.cost
 		s.relabel(u, chosen.block)
 	}
 	return margin
+}
+
+// choose draws one of the options by its Boltzmann weight, among those within cutoff temperatures
+// of the least cost. It also returns how many those are, their total weight, and their mean excess.
+func (s *searcher) choose(least, temperature, cutoff float64) (chosen option, choices int, total, energy float64) {
+	for _, o := range s.options {
+		if excess := (o.cost - least) / temperature; excess < cutoff {
+			weight := math.Exp(-excess)
+			total, energy, choices = total+weight, energy+weight*excess, choices+1
+			if s.rng.Float64()*total <= weight {
+				chosen = o
+			}
+		}
+	}
+	return chosen, choices, total, energy / total
 }
 
 // visit lets node u choose a block: among all, if there are at most so many.
@@ -112,13 +119,13 @@ func (s *searcher) visit(u uint32, temperature float64, all int) (margin float64
 	if s.blocks[from].size == 1 && len(s.used) <= s.count {
 		return 0
 	}
-	s.liftNode(u)
+	s.removeNode(u)
 	if len(s.used) <= all {
 		return s.place(u, s.used, temperature)
 	}
 	s.candidates = s.candidates[:0]
 	var heaviest cell
-	for _, c := range s.lifted.cells {
+	for _, c := range s.moving.cells {
 		if c.count > heaviest.count && c.column >= s.classes && s.blockAt(c.column) != from {
 			heaviest = c
 		}
@@ -131,7 +138,7 @@ func (s *searcher) visit(u uint32, temperature float64, all int) (margin float64
 }
 
 // sweep visits the nodes that are due, and returns what that saved. A node that
-// is sure of its block rests for some sweeps.
+// is sure of its block skips some sweeps.
 func (s *searcher) sweep(temperature float64, all int) (saved float64) {
 	if len(s.used) == 1 {
 		return 0
@@ -141,10 +148,10 @@ func (s *searcher) sweep(temperature float64, all int) (saved float64) {
 		if i%64 == 0 && s.stopped() {
 			break
 		}
-		if s.rests[u] > 0 {
-			s.rests[u]--
+		if s.skips[u] > 0 {
+			s.skips[u]--
 		} else if margin := s.visit(u, temperature, all); margin > 0 {
-			s.rests[u] = uint8(min(margin/(5*max(temperature, 0.3)), 8))
+			s.skips[u] = uint8(min(margin/(5*max(temperature, 0.3)), 8))
 		}
 	}
 	s.work += int64(len(s.order))
@@ -160,9 +167,9 @@ func (s *searcher) quench(sweeps, all int) {
 	}
 }
 
-// anneal wakes every node, and cools.
+// anneal makes every node due, and cools.
 func (s *searcher) anneal(temperature float64, sweeps int) {
-	clear(s.rests)
+	clear(s.skips)
 	s.cool(temperature, sweeps)
 }
 

@@ -55,8 +55,8 @@ func (t *tables) log(n int64) float64 {
 	return math.Log(float64(n))
 }
 
-// rise returns ln((n+d)!/n!).
-func (t *tables) rise(n, d int64) float64 {
+// logRising returns ln((n+d)!/n!).
+func (t *tables) logRising(n, d int64) float64 {
 	if n+d < tabled {
 		return t.factorials[uint16(n+d)] - t.factorials[uint16(n)]
 	}

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/graphspace/graphspace/internal/parallel"
+	"github.com/graphspace/graphspace/internal/random"
 )
 
 // attempt is one try at improving on a candidate: halve every block, and merge them back.
@@ -14,32 +17,34 @@ type attempt struct {
 	reach int
 	// byEdges merges without ICL's preference for large blocks.
 	byEdges bool
-	afresh  bool // start from the plain model instead
-	// mend, unless nil, takes the place of all that.
-	mend func(*search, context.Context, candidate) (candidate, error)
+	afresh  bool // start from the coarsest partition instead
+	// repair, unless nil, takes the place of all that.
+	repair func(*search, context.Context, candidate) (candidate, error)
 }
 
 const (
-	// large is the nodes × snapshots above which nothing is mended.
+	// large is the nodes × snapshots above which nothing is repaired.
 	large = 200_000
 	// costly is the work of a sweep above which only the first few attempts are made.
 	costly = 400_000
+	// maxInParallel bounds the nodes and pairs that all threads together keep memory for.
+	maxInParallel = 20_000_000
 )
 
 // attempts lists those that must all fail for the search to end at the candidate.
 // The list is longer where they are cheap, or nothing has been found.
 func (s *search) attempts(c candidate) []attempt {
 	pooled, apart := cut{span: s.Snapshots}, cut{span: 1}
-	lost := c.icl <= s.plain.icl
+	noStructure := c.icl <= s.coarsest.icl
 	list := []attempt{{cut: pooled}}
 	if s.Snapshots > 1 {
 		list = append(list, attempt{cut: apart})
 	}
-	if s.Snapshots > 1 && c.blocks > s.plain.blocks && len(s.idle) <= large {
-		list = append(list, attempt{mend: (*search).unswapped}, attempt{mend: (*search).stirred})
+	if s.Snapshots > 1 && c.blocks > s.coarsest.blocks && len(s.edgeless) <= large {
+		list = append(list, attempt{repair: (*search).unswap}, attempt{repair: (*search).resampled})
 		// A snapshot says enough on its own only if few blocks are in doubt.
-		if c.bound-c.icl < 0.02*float64(len(s.idle)) {
-			list = append(list, attempt{mend: (*search).redone})
+		if c.bound-c.icl < 0.02*float64(len(s.edgeless)) {
+			list = append(list, attempt{repair: (*search).searchSnapshots})
 		}
 	}
 	if !s.DegreeCorrected {
@@ -54,15 +59,15 @@ func (s *search) attempts(c candidate) []attempt {
 		if small || s.Count > 0 {
 			list = append(list, attempt{cut: apart, reach: max(c.blocks, s.Count, 7) + 1, afresh: true})
 		}
-		if lost && s.Count > 0 {
+		if noStructure && s.Count > 0 {
 			list = append(list, attempt{cut: apart, reach: 2 * s.Count, afresh: true})
 		}
-		if small || lost {
+		if small || noStructure {
 			list = slices.Repeat(list, 3)
 		}
 		return list
 	}
-	if (len(s.idle)+s.Graph.Pairs())*c.blocks > costly && !lost {
+	if (len(s.edgeless)+s.Graph.Pairs())*c.blocks > costly && !noStructure {
 		return list
 	}
 	list = append(list, attempt{cut: cut{true, s.Snapshots}})
@@ -76,33 +81,71 @@ func (s *search) attempts(c candidate) []attempt {
 	return list
 }
 
-// try makes an attempt. Where it meets nothing better, the outcome is its start.
-func (s *search) try(ctx context.Context, from candidate, a attempt) outcome {
-	o := outcome{from, from, ctx.Err()}
-	s.resume(from)
-	switch {
-	case o.err != nil:
-	case a.mend != nil:
-		o.found, o.err = a.mend(s, ctx, from)
-	default:
-		o.found, o.rival, o.err = s.halveAndMerge(ctx, from, a)
+// outcome is the best candidate that an attempt has met, and the one with the most evidence.
+type outcome struct{ found, mostEvidence candidate }
+
+// tryInOrder makes the attempts until one is enough, and returns the outcomes up to that one. Threads
+// run ahead, but each attempt has a stream of its own, so how far they get is of no account. If the
+// first is expected to be enough, they wait for it. The search itself is left in no particular state.
+func (s *search) tryInOrder(ctx context.Context, from candidate, list []attempt, expected bool, enough func(outcome) bool) ([]outcome, error) {
+	threads := max(min(s.Threads, len(list), maxInParallel/(len(s.edgeless)+s.Graph.Pairs())), 1)
+	if s.workers == nil {
+		s.workers = make([]*search, max(s.Threads, 1))
+		s.workers[0] = newSearch(s.fit)
 	}
-	return o
+	seed, outcomes := s.rng.Uint64(), make([]outcome, len(list))
+	// Each context derives from the one before, so cancelling one ends all the later attempts.
+	contexts, cancels := append(make([]context.Context, 0, len(list)+1), ctx), make([]context.CancelFunc, len(list))
+	for i := range list {
+		later, cancel := context.WithCancel(contexts[i])
+		defer cancel()
+		contexts, cancels[i] = append(contexts, later), cancel
+	}
+	try := func(thread, i int) {
+		if contexts[i].Err() != nil {
+			return
+		} else if s.workers[thread] == nil {
+			s.workers[thread] = newSearch(newFit(s.data))
+		}
+		worker := s.workers[thread]
+		worker.coarsest, worker.rng = s.coarsest, random.For(seed, random.Fitting, i)
+		var err error
+		if outcomes[i], err = worker.try(contexts[i], from, list[i]); err == nil && enough(outcomes[i]) {
+			cancels[i]()
+		}
+	}
+	alone := 0
+	if expected {
+		try(0, 0)
+		alone = 1
+	}
+	parallel.For(threads, len(list)-alone, func(thread, i int) { try(thread, alone+i) })
+	made := 1
+	for made < len(list) && contexts[made].Err() == nil {
+		made++
+	}
+	return outcomes[:made], ctx.Err()
 }
 
-func (s *search) halveAndMerge(ctx context.Context, from candidate, a attempt) (best, rival candidate, err error) {
-	best, rival = from, from
+// try makes an attempt. Where it meets nothing better, the outcome is its start.
+func (s *search) try(ctx context.Context, from candidate, a attempt) (o outcome, err error) {
+	o = outcome{from, from}
+	s.resume(from)
+	if a.repair != nil {
+		o.found, err = a.repair(s, ctx, from)
+		return o, err
+	}
 	c := from
 	if a.afresh {
-		c = s.plain
+		c = s.coarsest
 	}
 	for halves := 2 * c.blocks; ; halves *= 2 {
 		sweeps := 10
 		if halves < a.reach {
 			sweeps = 3
 		}
-		if c, err = s.improve(ctx, s.splitter.split(c.labels, c.blocks, s.widest, a.cut), sweeps); err != nil {
-			return best, rival, err
+		if c, err = s.improve(ctx, s.split(c.labels, c.blocks, s.widest, a.cut), sweeps); err != nil {
+			return o, err
 		}
 		if halves >= a.reach {
 			break
@@ -110,11 +153,11 @@ func (s *search) halveAndMerge(ctx context.Context, from candidate, a attempt) (
 	}
 	// One merger that loses may open the way to others that gain.
 	for losses := 0; losses < 2; {
-		if s.better(c, best, 0) {
-			best, losses = c, 0
+		if s.better(c, o.found, 0) {
+			o.found, losses = c, 0
 		}
-		if c.evidence() > rival.evidence() && c.blocks <= s.most {
-			rival = c
+		if c.evidence() > o.mostEvidence.evidence() && c.blocks <= s.most {
+			o.mostEvidence = c
 		}
 		mergers, losing := s.nextMergers(a.byEdges)
 		if losing {
@@ -124,26 +167,26 @@ func (s *search) halveAndMerge(ctx context.Context, from candidate, a attempt) (
 			break
 		}
 		if c, err = s.improve(ctx, merged(c.labels, c.blocks, mergers), 4); err != nil {
-			return best, rival, err
+			return o, err
 		}
 	}
-	return best, rival, nil
+	return o, nil
 }
 
-// unswapped tries the swap that most evens out the connectivity within blocks.
-func (s *search) unswapped(ctx context.Context, from candidate) (candidate, error) {
+// unswap tries the swap that most evens out the connectivity within blocks.
+func (s *search) unswap(ctx context.Context, from candidate) (candidate, error) {
 	s.restore(from)
-	labels := s.evened(from.labels)
+	labels := s.evenOutConnectivity(from.labels)
 	if labels == nil {
 		return from, nil
 	}
 	from.labels = labels
-	return s.stirred(ctx, from)
+	return s.resampled(ctx, from)
 }
 
-// stirred runs Gibbs sampling before EM. A stretch of time can be stuck with the wrong
+// resampled runs Gibbs sampling before EM. A stretch of time can be stuck with the wrong
 // blocks, held there by connectivity of its own, which it is therefore denied.
-func (s *search) stirred(ctx context.Context, from candidate) (candidate, error) {
+func (s *search) resampled(ctx context.Context, from candidate) (candidate, error) {
 	s.restore(from)
 	pooled := s.pooled
 	s.pooled = true

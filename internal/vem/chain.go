@@ -6,15 +6,15 @@ import (
 	"github.com/graphspace/graphspace/internal/random"
 )
 
-// odds is the likelihood of a node's edges in one snapshot, were it in the block.
-type odds struct {
+// relativeLikelihood is the likelihood of a node's edges in one snapshot, were it in the block.
+type relativeLikelihood struct {
 	block  int
 	p, log float64
 }
 
 // state is a block that a node may be in, in one snapshot.
 type state struct {
-	share
+	blockWeight
 	prior float64 // the probability before the snapshot's own evidence
 	log   float64 // that evidence
 }
@@ -27,11 +27,11 @@ type chain struct {
 	logLikelihood float64
 	product       float64 // a factor of the likelihood that is not yet in its logarithm
 	prior         []float64
-	ratios        []share
+	ratios        []blockWeight
 }
 
 // filter sets the belief of snapshot t from the evidence up to it. They must come in order.
-func (c *chain) filter(t int, evidence []odds, initial []float64) {
+func (c *chain) filter(t int, evidence []relativeLikelihood, initial []float64) {
 	prior := initial
 	if t == 0 {
 		c.logLikelihood, c.product = 0, 1
@@ -51,7 +51,7 @@ func (c *chain) filter(t int, evidence []odds, initial []float64) {
 	belief := c.belief[t][:0]
 	for _, e := range evidence {
 		if p := prior[e.block] * e.p; p >= negligible*all {
-			belief, kept = append(belief, state{share{e.block, p}, prior[e.block], e.log}), kept+p
+			belief, kept = append(belief, state{blockWeight{e.block, p}, prior[e.block], e.log}), kept+p
 		}
 	}
 	scale := 1 / kept
@@ -73,7 +73,7 @@ func (c *chain) smooth(moves []float64) float64 {
 		for _, b := range c.belief[t] {
 			sum -= b.p * b.log
 			if t > 0 && b.p > 1e-6 {
-				ratios = append(ratios, share{b.block, b.p / b.prior})
+				ratios = append(ratios, blockWeight{b.block, b.p / b.prior})
 			}
 		}
 		if t == 0 {
@@ -113,6 +113,6 @@ func (c *chain) draw(moves []float64, rng *random.Stream) {
 		if next >= 0 {
 			moves[block*len(c.from)+next]++
 		}
-		c.belief[t], next = append(belief[:0], state{share: share{block, 1}}), block
+		c.belief[t], next = append(belief[:0], state{blockWeight: blockWeight{block, 1}}), block
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/graphspace/graphspace/internal/random"
 )
 
@@ -22,7 +24,7 @@ type Draw struct {
 func (r *Result) Draw(ctx context.Context, sweeps int) (*Draw, error) {
 	f, rng := r.search.fit, &r.search.rng
 	if f.dispersion > 0 {
-		f.tuneDispersion() // blocks that were missed pass for bursts
+		f.fitDispersion() // blocks that were missed pass for bursts
 	}
 	first, moves := make([]float64, f.q), make([]float64, f.q*f.q)
 	for i := range sweeps {
@@ -35,13 +37,13 @@ func (r *Result) Draw(ctx context.Context, sweeps int) (*Draw, error) {
 			addScaled(moves, 1, f.moves)
 		}
 	}
-	f.settle()
+	f.fitPresence()
 	d := &Draw{Blocks: f.withAbsences(f.likeliest(), rng), Sides: slices.Clone(f.side)}
 	sizes := f.sideSizes()
 	for block, side := range f.side {
 		d.Initial = append(d.Initial, first[block]/float64(sweeps/2*sizes[side]))
 		row := make([]float64, f.q)
-		if leaving := total(f.vector(moves, block)); leaving == 0 {
+		if leaving := floats.Sum(f.vector(moves, block)); leaving == 0 {
 			row[block] = 1
 		} else {
 			for to, count := range f.vector(moves, block) {
@@ -61,15 +63,15 @@ func (r *Result) Draw(ctx context.Context, sweeps int) (*Draw, error) {
 func (f *fit) withAbsences(labels []uint32, rng *random.Stream) []uint32 {
 	seen := make([]bool, f.q)
 	for v, r := range labels {
-		seen[r] = seen[r] || !f.idle[v]
+		seen[r] = seen[r] || !f.edgeless[v]
 	}
 	labels = slices.Clone(labels)
 	for v, r := range labels {
-		if !f.idle[v] {
+		if !f.edgeless[v] {
 			continue
 		}
-		attending := f.attending[v/f.n*f.q+int(r)]
-		if rng == nil && seen[r] && attending < 0.5 || rng != nil && attending < rng.Float64() {
+		presentChance := f.presentChance[v/f.n*f.q+int(r)]
+		if rng == nil && seen[r] && presentChance < 0.5 || rng != nil && presentChance < rng.Float64() {
 			labels[v] = Absent
 		}
 	}

@@ -1,6 +1,10 @@
 package vem
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // The laws of a pair have variance μ + κμ², and the same sufficient statistics.
 // The dispersion κ is 0 for Poisson's, and positive for the negative binomial.
@@ -36,13 +40,13 @@ func (f *fit) edgeLikelihood() float64 {
 		for r := range f.q {
 			for s := r + 1; s < f.q; s++ {
 				sum += f.cell(edges[r*f.q+s], pairs[r*f.q+s])
-				if len(f.ways) == 2 {
+				if len(f.directions) == 2 {
 					sum += f.cell(edges[s*f.q+r], pairs[s*f.q+r])
 				}
 			}
 		}
 	}
-	return sum + f.constant + f.burstTerm
+	return sum + f.constant + f.dispersionTerm
 }
 
 // periods returns the tables of the stretches of time that have their own connectivity between blocks.
@@ -59,7 +63,7 @@ func (f *fit) pathLikelihood() (sum float64) {
 	for r, count := range f.first {
 		sum += xlogy(count, count/float64(sizes[f.side[r]]))
 		row := f.vector(f.moves, r)
-		leaving := total(row)
+		leaving := floats.Sum(row)
 		for _, moves := range row {
 			sum += xlogy(moves, moves/leaving)
 		}
@@ -84,8 +88,8 @@ func (f *fit) penalty(blocks [2]int) (sum float64) {
 	if f.steady {
 		within, between = within+between, 0
 	}
-	sum += xlogy(within, snapshots*f.room) + xlogy(snapshots*between, f.room)
-	return sum/2 + f.attendancePenalty()
+	sum += xlogy(within, snapshots*f.pairCount) + xlogy(snapshots*between, f.pairCount)
+	return sum/2 + f.presencePenalty()
 }
 
 // connectivities counts those of one snapshot.
@@ -107,7 +111,7 @@ func (f *fit) blocksBySide() (blocks [2]int) {
 // entropy, and the score is then the partition's ICL.
 func (f *fit) score() float64 {
 	f.countPairs()
-	return f.edgeScore() + f.pathLikelihood() + f.attendanceLikelihood() + f.entropy
+	return f.edgeScore() + f.pathLikelihood() + f.presenceLikelihood() + f.entropy
 }
 
 // edgeScore is the edges' likelihood less the whole penalty. It chooses whether the
@@ -119,7 +123,7 @@ func (f *fit) edgeScore() float64 {
 		return f.edgeLikelihood() - f.penalty(f.blocksBySide())
 	}
 	free := scoreIf(false)
-	if f.Snapshots == 1 || f.restless {
+	if f.Snapshots == 1 || f.timeVarying {
 		return free
 	}
 	steady := scoreIf(true)
@@ -127,9 +131,9 @@ func (f *fit) edgeScore() float64 {
 	return max(steady, free)
 }
 
-// isRestless reports whether the snapshots' own connectivities gain twice what chance
+// variesOverTime reports whether the snapshots' own connectivities gain twice what chance
 // would give them. Holding them steady would then call for more blocks to mimic them.
-func (f *fit) isRestless() bool {
+func (f *fit) variesOverTime() bool {
 	defer func(steady bool) { f.steady = steady }(f.steady)
 	f.steady = false
 	gain := f.edgeLikelihood()

@@ -1,16 +1,22 @@
 package vem
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/graphspace/graphspace/internal/array"
+)
 
 // parameters are laid out for the E step.
 type parameters struct {
-	// For each way and period, row s has the natural parameters of each block towards a
+	// For each direction and period, row s has the natural parameters of each block towards a
 	// far end in block s. The periods are the snapshots, or all time if nothing changes.
 	eta, psi   [2][]float64
 	lastPeriod int
 	field      [2][]float64 // ψ summed over all far ends
-	// idling is the log-likelihood of having no edge, by snapshot and block.
-	idling              []float64
+	// logEdgeless is the log-likelihood of having no edge, by snapshot and block.
+	logEdgeless         []float64
 	initial, transition []float64
 	logTransition       []float64 // 0 between sides
 	pooled              bool      // hold the connectivity between blocks constant too
@@ -23,17 +29,17 @@ const (
 	priorMoves    = 0.1
 )
 
-// maximise is the M step. A fresh start may have no moves at all, and is lent some.
+// maximise is the M step. A fresh start may have no moves at all, so its prior adds some.
 func (f *fit) maximise(fresh bool) {
 	f.countPairs()
 	f.maximiseConnectivity()
 	if f.Absences {
-		f.attend()
+		f.stepPresence()
 	}
-	f.initial, f.transition = zeros(f.initial, f.q), zeros(f.transition, f.q*f.q)
+	f.initial, f.transition = array.Zeroed(f.initial, f.q), array.Zeroed(f.transition, f.q*f.q)
 	blocks, sizes := f.blocksBySide(), f.sideSizes()
 	for r, side := range f.side {
-		choices, leaving := float64(blocks[side]), total(f.vector(f.moves, r))
+		choices, leaving := float64(blocks[side]), floats.Sum(f.vector(f.moves, r))
 		prior := priorMoves
 		if fresh && f.Snapshots > 1 {
 			prior += 0.05 * leaving / choices
@@ -55,7 +61,7 @@ func (f *fit) maximise(fresh bool) {
 func (f *fit) period(t int) int { return min(t, f.lastPeriod) }
 
 func (f *fit) maximiseConnectivity() {
-	q, last := f.q, len(f.ways)-1
+	q, last := f.q, len(f.directions)-1
 	means := make([]float64, q*q)
 	for i := range means {
 		// Under heavy counts, the least addition to the pairs would be a gross error.
@@ -75,9 +81,9 @@ func (f *fit) maximiseConnectivity() {
 	if changing != nil {
 		f.lastPeriod = f.Snapshots - 1
 	}
-	for k := range f.ways {
+	for k := range f.directions {
 		size := (f.lastPeriod + 1) * q * q
-		f.eta[k], f.psi[k], f.field[k] = zeros(f.eta[k], size), zeros(f.psi[k], size), zeros(f.field[k], len(f.idlers))
+		f.eta[k], f.psi[k], f.field[k] = array.Zeroed(f.eta[k], size), array.Zeroed(f.psi[k], size), array.Zeroed(f.field[k], len(f.edgelessCounts))
 	}
 	for i, mean := range means {
 		if r, s := i/q, i%q; f.joinable(r, s) && (r <= s || last == 1) {
@@ -85,17 +91,17 @@ func (f *fit) maximiseConnectivity() {
 		}
 	}
 	for t := f.lastPeriod; t >= 0; t-- {
-		for k := range f.ways {
+		for k := range f.directions {
 			copy(f.matrix(f.eta[k], t), f.eta[k])
 			copy(f.matrix(f.psi[k], t), f.psi[k])
 		}
 		edges, pairs := f.matrix(f.edges, t), f.matrix(f.pairs, t)
 		for _, c := range changing {
 			i := c.r*q + c.s
-			set(t, c.r, c.s, f.mean(edges[i]+c.lent, pairs[i]+c.lent/means[i]))
+			set(t, c.r, c.s, f.mean(edges[i]+c.shape, pairs[i]+c.shape/means[i]))
 		}
 	}
-	for k := range f.ways {
+	for k := range f.directions {
 		for t := range f.Snapshots {
 			for s := range q {
 				addScaled(f.vector(f.field[k], t), f.present(last-k, t, s), f.vector(f.psi[k], f.period(t)*q+s))
@@ -106,12 +112,12 @@ func (f *fit) maximiseConnectivity() {
 
 // change is two blocks whose connectivity differs between snapshots.
 type change struct {
-	r, s int
-	lent float64 // the edges, at the mean of all time, that are added to each snapshot's own
+	r, s  int
+	shape float64 // of the prior: the edges, at the mean of all time, that are added to each snapshot's own
 }
 
-// changing lists the pairs of blocks whose snapshots differ by more than chance. What is
-// lent is the shape of a gamma prior, fitted by moments. Left quite free, a snapshot's
+// changing lists the pairs of blocks whose snapshots differ by more than chance. Each has
+// a gamma prior, whose shape is fitted by moments. Left quite free, a snapshot's
 // connectivity follows its misplaced nodes, and holds them where they are.
 func (f *fit) changing(means []float64) (list []change) {
 	if f.pooled || f.Snapshots == 1 {
@@ -130,7 +136,7 @@ func (f *fit) changing(means []float64) (list []change) {
 	}
 	for i, sum := range sums {
 		r, s, excess := i/f.q, i%f.q, sum.excess-2*math.Sqrt(sum.noise)
-		if excess > 0 && f.joinable(r, s) && (r < s || r > s && len(f.ways) == 2) {
+		if excess > 0 && f.joinable(r, s) && (r < s || r > s && len(f.directions) == 2) {
 			list = append(list, change{r, s, max(sum.squares/excess, priorSnapshot)})
 		}
 	}

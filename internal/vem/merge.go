@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // merger is two blocks, and what the score would gain if they were one.
@@ -65,7 +67,7 @@ func (f *fit) edgeGain(cells []float64, r, s int) (gain float64) {
 				continue
 			}
 			gain += joined(at+r*q+l, at+s*q+l)
-			if len(f.ways) == 2 {
+			if len(f.directions) == 2 {
 				gain += joined(at+l*q+r, at+l*q+s)
 			}
 		}
@@ -94,7 +96,7 @@ func (f *fit) pathGain(r, s int) float64 {
 			gain += joined(f.moves[l*f.q+r], f.moves[l*f.q+s])
 		}
 	}
-	return gain + joined(fromR[r]+fromS[r], fromR[s]+fromS[s]) - joined(total(fromR), total(fromS))
+	return gain + joined(fromR[r]+fromS[r], fromR[s]+fromS[s]) - joined(floats.Sum(fromR), floats.Sum(fromS))
 }
 
 // merged returns the labels after the mergers, which share no block.

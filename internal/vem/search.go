@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/bisect"
 	"github.com/graphspace/graphspace/internal/random"
 )
 
@@ -27,18 +28,18 @@ const maxRounds = 60
 // search runs EM from many starts, each made from the best partition so far.
 type search struct {
 	*fit
-	splitter *splitter
-	plain    candidate // with one block, or one on each side
-	rival    candidate // with the most evidence
-	rng      random.Stream
-	crew     []*search // that make the attempts, one on each thread
-	most     int       // blocks in a result
-	widest   int       // blocks on the way to one
+	bisection    *bisect.Matrix
+	coarsest     candidate // with one block, or one on each side
+	mostEvidence candidate // with the most evidence
+	rng          random.Stream
+	workers      []*search // that make the attempts, one on each thread
+	most         int       // blocks in a result
+	widest       int       // blocks on the way to one
 }
 
 func newSearch(f *fit) *search {
-	s := &search{fit: f, rng: random.For(f.Seed, random.Fitting, 0)}
-	s.splitter, s.widest = newSplitter(f.data, &s.rng), max(int(math.Sqrt(maxCells/float64(f.Snapshots))), 2)
+	s := &search{fit: f, bisection: bisect.New(f.n, 2*f.n), rng: random.For(f.Seed, random.Fitting, 0)}
+	s.widest = max(int(math.Sqrt(maxCells/float64(f.Snapshots))), 2)
 	s.most = min(MaxCount, s.widest, f.n)
 	if f.Count == 0 {
 		s.most = min(s.most, MaxChosen)
@@ -48,17 +49,17 @@ func newSearch(f *fit) *search {
 }
 
 func (s *search) run(ctx context.Context) (candidate, error) {
-	labels := make([]uint32, len(s.idle))
+	labels := make([]uint32, len(s.edgeless))
 	for v := range labels {
 		labels[v] = uint32(s.sideOf(v % s.n))
 	}
-	s.plain = s.tuned(candidate{labels: labels, nuisance: s.nuisance})
-	best := s.plain
-	s.rival = best
+	s.coarsest = s.withBestNuisance(candidate{labels: labels, nuisance: s.nuisance})
+	best := s.coarsest
+	s.mostEvidence = best
 	if best.blocks == s.Count {
 		return best, ctx.Err()
 	}
-	best, err := s.climb(ctx, best)
+	best, err := s.hillClimb(ctx, best)
 	if err != nil {
 		return best, err
 	}
@@ -66,9 +67,9 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	if s.better(found, best, 0) {
 		best = found
 	}
-	if err == nil && s.Faint && s.Count == 0 && s.rival.blocks > best.blocks && s.rival.evidence() > best.evidence()-10 {
+	if err == nil && s.Faint && s.Count == 0 && s.mostEvidence.blocks > best.blocks && s.mostEvidence.evidence() > best.evidence()-10 {
 		least := max(best.evidence(), found.evidence()) + 2
-		found, err = s.converge(ctx, s.tuned(s.rival))
+		found, err = s.converge(ctx, s.withBestNuisance(s.mostEvidence))
 		if found.blocks > best.blocks && found.evidence() > least {
 			best, best.faint = found, true
 		}
@@ -76,47 +77,45 @@ func (s *search) run(ctx context.Context) (candidate, error) {
 	return s.filled(best), err
 }
 
-// climb makes attempts until all of them have failed on one candidate.
-func (s *search) climb(ctx context.Context, from candidate) (candidate, error) {
+// hillClimb makes attempts until all of them have failed on one candidate.
+func (s *search) hillClimb(ctx context.Context, from candidate) (candidate, error) {
 	// A search that keeps finding gains ends all the same, and sooner if it is costly.
 	rounds := maxRounds
 	if s.Snapshots > 1 {
-		rounds = min(max(2_000_000/len(s.idle), 5), maxRounds)
+		rounds = min(max(2_000_000/len(s.edgeless), 5), maxRounds)
 	}
 	// The margin rises with each gain that adds no block, since real timelines offer such gains without end.
 	for i, growing, strictness := 0, true, 1.0; i < rounds; {
 		list := s.attempts(from)
 		first := i % len(list)
 		list = slices.Concat(list[first:], list[:first])[:min(len(list), rounds-i)]
-		best, gained := from, false
+		best, gained, margin := from, false, 0.5+strictness*s.margin(from)
 		// An attempt that has just added many blocks will again, so no other is begun beside it.
-		for o := range s.tryEach(ctx, from, list, growing) {
-			if o.err != nil {
-				return from, o.err
-			}
-			if o.rival.evidence() > s.rival.evidence() {
-				s.rival = o.rival
+		outcomes, err := s.tryInOrder(ctx, from, list, growing, func(o outcome) bool { return s.better(o.found, from, margin) })
+		if err != nil {
+			return from, err
+		}
+		for _, o := range outcomes {
+			if o.mostEvidence.evidence() > s.mostEvidence.evidence() {
+				s.mostEvidence = o.mostEvidence
 			}
 			if s.better(o.found, best, 0) {
 				best = o.found
 			}
-			gained = s.better(best, from, 0.5+strictness*s.margin(from))
+			gained = s.better(best, from, margin)
 			growing = gained && 4*best.blocks > 5*from.blocks
 			if !growing {
 				i++
-			}
-			if gained {
-				break
 			}
 		}
 		if best.blocks <= from.blocks && s.Snapshots > 1 {
 			strictness *= 3
 		}
-		from = s.tuned(best)
-		if s.Snapshots > 1 && !s.restless && s.isRestless() {
-			s.plain.restless, from.restless = true, true
-			s.plain, from = s.tuned(s.plain), s.tuned(from)
-			s.rival = from
+		from = s.withBestNuisance(best)
+		if s.Snapshots > 1 && !s.timeVarying && s.variesOverTime() {
+			s.coarsest.timeVarying, from.timeVarying = true, true
+			s.coarsest, from = s.withBestNuisance(s.coarsest), s.withBestNuisance(from)
+			s.mostEvidence = from
 		} else if !gained {
 			break
 		}
@@ -127,8 +126,8 @@ func (s *search) climb(ctx context.Context, from candidate) (candidate, error) {
 // margin is a gain too small to keep the search going. Under a test, though, blocks
 // that are slightly wrong count against the model, so a cheap search is more exact.
 func (s *search) margin(c candidate) float64 {
-	margin := 2e-3 * max(c.icl-s.plain.icl, 0)
-	if s.Snapshots > 1 && len(s.idle) < large/10 {
+	margin := 2e-3 * max(c.icl-s.coarsest.icl, 0)
+	if s.Snapshots > 1 && len(s.edgeless) < large/10 {
 		return min(margin, 10)
 	}
 	return margin
@@ -156,28 +155,28 @@ func (s *search) resume(c candidate) { s.nuisance, s.pooled = c.nuisance, c.stea
 func (s *search) restore(c candidate) float64 {
 	s.resume(c)
 	s.load(c.labels)
-	return s.settle()
+	return s.fitPresence()
 }
 
-// tuned returns the candidate with the nuisance that suits it best.
-func (s *search) tuned(c candidate) candidate {
+// withBestNuisance returns the candidate with the nuisance that suits it best.
+func (s *search) withBestNuisance(c candidate) candidate {
 	s.restore(c)
-	s.tune()
-	icl := s.settle()
+	s.fitNuisance()
+	icl := s.fitPresence()
 	return candidate{labels: c.labels, blocks: s.q, icl: icl, bound: c.bound + icl - c.icl, slack: c.slack, steady: s.steady, nuisance: s.nuisance}
 }
 
 // refine runs EM from the labels, and leaves the fit loaded with those where it stops.
 func (s *search) refine(ctx context.Context, labels []uint32, sweeps int, tolerance float64) (c candidate, err error) {
 	s.load(labels)
-	s.settleWithin(1)
+	s.fitPresenceWithin(1)
 	if err := s.iterate(ctx, sweeps, tolerance); err != nil {
 		return candidate{icl: math.Inf(-1)}, err
 	}
 	c.bound, c.labels = s.score(), s.likeliest()
 	c.slack = min(0.1*s.entropy, 0.35*s.penalty(s.blocksBySide()))
 	s.load(c.labels)
-	c.icl = s.settle()
+	c.icl = s.fitPresence()
 	c.blocks, c.steady, c.nuisance = s.q, s.steady, s.nuisance
 	return c, nil
 }

@@ -6,14 +6,14 @@ import (
 	"slices"
 )
 
-// redone searches each snapshot on its own. One may lump two blocks together and cut
+// searchSnapshots searches each snapshot on its own. One may lump two blocks together and cut
 // a third in two, and connectivity of its own then keeps it so.
-func (s *search) redone(ctx context.Context, from candidate) (candidate, error) {
+func (s *search) searchSnapshots(ctx context.Context, from candidate) (candidate, error) {
 	s.restore(from)
 	s.maximise(true)
 	labels := slices.Clone(from.labels)
 	for t := range s.Snapshots {
-		if err := s.redo(ctx, labels, t); err != nil {
+		if err := s.searchSnapshot(ctx, labels, t); err != nil {
 			return from, err
 		}
 	}
@@ -23,15 +23,15 @@ func (s *search) redone(ctx context.Context, from candidate) (candidate, error) 
 	return s.improve(ctx, labels, 10)
 }
 
-// redo halves the blocks of a snapshot's nodes that have edges, merges them back, and
+// searchSnapshot halves the blocks of a snapshot's nodes that have edges, merges them back, and
 // keeps the partition on the way that best suits the parameters and the other snapshots.
-func (s *search) redo(ctx context.Context, labels []uint32, t int) error {
+func (s *search) searchSnapshot(ctx context.Context, labels []uint32, t int) error {
 	p := Problem{Snapshots: 1, Seed: s.rng.Uint64()}
 	var nodes []int
 	var own []uint32
 	to := make([]uint32, s.n)
 	for u := range to {
-		if v := t*s.n + u; !s.idle[v] {
+		if v := t*s.n + u; !s.edgeless[v] {
 			to[u], nodes, own = uint32(len(nodes)), append(nodes, v), append(own, labels[v])
 			if s.Sides != nil {
 				p.Sides = append(p.Sides, s.Sides[u])
@@ -43,13 +43,13 @@ func (s *search) redo(ctx context.Context, labels []uint32, t int) error {
 	alone.dispersion = s.dispersion
 	alone.load(own)
 	blocks := alone.q
-	best, highest := s.named(alone.fit, own, nodes, labels)
-	for sweeps, start := 5, alone.splitter.split(own, blocks, 2*blocks, cut{span: 1}); ; sweeps = 2 {
+	best, highest := s.matchNames(alone.fit, own, nodes, labels)
+	for sweeps, start := 5, alone.split(own, blocks, 2*blocks, cut{span: 1}); ; sweeps = 2 {
 		c, err := alone.refine(ctx, start, sweeps, 1e-3)
 		if err != nil {
 			return err
 		}
-		if names, score := s.named(alone.fit, c.labels, nodes, labels); score > highest+1 {
+		if names, score := s.matchNames(alone.fit, c.labels, nodes, labels); score > highest+1 {
 			best, highest = names, score
 		}
 		mergers := alone.mergers(true)
@@ -64,9 +64,9 @@ func (s *search) redo(ctx context.Context, labels []uint32, t int) error {
 	return nil
 }
 
-// named gives the names that suit them best to the blocks of one snapshot's nodes, with
+// matchNames gives the names that suit them best to the blocks of one snapshot's nodes, with
 // which alone is loaded. It returns each node's, and the log-likelihood that they touch.
-func (f *fit) named(alone *fit, blocks []uint32, nodes []int, labels []uint32) (names []uint32, score float64) {
+func (f *fit) matchNames(alone *fit, blocks []uint32, nodes []int, labels []uint32) (names []uint32, score float64) {
 	// Each block takes a row of its own side, for assign to permute.
 	q, rows, taken := f.q, make([]int, alone.q), make([]bool, f.q)
 	for r, side := range alone.side {
@@ -79,7 +79,7 @@ func (f *fit) named(alone *fit, blocks []uint32, nodes []int, labels []uint32) (
 		taken[rows[r]] = true
 	}
 	alone.countPairs()
-	suits := make([]float64, q*q)
+	affinity := make([]float64, q*q)
 	for r, row := range rows {
 		for s := range alone.q {
 			if r != s {
@@ -87,21 +87,21 @@ func (f *fit) named(alone *fit, blocks []uint32, nodes []int, labels []uint32) (
 			}
 		}
 		for name := range q {
-			suits[row*q+name] = f.within(alone, 0, r, name)
+			affinity[row*q+name] = f.within(alone, 0, r, name)
 		}
 	}
 	for i, v := range nodes {
-		suit := f.vector(suits, rows[blocks[i]])
+		row := f.vector(affinity, rows[blocks[i]])
 		if v >= f.n {
-			addScaled(suit, 1, f.vector(f.logTransition, int(labels[v-f.n])))
+			addScaled(row, 1, f.vector(f.logTransition, int(labels[v-f.n])))
 		}
 		for name := 0; name < q && v+f.n < len(labels); name++ {
-			suit[name] += f.logTransition[name*q+int(labels[v+f.n])]
+			row[name] += f.logTransition[name*q+int(labels[v+f.n])]
 		}
 	}
-	nameOf := f.assign(suits)
+	nameOf := f.assign(affinity)
 	for _, row := range rows {
-		score += suits[row*q+nameOf[row]]
+		score += affinity[row*q+nameOf[row]]
 	}
 	names = make([]uint32, len(nodes))
 	for i, r := range blocks {

@@ -103,11 +103,11 @@ func (f *fit) within(of *fit, t, block, name int) float64 {
 	return f.half * (of.edges[own]*f.eta[0][named] + of.pairs[own]*f.psi[0][named])
 }
 
-// evened finds the two blocks and the stretch of time in which swapping their names
+// evenOutConnectivity finds the two blocks and the stretch of time in which swapping their names
 // would most even out the connectivity within them. EM can swap them by degrees, and
 // then no one snapshot shows it. It returns nil if no swap is worth a try. The fit must
 // be loaded with the labels.
-func (f *fit) evened(labels []uint32) []uint32 {
+func (f *fit) evenOutConnectivity(labels []uint32) []uint32 {
 	f.countPairs()
 	step := (f.Snapshots + 31) / 32
 	marks := (f.Snapshots+step-1)/step + 1

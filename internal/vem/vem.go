@@ -14,7 +14,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/graphspace/graphspace/internal/array"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -81,7 +80,7 @@ func Fit(ctx context.Context, p Problem) (*Result, error) {
 	if best.steady {
 		r.SteadyICL = best.icl
 	}
-	best.steady, best.restless = false, true
+	best.steady, best.timeVarying = false, true
 	r.best, r.ICL = best, s.restore(best)
 	r.Blocks, r.Sides = s.withAbsences(best.labels, nil), slices.Clone(s.side)
 	return r, nil
@@ -91,24 +90,24 @@ func Fit(ctx context.Context, p Problem) (*Result, error) {
 // undirected edge is in them twice.
 type data struct {
 	Problem
-	n    int    // the nodes of one snapshot
-	ways []way  // out and in, or just one if undirected
-	idle []bool // without an edge, and so perhaps absent
-	half float64
-	loop float64 // the ordered pairs that a node makes with itself
+	n          int         // the nodes of one snapshot
+	directions []direction // out and in, or just one if undirected
+	edgeless   []bool      // without an edge, and so perhaps absent
+	half       float64
+	loop       float64 // the ordered pairs that a node makes with itself
 
-	room     float64 // the pairs of one snapshot
-	constant float64 // the part of the log-likelihood that no parameter touches
+	pairCount float64 // the pairs of one snapshot
+	constant  float64 // the part of the log-likelihood that no parameter touches
 }
 
-// way is one direction of the edges.
-type way struct {
+// direction is the edges that leave each node, or those that enter.
+type direction struct {
 	*graph.Adjacency
 	degrees []int64 // nil unless they are corrected for
 }
 
 // scale is the factor that node v brings to the mean of its pairs.
-func (w *way) scale(v int) float64 {
+func (w *direction) scale(v int) float64 {
 	if w.degrees == nil {
 		return 1
 	}
@@ -117,14 +116,14 @@ func (w *way) scale(v int) float64 {
 
 func newData(p Problem) *data {
 	g, space := p.Graph, p.Graph.Space
-	d := &data{Problem: p, n: g.Nodes() / p.Snapshots, idle: make([]bool, g.Nodes()), half: 1}
+	d := &data{Problem: p, n: g.Nodes() / p.Snapshots, edgeless: make([]bool, g.Nodes()), half: 1}
 	out, in := g.Adjacencies()
-	d.ways = []way{{Adjacency: out}, {Adjacency: in}}
+	d.directions = []direction{{Adjacency: out}, {Adjacency: in}}
 	if p.DegreeCorrected {
-		d.ways[0].degrees, d.ways[1].degrees = g.Degrees()
+		d.directions[0].degrees, d.directions[1].degrees = g.Degrees()
 	}
 	if !space.Directed {
-		d.ways, d.half = d.ways[:1], 0.5
+		d.directions, d.half = d.directions[:1], 0.5
 	}
 	// In an undirected multigraph a loop is half as likely as another pair.
 	halved := !space.Directed && d.counted()
@@ -134,18 +133,18 @@ func newData(p Problem) *data {
 		d.loop = 1 / d.half
 	}
 	for v := range uint32(g.Nodes()) {
-		d.idle[v] = p.Absences && len(out.Row(v))+len(in.Row(v)) == 0
+		d.edgeless[v] = p.Absences && len(out.Row(v))+len(in.Row(v)) == 0
 	}
 	n := float64(d.n)
-	d.room = d.half * n * (n - 1)
+	d.pairCount = d.half * n * (n - 1)
 	if p.Sides != nil {
 		sizes := d.sideSizes()
-		d.room = 2 * d.half * float64(sizes[0]) * float64(sizes[1])
+		d.pairCount = 2 * d.half * float64(sizes[0]) * float64(sizes[1])
 	} else if space.Loops {
-		d.room += n
+		d.pairCount += n
 	}
 	for e := range g.All() {
-		scale := d.ways[0].scale(int(e.From)) * d.opposite(0).scale(int(e.To))
+		scale := d.directions[0].scale(int(e.From)) * d.opposite(0).scale(int(e.To))
 		if halved && e.From == e.To {
 			scale /= 2
 		}
@@ -156,8 +155,8 @@ func newData(p Problem) *data {
 
 func (d *data) counted() bool { return d.Graph.Space.Multi || d.DegreeCorrected }
 
-// opposite is way k as its far ends see it.
-func (d *data) opposite(k int) *way { return &d.ways[len(d.ways)-1-k] }
+// opposite is direction k as its far ends see it.
+func (d *data) opposite(k int) *direction { return &d.directions[len(d.directions)-1-k] }
 
 func (d *data) sideOf(u int) uint8 {
 	if d.Sides == nil {
@@ -173,13 +172,6 @@ func (d *data) sideSizes() (sizes [2]int) {
 	return sizes
 }
 
-// zeros returns n zeros, in the memory of s if it has room.
-func zeros[T any](s []T, n int) []T {
-	s = array.Resize(s, n)
-	clear(s)
-	return s
-}
-
 // addScaled adds a·x to the start of dst. A short loop is quicker than a call.
 func addScaled(dst []float64, a float64, x []float64) {
 	dst = dst[:len(x)]
@@ -190,13 +182,6 @@ func addScaled(dst []float64, a float64, x []float64) {
 	for i, value := range x {
 		dst[i] += a * value
 	}
-}
-
-func total(x []float64) (sum float64) {
-	for _, value := range x {
-		sum += value
-	}
-	return sum
 }
 
 // xlogy is x·ln y, and 0 where x is, or is only rounding.

@@ -240,7 +240,7 @@ func TestMergersGainWhatTheyPromise(t *testing.T) {
 			labels[v] = 2*rapid.Uint32Range(0, 3).Draw(t, "block") + uint32(f.sideOf(v%f.n))
 		}
 		f.load(labels)
-		f.restless = rapid.Bool().Draw(t, "restless")
+		f.timeVarying = rapid.Bool().Draw(t, "restless")
 		before := f.score()
 		q, steady := f.q, f.steady
 		for _, m := range f.mergers(false) {

@@ -162,9 +162,11 @@ type chain struct {
 func newChain(e *ends, w ensemble.Walk) (_ ensemble.Model, err error) {
 	c := &chain{e, w, e.spec.Start}
 	if c.start == nil {
-		c.start, err = e.construct()
+		if c.start, err = e.construct(); err != nil {
+			return nil, err
+		}
 	}
-	return c, err
+	return c, nil
 }
 
 func (c *chain) Sampler() ensemble.Sampler { return c.From(c.start) }

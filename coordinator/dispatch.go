@@ -20,19 +20,7 @@ import (
 )
 
 // Workers come and go for their own reasons, so more losses are allowed than errors.
-const (
-	maxFailures = 3
-	maxLosses   = 10
-)
-
-// turn keeps jobs that cannot share a worker's memory from rebuilding their pools at every shard.
-const turn = 30 * time.Second
-
-// A worker decodes some hundreds of megabytes a second, so a few at once fill a fast link.
-const (
-	fetches    = 4
-	fetchBytes = 64 << 20
-)
+const maxLosses = 10
 
 // dispatcher carries out the scheduler's decisions, and tells it what came of them.
 type dispatcher struct {
@@ -56,7 +44,11 @@ func newDispatcher(lease time.Duration, node *cluster.Node, secret *cluster.Secr
 	d := &dispatcher{
 		lease: lease, gossip: node.Addresses().Gossip, secret: secret, log: node.Log(),
 		scheduler: schedule.New(schedule.Config{
-			Lease: lease, Slow: lease / 2, Turn: turn, MaxFailures: maxFailures, MaxLosses: maxLosses, Fetches: fetches, FetchBytes: fetchBytes,
+			Lease: lease, Slow: lease / 2, MaxFailures: 3, MaxLosses: maxLosses,
+			// Jobs that cannot share a worker's memory must not rebuild their pools at every shard.
+			Turn: 30 * time.Second,
+			// A worker decodes some hundreds of megabytes a second, so a few at once fill a fast link.
+			Fetches: 4, FetchBytes: 64 << 20,
 		}),
 		batches: make(map[schedule.JobID]*batch),
 		links:   make(map[string]*link),

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // Cache shares costly values by key. It never evicts a value that is in use,
@@ -24,72 +26,56 @@ type Cache[V any] struct {
 
 type entry[V any] struct {
 	key     string
-	loading chan struct{} // nil once the value is there
-	value   V
-	cost    int64
-	users   int
+	users   int // those waiting for the value included
 	dropped bool
 	expiry  *time.Timer
+
+	loading *semaphore.Weighted // held to look at loaded, and to load
+	loaded  bool
+	value   V
+	cost    int64
 }
 
 // Get returns the value for a key, which is in use until release is called. If
 // there is none, it calls load for the value and its cost. Other callers wait
 // for that, and if it fails the next one calls its own load.
 func (c *Cache[V]) Get(ctx context.Context, key string, load func() (V, int64, error)) (value V, release func(), err error) {
-	for {
-		e, loading, isNew := c.claim(key)
-		if isNew {
-			if err := c.fill(e, load); err != nil {
-				return value, nil, err
-			}
-		} else if loading != nil {
-			select {
-			case <-loading:
-				continue
-			case <-ctx.Done():
-				return value, nil, ctx.Err()
-			}
-		}
-		return e.value, sync.OnceFunc(func() { c.release(e) }), nil
-	}
-}
-
-// claim counts the caller as a user of the key's entry, unless another is loading it.
-func (c *Cache[V]) claim(key string) (e *entry[V], loading <-chan struct{}, isNew bool) {
-	c.mu.Lock()
-	defer c.unlock()
-	e, ok := c.entries[key]
-	if !ok {
-		if c.entries == nil {
-			c.entries = make(map[string]*entry[V])
-		}
-		e = &entry[V]{key: key, loading: make(chan struct{}), users: 1}
-		c.entries[key] = e
-		return e, nil, true
-	}
-	if e.loading == nil {
-		c.removeIdle(e)
-		e.users++
-		e.dropped = false
-	}
-	return e, e.loading, false
-}
-
-func (c *Cache[V]) fill(e *entry[V], load func() (V, int64, error)) (err error) {
-	loaded := false
+	e := c.acquire(key)
 	// Deferred, so that a panic in load leaves nobody waiting.
 	defer func() {
-		c.mu.Lock()
-		defer c.unlock()
-		close(e.loading)
-		e.loading = nil
-		if !loaded {
-			delete(c.entries, e.key)
+		if release == nil {
+			c.release(e)
 		}
 	}()
-	e.value, e.cost, err = load()
-	loaded = err == nil
-	return err
+	if err := e.loading.Acquire(ctx, 1); err != nil {
+		return value, nil, err
+	}
+	defer e.loading.Release(1)
+	if !e.loaded {
+		if e.value, e.cost, err = load(); err != nil {
+			return value, nil, err
+		}
+		e.loaded = true
+	}
+	return e.value, sync.OnceFunc(func() { c.release(e) }), nil
+}
+
+// acquire counts the caller as a user of the key's entry.
+func (c *Cache[V]) acquire(key string) *entry[V] {
+	c.mu.Lock()
+	defer c.unlock()
+	if c.entries == nil {
+		c.entries = make(map[string]*entry[V])
+	}
+	e := c.entries[key]
+	if e == nil {
+		e = &entry[V]{key: key, loading: semaphore.NewWeighted(1)}
+		c.entries[key] = e
+	}
+	c.removeIdle(e)
+	e.users++
+	e.dropped = false
+	return e
 }
 
 func (c *Cache[V]) release(e *entry[V]) {
@@ -99,7 +85,7 @@ func (c *Cache[V]) release(e *entry[V]) {
 	if e.users > 0 {
 		return
 	}
-	if e.dropped || c.closed {
+	if !e.loaded || e.dropped || c.closed {
 		c.evict(e)
 		return
 	}
@@ -161,7 +147,7 @@ func (c *Cache[V]) removeIdle(e *entry[V]) {
 func (c *Cache[V]) evict(e *entry[V]) {
 	c.removeIdle(e)
 	delete(c.entries, e.key)
-	if c.Evicted != nil {
+	if e.loaded && c.Evicted != nil {
 		c.evicted = append(c.evicted, e.value)
 	}
 }

@@ -44,7 +44,7 @@ var rows = []row{
 	reading("Matrix Market", "mtx", "networkx"),
 	reading("Pajek", "net", "igraph"),
 	reading("GML", "gml", "igraph"),
-	reading("GraphML", "graphml", "igraph", "networkx"),
+	reading("GraphML", "graphml", "networkx"),
 	reading("GEXF", "gexf", "networkx"),
 }
 

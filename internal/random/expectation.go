@@ -89,8 +89,8 @@ func (l Law) LogFactorialExcess() float64 {
 
 // expect sums f outwards from the mode, for as long as the terms count.
 func (l Law) expect(f func(k float64) float64) float64 {
-	mode := l.mode()
 	least, most := l.bounds()
+	mode := min(max(l.mode(), least), most)
 	mean := min(l.Mean(), 1)
 	negligible := 1e-16 * mean * mean // a tiny mean must keep its relative accuracy
 	mass, sum := 1.0, f(mode)
@@ -121,11 +121,11 @@ var choose = func() (c [order + 1][order + 1]float64) {
 // moments returns the moments of Y = (X − mean)·unit. They follow one from
 // another, since E[f(X+1)·up(X)] = E[f(X)·down(X)] for every f.
 func (l Law) moments(unit float64) (m [order + 1]float64) {
-	mean, size := l.Mean(), l.size()
+	mean, size := l.Mean(), 1.0
 	// up(X)·unit² as a polynomial in Y.
 	u0, u1 := l.up(mean)*unit*unit, 0.0
 	if !l.IsPoisson() {
-		u1 = -(l.b + l.step*(l.a-2*mean)) * unit
+		size, u1 = l.size(), -(l.b+l.step*(l.a-2*mean))*unit
 	}
 	var timesUp [order]float64 // E[Y^j · up(X)]·unit², as far as it is known
 	m[0] = 1

@@ -41,13 +41,8 @@ func (l Law) up(k float64) float64 {
 
 func (l Law) down(k float64) float64 { return k * (l.c + l.step*k) }
 
-// size is the population, or 1 if there is none: down(k) − up(k) = size·(k − mean).
-func (l Law) size() float64 {
-	if l.IsPoisson() {
-		return 1
-	}
-	return l.b + l.c + l.step*l.a
-}
+// size is the population, or 1 for a binomial: down(k) − up(k) = size·(k − mean). It is not for Poisson's law.
+func (l Law) size() float64 { return l.b + l.c + l.step*l.a }
 
 // Mean returns E[X].
 func (l Law) Mean() float64 {
@@ -79,12 +74,12 @@ func (l Law) bounds() (least, most float64) {
 	return 0, l.a
 }
 
+// mode returns a likeliest value. Where the law is nearly certain, it may pass the bounds.
 func (l Law) mode() float64 {
 	if l.IsPoisson() {
 		return math.Floor(l.b)
 	}
-	least, most := l.bounds()
-	return min(max(math.Floor((l.a+1)*(l.b+l.step)/(l.size()+2*l.step)), least), most)
+	return math.Floor((l.a + 1) * (l.b + l.step) / (l.size() + 2*l.step))
 }
 
 // Binomial draws from BinomialLaw(n, p), in a time that does not grow with n.
@@ -127,17 +122,18 @@ func (s *Stream) Hypergeometric(population, marked, drawn int64) int64 {
 
 // hat returns the centre and width of Stadlober's (1990) table-mountain hat,
 // which covers the three laws for all their parameters.
-func (l Law) hat() (centre, width float64) {
+func (l Law) hat(mean float64) (centre, width float64) {
 	const slope, base = 1.7155277699214135, 0.8989161620588988 // 2√(2/e) and 3 − 2√(3/e)
-	return l.Mean() + 0.5, slope*math.Sqrt(l.variance()+0.5) + base
+	return mean + 0.5, slope*math.Sqrt(l.variance()+0.5) + base
 }
 
 // draw needs a law whose successes are the rarer outcome, so that 0 is possible.
 func (s *Stream) draw(l Law) int64 {
-	if mean := l.Mean(); mean < 12 {
+	mean := l.Mean()
+	if mean < 12 {
 		return s.invert(l, mean)
 	}
-	return s.ratioOfUniforms(l)
+	return s.ratioOfUniforms(l, mean)
 }
 
 func (s *Stream) invert(l Law, mean float64) int64 {
@@ -169,8 +165,8 @@ func (l Law) logZero() float64 {
 	return few*logStep(top, -many) - curvature(top-many, -few) + curvature(top, -few)
 }
 
-func (s *Stream) ratioOfUniforms(l Law) int64 {
-	centre, width := l.hat()
+func (s *Stream) ratioOfUniforms(l Law, mean float64) int64 {
+	centre, width := l.hat(mean)
 	mode := l.mode()
 	least, most := l.bounds()
 	for {

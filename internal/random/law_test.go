@@ -101,7 +101,7 @@ func TestHatCoversTheLaw(t *testing.T) {
 			BinomialLaw(drawn, p):                        binomialWeights(drawn, p),
 			PoissonLaw(float64(drawn) * p):               poissonWeights(float64(drawn) * p),
 		} {
-			centre, width := l.hat()
+			centre, width := l.hat(l.Mean())
 			for k, weight := range weights {
 				height := math.Sqrt(weight / weights[int64(l.mode())])
 				if reach := max(float64(k+1)-centre, centre-float64(k)); height > 1+1e-9 || height*reach > width/2 {

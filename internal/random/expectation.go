@@ -2,9 +2,9 @@ package random
 
 import "math"
 
-// wide is the variance from which expansions replace sums over a law's values.
+// wideVariance is the variance from which expansions replace sums over a law's values.
 // There, ExpectedMin is within 10^-10 of the mean.
-const wide = 128
+const wideVariance = 128
 
 // ExpectedMin returns E[min(w, X)], in a time that is bounded for all laws.
 func (l Law) ExpectedMin(w int64) float64 {
@@ -20,8 +20,8 @@ func (l Law) ExpectedMin(w int64) float64 {
 func (l Law) QuickExpectedMin(w int64) float64 {
 	rate := l.b // −ln P(X = 0)
 	switch p := l.b; {
-	case l.IsPoisson() && l.b < wide:
-	case l.IsPoisson() || l.step != 0 || p > 0.5 || l.a*p*l.c >= wide:
+	case l.IsPoisson() && l.b < wideVariance:
+	case l.IsPoisson() || l.step != 0 || p > 0.5 || l.a*p*l.c >= wideVariance:
 		return l.ExpectedMin(w)
 	case p < 0x1p-14:
 		rate = l.a * p * (1 + p*(1.0/2+p*(1.0/3+p*(1.0/4))))
@@ -69,7 +69,7 @@ func (l Law) LogFactorialExcess() float64 {
 	if mean < 1e-300 { // a count over such a mean would overflow
 		return 0
 	}
-	if l.variance() < 10*wide {
+	if l.variance() < 10*wideVariance {
 		return l.expect(func(k float64) float64 {
 			if k == 0 {
 				return mean
@@ -156,11 +156,11 @@ type Expansion struct {
 // uniform variables (Sheppard's correction).
 func (l Law) Expand(e *Expansion) bool {
 	variance := l.variance()
-	if variance < wide {
+	if variance < wideVariance {
 		return false
 	}
 	*e = Expansion{mean: l.Mean(), sd: math.Sqrt(variance - 1.0/6), terms: len(e.series) - 4}
-	if variance > 20*wide {
+	if variance > 20*wideVariance {
 		e.terms = 13
 	}
 	m, u2 := l.moments(1/e.sd), 1/(e.sd*e.sd)

@@ -23,7 +23,7 @@ func LogFactorialRemainder(x float64) float64 {
 // large that the difference of two LogFactorials is noise.
 func LogFactorialRatio(n, d int64) float64 {
 	x := float64(n + 1)
-	return float64(d)*math.Log(x) + curvature(x, float64(d))
+	return float64(d)*math.Log(x) + logGammaRemainder(x, float64(d))
 }
 
 // LogChoose returns the logarithm of the number of ways to choose k of n.
@@ -32,8 +32,8 @@ func LogChoose(n, k int64) float64 {
 	return LogFactorialRatio(n-k, k) - LogFactorial(k)
 }
 
-// curvature returns ln Γ(x+d) − ln Γ(x) − d·ln x, for whole x and x+d from 1.
-func curvature(x, d float64) float64 {
+// logGammaRemainder returns ln Γ(x+d) − ln Γ(x) − d·ln x, for whole x and x+d from 1.
+func logGammaRemainder(x, d float64) float64 {
 	return (x+d-0.5)*logStep(x, d) - d + stirlingError(x+d) - stirlingError(x)
 }
 

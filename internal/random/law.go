@@ -162,7 +162,7 @@ func (l Law) logZero() float64 {
 		return l.a * logStep(1, -l.b)
 	}
 	few, many, top := min(l.a, l.b), max(l.a, l.b), l.size()+1
-	return few*logStep(top, -many) - curvature(top-many, -few) + curvature(top, -few)
+	return few*logStep(top, -many) - logGammaRemainder(top-many, -few) + logGammaRemainder(top, -few)
 }
 
 func (s *Stream) ratioOfUniforms(l Law, mean float64) int64 {
@@ -172,24 +172,24 @@ func (s *Stream) ratioOfUniforms(l Law, mean float64) int64 {
 	for {
 		u := s.Float64()
 		k := math.Floor(centre + width*(s.Float64()-0.5)/u)
-		if k >= least && k <= most && l.reaches(mode, k, u) {
+		if k >= least && k <= most && l.accepts(mode, k, u) {
 			return int64(k)
 		}
 	}
 }
 
-// reaches reports whether P(k)/P(mode) is at least u². Cheap bounds on both
+// accepts reports whether P(k)/P(mode) is at least u². Cheap bounds on both
 // sides settle nearly every case.
-func (l Law) reaches(mode, k, u float64) bool {
-	t, slack := l.roughLogRatio(mode, k)
+func (l Law) accepts(mode, k, u float64) bool {
+	t, errorBound := l.roughLogRatio(mode, k)
 	switch {
-	case u*(4-u)-3 <= t-slack: // 2 ln u is at most this
+	case u*(4-u)-3 <= t-errorBound: // 2 ln u is at most this
 		return true
-	case u*(u-t-slack) > 1: // and at least u − 1/u
+	case u*(u-t-errorBound) > 1: // and at least u − 1/u
 		return false
 	}
 	level := 2 * math.Log(u)
-	if math.Abs(level-t) <= slack {
+	if math.Abs(level-t) <= errorBound {
 		t = l.logRatio(mode, k-mode)
 	}
 	return level <= t
@@ -198,7 +198,7 @@ func (l Law) reaches(mode, k, u float64) bool {
 // roughLogRatio returns ln P(to)/P(from), a sum of ln up(j)/down(j+1), by the
 // midpoint rule, and a bound on the error. The terms' second derivative is two
 // inverse squares less two others, of the factors in up and down.
-func (l Law) roughLogRatio(from, to float64) (t, slack float64) {
+func (l Law) roughLogRatio(from, to float64) (t, errorBound float64) {
 	if from == to {
 		return 0, 0
 	}
@@ -217,15 +217,15 @@ func (l Law) roughLogRatio(from, to float64) (t, slack float64) {
 // logRatio returns ln P(k+d)/P(k).
 func (l Law) logRatio(k, d float64) float64 {
 	if l.IsPoisson() {
-		return d*logQuotient(l.b, k+1) - curvature(k+1, d)
+		return d*logQuotient(l.b, k+1) - logGammaRemainder(k+1, d)
 	}
 	// The terms that are linear in d nearly cancel, so they share one logarithm.
 	rising, falling := k+1, l.a-k+1
-	sum := curvature(rising, d) + curvature(falling, -d)
+	sum := logGammaRemainder(rising, d) + logGammaRemainder(falling, -d)
 	b, c := l.b, l.c
 	if l.step == 1 {
 		b, c = b-k+1, c+k+1
-		sum += curvature(b, -d) + curvature(c, d)
+		sum += logGammaRemainder(b, -d) + logGammaRemainder(c, d)
 	}
 	return d*logQuotient(falling*b, rising*c) - sum
 }

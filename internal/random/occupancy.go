@@ -17,48 +17,48 @@ type Occupancy struct {
 	balls, cells int64
 	// scale spaces the balls that might land on another; it is 0 if most might.
 	scale float64
-	// climb[t] is P(X > t | X ≥ t) for the Poisson head start, if that is worth it.
-	climb []float64
+	// continuation[t] is P(X > t | X ≥ t) for poissonStart, if that is worth it.
+	continuation []float64
 }
 
 // Reset sets the law, reusing its memory. There must be at most MaxLoad balls per cell.
 func (o *Occupancy) Reset(balls, cells int64) {
-	*o = Occupancy{balls: balls, cells: cells, climb: o.climb[:0]}
+	*o = Occupancy{balls: balls, cells: cells, continuation: o.continuation[:0]}
 	m, n := float64(balls), float64(cells)
 	if m > 0 && m < n/6 {
 		o.scale = gapScale(m / n)
 	}
 	if m > 300 && m*m/n > 60 {
-		o.climb = poissonClimb(o.climb, (m-math.Sqrt(m))/n)
+		o.continuation = poissonContinuation(o.continuation, (m-math.Sqrt(m))/n)
 	}
 }
 
-// poissonClimb runs down from a level that no cell reaches, by
+// poissonContinuation starts at a level that no cell reaches, and works down by
 // P(X ≥ t)/P(X = t) = 1 + λ/(t+1) · P(X ≥ t+1)/P(X = t+1).
-func poissonClimb(climb []float64, mean float64) []float64 {
+func poissonContinuation(continuation []float64, mean float64) []float64 {
 	levels := 24 + int(24*math.Sqrt(mean))
-	climb = slices.Grow(climb, levels)[:levels]
-	climb[levels-1] = 0
+	continuation = slices.Grow(continuation, levels)[:levels]
+	continuation[levels-1] = 0
 	beyond := 0.0
-	for t := len(climb) - 2; t >= 0; t-- {
+	for t := len(continuation) - 2; t >= 0; t-- {
 		beyond = mean / float64(t+1) * (1 + beyond)
-		climb[t] = beyond / (1 + beyond)
+		continuation[t] = beyond / (1 + beyond)
 	}
-	return climb
+	return continuation
 }
 
 // Draw appends to dst the numbers of cells that hold at least 1, 2, 3 … balls,
 // and then a 0.
 func (o *Occupancy) Draw(dst []int64, s *Stream) []int64 {
 	start, left := len(dst), o.balls
-	if len(o.climb) > 0 {
-		dst, left = o.headStart(dst, s)
+	if len(o.continuation) > 0 {
+		dst, left = o.poissonStart(dst, s)
 	}
 	dst = append(dst, 0, 0, 0, 0)
 	if o.scale > 0 {
 		dst = o.skip(dst, start, left, s)
 	} else {
-		dst = o.throw(dst, start, left, s)
+		dst = o.dropEach(dst, start, left, s)
 	}
 	end := start
 	for dst[end] > 0 {
@@ -67,13 +67,13 @@ func (o *Occupancy) Draw(dst []int64, s *Stream) []int64 {
 	return dst[:end+1]
 }
 
-// headStart gives every cell an independent Poisson count, a little too low on
+// poissonStart gives every cell an independent Poisson count, a little too low on
 // average. Given their total, that is exactly how so many balls fall.
-func (o *Occupancy) headStart(dst []int64, s *Stream) (_ []int64, left int64) {
+func (o *Occupancy) poissonStart(dst []int64, s *Stream) (_ []int64, left int64) {
 	for start := len(dst); ; dst = dst[:start] {
 		left = o.balls
 		for t, cells := 0, o.cells; cells > 0; t++ {
-			cells = s.Binomial(cells, o.climb[t])
+			cells = s.Binomial(cells, o.continuation[t])
 			dst = append(dst, cells)
 			left -= cells
 		}
@@ -83,9 +83,9 @@ func (o *Occupancy) headStart(dst []int64, s *Stream) (_ []int64, left int64) {
 	}
 }
 
-// land adds a ball to the cell of the given rank, the fullest cell being first.
+// addBall adds a ball to the cell of the given rank, the fullest cell being first.
 // The search starts at level t, and levels always ends in a 0.
-func land(levels []int64, t int, rank int64) []int64 {
+func addBall(levels []int64, t int, rank int64) []int64 {
 	for rank < levels[t] {
 		t++
 	}
@@ -112,13 +112,13 @@ func (o *Occupancy) skip(levels []int64, start int, left int64, s *Stream) []int
 		}
 		levels[start] += int64(gap)
 		left -= int64(gap) + 1
-		levels = land(levels, start, int64(s.Below(uint64(o.balls))))
+		levels = addBall(levels, start, int64(s.Below(uint64(o.balls))))
 	}
 }
 
-// throw drops the balls one by one. The three lowest levels are updated by
+// dropEach drops the balls one by one. The three lowest levels are updated by
 // arithmetic, since a branch on them could not be predicted.
-func (o *Occupancy) throw(levels []int64, start int, left int64, s *Stream) []int64 {
+func (o *Occupancy) dropEach(levels []int64, start int, left int64, s *Stream) []int64 {
 	state, cells := *s, uint64(o.cells)
 	one, two, three := levels[start], levels[start+1], levels[start+2]
 	for left > 0 {
@@ -131,7 +131,7 @@ func (o *Occupancy) throw(levels []int64, start int, left int64, s *Stream) []in
 		left--
 		rank := int64(x)
 		if rank < three {
-			levels = land(levels, start+3, rank)
+			levels = addBall(levels, start+3, rank)
 			continue
 		}
 		hasOne, hasTwo := (rank-one)>>63, (rank-two)>>63 // −1 for yes

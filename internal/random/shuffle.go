@@ -47,7 +47,7 @@ func (s Stream) selectByThrees(x []uint32, stop int) (Stream, int) {
 const cached = 1 << 18
 
 // ShuffleInto fills dst with src, which is as long, in uniformly random order.
-// A long src is first dealt into random buckets that each fit the cache, which
+// A long src is first scattered into random buckets that each fit the cache, which
 // is as uniform (Rao 1961, Sandelius 1962).
 func (s *Stream) ShuffleInto(dst, src []uint32) {
 	if len(src) <= cached {
@@ -62,17 +62,17 @@ func (s *Stream) ShuffleInto(dst, src []uint32) {
 	for b, size := range cursors {
 		cursors[b], start = start, start+size
 	}
-	*s = s.deal(&cursors, dst, src, mask)
+	*s = s.scatter(&cursors, dst, src, mask)
 	start = 0
 	for _, end := range cursors[:int(mask)+1] {
-		fetch(dst[start:end])
+		prefetch(dst[start:end])
 		s.Shuffle(dst[start:end])
 		start = end
 	}
 }
 
-// fetch brings x into the cache, which is much quicker in order than at random.
-func fetch(x []uint32) {
+// prefetch brings x into the cache, which is much quicker in order than at random.
+func prefetch(x []uint32) {
 	var touched uint32
 	for i := 0; i < len(x); i += 16 {
 		touched |= x[i]
@@ -80,7 +80,7 @@ func fetch(x []uint32) {
 	runtime.KeepAlive(touched)
 }
 
-// countBuckets replays the words that deal will use, one byte for each element.
+// countBuckets replays the words that scatter will use, one byte for each element.
 func (s Stream) countBuckets(sizes *[256]uint32, n int, mask uint8) {
 	var bytes [256]uint32
 	var word uint64
@@ -103,7 +103,7 @@ func (s Stream) countBuckets(sizes *[256]uint32, n int, mask uint8) {
 	}
 }
 
-func (s Stream) deal(cursors *[256]uint32, dst, src []uint32, mask uint8) Stream {
+func (s Stream) scatter(cursors *[256]uint32, dst, src []uint32, mask uint8) Stream {
 	put := func(bits uint64, x uint32) {
 		cursor := &cursors[uint8(bits)&mask]
 		at := *cursor

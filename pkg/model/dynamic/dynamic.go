@@ -45,9 +45,9 @@ func needs(net *graph.Network, opts ensemble.Options) ([]string, error) {
 
 func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	net, f := task.Network, ensemble.FrameOf(task.Network)
-	busy, kept := withoutEmptyWindows(net.Graph, f.Nodes)
+	nonEmpty, kept := withoutEmptyWindows(net.Graph, f.Nodes)
 	result, err := vem.Fit(ctx, vem.Problem{
-		Graph: busy, Snapshots: len(kept), Sides: net.Sides, Absences: true, Bursts: true, Faint: true,
+		Graph: nonEmpty, Snapshots: len(kept), Sides: net.Sides, Absences: true, Bursts: true, Faint: true,
 		Count: task.Options.BlockCount, Seed: task.Seed, Threads: task.Threads,
 	})
 	if err != nil {
@@ -60,7 +60,7 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := keeping(draw, net, kept)
+	e := conditionedOn(draw, net, kept)
 	e.Initial, e.Transitions, e.Presence = draw.Initial, draw.Transitions, make([]float64, f.Timeline.Len())
 	e.ICL, e.SteadyICL, e.Faint, e.Dispersion = result.ICL, result.SteadyICL, result.Faint, result.Dispersion
 	if !slices.Equal(draw.Blocks, result.Blocks) {
@@ -75,8 +75,8 @@ func fit(ctx context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	return e, nil
 }
 
-// keeping returns the model whose samples keep the drawn paths, and the network's edge counts.
-func keeping(draw *vem.Draw, net *graph.Network, kept []int) *Estimate {
+// conditionedOn returns the model whose samples keep the drawn paths, and the network's edge counts.
+func conditionedOn(draw *vem.Draw, net *graph.Network, kept []int) *Estimate {
 	f := ensemble.FrameOf(net)
 	e := &Estimate{Paths: pathsOf(draw.Blocks, kept, f), FixedEdges: true}
 	if f.Sides != nil {
@@ -89,7 +89,7 @@ func keeping(draw *vem.Draw, net *graph.Network, kept []int) *Estimate {
 }
 
 // withoutEmptyWindows returns the stack of the snapshots that have an edge, and lists them.
-func withoutEmptyWindows(g *graph.Graph, n int) (busy *graph.Graph, kept []int) {
+func withoutEmptyWindows(g *graph.Graph, n int) (nonEmpty *graph.Graph, kept []int) {
 	to := make([]uint32, g.Nodes())
 	for t := range g.Nodes() / n {
 		if g.Offsets[t*n] == g.Offsets[(t+1)*n] {
@@ -140,13 +140,13 @@ func connectivityOf(g *graph.Graph, f ensemble.Frame, q int, blocks []uint32) Co
 		c[t][r][s] += float64(e.Weight)
 	}
 	for r, s := range l.blockPairs() {
-		var edges, room float64
+		var edges, pairs float64
 		for t := range c {
-			edges, room = edges+c[t][r][s], room+l.room(t, r, s)
+			edges, pairs = edges+c[t][r][s], pairs+l.pairCount(t, r, s)
 		}
 		for t := range c {
-			mean := edges / max(room, 0.5)
-			if own := l.room(t, r, s); r != s && own > 0 {
+			mean := edges / max(pairs, 0.5)
+			if own := l.pairCount(t, r, s); r != s && own > 0 {
 				mean = c[t][r][s] / own
 			}
 			c[t][r][s] = mean

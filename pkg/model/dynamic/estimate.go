@@ -116,7 +116,7 @@ func (e *Estimate) Parameters() []ensemble.Parameter {
 func (e *Estimate) Traits(f ensemble.Frame) ensemble.Traits {
 	q, snapshots := e.blockCount(), f.Timeline.Len()
 	traits := ensemble.Traits{EdgesVary: !e.FixedEdges}
-	traits.Edges, _ = newModel(e, f).expect()
+	traits.Edges, _ = newModel(e, f).expectedSize()
 	traits.Free = q * (q - 1) * snapshots
 	if !f.Space.Directed {
 		traits.Free /= 2
@@ -173,7 +173,7 @@ func (e *Estimate) Kept() []uint32 {
 // Build returns a model that knows the law of each pair, if the paths are given.
 func (e *Estimate) Build(f ensemble.Frame) (ensemble.Model, error) {
 	m := newModel(e, f)
-	edges, pairs := m.expect()
+	edges, pairs := m.expectedSize()
 	if most := float64(graph.MaxEdges); edges > most || !e.FixedEdges && edges > most/2 || edges == 0 {
 		return nil, graph.Invalidf(`a sample would have %.6g edges on average; change "connectivity" to give more than 0, and at most %g`, edges, most/2)
 	}

@@ -62,8 +62,8 @@ func (l *layout) cellOf(u, v uint32) (t, r, s int) {
 	return t, r, s
 }
 
-// halved says that a loop is half as likely as another pair, as in all undirected multigraphs.
-func (l *layout) halved() bool { return l.Space == graph.Space{Multi: true, Loops: true} }
+// halvesLoops says that a loop is half as likely as another pair, as in all undirected multigraphs.
+func (l *layout) halvesLoops() bool { return l.Space == graph.Space{Multi: true, Loops: true} }
 
 // slots is the number of equally likely places for an edge from block r to block s.
 // They are the pairs, but where loops are halved they are the ordered pairs.
@@ -73,7 +73,7 @@ func (l *layout) slots(t, r, s int) int64 {
 		return n * int64(len(l.members(t, s)))
 	}
 	slots := n * (n - 1)
-	if !l.Space.Directed && !l.halved() {
+	if !l.Space.Directed && !l.halvesLoops() {
 		slots /= 2
 	}
 	if l.Space.Loops {
@@ -82,9 +82,9 @@ func (l *layout) slots(t, r, s int) int64 {
 	return slots
 }
 
-// room is the number of pairs, a halved loop counting as half of one.
-func (l *layout) room(t, r, s int) float64 {
-	if r == s && l.halved() {
+// pairCount is the number of pairs, a halved loop counting as half of one.
+func (l *layout) pairCount(t, r, s int) float64 {
+	if r == s && l.halvesLoops() {
 		return float64(l.slots(t, r, s)) / 2
 	}
 	return float64(l.slots(t, r, s))

@@ -11,22 +11,22 @@ import (
 type model struct {
 	*Estimate
 	layout
-	// The room and the slots within each block, over all time.
-	roomWithin  []float64
+	// The pairs and the slots within each block, over all time.
+	pairsWithin []float64
 	slotsWithin []int64
 	maxPairs    int64
 }
 
 func newModel(e *Estimate, f ensemble.Frame) *model {
 	q := e.blockCount()
-	m := &model{Estimate: e, layout: layout{Frame: f, q: q}, roomWithin: make([]float64, q), slotsWithin: make([]int64, q)}
+	m := &model{Estimate: e, layout: layout{Frame: f, q: q}, pairsWithin: make([]float64, q), slotsWithin: make([]int64, q)}
 	if e.Paths == nil {
 		return m
 	}
 	m.arrange(stacked(e.Paths))
 	for t := range f.Timeline.Len() {
 		for r := range q {
-			m.roomWithin[r] += m.room(t, r, r)
+			m.pairsWithin[r] += m.pairCount(t, r, r)
 			m.slotsWithin[r] += m.slots(t, r, r)
 		}
 	}
@@ -35,40 +35,40 @@ func newModel(e *Estimate, f ensemble.Frame) *model {
 
 func (m *model) MaxPairs() int64 { return m.maxPairs }
 
-// fixed returns the edges that a sample has from block r to block s, and the room that
-// they have: in snapshot t or, within a block, over all time.
-func (m *model) fixed(t, r, s int) (edges int64, room float64) {
-	room = m.roomWithin[r]
+// fixedEdges returns the edges that a sample has from block r to block s, and the pairs that
+// they fall on: in snapshot t or, within a block, over all time.
+func (m *model) fixedEdges(t, r, s int) (edges int64, pairs float64) {
+	pairs = m.pairsWithin[r]
 	if r != s {
-		room = m.room(t, r, s)
+		pairs = m.pairCount(t, r, s)
 	}
-	return int64(math.Round(min(m.Connectivity.at(t)[r][s]*room, 2*graph.MaxEdges))), room
+	return int64(math.Round(min(m.Connectivity.at(t)[r][s]*pairs, 2*graph.MaxEdges))), pairs
 }
 
-// expect returns the mean edges of a sample, and a number of pairs that it seldom exceeds.
-func (m *model) expect() (edges float64, pairs int64) {
+// expectedSize returns the mean edges of a sample, and a number of pairs that it seldom exceeds.
+func (m *model) expectedSize() (edges float64, pairs int64) {
 	var filled float64
-	room := m.room
+	pairCount := m.pairCount
 	var next func(t int)
 	if m.Paths == nil {
-		room, next = m.expectedRoom()
+		pairCount, next = m.expectedPairCount()
 	}
 	for t := range m.Timeline.Len() {
 		if next != nil {
 			next(t)
 		}
 		for r, s := range m.blockPairs() {
-			own := room(t, r, s)
+			own := pairCount(t, r, s)
 			mean := own * m.Connectivity.at(t)[r][s]
 			if m.FixedEdges {
-				count, all := m.fixed(t, r, s)
+				count, all := m.fixedEdges(t, r, s)
 				mean, own = float64(count), all
 				if r == s && t > 0 {
 					continue
 				}
 			}
 			edges += mean
-			if m.halved() {
+			if m.halvesLoops() {
 				own *= 2
 			}
 			filled += min(mean, own)
@@ -80,8 +80,8 @@ func (m *model) expect() (edges float64, pairs int64) {
 	return edges, int64(min(math.Ceil(filled), 2*graph.MaxPairs))
 }
 
-// expectedRoom returns the mean room when paths are drawn, for the snapshot last passed to next.
-func (m *model) expectedRoom() (room func(t, r, s int) float64, next func(t int)) {
+// expectedPairCount returns the mean pairCount when paths are drawn, for the snapshot last passed to next.
+func (m *model) expectedPairCount() (pairCount func(t, r, s int) float64, next func(t int)) {
 	var sizes [2]float64
 	for u := range m.Nodes {
 		sizes[sideOf(m.Frame, u)]++
@@ -94,10 +94,10 @@ func (m *model) expectedRoom() (room func(t, r, s int) float64, next func(t int)
 		before := law
 		law = make([]float64, m.q)
 		if before == nil {
-			m.spread(law, 1, m.Initial)
+			m.distribute(law, 1, m.Initial)
 		}
 		for r, p := range before {
-			m.spread(law, p, m.Transitions[r])
+			m.distribute(law, p, m.Transitions[r])
 		}
 	}
 	return func(t, r, s int) float64 {
@@ -112,7 +112,7 @@ func (m *model) expectedRoom() (room func(t, r, s int) float64, next func(t int)
 		if r == s && m.Space.Loops {
 			loops = sizes[0] * from
 		}
-		if m.halved() {
+		if m.halvesLoops() {
 			loops /= 2
 		}
 		if r == s && !m.Space.Directed {
@@ -122,8 +122,8 @@ func (m *model) expectedRoom() (room func(t, r, s int) float64, next func(t int)
 	}, next
 }
 
-// spread adds p to the blocks in proportion to their weights, on each side.
-func (m *model) spread(dst []float64, p float64, weights []float64) {
+// distribute adds p to the blocks in proportion to their weights, on each side.
+func (m *model) distribute(dst []float64, p float64, weights []float64) {
 	sums := m.bySide(weights)
 	for r, weight := range weights {
 		if weight > 0 {

@@ -25,7 +25,7 @@ func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 	s.list.Reset()
 	for r, b := range s.blockPairs() {
 		// What a block has yet to share out among its snapshots.
-		left, _ := s.fixed(0, r, r)
+		left, _ := s.fixedEdges(0, r, r)
 		slotsLeft := s.slotsWithin[r]
 		for t := range s.Timeline.Len() {
 			var edges int64
@@ -34,11 +34,11 @@ func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 			case slots == 0 || mean == 0:
 				continue
 			case !s.FixedEdges && s.Space.Multi:
-				edges = rng.Poisson(min(mean*s.room(t, r, b), graph.MaxEdges))
+				edges = rng.Poisson(min(mean*s.pairCount(t, r, b), graph.MaxEdges))
 			case !s.FixedEdges:
 				edges = rng.Binomial(slots, mean)
 			case r != b:
-				edges, _ = s.fixed(t, r, b)
+				edges, _ = s.fixedEdges(t, r, b)
 			case s.Space.Multi:
 				edges = rng.Binomial(left, float64(slots)/float64(slotsLeft))
 			default:

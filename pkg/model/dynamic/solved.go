@@ -14,16 +14,16 @@ type solved struct{ *model }
 
 func (m solved) law(t, r, s int, loop bool) random.Law {
 	mean, size := m.Connectivity.at(t)[r][s], 1.0
-	if loop && m.halved() {
+	if loop && m.halvesLoops() {
 		size = 0.5
 	}
-	switch edges, room := m.fixed(t, r, s); {
-	case room == 0:
+	switch edges, pairs := m.fixedEdges(t, r, s); {
+	case pairs == 0:
 		return random.BinomialLaw(0, 0)
 	case m.FixedEdges && m.Space.Multi:
-		return random.BinomialLaw(edges, min(size/room, 1))
+		return random.BinomialLaw(edges, min(size/pairs, 1))
 	case m.FixedEdges:
-		return random.BinomialLaw(1, float64(edges)/room)
+		return random.BinomialLaw(1, float64(edges)/pairs)
 	case m.Space.Multi:
 		return random.PoissonLaw(size * mean)
 	}
@@ -48,10 +48,10 @@ func (m solved) Classes() iter.Seq[ensemble.PairClass] {
 		for t := range m.Timeline.Len() {
 			for r, s := range m.blockPairs() {
 				var loops float64
-				if r == s && m.halved() {
+				if r == s && m.halvesLoops() {
 					loops = float64(len(m.members(t, r)))
 				}
-				for i, pairs := range [2]float64{m.room(t, r, s) - loops/2, loops} {
+				for i, pairs := range [2]float64{m.pairCount(t, r, s) - loops/2, loops} {
 					if law := m.law(t, r, s, i == 1); pairs > 0 && law.Mean() > 0 && !yield(ensemble.PairClass{Law: law, Pairs: pairs}) {
 						return
 					}
@@ -70,12 +70,12 @@ func (m solved) Entropy() (entropy float64) {
 	}
 	for t := range m.Timeline.Len() {
 		for r, s := range m.blockPairs() {
-			switch edges, room := m.fixed(t, r, s); {
+			switch edges, pairs := m.fixedEdges(t, r, s); {
 			case r == s && t > 0:
 			case m.Space.Multi:
 				entropy -= random.LogFactorialRemainder(float64(edges))
 			default:
-				entropy += random.LogChoose(int64(room), edges)
+				entropy += random.LogChoose(int64(pairs), edges)
 			}
 		}
 	}

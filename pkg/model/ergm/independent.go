@@ -115,18 +115,18 @@ func (d *dealer) law(table []dyadLaw, u, v uint32) dyadLaw {
 // dyad at the rate of the likeliest, and thins those that it lands on.
 func (d *dealer) deal(ties []graph.Pair, rng *random.Stream) []graph.Pair {
 	m, table := d.model, d.model.table()
-	clock := -math.Log(rng.Float64())
+	hazard := -math.Log(rng.Float64())
 	for r := range m.cells() {
 		from := m.cell(r)
 		for s := r; s < m.cells(); s++ {
 			to, top := m.cell(s), &table[r*m.cells()+s]
 			for at, end := 0, len(from)*len(to); at < end; at++ {
-				if left := float64(end-at) * top.logZ; clock >= left {
-					clock -= left
+				if left := float64(end-at) * top.logZ; hazard >= left {
+					hazard -= left
 					break
 				}
-				at = min(at+int(clock/top.logZ), end-1)
-				clock = -math.Log(rng.Float64())
+				at = min(at+int(hazard/top.logZ), end-1)
+				hazard = -math.Log(rng.Float64())
 				if i, j := at/len(to), at%len(to); r < s || i < j {
 					ties = d.law(table, from[i], to[j]).append(ties, from[i], to[j], rng.Float64()*(top.forth+top.back+top.both))
 				}

@@ -11,31 +11,29 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// arrivalTimes reads a column of numbers, or else of dates as seconds since 1970.
-func arrivalTimes(net *graph.Network, column graph.Attribute) ([]float64, error) {
-	times, u := parseAll(column.Values, parseNumber)
-	if times != nil {
-		return times, nil
+// arrivalTimes reads an attribute of numbers, or else of dates as seconds since 1970. It also returns its exact name.
+func arrivalTimes(net *graph.Network, attribute string) (times []float64, name string, err error) {
+	column, err := net.Complete(attribute, "time of arrival")
+	if err != nil {
+		return nil, "", err
 	}
-	times, v := parseAll(column.Values, parseDate)
-	if times != nil {
-		return times, nil
-	}
-	u = max(u, v)
-	return nil, graph.Invalidf("node %q has %q in %q; times of arrival must be all numbers, or all dates such as 2021-06-25 or 2021-06-25T12:30:00Z",
-		net.ID(u), column.Values[u], column.Name)
-}
-
-// parseAll returns the values as numbers, or nil and the place of the first that is none.
-func parseAll(values []string, parse func(string) (float64, bool)) ([]float64, int) {
-	times := make([]float64, len(values))
-	for u, value := range values {
-		var ok bool
-		if times[u], ok = parse(strings.TrimSpace(value)); !ok {
-			return nil, u
+	var read int // the most values that either reading took
+	for _, parse := range []func(string) (float64, bool){parseNumber, parseDate} {
+		times = times[:0]
+		for _, value := range column.Values {
+			time, ok := parse(strings.TrimSpace(value))
+			if !ok {
+				break
+			}
+			times = append(times, time)
 		}
+		if len(times) == len(column.Values) {
+			return times, column.Name, nil
+		}
+		read = max(read, len(times))
 	}
-	return times, 0
+	return nil, "", graph.Invalidf("node %q has %q in %q; times of arrival must be all numbers, or all dates such as 2021-06-25 or 2021-06-25T12:30:00Z",
+		net.ID(read), column.Values[read], column.Name)
 }
 
 func parseNumber(text string) (float64, bool) {

@@ -17,9 +17,9 @@ type BarabasiAlbert struct {
 	Attachment Attachment `json:"attachment,omitempty"`
 	// Stated says that a fit was told the attachment, and did not choose it from the graph.
 	Stated bool `json:"attachment_stated,omitempty"`
-	// The first SeedNodes nodes form the seed graph. Without one, the counts choose it.
-	Seed      Seed `json:"seed_graph,omitempty"`
-	SeedNodes int  `json:"seed_nodes,omitempty"`
+	// The first SeedNodes nodes form the seed graph, "complete" or "star". If it is left out, the counts choose it.
+	Seed      seedGraph `json:"seed_graph,omitempty"`
+	SeedNodes int       `json:"seed_nodes,omitempty"`
 	// Arrival is each node's time. Equal times are put in a fresh random order in
 	// each sample. If it is nil, nodes arrive in their own order, which means nothing.
 	Arrival []float64 `json:"arrival,omitempty"`
@@ -46,14 +46,14 @@ func (a Attachment) initial(brought int64) int64 {
 	return brought
 }
 
-// Seed is the shape of the graph that growth starts from.
-type Seed string
+// seedGraph is the shape of the graph that growth starts from.
+type seedGraph string
 
 // A seed graph has no loops or parallel edges. A star's hub is its first node.
 const (
-	NoSeed   Seed = "none"
-	Complete Seed = "complete"
-	Star     Seed = "star"
+	noSeed       seedGraph = "none"
+	completeSeed seedGraph = "complete"
+	starSeed     seedGraph = "star"
 )
 
 // withDefaults fills in what is left out.
@@ -104,16 +104,16 @@ func (ba *BarabasiAlbert) Check(f ensemble.Frame) error {
 
 func (ba *BarabasiAlbert) checkSeed(nodes int) error {
 	switch ba.Seed {
-	case "", NoSeed:
+	case "", noSeed:
 		if ba.SeedNodes != 0 {
-			return graph.Invalidf(`"seed_nodes" needs a "seed_graph": %s or %s`, Complete, Star)
+			return graph.Invalidf(`"seed_nodes" needs a "seed_graph": %s or %s`, completeSeed, starSeed)
 		}
-	case Complete, Star:
+	case completeSeed, starSeed:
 		if ba.SeedNodes < 2 || ba.SeedNodes > nodes {
 			return graph.Invalidf(`a seed graph needs "seed_nodes" from 2 to the number of nodes, %d, not %d`, nodes, ba.SeedNodes)
 		}
 	default:
-		return graph.Invalidf(`unknown "seed_graph", %q; choose from %s, %s, %s`, ba.Seed, NoSeed, Complete, Star)
+		return graph.Invalidf(`unknown "seed_graph", %q; choose from %s, %s, %s`, ba.Seed, noSeed, completeSeed, starSeed)
 	}
 	return nil
 }

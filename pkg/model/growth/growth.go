@@ -25,24 +25,19 @@ func needs(net *graph.Network, opts ensemble.Options) (attributes []string, err 
 	if err := ba.Check(ensemble.FrameOf(net)); err != nil || opts.Arrival == "" {
 		return nil, err
 	}
-	column, err := net.Complete(opts.Arrival, "time of arrival")
-	if err == nil {
-		_, err = arrivalTimes(net, column)
-	}
-	return []string{column.Name}, err
+	_, attribute, err := arrivalTimes(net, opts.Arrival)
+	return []string{attribute}, err
 }
 
 func fit(_ context.Context, task ensemble.Task) (ensemble.Estimate, error) {
 	net, f := task.Network, ensemble.FrameOf(task.Network)
 	ba := (&BarabasiAlbert{Edges: net.Graph.Edges()}).withDefaults(f)
 	if task.Options.Arrival != "" {
-		column, err := net.Attribute(task.Options.Arrival)
+		times, _, err := arrivalTimes(net, task.Options.Arrival)
 		if err != nil {
 			return nil, err
 		}
-		if ba.Arrival, err = arrivalTimes(net, column); err != nil {
-			return nil, err
-		}
+		ba.Arrival = times
 	}
 	ba.Attachment = Attachment(task.Options.Other["attachment"])
 	if ba.Attachment == "" {

@@ -31,13 +31,13 @@ func TestFitFindsTheUsualGenerators(t *testing.T) {
 		directed, exact bool
 		ba              growth.BarabasiAlbert
 	}{
-		"NetworkX":        {false, true, growth.BarabasiAlbert{Edges: 2 * (n - 2), Attachment: growth.Degree, Seed: growth.Star, SeedNodes: 3}},
-		"a clique of 5":   {false, true, growth.BarabasiAlbert{Edges: 2 * n, Attachment: growth.Degree, Seed: growth.Complete, SeedNodes: 5}},
-		"any count":       {true, true, growth.BarabasiAlbert{Edges: 5000, Attachment: growth.Degree, Seed: growth.NoSeed}},
-		"a clique of 3":   {false, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.Degree, Seed: growth.NoSeed}},
-		"igraph":          {false, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.DegreePlusOne, Seed: growth.NoSeed}},
-		"igraph's arcs":   {false, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.InDegreePlusOne, Seed: growth.NoSeed}},
-		"directed igraph": {true, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.InDegreePlusOne, Seed: growth.NoSeed}},
+		"NetworkX":        {false, true, growth.BarabasiAlbert{Edges: 2 * (n - 2), Attachment: growth.Degree, Seed: "star", SeedNodes: 3}},
+		"a clique of 5":   {false, true, growth.BarabasiAlbert{Edges: 2 * n, Attachment: growth.Degree, Seed: "complete", SeedNodes: 5}},
+		"any count":       {true, true, growth.BarabasiAlbert{Edges: 5000, Attachment: growth.Degree, Seed: "none"}},
+		"a clique of 3":   {false, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.Degree, Seed: "none"}},
+		"igraph":          {false, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.DegreePlusOne, Seed: "none"}},
+		"igraph's arcs":   {false, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.InDegreePlusOne, Seed: "none"}},
+		"directed igraph": {true, false, growth.BarabasiAlbert{Edges: 2*n - 3, Attachment: growth.InDegreePlusOne, Seed: "none"}},
 	} {
 		fitted := must(gof.Fit(network(graph.Space{Directed: c.directed}, n, c.ba), gof.Options{Model: "ba"})).Spec
 		if !reflect.DeepEqual(fitted.Estimate, &c.ba) || fitted.Traits().Exact != c.exact {
@@ -96,9 +96,9 @@ func TestBadModelsAreRefused(t *testing.T) {
 		"bipartite":         bipartite,
 		`"edges" from 1`:    simple(growth.BarabasiAlbert{}),
 		"at most 10 edges":  simple(growth.BarabasiAlbert{Edges: 11}),
-		"at most 7 edges":   simple(growth.BarabasiAlbert{Edges: 8, Seed: growth.Star, SeedNodes: 4}),
-		"alone has 6":       simple(growth.BarabasiAlbert{Edges: 5, Seed: growth.Complete, SeedNodes: 4}),
-		"not 6":             simple(growth.BarabasiAlbert{Edges: 5, Seed: growth.Star, SeedNodes: 6}),
+		"at most 7 edges":   simple(growth.BarabasiAlbert{Edges: 8, Seed: "star", SeedNodes: 4}),
+		"alone has 6":       simple(growth.BarabasiAlbert{Edges: 5, Seed: "complete", SeedNodes: 4}),
+		"not 6":             simple(growth.BarabasiAlbert{Edges: 5, Seed: "star", SeedNodes: 6}),
 		`needs a "seed_`:    simple(growth.BarabasiAlbert{Edges: 5, SeedNodes: 2}),
 		`"ring"`:            simple(growth.BarabasiAlbert{Edges: 5, Seed: "ring"}),
 		`"age"`:             simple(growth.BarabasiAlbert{Edges: 5, Attachment: "age"}),

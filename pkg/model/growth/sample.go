@@ -26,8 +26,8 @@ func (p *process) MaxPairs() int64 { return min(p.total, p.pairs()) }
 
 func (p *process) Sampler() ensemble.Sampler { return &sampler{process: p, byPair: p.heavy(p.total)} }
 
-// sampler keeps the weights in one of two ways. Usually it has an urn with a
-// ticket for each unit of weight. Under heavy weights it goes by pair.
+// sampler keeps the weights in one of two ways. Usually it has a Pólya urn with a
+// ball for each unit of weight. Under heavy weights it goes by pair.
 type sampler struct {
 	*process
 	byPair bool
@@ -47,11 +47,11 @@ type sampler struct {
 // nodes and the edges, or the pairs if they are fewer.
 func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 	s.reset()
-	s.plantSeed()
-	roomy, extra := s.firstRoomy(s.each), s.extra
+	s.addSeedGraph()
+	unlimited, extra := s.firstWithOver(s.each), s.extra
 	for t := s.seedNodes; t < s.nodes; t++ {
 		k := s.each
-		if t < roomy {
+		if t < unlimited {
 			k = s.candidates(t)
 		} else if extra > 0 && int64(rng.Below(uint64(s.nodes-t))) < extra {
 			k, extra = k+1, extra-1
@@ -74,34 +74,32 @@ func (s *sampler) Sample(dst *graph.Graph, rng *random.Stream) {
 func (s *sampler) reset() {
 	s.list.Reset()
 	if s.byPair {
-		s.weights, s.weight = array.Resize(s.weights, int(s.nodes)), 0
-		clear(s.weights)
+		s.weights, s.weight = array.Zeroed(s.weights, int(s.nodes)), 0
 		return
 	}
 	s.list.Singles = array.Resize(s.list.Singles, int(s.total))[:0]
 	s.urn = array.Resize(s.urn, int(2*s.total+s.nodes))[:0]
 	if !s.space.Multi {
-		s.takenBy = array.Resize(s.takenBy, int(s.nodes))
-		clear(s.takenBy)
+		s.takenBy = array.Zeroed(s.takenBy, int(s.nodes))
 	}
 }
 
-func (s *sampler) plantSeed() {
+func (s *sampler) addSeedGraph() {
 	for t := range uint32(s.seedNodes) {
 		k := t
-		if s.seed == Star {
+		if s.seed == starSeed {
 			k = min(t, 1)
 		}
 		for v := range k {
 			s.list.Add(t, v, 1)
-			s.raise(v, 1)
+			s.addWeight(v, 1)
 		}
-		s.raise(t, s.attachment.initial(int64(k)))
+		s.addWeight(t, s.attachment.initial(int64(k)))
 	}
 }
 
-// raise adds to a node's weight.
-func (s *sampler) raise(v uint32, by int64) {
+// addWeight adds to a node's weight.
+func (s *sampler) addWeight(v uint32, by int64) {
 	if s.byPair {
 		s.weights[v], s.weight = s.weights[v]+by, s.weight+by
 		return
@@ -115,19 +113,19 @@ func (s *sampler) raise(v uint32, by int64) {
 func (s *sampler) arrive(t uint32, k int64, rng *random.Stream) {
 	// With loops the newcomer is a candidate, with the weight of the ends that it brings.
 	if s.space.Loops {
-		s.raise(t, s.attachment.initial(k))
+		s.addWeight(t, s.attachment.initial(k))
 	}
-	switch tickets := uint64(len(s.urn)); {
+	switch balls := uint64(len(s.urn)); {
 	case k == 0:
-	case tickets == 0 && s.weight == 0: // the first edges have no weight to go by
+	case balls == 0 && s.weight == 0: // the first edges have no weight to go by
 		v := uint32(rng.Below(uint64(t)))
 		s.list.Add(t, v, k)
-		s.raise(v, k)
+		s.addWeight(v, k)
 	case s.byPair:
-		s.deal(t, k, rng)
+		s.drawMultinomial(t, k, rng)
 	case s.space.Multi:
 		for range k {
-			s.link(t, s.urn[rng.Below(tickets)])
+			s.link(t, s.urn[rng.Below(balls)])
 		}
 	case k == s.candidates(int64(t)):
 		for v := range uint32(k) {
@@ -137,7 +135,7 @@ func (s *sampler) arrive(t uint32, k int64, rng *random.Stream) {
 		s.drawDistinct(t, k, rng)
 	}
 	if !s.space.Loops {
-		s.raise(t, s.attachment.initial(k))
+		s.addWeight(t, s.attachment.initial(k))
 	}
 }
 
@@ -145,13 +143,13 @@ func (s *sampler) link(t, v uint32) {
 	s.list.Singles, s.urn = append(s.list.Singles, graph.PairOf(t, v)), append(s.urn, v)
 }
 
-// deal draws a multinomial, as one binomial for each candidate.
-func (s *sampler) deal(t uint32, k int64, rng *random.Stream) {
+// drawMultinomial draws one binomial for each candidate.
+func (s *sampler) drawMultinomial(t uint32, k int64, rng *random.Stream) {
 	for v, rest := uint32(0), s.weight; k > 0; v++ {
 		weight := s.weights[v]
 		edges := rng.Binomial(k, float64(weight)/float64(rest))
 		s.list.Add(t, v, edges)
-		s.raise(v, edges)
+		s.addWeight(v, edges)
 		k, rest = k-edges, rest-weight
 	}
 }
@@ -161,7 +159,7 @@ func (s *sampler) deal(t uint32, k int64, rng *random.Stream) {
 // least half the mean, so all but one of t nodes take under 2t·ln t tries.
 func (s *sampler) drawDistinct(t uint32, k int64, rng *random.Stream) {
 	for urn := s.urn; k > 0; {
-		// Reading a batch of tickets before looking at any lets their cache misses overlap.
+		// Reading a batch of balls before looking at any lets their cache misses overlap.
 		batch := s.batch[:min(k, int64(len(s.batch)))]
 		for i := range batch {
 			batch[i] = urn[rng.Below(uint64(len(urn)))]

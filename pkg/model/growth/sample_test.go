@@ -109,7 +109,7 @@ func TestSamplesMatchEnumeration(t *testing.T) {
 		for _, rule := range []growth.Attachment{growth.Degree, growth.DegreePlusOne, growth.InDegreePlusOne} {
 			t.Run(fmt.Sprint(c.name, "/", rule), func(t *testing.T) {
 				c.space.Directed = rule == growth.InDegreePlusOne
-				ba, law := growth.BarabasiAlbert{Attachment: rule, Seed: growth.NoSeed}, make(map[string]float64)
+				ba, law := growth.BarabasiAlbert{Attachment: rule, Seed: "none"}, make(map[string]float64)
 				for _, schedule := range c.schedules {
 					grown := map[table]float64{c.seed: 1}
 					ba.Edges = 0

@@ -9,12 +9,12 @@ import (
 )
 
 // schedule says how many edges each node brings. Nodes are numbered by arrival.
-// After the seed, a node brings each edges, or all that it has room for. Of the
-// nodes with room for more, extra random ones bring one more.
+// After the seed, a node brings each edges, or as many as it can. Of the
+// nodes that can bring more, extra random ones bring one more.
 type schedule struct {
 	space            graph.Space
 	nodes, seedNodes int64
-	seed             Seed
+	seed             seedGraph
 	each, extra      int64
 }
 
@@ -22,7 +22,7 @@ func newSchedule(ba BarabasiAlbert, f ensemble.Frame) schedule {
 	s := schedule{space: f.Space, nodes: int64(f.Nodes), seed: ba.Seed, seedNodes: int64(ba.SeedNodes)}
 	// A search in int64, whatever the size of an int.
 	for step := int64(1) << 50; step > 0; step /= 2 {
-		if more := s.each + step; s.firstRoomy(more-1) < s.nodes && s.edges(more) <= ba.Edges {
+		if more := s.each + step; s.firstWithOver(more-1) < s.nodes && s.edges(more) <= ba.Edges {
 			s.each = more
 		}
 	}
@@ -38,8 +38,8 @@ func (s *schedule) candidates(t int64) int64 {
 	return t
 }
 
-// firstRoomy returns the first node after the seed that has room for over k edges, or else nodes.
-func (s *schedule) firstRoomy(k int64) int64 {
+// firstWithOver returns the first node after the seed that can bring over k edges, or else nodes.
+func (s *schedule) firstWithOver(k int64) int64 {
 	if s.space.Multi {
 		k = 0
 	}
@@ -49,15 +49,15 @@ func (s *schedule) firstRoomy(k int64) int64 {
 // edges counts those of the whole graph if each node brings k, up to one past the limit.
 func (s *schedule) edges(k int64) int64 {
 	seed := max(s.seedNodes-1, 0)
-	if s.seed == Complete {
+	if s.seed == completeSeed {
 		seed = seed * s.seedNodes / 2
 	}
-	first := s.firstRoomy(k)
+	first := s.firstWithOver(k)
 	if first < s.nodes && k > graph.MaxEdges/(s.nodes-first) {
 		return graph.MaxEdges + 1
 	}
-	cramped := (first - s.seedNodes) * (s.candidates(s.seedNodes) + s.candidates(first-1)) / 2
-	return seed + cramped + k*(s.nodes-first)
+	limited := (first - s.seedNodes) * (s.candidates(s.seedNodes) + s.candidates(first-1)) / 2
+	return seed + limited + k*(s.nodes-first)
 }
 
 // pairs counts those that can hold an edge.
@@ -69,23 +69,23 @@ func (s *schedule) heavy(edges int64) bool { return edges/4 > s.pairs() }
 // usualSeed returns the seed from which a common generator reaches exactly so many
 // edges, with none left over. Hubs remember the seed however large the graph grows,
 // so with another one the test would reject that generator's graphs.
-func usualSeed(f ensemble.Frame, edges int64) (Seed, int) {
+func usualSeed(f ensemble.Frame, edges int64) (seedGraph, int) {
 	s := newSchedule(BarabasiAlbert{Edges: edges}, f)
 	if f.Space.Multi || f.Space.Loops || s.extra == 0 {
-		return NoSeed, 0
+		return noSeed, 0
 	}
 	// NetworkX starts from a star of k edges, and ends with k(n − k).
 	n := s.nodes
 	if k := int64(sort.Search(f.Nodes/2, func(k int) bool { return int64(k)*(n-int64(k)) >= edges })); k*(n-k) == edges {
-		return Star, int(k + 1)
+		return starSeed, int(k + 1)
 	}
 	// Textbooks start from a small complete graph, which need not have just k + 1 nodes.
 	for more := int64(1); more < 10 && s.each > 0; more++ {
 		if size := s.each + 1 + more; more*(more+1)/2 == s.extra && size <= n/5 {
-			return Complete, int(size)
+			return completeSeed, int(size)
 		}
 	}
-	return NoSeed, 0
+	return noSeed, 0
 }
 
 // likeIgraph says that igraph's generator gives these counts.
@@ -94,11 +94,11 @@ func (s *schedule) likeIgraph() bool {
 }
 
 func (s *schedule) describe() string {
-	start, first := "one node", s.firstRoomy(s.each)
+	start, first := "one node", s.firstWithOver(s.each)
 	switch {
-	case s.seed == Star:
+	case s.seed == starSeed:
 		start = fmt.Sprintf("a star on %d nodes", s.seedNodes)
-	case s.seed == Complete || first > 1:
+	case s.seed == completeSeed || first > 1:
 		start = fmt.Sprintf("a complete graph on %d nodes", first)
 	}
 	brings := fmt.Sprintf("Growth starts from %s, and each later node brings %d edges", start, s.each)

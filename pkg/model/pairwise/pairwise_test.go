@@ -114,7 +114,7 @@ func shared(a, b int64) (edges float64) {
 func TestAgainstEnumeration(t *testing.T) {
 	for _, space := range graph.Spaces() {
 		for _, net := range []*graph.Network{network(3, space, nil), network(4, space, []uint8{1, 0, 1, 0}), network(3, space, []uint8{0, 1, 1})} {
-			t.Run(fmt.Sprint(space, net.Sides), func(t *testing.T) { checkTiny(t, net) })
+			t.Run(fmt.Sprintf("%s, sides %v", space, net.Sides), func(t *testing.T) { checkTiny(t, net) })
 		}
 	}
 }

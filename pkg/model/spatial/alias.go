@@ -5,14 +5,14 @@ import (
 	"math/bits"
 )
 
-// choice is one column of Walker's alias table.
-type choice struct {
+// aliasColumn is one column of Walker's alias table.
+type aliasColumn struct {
 	cut        uint32 // its own item's share of the column, out of 2^32
 	own, other uint32
 }
 
-// appendChoices appends a table for the items from first on, whose weights have a sum above 0.
-func appendChoices(table []choice, weights []float64, first uint32) []choice {
+// appendAliasTable appends a table for the items from first on, whose weights have a sum above 0.
+func appendAliasTable(table []aliasColumn, weights []float64, first uint32) []aliasColumn {
 	start, n, total := len(table), len(weights), sum(weights)
 	shares := make([]float64, n)
 	var small, large []uint32
@@ -23,11 +23,11 @@ func appendChoices(table []choice, weights []float64, first uint32) []choice {
 		} else {
 			large = append(large, uint32(i))
 		}
-		table = append(table, choice{math.MaxUint32, first + uint32(i), first + uint32(i)})
+		table = append(table, aliasColumn{math.MaxUint32, first + uint32(i), first + uint32(i)})
 	}
 	for len(small) > 0 && len(large) > 0 {
 		s, l := small[len(small)-1], large[len(large)-1]
-		table[start+int(s)] = choice{uint32(shares[s] * (1 << 32)), first + s, first + l}
+		table[start+int(s)] = aliasColumn{uint32(shares[s] * (1 << 32)), first + s, first + l}
 		shares[l] -= 1 - shares[s]
 		if shares[l] < 1 {
 			small[len(small)-1], large = l, large[:len(large)-1]
@@ -38,8 +38,8 @@ func appendChoices(table []choice, weights []float64, first uint32) []choice {
 	return table
 }
 
-// choose turns a random word into an item of the n columns from start on.
-func choose(table []choice, start, n uint32, word uint64) uint32 {
+// drawAlias turns a random word into an item of the n columns from start on.
+func drawAlias(table []aliasColumn, start, n uint32, word uint64) uint32 {
 	column, rest := bits.Mul64(word, uint64(n))
 	c := &table[start+uint32(column)]
 	// Arithmetic, because a branch on the coin could not be predicted.

@@ -122,7 +122,7 @@ type field struct {
 
 func newField(r *rates, edges int64) (*field, error) {
 	f := &field{rates: r, edges: edges}
-	if err := f.survey(); err != nil {
+	if err := f.boundTotal(); err != nil {
 		return nil, err
 	}
 	f.square = sync.OnceValue(f.newSquare)

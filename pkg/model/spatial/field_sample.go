@@ -29,7 +29,7 @@ func (s *fieldSampler) Sample(dst *graph.Graph, rng *random.Stream) {
 		s.placeEdges(p, rng)
 	} else {
 		s.propose(p, rng.Poisson(p.proposal), rng)
-		s.drawBusy(p, rng)
+		s.drawDense(p, rng)
 	}
 	s.list.Build(dst, s.frame.Nodes, s.frame.Space)
 	if s.link.simple() {
@@ -37,40 +37,40 @@ func (s *fieldSampler) Sample(dst *graph.Graph, rng *random.Stream) {
 	}
 }
 
-// placeEdges tries edges on the busy pairs and the patches, a few more than should
+// placeEdges tries edges on the dense pairs and the patches, a few more than should
 // be enough, and drops those left over at random. That needs no sum over all pairs.
 func (s *fieldSampler) placeEdges(p *plan, rng *random.Stream) {
-	var busy int64
+	var dense int64
 	left := s.edges
 	for left > 0 {
-		refused := float64(left) * (1 - p.accepted) * p.proposal / (p.accepted*p.proposal + p.busyRate)
-		tries := left + int64(1.01*refused+2*math.Sqrt(refused))
-		proposals := rng.Binomial(tries, p.proposal/(p.proposal+p.busyRate))
-		busy += tries - proposals
+		rejected := float64(left) * (1 - p.accepted) * p.proposal / (p.accepted*p.proposal + p.denseRate)
+		tries := left + int64(1.01*rejected+2*math.Sqrt(rejected))
+		proposals := rng.Binomial(tries, p.proposal/(p.proposal+p.denseRate))
+		dense += tries - proposals
 		left -= tries - proposals + s.propose(p, proposals, rng)
 	}
 	singles := rng.Hypergeometric(s.edges-left, int64(len(s.list.Singles)), -left)
 	for range singles {
 		_, s.list.Singles = random.Take(rng, s.list.Singles)
 	}
-	busy -= -left - singles
-	for _, b := range p.busy {
-		edges := rng.Binomial(busy, b.share)
+	dense -= -left - singles
+	for _, b := range p.dense {
+		edges := rng.Binomial(dense, b.share)
 		s.list.Add(b.pair.From(), b.pair.To(), edges)
-		busy -= edges
+		dense -= edges
 	}
 }
 
-func (s *fieldSampler) drawBusy(p *plan, rng *random.Stream) {
+func (s *fieldSampler) drawDense(p *plan, rng *random.Stream) {
 	if s.link == poisson {
-		for _, b := range p.busy {
+		for _, b := range p.dense {
 			s.list.Add(b.pair.From(), b.pair.To(), rng.Poisson(b.share))
 		}
 		return
 	}
 	kept, stream := len(s.list.Singles), *rng
-	singles := slices.Grow(s.list.Singles, len(p.busy))[:kept+len(p.busy)]
-	for _, b := range p.busy {
+	singles := slices.Grow(s.list.Singles, len(p.dense))[:kept+len(p.dense)]
+	for _, b := range p.dense {
 		singles[kept] = b.pair
 		kept += below(stream.Float64(), b.share)
 	}
@@ -84,32 +84,32 @@ func below(x, y float64) int { return int(math.Float64bits(x-y) >> 63) }
 func (s *fieldSampler) propose(p *plan, proposals int64, rng *random.Stream) int64 {
 	before, filled := len(s.list.Singles), 0
 	for i, share := range p.shares {
-		first, left := uint32(i*run), rng.Binomial(proposals, share)
-		patches := min(run, uint32(len(p.patches))-first)
+		first, left := uint32(i*groupSize), rng.Binomial(proposals, share)
+		patches := min(groupSize, uint32(len(p.patches))-first)
 		for proposals -= left; left > 0; {
 			chosen, stream := s.from[filled:min(int64(filled)+left, batch)], *rng
 			for j := range chosen {
-				chosen[j] = choose(p.which, first, patches, stream.Uint64())
+				chosen[j] = drawAlias(p.which, first, patches, stream.Uint64())
 			}
 			*rng, filled, left = stream, filled+len(chosen), left-int64(len(chosen))
 			if filled == batch {
-				s.judge(p, batch, rng)
+				s.acceptOrReject(p, batch, rng)
 				filled = 0
 			}
 		}
 	}
-	s.judge(p, filled, rng)
+	s.acceptOrReject(p, filled, rng)
 	return int64(len(s.list.Singles) - before)
 }
 
-// judge turns n chosen patches into pairs, and keeps those that it accepts.
-func (s *fieldSampler) judge(p *plan, n int, rng *random.Stream) {
+// acceptOrReject turns n chosen patches into pairs, and keeps those that it accepts.
+func (s *fieldSampler) acceptOrReject(p *plan, n int, rng *random.Stream) {
 	s.pickPairs(p, n, rng)
 	from, to, levels, fadings := s.from[:n], s.to[:n], s.levels[:n], s.fadings[:n]
 	s.fadingsOf(fadings, from, to)
 	for i := 0; i < n && s.link.simple(); i++ {
 		if rate := s.out[from[i]] * fadings[i] * s.in[to[i]]; math.Abs(levels[i]-fadings[i]) < rate*fadings[i] {
-			fadings[i] *= s.link.boost(rate)
+			fadings[i] *= s.link.hazardFactor(rate)
 		}
 	}
 	kept, node := len(s.list.Singles), s.node
@@ -125,20 +125,20 @@ func (s *fieldSampler) judge(p *plan, n int, rng *random.Stream) {
 func (s *fieldSampler) pickPairs(p *plan, n int, rng *random.Stream) {
 	from, to, levels, stream := s.from[:n], s.to[:n], s.levels[:n], *rng
 	for i, at := range from {
-		levels[i] = p.patches[at].ceiling * stream.Float64()
+		levels[i] = p.patches[at].envelope * stream.Float64()
 	}
 	if p.members == nil {
 		for i, at := range from {
 			patch := &p.patches[at]
-			u, rest := bits.Mul64(stream.Uint64(), uint64(patch.froms))
-			v, _ := bits.Mul64(rest, uint64(patch.tos))
+			u, rest := bits.Mul64(stream.Uint64(), uint64(patch.fromCount))
+			v, _ := bits.Mul64(rest, uint64(patch.toCount))
 			from[i], to[i] = patch.from+uint32(u), patch.to+uint32(v)
 		}
 	} else {
 		for i, at := range from {
 			patch := &p.patches[at]
-			from[i] = choose(p.members, patch.from, patch.froms, stream.Uint64())
-			to[i] = choose(p.members, patch.to, patch.tos, stream.Uint64())
+			from[i] = drawAlias(p.members, patch.from, patch.fromCount, stream.Uint64())
+			to[i] = drawAlias(p.members, patch.to, patch.toCount, stream.Uint64())
 		}
 	}
 	*rng = stream

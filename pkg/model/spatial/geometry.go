@@ -40,14 +40,14 @@ type geometry struct {
 	cells      []cell         // the root first; a bipartite root's halves are the sides
 	pairs      float64        // that can hold an edge
 	farthest   func() float64 // the largest key among them
-	round      bool
+	spherical  bool
 	table      [][]float64 // by slot, then column; nil if there are points
 	column     []uint32    // by slot
 }
 
 func newGeometry(p *Places, f ensemble.Frame) *geometry {
 	n := f.Nodes
-	g := &geometry{frame: f, round: p.Latitude != nil, cells: make([]cell, 1, 2*n)}
+	g := &geometry{frame: f, spherical: p.Latitude != nil, cells: make([]cell, 1, 2*n)}
 	sites := make([]site, n)
 	for u := range sites {
 		sites[u] = site{p.point(u), uint32(u)}
@@ -66,7 +66,7 @@ func newGeometry(p *Places, f ensemble.Frame) *geometry {
 			g.table, g.column = append(g.table, p.Distances[s.node]), append(g.column, column[s.node])
 		}
 	}
-	g.blocks(func(a, b uint32) { g.pairs += g.pairsBetween(a, b) })
+	g.eachCellPair(func(a, b uint32) { g.pairs += g.pairsBetween(a, b) })
 	g.farthest = sync.OnceValue(g.findFarthest)
 	return g
 }
@@ -147,7 +147,7 @@ func (g *geometry) distance(key float64) float64 {
 	switch {
 	case g.table != nil:
 		return key
-	case g.round:
+	case g.spherical:
 		return 2 * earthRadius * math.Asin(min(math.Sqrt(key)/2, 1))
 	}
 	return math.Sqrt(key)
@@ -182,7 +182,7 @@ func longer(x, y float64) float64 {
 // spanFrom bounds the keys from a point to the cell.
 func (c *cell) spanFrom(p *point) (near, far float64) { return boxSpan(p, p, c) }
 
-// halve returns two blocks that hold the pairs between two cells, which are not both single.
+// halve returns two pairs of cells that hold the pairs between two cells, which are not both single.
 func (g *geometry) halve(a, b uint32) (a0, b0, a1, b1 uint32) {
 	p, q := &g.cells[a], &g.cells[b]
 	if wide, other := p.low.square(&p.high), q.low.square(&q.high); wide > other || wide == other && p.size() >= q.size() {
@@ -191,8 +191,8 @@ func (g *geometry) halve(a, b uint32) (a0, b0, a1, b1 uint32) {
 	return a, q.left, a, q.left + 1
 }
 
-// blocks passes on pairs of cells that hold each possible pair of nodes once.
-func (g *geometry) blocks(visit func(a, b uint32)) {
+// eachCellPair passes on pairs of cells that hold each possible pair of nodes once.
+func (g *geometry) eachCellPair(visit func(a, b uint32)) {
 	for _, c := range g.cells {
 		if c.size() == 1 {
 			continue
@@ -207,7 +207,7 @@ func (g *geometry) blocks(visit func(a, b uint32)) {
 	}
 }
 
-// descend starts from every block, and halves those for which enter says so.
+// descend starts from every such pair of cells, and halves those for which enter says so.
 func (g *geometry) descend(enter func(near, far float64) bool) {
 	var visit func(a, b uint32)
 	visit = func(a, b uint32) {
@@ -219,7 +219,7 @@ func (g *geometry) descend(enter func(near, far float64) bool) {
 			visit(a1, b1)
 		}
 	}
-	g.blocks(visit)
+	g.eachCellPair(visit)
 }
 
 func (g *geometry) findFarthest() (key float64) {
@@ -265,7 +265,7 @@ type weight struct{ total, most float64 }
 func (g *geometry) weigh(values []float64) []weight {
 	weights := make([]weight, len(g.cells))
 	for i, c := range slices.Backward(g.cells) {
-		weights[i] = (weight{values[c.lo], values[c.lo]})
+		weights[i] = weight{values[c.lo], values[c.lo]}
 		if c.size() > 1 {
 			left, right := weights[c.left], weights[c.left+1]
 			weights[i] = weight{left.total + right.total, max(left.most, right.most)}
@@ -284,7 +284,7 @@ func (g *geometry) Distance(u, v uint32) float64 {
 
 // Unit implements ensemble.Spatial.
 func (g *geometry) Unit() string {
-	if g.round {
+	if g.spherical {
 		return "km"
 	}
 	return ""

@@ -95,16 +95,16 @@ func masslessRule(masses []float64, rule string) []string {
 }
 
 func (p *Places) check(f ensemble.Frame) error {
-	flat, round := p.X != nil || p.Y != nil, p.Latitude != nil || p.Longitude != nil
+	flat, spherical := p.X != nil || p.Y != nil, p.Latitude != nil || p.Longitude != nil
 	list := func(a axis, values []float64) error { return checkList(a.key, values, f.Nodes, a.least, a.most) }
 	switch err := checkSize(f.Nodes); {
 	case err != nil:
 		return err
-	case flat && !round && p.Distances == nil:
+	case flat && !spherical && p.Distances == nil:
 		return cmp.Or(list(plane[0], p.X), list(plane[1], p.Y))
-	case round && !flat && p.Distances == nil:
+	case spherical && !flat && p.Distances == nil:
 		return cmp.Or(list(globe[0], p.Latitude), list(globe[1], p.Longitude))
-	case flat || round || p.Distances == nil:
+	case flat || spherical || p.Distances == nil:
 		return graph.Invalidf(`the parameters must place the nodes in one way: by "x" and "y", by "latitude" and "longitude", or by "distances"`)
 	case len(p.Distances) != f.Nodes:
 		return graph.Invalidf(`"distances" has %d rows for %d nodes; give one for each node`, len(p.Distances), f.Nodes)
@@ -182,7 +182,7 @@ func (p *Places) rules(f ensemble.Frame, coincident string) []string {
 			}
 		}
 	}
-	for _, nodes := range p.crowds(f.Nodes) {
+	for _, nodes := range p.sharedPositions(f.Nodes) {
 		sharing += nodes
 	}
 	if sharing > 0 {
@@ -191,8 +191,8 @@ func (p *Places) rules(f ensemble.Frame, coincident string) []string {
 	return rules
 }
 
-// crowds returns how many nodes are at each position that has several.
-func (p *Places) crowds(nodes int) map[point]int {
+// sharedPositions returns how many nodes are at each position that has several.
+func (p *Places) sharedPositions(nodes int) map[point]int {
 	at := make(map[point]int)
 	for u := 0; u < nodes && p.Distances == nil; u++ {
 		at[p.point(u)]++

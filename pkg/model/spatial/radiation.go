@@ -35,20 +35,20 @@ func needsRadiation(net *graph.Network, opts ensemble.Options) ([]string, error)
 	return attributes, cmp.Or(err, checkFlows(net.Graph.Space))
 }
 
-// maxCrowding bounds the pairs of nodes at one position, for each of which an origin's list has an entry.
-const maxCrowding = 100_000_000
+// maxCoincidentPairs bounds the pairs of nodes at one position, for each of which an origin's list has an entry.
+const maxCoincidentPairs = 100_000_000
 
-func (m *Radiation) crowding() (pairs int64) {
-	for _, nodes := range m.crowds(len(m.Masses)) {
+func (m *Radiation) coincidentPairs() (pairs int64) {
+	for _, nodes := range m.sharedPositions(len(m.Masses)) {
 		pairs += int64(nodes) * int64(nodes-1)
 	}
 	return pairs
 }
 
-func (m *Radiation) checkCrowding() error {
-	if pairs := m.crowding(); pairs > maxCrowding {
+func (m *Radiation) checkCoincidentPairs() error {
+	if pairs := m.coincidentPairs(); pairs > maxCoincidentPairs {
 		return graph.Invalidf("%d ordered pairs of nodes share a position, over radiation's limit of %d; "+
-			"merge the nodes at each position into one, or give finer positions", pairs, maxCrowding)
+			"merge the nodes at each position into one, or give finer positions", pairs, maxCoincidentPairs)
 	}
 	return nil
 }
@@ -69,14 +69,14 @@ func fitRadiation(ctx context.Context, task ensemble.Task) (ensemble.Estimate, e
 	} else if m.Masses, err = readMasses(net, task.Options.Mass); err != nil {
 		return nil, err
 	}
-	if u := m.stranded(g.frame); u >= 0 {
+	if u := m.withoutDestination(g.frame); u >= 0 {
 		return nil, graph.Invalidf("node %q has outflow, but every node that it could go to has mass 0; name another `mass`", net.ID(u))
 	}
-	if err := m.checkCrowding(); err != nil {
+	if err := m.checkCoincidentPairs(); err != nil {
 		return nil, err
 	}
-	f := newFlux(g, m)
-	s := search{flux: f}
+	f := newRadiationModel(g, m)
+	s := search{radiationModel: f}
 	for u := range uint32(net.Nodes()) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -89,27 +89,22 @@ func fitRadiation(ctx context.Context, task ensemble.Task) (ensemble.Estimate, e
 	return m, nil
 }
 
-// stranded returns a node whose outflow has nowhere to go, or −1.
-func (m *Radiation) stranded(f ensemble.Frame) int {
-	side := func(u int) uint8 {
-		if f.Sides == nil {
-			return 0
-		}
-		return f.Sides[u]
+// withoutDestination returns a node whose outflow has nowhere to go, or −1.
+func (m *Radiation) withoutDestination(f ensemble.Frame) int {
+	sides, across := f.Sides, uint8(1)
+	if sides == nil {
+		sides, across = make([]uint8, f.Nodes), 0
 	}
-	var massive [2]int
+	var withMass [2]int
 	for u, mass := range m.Masses {
 		if mass > 0 {
-			massive[side(u)]++
+			withMass[sides[u]]++
 		}
 	}
 	for u, outflow := range m.Outflows {
-		destinations := massive[1-side(u)]
-		if f.Sides == nil {
-			destinations = massive[0]
-			if m.Masses[u] > 0 {
-				destinations--
-			}
+		destinations := withMass[sides[u]^across]
+		if f.Sides == nil && m.Masses[u] > 0 {
+			destinations--
 		}
 		if outflow > 0 && destinations == 0 {
 			return u
@@ -136,17 +131,17 @@ func (m *Radiation) Check(f ensemble.Frame) error {
 		}
 		total += outflow
 	}
-	if u := m.stranded(f); u >= 0 {
+	if u := m.withoutDestination(f); u >= 0 {
 		return graph.Invalidf(`entry %d of "outflows" is above 0, but every node that it could go to has mass 0`, u+1)
 	} else if total == 0 {
 		return graph.Invalidf(`"outflows" are all 0, so the model has no edges`)
 	}
-	return m.checkCrowding()
+	return m.checkCoincidentPairs()
 }
 
 // Build implements ensemble.Estimate.
 func (m *Radiation) Build(f ensemble.Frame) (ensemble.Model, error) {
-	return newFlux(newGeometry(&m.Places, f), m), nil
+	return newRadiationModel(newGeometry(&m.Places, f), m), nil
 }
 
 func (m *Radiation) edges() (total float64) {

@@ -40,10 +40,10 @@ func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int)
 		all = make([]ring, octaves<<(52-shift))
 		last, topBits := uint64(len(all)-1), math.Float64bits(top)
 		index = func(key float64) int { return int(min((topBits-math.Float64bits(key))>>shift, last)) }
-		lanes := make([][][2]float64, g.lanes())
-		err = g.sweep(ctx, threads, nil, func(lane int) visitor {
+		parts := make([][][2]float64, g.lanes())
+		err = g.sweep(ctx, threads, nil, func(part int) visitor {
 			sums := make([][2]float64, len(all))
-			lanes[lane] = sums
+			parts[part] = sums
 			return func(_, _ uint32, keys []float64) {
 				for _, key := range keys {
 					s := &sums[min((topBits-math.Float64bits(key))>>shift, last)]
@@ -51,7 +51,7 @@ func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int)
 				}
 			}
 		})
-		for _, sums := range lanes {
+		for _, sums := range parts {
 			for i, s := range sums {
 				all[i].x, all[i].pairs = all[i].x+s[0], all[i].pairs+s[1]
 			}

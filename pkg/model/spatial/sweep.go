@@ -35,13 +35,13 @@ func (g *geometry) tiles() (tiles []uint32) {
 // visitor takes the keys from slot u to the slots from lo on. It may overwrite them.
 type visitor func(u, lo uint32, keys []float64)
 
-// sweep passes every possible pair to the visitor of some lane, except for those
+// sweep passes every possible pair to the visitor of some part, except for those
 // between cells that skip, if not nil, finds negligible.
-func (g *geometry) sweep(ctx context.Context, threads int, skip func(a, b uint32) bool, visitorOf func(lane int) visitor) error {
-	tiles, lanes := g.tiles(), g.lanes()
-	return parallel.Try(ctx, threads, lanes, func(ctx context.Context, _, lane int) error {
-		visit, keys := visitorOf(lane), make([]float64, stripWidth)
-		for i := lane; i < len(tiles) && ctx.Err() == nil; i += lanes {
+func (g *geometry) sweep(ctx context.Context, threads int, skip func(a, b uint32) bool, visitorOf func(part int) visitor) error {
+	tiles, parts := g.tiles(), g.lanes()
+	return parallel.Try(ctx, threads, parts, func(ctx context.Context, _, part int) error {
+		visit, keys := visitorOf(part), make([]float64, stripWidth)
+		for i := part; i < len(tiles) && ctx.Err() == nil; i += parts {
 			for _, other := range tiles {
 				if g.meets(tiles[i], other) && (skip == nil || other == tiles[i] || !skip(tiles[i], other)) {
 					g.strips(&g.cells[tiles[i]], &g.cells[other], keys, visit)

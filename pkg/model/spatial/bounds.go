@@ -6,20 +6,20 @@ import (
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
-// block is the pairs between two cells, with bounds on the sum of their means.
-type block struct {
+// cellPair is the pairs between two cells, with bounds on the sum of their means.
+type cellPair struct {
 	a, b         uint32
 	lower, upper float64
 }
 
-// appendBlock leaves out a block that can hold no edge, and cuts a table's into single pairs.
-func (f *field) appendBlock(blocks []block, a, b uint32) []block {
+// appendCellPair leaves out a pair of cells that can hold no edge, and cuts a table's into single pairs.
+func (f *field) appendCellPair(cellPairs []cellPair, a, b uint32) []cellPair {
 	out, in, pairs := f.outCells[a], f.inCells[b], f.pairsBetween(a, b)
 	if out.total == 0 || in.total == 0 {
-		return blocks
+		return cellPairs
 	}
 	if f.table != nil && pairs > 1 {
-		return f.appendHalves(blocks, a, b)
+		return f.appendHalves(cellPairs, a, b)
 	}
 	least, most := f.fadingBetween(a, b)
 	lower, upper := out.total*least*in.total, out.total*most*in.total
@@ -31,70 +31,70 @@ func (f *field) appendBlock(blocks []block, a, b uint32) []block {
 		upper = pairs * f.link.mean(upper/pairs)
 	}
 	if upper == 0 {
-		return blocks
+		return cellPairs
 	}
-	return append(blocks, block{a, b, lower, upper})
+	return append(cellPairs, cellPair{a, b, lower, upper})
 }
 
-func (f *field) appendHalves(blocks []block, a, b uint32) []block {
+func (f *field) appendHalves(cellPairs []cellPair, a, b uint32) []cellPair {
 	a0, b0, a1, b1 := f.halve(a, b)
-	return f.appendBlock(f.appendBlock(blocks, a0, b0), a1, b1)
+	return f.appendCellPair(f.appendCellPair(cellPairs, a0, b0), a1, b1)
 }
 
-func bounds(blocks []block) (lower, upper float64) {
-	for _, b := range blocks {
+func bounds(cellPairs []cellPair) (lower, upper float64) {
+	for _, b := range cellPairs {
 		lower, upper = lower+b.lower, upper+b.upper
 	}
 	return lower, upper
 }
 
-// refine halves the loosest blocks, until the bounds on their sum are tight enough.
+// refine halves the loosest pairs of cells, until the bounds on their sum are tight enough.
 // It returns false if rounding has made that impossible.
-func (f *field) refine(blocks []block, enough func(lower, upper float64, blocks int) bool) (_ []block, ok bool) {
-	var spare []block
+func (f *field) refine(cellPairs []cellPair, enough func(lower, upper float64, count int) bool) (_ []cellPair, ok bool) {
+	var spare []cellPair
 	for {
-		lower, upper := bounds(blocks)
+		lower, upper := bounds(cellPairs)
 		if math.IsNaN(upper + lower) {
 			return nil, false
-		} else if upper < math.Inf(1) && enough(lower, upper, len(blocks)) {
-			return blocks, true
+		} else if upper < math.Inf(1) && enough(lower, upper, len(cellPairs)) {
+			return cellPairs, true
 		}
-		var loose, count float64
-		for _, b := range blocks {
+		var gap, count float64
+		for _, b := range cellPairs {
 			if f.divisible(b) {
-				loose, count = loose+(b.upper-b.lower), count+1
+				gap, count = gap+(b.upper-b.lower), count+1
 			}
 		}
-		if count == 0 || loose == 0 {
-			return blocks, upper < math.Inf(1)
+		if count == 0 || gap == 0 {
+			return cellPairs, upper < math.Inf(1)
 		}
-		if math.IsNaN(loose) {
+		if math.IsNaN(gap) {
 			return nil, false
 		}
 		spare = spare[:0]
-		for _, b := range blocks {
-			if f.divisible(b) && b.upper-b.lower >= 0.9*loose/count {
+		for _, b := range cellPairs {
+			if f.divisible(b) && b.upper-b.lower >= 0.9*gap/count {
 				spare = f.appendHalves(spare, b.a, b.b)
 			} else {
 				spare = append(spare, b)
 			}
 		}
-		blocks, spare = spare, blocks
+		cellPairs, spare = spare, cellPairs
 	}
 }
 
-func (f *field) divisible(b block) bool { return f.cells[b.a].left != 0 || f.cells[b.b].left != 0 }
+func (f *field) divisible(b cellPair) bool { return f.cells[b.a].left != 0 || f.cells[b.b].left != 0 }
 
-func (f *field) coarsest() (blocks []block) {
-	f.blocks(func(a, b uint32) { blocks = f.appendBlock(blocks, a, b) })
-	return blocks
+func (f *field) coarsest() (cellPairs []cellPair) {
+	f.eachCellPair(func(a, b uint32) { cellPairs = f.appendCellPair(cellPairs, a, b) })
+	return cellPairs
 }
 
-// survey bounds the sum of the means within a small factor, without visiting
+// boundTotal bounds the sum of the means within a small factor, without visiting
 // every pair, and from that the size of a sample.
-func (f *field) survey() error {
-	blocks, ok := f.refine(f.coarsest(), func(lower, upper float64, _ int) bool { return upper <= 8*lower })
-	lower, upper := bounds(blocks)
+func (f *field) boundTotal() error {
+	cellPairs, ok := f.refine(f.coarsest(), func(lower, upper float64, _ int) bool { return upper <= 8*lower })
+	lower, upper := bounds(cellPairs)
 	// Even a pair with a factor of 0 must not overflow on the way to its rate.
 	_, most := f.fading.extremes(0, f.distance(f.farthest()))
 	switch {
@@ -110,7 +110,7 @@ func (f *field) survey() error {
 		f.scale = float64(f.edges) / math.Sqrt(lower) / math.Sqrt(upper)
 	}
 	var pairs float64
-	for _, b := range blocks {
+	for _, b := range cellPairs {
 		pairs += min(f.pairsBetween(b.a, b.b), f.scale*(b.lower+b.upper)/2)
 	}
 	pairs = min(pairs+4*math.Sqrt(pairs)+4, f.pairs)

@@ -13,11 +13,11 @@ import (
 // are equal, however their coordinates were rounded. A slot fits in their place.
 const tieBits = 22
 
-func tied(key float64) float64 {
+func roundKey(key float64) float64 {
 	return math.Float64frombits((math.Float64bits(key) + 1<<(tieBits-1)) >> tieBits << tieBits)
 }
 
-// neighbour is a tied key and a slot in one word, which sorts by distance.
+// neighbour is a rounded key and a slot in one word, which sorts by distance.
 type neighbour uint64
 
 func (n neighbour) slot() uint32 { return uint32(n & (1<<tieBits - 1)) }
@@ -33,21 +33,21 @@ type shell struct {
 
 // search finds the mass around origins. It is not for concurrent use.
 type search struct {
-	*flux
+	*radiationModel
 	neighbours, spare []neighbour
 	stack             []uint32
 }
 
-// scanned is the size of the cells whose nodes are measured one by one.
-const scanned = 40
+// leafSize is the size of the cells whose nodes are measured one by one.
+const leafSize = 40
 
-// ring sets the neighbours to the origin's destinations with mass whose keys are
+// collect sets the neighbours to the origin's destinations with mass whose keys are
 // from lo to hi, and returns the mass and rough number of those nearer.
-func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
+func (s *search) collect(o *origin, lo, hi float64) (inside float64, nearer int) {
 	p, found, stack := &s.points[o.slot], s.neighbours[:0], s.stack[:0]
 	stack = append(stack, o.root)
 	first, last := int64(math.Float64bits(lo)), int64(math.Float64bits(hi))
-	var keys [scanned]float64
+	var keys [leafSize]float64
 	for len(stack) > 0 {
 		at := stack[len(stack)-1]
 		c, near, far := &s.cells[at], 0.0, math.Inf(1)
@@ -56,10 +56,10 @@ func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
 			near, far = c.spanFrom(p)
 		}
 		switch {
-		case tied(near) > hi:
-		case tied(far) < lo && (o.slot < c.lo || o.slot >= c.hi):
+		case roundKey(near) > hi:
+		case roundKey(far) < lo && (o.slot < c.lo || o.slot >= c.hi):
 			inside, nearer = inside+s.weights[at].total, nearer+int(c.size())
-		case c.size() > scanned:
+		case c.size() > leafSize:
 			stack = append(stack, c.left+1, c.left)
 		default:
 			s.keys(keys[:c.size()], o.slot, c.lo)
@@ -67,10 +67,10 @@ func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
 				keys[own] = math.NaN() // whose bits are above those of any key
 			}
 			kept := len(found)
-			found = slices.Grow(found, scanned)[:kept+scanned]
+			found = slices.Grow(found, leafSize)[:kept+leafSize]
 			// Arithmetic on the bits, since a ring cuts these cells where no branch could predict.
 			for i, mass := range s.masses[c.lo:c.hi] {
-				key, massBits := int64(math.Float64bits(tied(keys[i]))), int64(math.Float64bits(mass))
+				key, massBits := int64(math.Float64bits(roundKey(keys[i]))), int64(math.Float64bits(mass))
 				under, over := (key-first)>>63, (last-key)>>63|(massBits-1)>>63
 				inside, nearer = inside+math.Float64frombits(uint64(massBits&under)), nearer-int(under)
 				found[kept] = neighbour(key) | neighbour(c.lo+uint32(i))
@@ -83,7 +83,7 @@ func (s *search) ring(o *origin, lo, hi float64) (inside float64, nearer int) {
 	return inside, nearer
 }
 
-// sort orders the neighbours. Many are first dealt into buckets of equal area.
+// sort orders the neighbours. Many are first split into buckets of equal area.
 func (s *search) sort() {
 	n := len(s.neighbours)
 	if n < 64 {
@@ -120,7 +120,7 @@ func (s *search) next(at shell) shell {
 
 // eachNearest passes on the destinations with mass up to a key, nearest first.
 func (s *search) eachNearest(o *origin, reach float64, use func(v uint32, at shell)) {
-	s.ring(o, 0, reach)
+	s.collect(o, 0, reach)
 	s.sort()
 	for at := (shell{}); at.end < len(s.neighbours); {
 		at = s.next(at)
@@ -130,21 +130,21 @@ func (s *search) eachNearest(o *origin, reach float64, use func(v uint32, at she
 	}
 }
 
-func (s *search) list(o *origin, reach float64) (l list) {
+func (s *search) listNearest(o *origin, reach float64) (l nearestList) {
 	var last shell
 	s.eachNearest(o, reach, func(v uint32, at shell) {
 		if l.nodes == nil {
-			l.nodes, l.beyond = make([]uint32, 0, len(s.neighbours)), make([]float64, len(s.neighbours)+1)
+			l.nodes, l.survival = make([]uint32, 0, len(s.neighbours)), make([]float64, len(s.neighbours)+1)
 		}
-		l.beyond[len(l.nodes)], l.nodes, last = o.chance(s.masses[v], at), append(l.nodes, s.node[v]), at
+		l.survival[len(l.nodes)], l.nodes, last = o.chance(s.masses[v], at), append(l.nodes, s.node[v]), at
 	})
 	// Summing from the far end keeps small chances accurate.
 	l.slope = last.inside / last.key
 	if last.inside+last.mass < o.rest*(1-1e-13) {
-		l.beyond[len(l.nodes)] = o.beyond(last.inside + last.mass)
+		l.survival[len(l.nodes)] = o.survival(last.inside + last.mass)
 	}
 	for i := len(l.nodes) - 1; i >= 0; i-- {
-		l.beyond[i] += l.beyond[i+1]
+		l.survival[i] += l.survival[i+1]
 	}
 	return l
 }
@@ -154,7 +154,7 @@ func (s *search) list(o *origin, reach float64) (l list) {
 // soon finds a narrow ring that holds it. The slope is a guess at that growth, or 0.
 func (s *search) shellAfter(o *origin, passed, slope float64) shell {
 	_, top := s.cells[o.root].spanFrom(&s.points[o.slot])
-	top = tied(top)
+	top = roundKey(top)
 	each := o.rest / float64(s.cells[o.root].size())
 	margin := each * (24 + 1.5*math.Sqrt(passed/each))
 	lo, hi, key, mass := 0.0, top, 0.0, 0.0
@@ -166,8 +166,8 @@ func (s *search) shellAfter(o *origin, passed, slope float64) shell {
 		if !(guess > lo && guess < hi && slope > 0) || round > 3 && round%2 == 0 {
 			guess, width = (lo+hi)/2, (hi-lo)/64
 		}
-		from, to := tied(max(guess-width, lo)), tied(min(guess+width, hi))
-		inside, nearer := s.ring(o, from, to)
+		from, to := roundKey(max(guess-width, lo)), roundKey(min(guess+width, hi))
+		inside, nearer := s.collect(o, from, to)
 		upTo := inside
 		for _, n := range s.neighbours {
 			upTo += s.masses[n.slot()]
@@ -181,7 +181,7 @@ func (s *search) shellAfter(o *origin, passed, slope float64) shell {
 			return s.shellAmong(shell{inside: inside, within: nearer}, passed)
 		}
 	}
-	s.ring(o, 0, math.Inf(1))
+	s.collect(o, 0, math.Inf(1))
 	return s.shellAmong(shell{}, passed)
 }
 
@@ -210,8 +210,8 @@ func (s *search) chanceOf(o *origin, v uint32) float64 {
 	if s.masses[v] == 0 {
 		return 0
 	}
-	key := tied(s.key(o.slot, v))
-	inside, _ := s.ring(o, key, key)
+	key := roundKey(s.key(o.slot, v))
+	inside, _ := s.collect(o, key, key)
 	return o.chance(s.masses[v], s.next(shell{inside: inside}))
 }
 

@@ -1,0 +1,3 @@
+package pairlaw
+
+import _ "github.com/graphspace/graphspace/internal/seeded"

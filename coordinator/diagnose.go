@@ -43,11 +43,11 @@ func (r *registry) diagnose(ctx context.Context, j *job, reply *pb.DiagnoseJobRe
 	const held = 8 // the samples that it holds at once, against a running job's memory
 	run := r.runner.newRun(j, held*inputSize(j.dir), nil)
 	if !run.admitted {
-		if err := run.lane.Acquire(ctx, run.weight); err != nil {
+		if err := run.budget.Acquire(ctx, run.weight); err != nil {
 			return err
 		}
 	}
-	defer run.lane.Release(run.weight)
+	defer run.budget.Release(run.weight)
 	return r.runner.search(ctx, func(threads int) error {
 		experiment, err := j.dir.Prepare()
 		if err != nil {

@@ -89,8 +89,8 @@ func (j *job) setProgress(progress float64) {
 	}
 }
 
-// setObstacle says why the job waits, or with "" that it runs.
-func (j *job) setObstacle(reason string) {
+// setWaitReason says why the job waits, or with "" that it runs.
+func (j *job) setWaitReason(reason string) {
 	reason = reasonText(reason)
 	if reason == j.current().GetReason() {
 		return

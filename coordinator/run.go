@@ -33,7 +33,7 @@ type run struct {
 	*runner
 	job        *job
 	log        *slog.Logger
-	lane       *semaphore.Weighted
+	budget     *semaphore.Weighted
 	weight     int64
 	admitted   bool
 	experiment *gof.Experiment
@@ -41,13 +41,13 @@ type run struct {
 }
 
 func (r *runner) newRun(j *job, diskSize int64, prepared *gof.Experiment) *run {
-	run := &run{runner: r, job: j, log: r.dispatcher.log.With("job", j.id), lane: r.small, weight: 1}
+	run := &run{runner: r, job: j, log: r.dispatcher.log.With("job", j.id), budget: r.small, weight: 1}
 	memory := expansion*diskSize + bytesPerNode*int64(j.current().GetNodes())
 	if memory > max(r.share/maxSmallJobs, alwaysSmall) {
-		run.lane, run.weight = r.large, min(memory, r.share)
+		run.budget, run.weight = r.large, min(memory, r.share)
 	}
 	// A job that has to wait is read again when its turn comes.
-	run.admitted = run.lane.TryAcquire(run.weight)
+	run.admitted = run.budget.TryAcquire(run.weight)
 	if run.admitted {
 		run.experiment = prepared
 	}
@@ -57,12 +57,12 @@ func (r *runner) newRun(j *job, diskSize int64, prepared *gof.Experiment) *run {
 func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
 	defer cluster.Recover(r.log, &err)
 	if !r.admitted {
-		r.job.setObstacle("the coordinator is running as many jobs as it can; waiting for one to end")
-		if err := r.lane.Acquire(ctx, r.weight); err != nil {
+		r.job.setWaitReason("the coordinator is running as many jobs as it can; waiting for one to end")
+		if err := r.budget.Acquire(ctx, r.weight); err != nil {
 			return nil, err
 		}
 	}
-	defer r.lane.Release(r.weight)
+	defer r.budget.Release(r.weight)
 	r.batch = r.dispatcher.open(r.job.id, r.job.dir)
 	defer r.dispatcher.close(r.batch)
 	if r.experiment == nil {
@@ -87,7 +87,7 @@ func (r *run) complete(ctx context.Context) (_ *gof.Result, err error) {
 		return r.experiment.Conclude(table), nil
 	})
 	if err == nil {
-		err = r.insist(ctx, func() error { return r.job.dir.SaveResult(result) })
+		err = r.retryDisk(ctx, func() error { return r.job.dir.SaveResult(result) })
 	}
 	if err != nil {
 		return nil, err
@@ -107,8 +107,8 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 	}
 	workers, slots := r.dispatcher.capacity()
 	for ; workers == 0; workers, slots = r.dispatcher.capacity() {
-		_, obstacle, _ := r.dispatcher.collect(r.batch)
-		r.job.setObstacle(obstacle)
+		_, waitReason, _ := r.dispatcher.collect(r.batch)
+		r.job.setWaitReason(waitReason)
 		select {
 		case <-r.batch.changed:
 		case <-ctx.Done():
@@ -116,7 +116,7 @@ func (r *run) plan(ctx context.Context) (*jobdir.Plan, error) {
 		}
 	}
 	shards := source.ForCluster(workers, slots)
-	err = r.insist(ctx, func() (err error) {
+	err = r.retryDisk(ctx, func() (err error) {
 		plan, err = dir.SetPlan(source, shards)
 		return err
 	})
@@ -154,7 +154,7 @@ func (r *run) await(ctx context.Context, plan *jobdir.Plan, tally *shard.Tally, 
 	for awaited, young := len(lacking), time.After(brief); ; {
 		// Read first, so that the replies that came before a stop are still stored.
 		stopped := ctx.Err()
-		replies, obstacle, failed := r.dispatcher.collect(r.batch)
+		replies, waitReason, failed := r.dispatcher.collect(r.batch)
 		for _, reply := range replies {
 			// One that does not fit ends the job: its worker's others cannot be trusted.
 			if err := tally.Add(plan.Shards[reply.index], reply.partial); err != nil {
@@ -177,7 +177,7 @@ func (r *run) await(ctx context.Context, plan *jobdir.Plan, tally *shard.Tally, 
 		} else if stopped != nil {
 			return stopped
 		}
-		r.job.setObstacle(obstacle)
+		r.job.setWaitReason(waitReason)
 		select {
 		case <-r.batch.changed:
 		case <-young:
@@ -191,12 +191,12 @@ func (r *run) save(ctx context.Context, plan *jobdir.Plan, reply reply) error {
 	if !r.resumable {
 		return nil
 	}
-	return r.insist(ctx, func() error { return plan.Save(reply.index, reply.partial) })
+	return r.retryDisk(ctx, func() error { return plan.Save(reply.index, reply.partial) })
 }
 
-// read insists on an answer from the disk, though that may be that a file is lost.
+// read waits for an answer from the disk, though that may be that a file is lost.
 func read[T any](ctx context.Context, r *run, load func() (*T, error)) (value *T, err error) {
-	stopped := r.insist(ctx, func() error {
+	stopped := r.retryDisk(ctx, func() error {
 		value, err = load()
 		if _, refused := errors.AsType[*fs.PathError](err); refused && !jobdir.Lost(err) {
 			return err
@@ -206,15 +206,15 @@ func read[T any](ctx context.Context, r *run, load func() (*T, error)) (value *T
 	return value, cmp.Or(stopped, err)
 }
 
-// insist pauses the job for as long as the disk refuses, whatever the cause:
+// retryDisk pauses the job for as long as the disk refuses, whatever the cause:
 // giving up would throw away all that is stored.
-func (r *run) insist(ctx context.Context, try func() error) error {
+func (r *run) retryDisk(ctx context.Context, try func() error) error {
 	err := try()
 	if err == nil {
 		return nil
 	}
 	r.dispatcher.pause(r.batch, true)
-	r.job.setObstacle("paused until the coordinator can use its disk: " + err.Error())
+	r.job.setWaitReason("paused until the coordinator can use its disk: " + err.Error())
 	r.log.Error("job paused", "error", err)
 	for ; err != nil; err = try() {
 		select {
@@ -224,7 +224,7 @@ func (r *run) insist(ctx context.Context, try func() error) error {
 		}
 	}
 	r.log.Info("job resumed")
-	r.job.setObstacle("")
+	r.job.setWaitReason("")
 	r.dispatcher.pause(r.batch, false)
 	return nil
 }

@@ -49,19 +49,19 @@ func (j *Job) shape(s Shard) (values, overlaps int) {
 
 // scratch is one thread's memory, kept from shard to shard.
 type scratch struct {
-	sampler model.Sampler   // of references; nil if EDEV is exact
-	scorer  ensemble.Scorer // nil if not
-	null    model.Sampler   // of samples; nil if the scorer draws them
-	score   ensemble.Score
-	sample  graph.Graph
-	batch   []measure.Packed // the graphs that are scored against a pool together
-	distant model.Sampler
-	other   graph.Graph
-	view    *measure.View
-	matcher measure.Matcher
-	gauges  []measure.Gauge
-	summary []float64
-	rng     random.Stream
+	sampler    model.Sampler   // of references; nil if EDEV is exact
+	scorer     ensemble.Scorer // nil if not
+	null       model.Sampler   // of samples; nil if the scorer draws them
+	score      ensemble.Score
+	sample     graph.Graph
+	batch      []measure.Packed // the graphs that are scored against a pool together
+	distant    model.Sampler
+	other      graph.Graph
+	view       *measure.View
+	matcher    measure.Matcher
+	embeddings []measure.Embedding
+	summary    []float64
+	rng        random.Stream
 
 	// The graph that is being measured.
 	index   int
@@ -79,7 +79,7 @@ func (j *Job) takeScratch() *scratch {
 	}
 	j.mu.Unlock()
 	own := &scratch{view: j.newView()}
-	own.gauges, _ = j.gauges() // choosePanel has seen them made
+	own.embeddings, _ = j.embeddings() // choosePanel has seen them made
 	if j.settings.Method == Exact {
 		own.scorer = j.model.(model.Solved).Scorer()
 	} else {
@@ -130,7 +130,7 @@ func (j *Job) compute(ctx context.Context, own *scratch, s Shard, step func()) (
 			return Partial{}, err
 		}
 	}
-	if values > 0 && own.gauges != nil {
+	if values > 0 && own.embeddings != nil {
 		if err := j.panel.build(ctx, j, own); err != nil {
 			return Partial{}, err
 		}

@@ -25,30 +25,30 @@ type panel struct {
 	summarising sharedWork
 }
 
-func (j *Job) gauges() (gauges []measure.Gauge, err error) {
+func (j *Job) embeddings() (embeddings []measure.Embedding, err error) {
 	scale := measure.Scale{Nodes: j.Spec.Size(), Pairs: j.model.MaxPairs(), Seed: j.settings.Seed}
 	for _, metric := range j.chosen.Metrics {
-		gauge, err := metric.New(scale)
+		embedding, err := metric.New(scale)
 		if err != nil {
 			return nil, err
 		}
-		gauges = append(gauges, gauge)
+		embeddings = append(embeddings, embedding)
 	}
-	return gauges, nil
+	return embeddings, nil
 }
 
 // choosePanel comes before chooseMethod, which fills in References.
 func (j *Job) choosePanel() error {
 	s := &j.settings
-	gauges, err := j.gauges()
-	if gauges == nil {
+	embeddings, err := j.embeddings()
+	if embeddings == nil {
 		s.Panel = 0
 		return err
 	}
-	for _, gauge := range gauges {
-		j.panel.numbers += gauge.Size()
-		if gauge.Method() != "" {
-			j.panel.methods = append(j.panel.methods, gauge.Method())
+	for _, embedding := range embeddings {
+		j.panel.numbers += embedding.Size()
+		if embedding.Method() != "" {
+			j.panel.methods = append(j.panel.methods, embedding.Method())
 		}
 	}
 	numbers := max(j.panel.numbers, 1)
@@ -73,18 +73,18 @@ func (p *panel) build(ctx context.Context, j *Job, own *scratch) error {
 	return p.summarising.join(ctx, func(i int) {
 		own.rng = random.For(j.settings.Seed, random.References, i)
 		j.anchored().Sampler().Sample(&own.other, &own.rng)
-		for _, gauge := range own.gauges {
-			p.summaries[i] = append(p.summaries[i], gauge.Summarise(nil, &own.other))
+		for _, embedding := range own.embeddings {
+			p.summaries[i] = append(p.summaries[i], embedding.Summarise(nil, &own.other))
 		}
 	})
 }
 
 // meanDistance returns the drawn graph's mean distance to the references, by metric k.
 func (p *panel) meanDistance(k int, own *scratch) float64 {
-	own.summary = own.gauges[k].Summarise(own.summary, own.drawn)
+	own.summary = own.embeddings[k].Summarise(own.summary, own.drawn)
 	var sum float64
 	for _, reference := range p.summaries {
-		sum += own.gauges[k].Between(own.summary, reference[k])
+		sum += own.embeddings[k].Between(own.summary, reference[k])
 	}
 	return sum / float64(len(p.summaries))
 }

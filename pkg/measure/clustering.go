@@ -35,18 +35,18 @@ func (v *View) trianglesByNode() (degrees []uint32, perNode []uint64) {
 	if !v.dense() {
 		degrees = v.ranked().degrees
 	}
-	if v.mustBuild(formCorners) {
-		v.corners = array.Zeroed(v.corners, len(degrees))
+	if v.mustBuild(formNodeTriangles) {
+		v.nodeTriangles = array.Zeroed(v.nodeTriangles, len(degrees))
 		switch {
 		case v.nearlyComplete():
-			v.nodeTrianglesByComplement(v.corners)
+			v.nodeTrianglesByComplement(v.nodeTriangles)
 		case v.dense():
-			v.symmetricMatrix().countNodeTriangles(v.corners)
+			v.symmetricMatrix().countNodeTriangles(v.nodeTriangles)
 		default:
-			v.ranked().countTriangles(v.corners)
+			v.ranked().countTriangles(v.nodeTriangles)
 		}
 	}
-	return degrees, v.corners
+	return degrees, v.nodeTriangles
 }
 
 func (m *bitMatrix) countNodeTriangles(perNode []uint64) {
@@ -56,7 +56,7 @@ func (m *bitMatrix) countNodeTriangles(perNode []uint64) {
 }
 
 // addNodeTriangles looks again at what u's insertions found, for the nodes of its triangles.
-func (s *skeleton) addNodeTriangles(perNode []uint64, u int, found []span) {
+func (s *rankedGraph) addNodeTriangles(perNode []uint64, u int, found []span) {
 	marks, own := s.common.marks, s.links[s.higher[u].start:s.higher[u].end]
 	for _, w := range own {
 		marks[w] = 1

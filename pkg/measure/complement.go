@@ -26,15 +26,15 @@ func (v *View) complement() *View {
 	if v.mustBuild(formComplement) {
 		v.viewComplement(v.symmetricMatrix(), false)
 	}
-	return v.gaps
+	return v.complementView
 }
 
-// viewComplement points v.gaps at the graph with the bits that the matrix lacks.
+// viewComplement points v.complementView at the graph with the bits that the matrix lacks.
 func (v *View) viewComplement(m *bitMatrix, directed bool) {
-	if v.gaps == nil {
-		v.gaps = NewView(nil)
+	if v.complementView == nil {
+		v.complementView = NewView(nil)
 	}
-	g := v.gaps.graph
+	g := v.complementView.graph
 	g.Space.Directed, g.Offsets, g.Targets = directed, array.Zeroed(g.Offsets, m.nodes+1), g.Targets[:0]
 	for u := range m.nodes {
 		first := u * indicator(!directed)
@@ -47,7 +47,7 @@ func (v *View) viewComplement(m *bitMatrix, directed bool) {
 		}
 		g.Offsets[u+1] = uint32(len(g.Targets))
 	}
-	v.gaps.Reset(g)
+	v.complementView.Reset(g)
 }
 
 // trianglesByComplement is Goodman's formula: three nodes that are a triangle of neither
@@ -105,6 +105,6 @@ func (v *View) triadsByComplement(values *[len(triadClasses)]float64) {
 	}
 	opposite := func(w dyad) dyad { return (dyadMutual &^ w).reversed() }
 	for i, class := range triadClasses {
-		values[i] = v.gaps.triadCounts()[triadClassOf[opposite(class.dyads[0])][opposite(class.dyads[1])][opposite(class.dyads[2])]]
+		values[i] = v.complementView.triadCounts()[triadClassOf[opposite(class.dyads[0])][opposite(class.dyads[1])][opposite(class.dyads[2])]]
 	}
 }

@@ -43,7 +43,7 @@ func (m *bitMatrix) countFourCycles() uint64 {
 // countFourCycles finds each as two paths from its highest node to the opposite one.
 // Nodes are inserted in their lower neighbours' rows from the lowest up, so a row
 // holds just the nodes below the current top.
-func (s *skeleton) countFourCycles() uint64 {
+func (s *rankedGraph) countFourCycles() uint64 {
 	s.clearHigher()
 	s.paths = array.Zeroed(s.paths, len(s.starts))
 	paths, links := s.paths, s.links
@@ -77,4 +77,4 @@ func (s *skeleton) countFourCycles() uint64 {
 	return cycles
 }
 
-func (s *skeleton) rowSoFar(u uint32) []link { return s.links[s.starts[u]:s.higher[u].end] }
+func (s *rankedGraph) rowSoFar(u uint32) []link { return s.links[s.starts[u]:s.higher[u].end] }

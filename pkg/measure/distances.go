@@ -33,8 +33,6 @@ func source(i, nodes int) uint32 {
 // distances holds each node's reach.
 type distances []bfs.Reach
 
-type search = bfs.Search
-
 // distancesFrom searches from so many sources, along the arcs or else along every pair both ways.
 func (v *View) distancesFrom(dst distances, alongArcs bool, count int, source func(i int) uint32) distances {
 	rows := &v.bothWays

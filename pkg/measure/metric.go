@@ -20,7 +20,7 @@ type Metric struct {
 	LabelFree bool // renaming one graph's nodes changes nothing
 	HasNorm   bool // it takes a Comparison's Norm and Bounded
 
-	embedding func(Scale) Gauge
+	embedding func(Scale) Embedding
 	compare   func(context.Context, [2]*sparse.Matrix, Comparison) (Measurement, error)
 }
 
@@ -34,28 +34,28 @@ type Scale struct {
 // exactEmbeddingNodes is the most nodes for which an embedding is exact.
 const exactEmbeddingNodes = 256
 
-// Gauge embeds the graphs of a test in Euclidean space. There are hundreds, and any
+// Embedding embeds the graphs of a test in Euclidean space. There are hundreds, and any
 // embedding gives a valid test, so it may be coarse.
-type Gauge struct {
+type Embedding struct {
 	size   int
 	method string
 	point  func(dst []float64, adjacency *sparse.Matrix) []float64 // dst is empty
 }
 
 // Size returns the number of coordinates of a point.
-func (e Gauge) Size() int { return e.size }
+func (e Embedding) Size() int { return e.size }
 
 // Method says in a sentence how the distance is approximated, and is empty if it is exact.
-func (e Gauge) Method() string { return e.method }
+func (e Embedding) Method() string { return e.method }
 
 // Summarise returns g's point, in the memory of dst. It depends on the scale and
 // on g's edges alone, whose rows may be in any order.
-func (e Gauge) Summarise(dst []float64, g *graph.Graph) []float64 {
+func (e Embedding) Summarise(dst []float64, g *graph.Graph) []float64 {
 	return e.point(array.Resize(dst, e.size)[:0], sparse.Undirected(g))
 }
 
 // Between returns the distance between two points, which is finite.
-func (Gauge) Between(a, b []float64) float64 { return math.Sqrt(sparse.SquaredDistance(a, b)) }
+func (Embedding) Between(a, b []float64) float64 { return math.Sqrt(sparse.SquaredDistance(a, b)) }
 
 // Comparison says how to measure the distance between two graphs.
 type Comparison struct {
@@ -109,9 +109,9 @@ func (m Metric) checkSize(nodes int, pairs int64) error {
 }
 
 // New returns an embedding for one goroutine, or refuses graphs past the metric's limits.
-func (m Metric) New(s Scale) (Gauge, error) {
+func (m Metric) New(s Scale) (Embedding, error) {
 	if err := m.checkSize(s.Nodes, s.Pairs); err != nil {
-		return Gauge{}, err
+		return Embedding{}, err
 	}
 	return m.embedding(s), nil
 }

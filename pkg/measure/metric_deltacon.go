@@ -37,15 +37,15 @@ func rootAffinities(packed []float64) []float64 {
 
 const deltaConGroups = 2 * sparse.Lanes
 
-func deltaConEmbedding(s Scale) Gauge {
+func deltaConEmbedding(s Scale) Embedding {
 	if s.Nodes <= exactEmbeddingNodes {
-		return Gauge{size: sparse.Packed(s.Nodes, 0), point: func(dst []float64, a *sparse.Matrix) []float64 {
+		return Embedding{size: sparse.Packed(s.Nodes, 0), point: func(dst []float64, a *sparse.Matrix) []float64 {
 			dst, _ = affinityCircuit(a).Inversion().Inverse(context.Background(), dst) // only a context can make it fail
 			return rootAffinities(dst)
 		}}
 	}
 	nodes := shuffledNodes(s.Nodes, s.Seed)
-	return Gauge{
+	return Embedding{
 		size:   s.Nodes * deltaConGroups,
 		method: fmt.Sprintf("DeltaCon uses each node's affinity to %d random groups of nodes, which gives less than the exact distance.", deltaConGroups),
 		point: func(dst []float64, a *sparse.Matrix) []float64 {

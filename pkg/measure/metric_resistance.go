@@ -36,12 +36,12 @@ func bounded(resistance float64) float64 {
 	return resistance / (resistance + 1)
 }
 
-func resistanceEmbedding(s Scale) Gauge {
+func resistanceEmbedding(s Scale) Embedding {
 	if s.Nodes > exactEmbeddingNodes {
 		return sketchedResistanceEmbedding(s)
 	}
 	var inverse []float64
-	return Gauge{size: s.Nodes * (s.Nodes - 1) / 2, point: func(dst []float64, a *sparse.Matrix) []float64 {
+	return Embedding{size: s.Nodes * (s.Nodes - 1) / 2, point: func(dst []float64, a *sparse.Matrix) []float64 {
 		r := newResistors(a)
 		inverse, _ = r.circuit.Inversion().Inverse(context.Background(), inverse) // only a context can make it fail
 		for u := range s.Nodes {
@@ -53,11 +53,11 @@ func resistanceEmbedding(s Scale) Gauge {
 	}}
 }
 
-func sketchedResistanceEmbedding(s Scale) Gauge {
+func sketchedResistanceEmbedding(s Scale) Embedding {
 	const partners = 4
 	nodes := shuffledNodes(s.Nodes, s.Seed)
 	scale := math.Sqrt(float64(s.Nodes-1) / partners)
-	return Gauge{
+	return Embedding{
 		size: s.Nodes * partners,
 		method: fmt.Sprintf("Resistances are estimated from %d random currents, on %d random pairs; their noise adds to every graph's distance.",
 			sparse.Lanes, s.Nodes*partners),

@@ -45,9 +45,9 @@ type eigenvalues struct {
 	probed  []*sparse.Quadrature
 }
 
-func (s spectrum) embedding(scale Scale) Gauge {
+func (s spectrum) embedding(scale Scale) Embedding {
 	budget := spectralBudget{exactNodes: exactEmbeddingNodes, extremes: sparse.Lanes, groups: 1, steps: 24, mostSteps: 24, seed: scale.Seed}
-	embedded := Gauge{size: scale.Nodes, point: func(dst []float64, a *sparse.Matrix) []float64 {
+	embedded := Embedding{size: scale.Nodes, point: func(dst []float64, a *sparse.Matrix) []float64 {
 		e, _ := budget.find(context.Background(), s.of(a)) // only a context can make it fail
 		return e.appendTo(dst, -1)
 	}}

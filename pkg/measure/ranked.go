@@ -25,14 +25,14 @@ func linkTo(node uint32, w dyad) link { return link(node)<<2 | link(w) }
 func (l link) node() uint32           { return uint32(l >> 2) }
 func (l link) dyad() dyad             { return dyad(l) & dyadMutual }
 
-// skeleton is the simplified, undirected graph with its nodes renumbered by
+// rankedGraph is the simplified, undirected graph with its nodes renumbered by
 // rising degree and each edge listed under its higher end. A walk from there
 // through the lower end costs the smaller of the two degrees, so hubs are cheap
 // (Chiba and Nishizeki, 1985).
 //
 // Each row has space after its lower neighbours for the higher ones, which the
 // counting algorithms insert as they go.
-type skeleton struct {
+type rankedGraph struct {
 	starts  []uint32 // where each row starts in links
 	higher  []span   // the higher neighbours inserted so far, which start where the lower ones end
 	links   []link
@@ -49,9 +49,9 @@ type skeleton struct {
 	common     intersector[link]
 }
 
-func (v *View) ranked() *skeleton {
-	s := &v.skeleton
-	if v.mustBuild(formSkeleton) {
+func (v *View) ranked() *rankedGraph {
+	s := &v.rankedGraph
+	if v.mustBuild(formRanked) {
 		s.rank(v.simple().total)
 		s.place(v.graph)
 		if v.graph.Space.Directed {
@@ -73,16 +73,16 @@ func (v *View) neighbourCounts() []uint32 {
 	return v.ranked().degrees
 }
 
-func (s *skeleton) lower(u int) []link { return s.links[s.starts[u]:s.higher[u].start] }
+func (s *rankedGraph) lower(u int) []link { return s.links[s.starts[u]:s.higher[u].start] }
 
-func (s *skeleton) clearHigher() {
+func (s *rankedGraph) clearHigher() {
 	for u := range s.higher {
 		s.higher[u].end = s.higher[u].start
 	}
 }
 
 // rank orders the nodes by a counting sort, and lays out their empty rows.
-func (s *skeleton) rank(degrees []uint32) {
+func (s *rankedGraph) rank(degrees []uint32) {
 	n := len(degrees)
 	s.ranks, s.degrees = array.Resize(s.ranks, n), array.Resize(s.degrees, n)
 	s.starts, s.higher = array.Resize(s.starts, n), array.Resize(s.higher, n)
@@ -108,7 +108,7 @@ func (s *skeleton) rank(degrees []uint32) {
 	s.links = array.Resize(s.links, int(size))
 }
 
-func (s *skeleton) place(g *graph.Graph) {
+func (s *rankedGraph) place(g *graph.Graph) {
 	ranks, higher, links := s.ranks, s.higher, s.links
 	for u, rank := range ranks {
 		source := linkTo(rank, dyadIn)
@@ -127,7 +127,7 @@ func (s *skeleton) place(g *graph.Graph) {
 }
 
 // mergeMutual turns the two arcs of each mutual pair into one link.
-func (s *skeleton) mergeMutual() {
+func (s *rankedGraph) mergeMutual() {
 	dyads := s.marks
 	for u := range s.starts {
 		row, kept := s.lower(u), 0
@@ -154,7 +154,7 @@ func (s *skeleton) mergeMutual() {
 // eachTriangle calls visit for each edge from top down to middle that lies on
 // triangles with a still lower node. The links lead from middle to those nodes,
 // and s.marks holds top's dyads with them.
-func (s *skeleton) eachTriangle(visit func(top int, middle link, bottoms []link)) {
+func (s *rankedGraph) eachTriangle(visit func(top int, middle link, bottoms []link)) {
 	s.found = array.Resize(s.found, len(s.starts))
 	marks, found := s.marks, s.found
 	for top := range s.starts {

@@ -101,7 +101,7 @@ func (v *View) triadCounts() *[len(triadClasses)]float64 {
 	return &c.values
 }
 
-func (c *triadCensus) countEnds(s *skeleton, implied dyad) {
+func (c *triadCensus) countEnds(s *rankedGraph, implied dyad) {
 	c.ends = array.Zeroed(c.ends, len(s.starts))
 	for u := range c.ends {
 		for _, l := range s.lower(u) {

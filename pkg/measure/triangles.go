@@ -70,7 +70,7 @@ func (v *View) rowTriangles() (count uint64) {
 // inserted in their lower neighbours' rows from the highest down, so an edge closes a
 // triangle with each higher neighbour that both its ends have so far. Those are plain
 // node numbers here. Unless perNode is nil, it gets each node's triangles.
-func (s *skeleton) countTriangles(perNode []uint64) (count uint64) {
+func (s *rankedGraph) countTriangles(perNode []uint64) (count uint64) {
 	s.clearHigher()
 	s.common.start(len(s.starts))
 	for u := len(s.starts) - 1; u >= 0; {
@@ -93,7 +93,7 @@ type insertion struct{ row, node uint32 }
 
 // insertBatch inserts some nodes, from first down to last, and returns the higher neighbours
 // that each insertion found in its row. Short loops let the processor fetch many rows at once.
-func (s *skeleton) insertBatch(first int) (found []span, last int) {
+func (s *rankedGraph) insertBatch(first int) (found []span, last int) {
 	insertions := s.insertions[:0]
 	for last = first + 1; last > 0 && len(insertions) < batchEdges; {
 		last--

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/bfs"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -21,27 +21,27 @@ type View struct {
 	sourceDraw random.Stream
 	built      form
 
-	degrees       []int64
-	simpleDegrees simpleDegrees
-	matrix        bitMatrix
-	skeleton      skeleton
-	gaps          *View // of the pairs that a nearly complete graph lacks
-	rows          intersector[uint32]
-	triangles     uint64
+	degrees        []int64
+	simpleDegrees  simpleDegrees
+	matrix         bitMatrix
+	rankedGraph    rankedGraph
+	complementView *View // of the pairs that a nearly complete graph lacks
+	rows           intersector[uint32]
+	triangles      uint64
 
-	blockDegrees []blockDegree
-	corners      []uint64
-	triads       triadCensus
-	components   components
-	tarjan       tarjan
-	arcs         graph.Adjacency
-	bothWays     graph.Adjacency
-	search       search
-	undirected   distances
-	directed     distances
-	sampled      distances
-	subsets      random.Subsets
-	rng          random.Stream
+	blockDegrees  []blockDegree
+	nodeTriangles []uint64
+	triads        triadCensus
+	components    components
+	tarjan        tarjan
+	arcs          graph.Adjacency
+	bothWays      graph.Adjacency
+	search        bfs.Search
+	undirected    distances
+	directed      distances
+	sampled       distances
+	subsets       random.Subsets
+	rng           random.Stream
 }
 
 // form is a set of the things that a View keeps until the next Reset.
@@ -52,10 +52,10 @@ const (
 	formSimpleDegrees
 	formMatrix
 	formSymmetric
-	formSkeleton
+	formRanked
 	formComplement
 	formTriangles
-	formCorners
+	formNodeTriangles
 	formTriads
 	formComponents
 	formBothWays
@@ -104,13 +104,6 @@ func (v *View) mustBuild(f form) bool {
 	stale := v.built&f == 0
 	v.built |= f
 	return stale
-}
-
-// zeroed returns n zero values, in the memory of s if they fit.
-func zeroed[T any](s []T, n int) []T {
-	s = array.Resize(s, n)
-	clear(s)
-	return s
 }
 
 // ratio is a/b, or NaN if b is 0.

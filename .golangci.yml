@@ -25,147 +25,77 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Imports go one way. Each layer lists the packages of this module that it may import; tests are free.
+    # Imports go one way. Each rule bars the packages of one layer from all earlier layers; tests are free.
     depguard:
       rules:
         core:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "**/pkg/internal/notation/*.go", "**/pkg/measure/*.go", "**/pkg/blocks/*.go", "**/pkg/internal/mdl/*.go", "**/pkg/internal/vem/*.go", "**/pkg/model/**.go", "**/pkg/shard/*.go", "**/pkg/gof/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "**/internal/ensemble/*.go", "**/internal/pairlaw/*.go", "**/pkg/model/**.go", "**/internal/shard/*.go", "**/internal/diagnosis/*.go", "**/pkg/gof/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: os, desc: the core knows no files}
             - {pkg: io/fs, desc: the core knows no files}
             - {pkg: net, desc: the core knows no sockets}
             - {pkg: google.golang.org, desc: the core knows no protobuf or gRPC}
-            - {pkg: math/rand, desc: randomness comes from pkg/random}
-        graph:
-          files: ["**/pkg/graph/*.go", "**/pkg/random/*.go", "**/pkg/internal/sparse/*.go", "**/pkg/internal/notation/*.go", "!$test"]
+            - {pkg: math/rand, desc: randomness comes from internal/random}
+        graphs:
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "!$test"]
           list-mode: lax
-          deny: &module [{pkg: github.com/graphspace/graphspace/, desc: imports go to earlier layers only}]
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-        measure:
-          files: ["**/pkg/measure/*.go", "**/pkg/blocks/*.go", "**/pkg/internal/mdl/*.go", "**/pkg/internal/vem/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/graphspace/graphspace/pkg/measure$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/graphdist$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/blocks$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/mdl$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/vem$, desc: a later layer}
+        interfaces:
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "!$test"]
           list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/internal/mdl$
-            - github.com/graphspace/graphspace/pkg/internal/vem$
-        model:
-          files: ["**/pkg/model/**.go", "!$test"]
+          deny:
+            - {pkg: github.com/graphspace/graphspace/internal/ensemble$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/pairlaw$, desc: a later layer}
+        models:
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "**/internal/ensemble/*.go", "**/internal/pairlaw/*.go", "!$test"]
           list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/internal/notation$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/internal/vem$
-            - github.com/graphspace/graphspace/pkg/model/
-        shard:
-          files: ["**/pkg/shard/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/graphspace/graphspace/pkg/model$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/model/, desc: a later layer}
+        engine:
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "**/internal/ensemble/*.go", "**/internal/pairlaw/*.go", "**/pkg/model/**.go", "!$test"]
           list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/model$
-            - github.com/graphspace/graphspace/pkg/model/ensemble$
-        gof:
-          files: ["**/pkg/gof/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/graphspace/graphspace/internal/shard$, desc: a later layer}
+        library:
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "**/internal/ensemble/*.go", "**/internal/pairlaw/*.go", "**/pkg/model/**.go", "**/internal/shard/*.go", "!$test"]
           list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/model$
-            - github.com/graphspace/graphspace/pkg/model/ensemble$
-            - github.com/graphspace/graphspace/pkg/shard$
-        wire:
-          files: ["**/pkg/wire/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/graphspace/graphspace/internal/diagnosis$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/gof$, desc: a later layer}
+        edges:
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "**/internal/ensemble/*.go", "**/internal/pairlaw/*.go", "**/pkg/model/**.go", "**/internal/shard/*.go", "**/internal/diagnosis/*.go", "**/pkg/gof/*.go", "!$test"]
           list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/model$
-            - github.com/graphspace/graphspace/pkg/model/ensemble$
-            - github.com/graphspace/graphspace/pkg/shard$
-            - github.com/graphspace/graphspace/pkg/gof$
-            - github.com/graphspace/graphspace/proto
-        files:
-          files: ["**/pkg/graphio/*.go", "**/pkg/modelio/*.go", "**/pkg/figure/*.go", "**/pkg/report/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/graphspace/graphspace/proto, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/wire$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/graphio$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/modelio$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/figure$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/figure$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/report$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/report$, desc: a later layer}
+        storage:
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "**/internal/ensemble/*.go", "**/internal/pairlaw/*.go", "**/pkg/model/**.go", "**/internal/shard/*.go", "**/internal/diagnosis/*.go", "**/pkg/gof/*.go", "**/internal/wire/*.go", "**/pkg/graphio/*.go", "**/pkg/modelio/*.go", "**/internal/figure/*.go", "**/pkg/figure/*.go", "**/internal/report/*.go", "**/pkg/report/*.go", "!$test"]
           list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/internal/notation$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/model$
-            - github.com/graphspace/graphspace/pkg/model/ensemble$
-            - github.com/graphspace/graphspace/pkg/shard$
-            - github.com/graphspace/graphspace/pkg/gof$
-            - github.com/graphspace/graphspace/proto
-            - github.com/graphspace/graphspace/pkg/wire$
-            - github.com/graphspace/graphspace/pkg/figure$
-        membership:
-          files: ["**/pkg/cluster/*.go", "**/pkg/jobdir/*.go", "!$test"]
-          list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/model$
-            - github.com/graphspace/graphspace/pkg/model/ensemble$
-            - github.com/graphspace/graphspace/pkg/shard$
-            - github.com/graphspace/graphspace/pkg/gof$
-            - github.com/graphspace/graphspace/proto
-            - github.com/graphspace/graphspace/pkg/wire$
-            - github.com/graphspace/graphspace/pkg/graphio$
-            - github.com/graphspace/graphspace/pkg/report$
+          deny:
+            - {pkg: github.com/graphspace/graphspace/internal/jobdir$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/jobdir$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/internal/cluster$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/cluster$, desc: a later layer}
         services:
-          files: ["**/coordinator/*.go", "**/worker/*.go", "**/pkg/client/*.go", "!$test"]
+          files: ["**/pkg/graph/*.go", "**/pkg/graph/gonumgraph/*.go", "**/internal/array/*.go", "**/internal/parallel/*.go", "**/internal/option/*.go", "**/internal/notation/*.go", "**/internal/random/*.go", "**/internal/bfs/*.go", "**/internal/sparse/*.go", "**/internal/kmeans/*.go", "**/internal/bisect/*.go", "**/internal/optimise/*.go", "**/pkg/measure/*.go", "**/internal/graphdist/*.go", "**/internal/blocks/*.go", "**/internal/mdl/*.go", "**/internal/vem/*.go", "**/internal/ensemble/*.go", "**/internal/pairlaw/*.go", "**/pkg/model/**.go", "**/internal/shard/*.go", "**/internal/diagnosis/*.go", "**/pkg/gof/*.go", "**/internal/wire/*.go", "**/pkg/graphio/*.go", "**/pkg/modelio/*.go", "**/internal/figure/*.go", "**/pkg/figure/*.go", "**/internal/report/*.go", "**/pkg/report/*.go", "**/internal/jobdir/*.go", "**/pkg/jobdir/*.go", "**/internal/cluster/*.go", "**/pkg/cluster/*.go", "!$test"]
           list-mode: lax
-          deny: *module
-          allow:
-            - github.com/graphspace/graphspace/pkg/graph$
-            - github.com/graphspace/graphspace/pkg/random$
-            - github.com/graphspace/graphspace/pkg/internal/sparse$
-            - github.com/graphspace/graphspace/pkg/measure$
-            - github.com/graphspace/graphspace/pkg/blocks$
-            - github.com/graphspace/graphspace/pkg/model$
-            - github.com/graphspace/graphspace/pkg/model/ensemble$
-            - github.com/graphspace/graphspace/pkg/shard$
-            - github.com/graphspace/graphspace/pkg/gof$
-            - github.com/graphspace/graphspace/proto
-            - github.com/graphspace/graphspace/pkg/wire$
-            - github.com/graphspace/graphspace/pkg/graphio$
-            - github.com/graphspace/graphspace/pkg/report$
-            - github.com/graphspace/graphspace/pkg/cluster$
-            - github.com/graphspace/graphspace/pkg/jobdir$
-            - github.com/graphspace/graphspace/coordinator/
+          deny:
+            - {pkg: github.com/graphspace/graphspace/coordinator, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/worker$, desc: a later layer}
+            - {pkg: github.com/graphspace/graphspace/pkg/client$, desc: a later layer}
 formatters:
   enable: [gofmt]
 issues:

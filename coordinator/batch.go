@@ -8,9 +8,9 @@ import (
 
 	"github.com/graphspace/graphspace/coordinator/internal/schedule"
 	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/jobdir"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/internal/wire"
-	"github.com/graphspace/graphspace/pkg/jobdir"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

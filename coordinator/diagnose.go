@@ -8,8 +8,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/graphspace/graphspace/internal/jobdir"
 	"github.com/graphspace/graphspace/internal/wire"
-	"github.com/graphspace/graphspace/pkg/jobdir"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

@@ -14,10 +14,10 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/graphspace/graphspace/internal/jobdir"
 	"github.com/graphspace/graphspace/internal/option"
 	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/jobdir"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/graphspace/graphspace/internal/cluster"
-	"github.com/graphspace/graphspace/pkg/jobdir"
+	"github.com/graphspace/graphspace/internal/jobdir"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

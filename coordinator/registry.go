@@ -19,8 +19,8 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/jobdir"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/jobdir"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

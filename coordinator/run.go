@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/jobdir"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/jobdir"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"github.com/graphspace/graphspace/internal/jobdir"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/jobdir"
 )
 
 // The state directory may hold other people's files. Only directories of this

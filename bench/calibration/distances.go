@@ -3,16 +3,16 @@ package calibration
 import (
 	"fmt"
 
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/measure"
 )
 
 // distanceCases test with one distance at a time. All of them see the same graphs.
 func distanceCases() (cases []Case) {
 	distances := []string{shard.EDEV}
-	for _, metric := range measure.Metrics() {
+	for _, metric := range graphdist.Metrics() {
 		distances = append(distances, metric.Name)
 	}
 	for _, space := range []graph.Space{{}, {Directed: true, Multi: true, Loops: true}} {

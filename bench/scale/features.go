@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/graphspace/graphspace/bench/workload"
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/pkg/graphio"
 	"github.com/graphspace/graphspace/pkg/measure"
 )
@@ -68,7 +69,7 @@ func features() []feature {
 			statistics = append(statistics, s.Name)
 		}
 	}
-	for _, m := range measure.Metrics() {
+	for _, m := range graphdist.Metrics() {
 		metrics = append(metrics, m.Name)
 	}
 	shape := func(name, input string) feature {

@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphspace/graphspace/internal/figure"
+	"github.com/graphspace/graphspace/internal/report"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/internal/wire"
-	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/modelio"
-	"github.com/graphspace/graphspace/pkg/report"
 )
 
 func newCompareCommand() *cobra.Command {

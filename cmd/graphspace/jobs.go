@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/graphspace/graphspace/internal/cluster"
+	"github.com/graphspace/graphspace/internal/report"
 	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/client"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/report"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/graphspace/graphspace/internal/jobdir"
+	"github.com/graphspace/graphspace/internal/report"
 	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/jobdir"
-	"github.com/graphspace/graphspace/pkg/report"
 )
 
 func newMergeCommand() *cobra.Command {

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/graphspace/graphspace/pkg/figure"
+	"github.com/graphspace/graphspace/internal/figure"
+	"github.com/graphspace/graphspace/internal/report"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/report"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

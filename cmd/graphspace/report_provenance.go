@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/graphspace/graphspace/internal/figure"
+	"github.com/graphspace/graphspace/internal/report"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/internal/wire"
-	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/report"
 	pb "github.com/graphspace/graphspace/proto/graphspace/v1"
 )
 

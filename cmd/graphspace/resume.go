@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/graphspace/graphspace/internal/jobdir"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/gof"
-	"github.com/graphspace/graphspace/pkg/jobdir"
 )
 
 // testResumably is gof.Test with its shards kept in a job directory.

@@ -17,8 +17,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/figure"
 	"github.com/graphspace/graphspace/internal/random"
-	"github.com/graphspace/graphspace/pkg/figure"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/model"

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/graphspace/graphspace/pkg/figure"
+	"github.com/graphspace/graphspace/internal/figure"
 )
 
 // The run has two graphs from each model. The exact values were computed with SciPy.

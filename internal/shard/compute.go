@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
@@ -54,12 +55,12 @@ type scratch struct {
 	null       model.Sampler   // of samples; nil if the scorer draws them
 	score      ensemble.Score
 	sample     graph.Graph
-	batch      []measure.Packed // the graphs that are scored against a pool together
+	batch      []graphdist.Packed // the graphs that are scored against a pool together
 	distant    model.Sampler
 	other      graph.Graph
 	view       *measure.View
-	matcher    measure.Matcher
-	embeddings []measure.Embedding
+	matcher    graphdist.Matcher
+	embeddings []graphdist.Embedding
 	summary    []float64
 	rng        random.Stream
 
@@ -84,7 +85,7 @@ func (j *Job) takeScratch() *scratch {
 		own.scorer = j.model.(model.Solved).Scorer()
 	} else {
 		own.sampler = j.anchored().Sampler()
-		own.batch = make([]measure.Packed, j.batch(j.settings.References))
+		own.batch = make([]graphdist.Packed, j.batch(j.settings.References))
 	}
 	own.null = own.sampler
 	if j.ownNull() {

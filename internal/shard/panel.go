@@ -3,9 +3,9 @@ package shard
 import (
 	"context"
 
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/measure"
 )
 
 const (
@@ -25,8 +25,8 @@ type panel struct {
 	summarising sharedWork
 }
 
-func (j *Job) embeddings() (embeddings []measure.Embedding, err error) {
-	scale := measure.Scale{Nodes: j.Spec.Size(), Pairs: j.model.MaxPairs(), Seed: j.settings.Seed}
+func (j *Job) embeddings() (embeddings []graphdist.Embedding, err error) {
+	scale := graphdist.Scale{Nodes: j.Spec.Size(), Pairs: j.model.MaxPairs(), Seed: j.settings.Seed}
 	for _, metric := range j.chosen.Metrics {
 		embedding, err := metric.New(scale)
 		if err != nil {

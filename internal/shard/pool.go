@@ -5,15 +5,15 @@ import (
 	"errors"
 	"sync/atomic"
 
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/internal/random"
-	"github.com/graphspace/graphspace/pkg/measure"
 )
 
 // pool is one range of references. All the threads that need it build it together.
 type pool struct {
-	*measure.Pool
+	*graphdist.Pool
 	references       Range
-	drawn            []measure.Packed
+	drawn            []graphdist.Packed
 	observed         []int64 // the end of the observed graph's Partial.Overlaps
 	drawing, merging sharedWork
 }
@@ -64,7 +64,7 @@ func (j *Job) poolOf(references Range) *pool {
 		}
 	}
 	n := references.Len()
-	p := &pool{Pool: measure.NewPool(poolParts), references: references, drawn: make([]measure.Packed, n), observed: make([]int64, n*j.perReference())}
+	p := &pool{Pool: graphdist.NewPool(poolParts), references: references, drawn: make([]graphdist.Packed, n), observed: make([]int64, n*j.perReference())}
 	p.drawing.init(n, func() {})
 	p.merging.init(poolParts, func() { p.drawn = nil })
 	if len(j.pools) == 2 {

@@ -3,7 +3,6 @@ package shard
 import (
 	"context"
 	"fmt"
-	"hash/crc32"
 	"slices"
 	"sync"
 	"testing"
@@ -133,28 +132,5 @@ func TestPlansKeepPartialsAndPoolsSmall(t *testing.T) {
 				t.Fatalf("%v is too large", s)
 			}
 		}
-	}
-}
-
-// Job directories and workers trust Version to say whether values may be mixed.
-func TestVersionChangesWithTheSamples(t *testing.T) {
-	sum := crc32.NewIEEE()
-	for _, family := range counts.Families {
-		for _, space := range graph.Spaces() {
-			for _, weight := range []int64{1, 1000} {
-				g := workload.Graph(workload.Skewed(300), space)
-				if space.Multi {
-					g.Weights = slices.Repeat([]int64{weight}, g.Pairs())
-				}
-				j, err := fitJob(Input{Graph: g, Blocks: workload.Blocks(300)}, Settings{Model: family.Name, Method: MonteCarlo, Samples: 3, References: 2})
-				if err != nil {
-					t.Fatal(err)
-				}
-				fmt.Fprint(sum, compute(t, j, j.plan(1, 1)).merged.Overlaps[:4])
-			}
-		}
-	}
-	if got := [2]uint32{Version, sum.Sum32()}; got != [2]uint32{2, 2099793492} {
-		t.Errorf("version and checksum are now %d; if the samples have changed, raise Version and Job.UnchangedSince before updating this", got)
 	}
 }

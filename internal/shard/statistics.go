@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
 )
@@ -36,7 +37,7 @@ func SuitedStatistics(net *graph.Network) []string {
 type Chosen struct {
 	Names      []string
 	Statistics []measure.Statistic // those of one graph
-	Metrics    []measure.Metric    // the distances to the model, other than EDEV
+	Metrics    []graphdist.Metric  // the distances to the model, other than EDEV
 }
 
 // Resolve expands groups of statistics, and drops repeats.
@@ -50,7 +51,7 @@ func (s Settings) Resolve(haveBlocks, haveTime bool) (c Chosen, err error) {
 		}
 		for _, name := range measure.Expand(strings.ToLower(strings.TrimSpace(group))) {
 			row, isStatistic := measure.Lookup(name)
-			metric, isMetric := measure.LookupMetric(name)
+			metric, isMetric := graphdist.LookupMetric(name)
 			switch {
 			case slices.Contains(c.Names, name):
 				continue
@@ -75,7 +76,7 @@ func (s Settings) Resolve(haveBlocks, haveTime bool) (c Chosen, err error) {
 // StatisticNames lists what Settings.Statistics may hold.
 func StatisticNames() []string {
 	names := []string{EDEV}
-	for _, metric := range measure.Metrics() {
+	for _, metric := range graphdist.Metrics() {
 		names = append(names, metric.Name)
 	}
 	for _, row := range measure.Statistics() {
@@ -92,7 +93,7 @@ const (
 
 // LeftOut says why a statistic is no evidence about the model, if it is not.
 func (j *Job) LeftOut(name string) string {
-	metric, _ := measure.LookupMetric(name)
+	metric, _ := graphdist.LookupMetric(name)
 	switch {
 	case j.Traits.LabelFree && IsDistance(name) && !metric.LabelFree:
 		return NeedsLabels
@@ -106,6 +107,6 @@ func (j *Job) LeftOut(name string) string {
 
 // IsDistance reports whether the statistic is an expected distance to the model.
 func IsDistance(name string) bool {
-	_, isMetric := measure.LookupMetric(name)
+	_, isMetric := graphdist.LookupMetric(name)
 	return isMetric || name == EDEV
 }

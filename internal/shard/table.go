@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/graphspace/graphspace/pkg/measure"
+	"github.com/graphspace/graphspace/internal/graphdist"
 )
 
 // Table is a finished job, and all that its verdict depends on. Where a slice has a value
@@ -99,16 +99,16 @@ func (t *Tally) addShares(table *Table) {
 			modelEdges = float64(sum) / float64(references)
 		}
 		for reference := range each {
-			table.ReferenceShares = append(table.ReferenceShares, measure.Share(float64(reference[0]), observedEdges, modelEdges))
+			table.ReferenceShares = append(table.ReferenceShares, graphdist.Share(float64(reference[0]), observedEdges, modelEdges))
 		}
 	}
 	table.Shares = make([]float64, graphs)
 	for i, overlap := range table.Overlaps {
-		table.Shares[i] = measure.Share(overlap, edges[i], modelEdges)
+		table.Shares[i] = graphdist.Share(overlap, edges[i], modelEdges)
 	}
 	surviving, distant := t.column(survivingOverlap, ""), t.column(distantOverlap, "")
 	for i := 1; i < len(surviving) && i <= j.mixingSamples; i++ {
-		table.Surviving = append(table.Surviving, measure.Share(surviving[i], observedEdges, modelEdges))
-		table.Distant = append(table.Distant, measure.Share(distant[i], observedEdges, modelEdges))
+		table.Surviving = append(table.Surviving, graphdist.Share(surviving[i], observedEdges, modelEdges))
+		table.Distant = append(table.Distant, graphdist.Share(distant[i], observedEdges, modelEdges))
 	}
 }

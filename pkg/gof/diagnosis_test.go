@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/diagnosis"
 	"github.com/graphspace/graphspace/internal/ensemble"
 	"github.com/graphspace/graphspace/internal/planted"
 	"github.com/graphspace/graphspace/pkg/gof"
@@ -22,9 +23,9 @@ func prepared(net *graph.Network, opts gof.Options) *gof.Experiment {
 	return must(must(gof.NewRequest(net, opts)).Prepare())
 }
 
-func envelope(t *testing.T, d *gof.Diagnosis, name string) gof.Envelope {
+func envelope(t *testing.T, d *gof.Diagnosis, name string) diagnosis.Envelope {
 	t.Helper()
-	i := slices.IndexFunc(d.Envelopes, func(e gof.Envelope) bool { return e.Name == name })
+	i := slices.IndexFunc(d.Envelopes, func(e diagnosis.Envelope) bool { return e.Name == name })
 	if i < 0 {
 		t.Fatalf("there is no envelope %q", name)
 	}
@@ -44,14 +45,14 @@ func wantShares(t *testing.T, d *gof.Diagnosis, name string, want map[float64]fl
 func TestDiagnosisOfATriangleWithATail(t *testing.T) {
 	net := network(5, graph.Space{}, [3]int64{0, 1, 1}, [3]int64{1, 2, 1}, [3]int64{0, 2, 1}, [3]int64{2, 3, 1})
 	d := must(prepared(net, gof.Options{Model: "er"}).Diagnose(t.Context(), 0))
-	wantShares(t, d, gof.Degree, map[float64]float64{0: 0.2, 1: 0.2, 2: 0.4, 3: 0.2}, 0)
-	wantShares(t, d, gof.SharedPartners, map[float64]float64{0: 0.25, 1: 0.75}, 0)
-	wantShares(t, d, gof.PathLength, map[float64]float64{1: 0.4, 2: 0.2}, 0.4)
+	wantShares(t, d, diagnosis.Degree, map[float64]float64{0: 0.2, 1: 0.2, 2: 0.4, 3: 0.2}, 0)
+	wantShares(t, d, diagnosis.SharedPartners, map[float64]float64{0: 0.25, 1: 0.75}, 0)
+	wantShares(t, d, diagnosis.PathLength, map[float64]float64{1: 0.4, 2: 0.2}, 0.4)
 	// By falling degree, the nodes are 2, 0, 1, 3 and 4.
 	if want := []float32{0, 1, 1, 1, 0, 1, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0}; !slices.Equal(d.Matrix.Observed, want) {
 		t.Errorf("the matrix is %v", d.Matrix.Observed)
 	}
-	if len(d.Surplus.Pairs) != 4 || d.Surplus.Pairs[0] != (gof.Misfit{From: 2, To: 3, Observed: 1, Expected: 0.4}) || d.Deficit.Pairs != nil {
+	if len(d.Surplus.Pairs) != 4 || d.Surplus.Pairs[0] != (diagnosis.Misfit{From: 2, To: 3, Observed: 1, Expected: 0.4}) || d.Deficit.Pairs != nil {
 		t.Errorf("the misfits are %v and %v", d.Surplus, d.Deficit)
 	}
 }
@@ -123,7 +124,7 @@ func TestBandsCoverATrueModel(t *testing.T) {
 	outside, points := 0, 0
 	for i, net := range draw(t, spec, trials) {
 		d := must(prepared(net, gof.Options{Given: spec, Seed: uint64(i)}).Diagnose(t.Context(), 1))
-		for _, b := range envelope(t, d, gof.PathLength).Bands[:3] {
+		for _, b := range envelope(t, d, diagnosis.PathLength).Bands[:3] {
 			points++
 			if b.Observed < b.Low || b.Observed > b.High {
 				outside++

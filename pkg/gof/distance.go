@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/measure"
 )
 
 // EditMetric is the normalised edit distance: Σ|a_ij − b_ij| / (m_a + m_b).
@@ -16,7 +16,7 @@ const EditMetric = "edit"
 
 // DistanceOptions say how to compare two networks.
 type DistanceOptions struct {
-	Metric  string // EditMetric by default, or a name from measure.Metrics
+	Metric  string // EditMetric by default, or a name from graphdist.Metrics
 	Seed    uint64 // of the estimates on large graphs
 	Threads int    // 0 means all cores; the result does not depend on it
 	// Norm is the p of the resistance metric's p-norm. 0 means 2.
@@ -55,11 +55,11 @@ func DistanceWith(ctx context.Context, a, b *graph.Network, opts DistanceOptions
 		return nil, err
 	}
 	if metric.Name == EditMetric {
-		overlap := new(measure.Matcher).Overlap(both[0], both[1])
-		s.Distance = 1 - measure.Share(float64(overlap), float64(s.Graphs[0].Edges), float64(s.Graphs[1].Edges))
+		overlap := new(graphdist.Matcher).Overlap(both[0], both[1])
+		s.Distance = 1 - graphdist.Share(float64(overlap), float64(s.Graphs[0].Edges), float64(s.Graphs[1].Edges))
 		return s, nil
 	}
-	gap, err := metric.Compare(ctx, both[0], both[1], measure.Comparison{Seed: opts.Seed, Threads: shard.Local{Threads: opts.Threads}.Width(), Norm: opts.Norm, Bounded: opts.Bounded})
+	gap, err := metric.Compare(ctx, both[0], both[1], graphdist.Comparison{Seed: opts.Seed, Threads: shard.Local{Threads: opts.Threads}.Width(), Norm: opts.Norm, Bounded: opts.Bounded})
 	if err != nil {
 		return nil, err
 	}
@@ -74,13 +74,13 @@ func DistanceWith(ctx context.Context, a, b *graph.Network, opts DistanceOptions
 	return s, nil
 }
 
-func (o DistanceOptions) lookup() (measure.Metric, error) {
+func (o DistanceOptions) lookup() (graphdist.Metric, error) {
 	name := cmp.Or(strings.ToLower(o.Metric), EditMetric)
-	metric, ok := measure.LookupMetric(name)
+	metric, ok := graphdist.LookupMetric(name)
 	metric.Name = name
 	if !ok && name != EditMetric {
 		names := []string{EditMetric}
-		for _, m := range measure.Metrics() {
+		for _, m := range graphdist.Metrics() {
 			names = append(names, m.Name)
 		}
 		return metric, graph.Invalidf("unknown metric %q; choose from %s", o.Metric, strings.Join(names, ", "))

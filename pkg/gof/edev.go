@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/internal/pairlaw"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
 )
 
@@ -40,7 +40,7 @@ func expect(ctx context.Context, job *shard.Job, local shard.Local) (e *Expectat
 		Method: settings.Method, References: settings.References, Seed: settings.Seed, ModelRadius: math.NaN(), Entropy: math.NaN(),
 	}
 	edges, modelEdges := float64(g.Edges()), job.Traits.Edges
-	distance := func(overlap float64) float64 { return 1 - measure.Share(overlap, edges, modelEdges) }
+	distance := func(overlap float64) float64 { return 1 - graphdist.Share(overlap, edges, modelEdges) }
 	if settings.Method == shard.MonteCarlo {
 		if local, err = local.Drawing(job.Spec, job.Model()); err != nil {
 			return nil, err
@@ -103,7 +103,7 @@ func drawReferences(ctx context.Context, job *shard.Job, g *graph.Graph, local s
 	return refs, local.Each(ctx, r, int64(r), func() shard.Task {
 		sampler := job.Anchored().Sampler()
 		var reference graph.Graph
-		var matcher measure.Matcher
+		var matcher graphdist.Matcher
 		return func(_ context.Context, i int, step func()) error {
 			rng := random.For(settings.Seed, random.References, i)
 			sampler.Sample(&reference, &rng)

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/graphspace/graphspace/internal/report"
 	"github.com/graphspace/graphspace/internal/wire"
 	"github.com/graphspace/graphspace/pkg/gof"
 	"github.com/graphspace/graphspace/pkg/graph"
 	"github.com/graphspace/graphspace/pkg/measure"
 	"github.com/graphspace/graphspace/pkg/model"
 	"github.com/graphspace/graphspace/pkg/model/pairwise"
-	"github.com/graphspace/graphspace/pkg/report"
 )
 
 func coinFlips(name string) *model.Family {

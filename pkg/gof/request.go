@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/graphspace/graphspace/internal/diagnosis"
 	"github.com/graphspace/graphspace/internal/shard"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -153,6 +154,15 @@ func (e *Experiment) Run(ctx context.Context, opts Options) (*Result, error) {
 		return nil, err
 	}
 	return e.Conclude(table), nil
+}
+
+// Diagnosis shows where a graph and its model differ. It is the data of a report's figures.
+type Diagnosis = diagnosis.Diagnosis
+
+// Diagnose draws a few more graphs from the model, none of them the test's, and
+// sets the graph against them. The outcome does not depend on the threads.
+func (e *Experiment) Diagnose(ctx context.Context, threads int) (*Diagnosis, error) {
+	return diagnosis.Of(ctx, e.Job, threads)
 }
 
 // Request returns the test with its fit and its defaults, as it is best stored.

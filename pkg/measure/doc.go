@@ -1,3 +1,2 @@
-// Package measure computes numbers from graphs: the structural statistics, the metrics
-// between two graphs, and overlaps, which give the edit distance and Monte-Carlo EDEV.
+// Package measure computes the structural statistics of a graph.
 package measure

@@ -10,10 +10,10 @@ import (
 
 	"github.com/graphspace/graphspace/bench/workload"
 	"github.com/graphspace/graphspace/internal/ensemble"
+	"github.com/graphspace/graphspace/internal/graphdist"
 	"github.com/graphspace/graphspace/internal/random"
 	"github.com/graphspace/graphspace/internal/stattest"
 	"github.com/graphspace/graphspace/pkg/graph"
-	"github.com/graphspace/graphspace/pkg/measure"
 )
 
 // Small inputs on which samplers are known to go wrong, with answers worked out by hand.
@@ -64,7 +64,7 @@ func TestALegForgetsAPerfectMatching(t *testing.T) {
 		for i := range legs {
 			rng := random.For(1, random.Samples, i)
 			sampler.Sample(g, &rng)
-			surviving += new(measure.Matcher).Overlap(start, g)
+			surviving += new(graphdist.Matcher).Overlap(start, g)
 		}
 		if want := legs * 0.5; math.Abs(float64(surviving)-want) > 4*math.Sqrt(want) {
 			t.Errorf("%v: %d edges survived %d legs, want about %g", space, surviving, legs, want)

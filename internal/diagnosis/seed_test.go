@@ -1,0 +1,3 @@
+package diagnosis
+
+import _ "github.com/graphspace/graphspace/internal/seeded"

@@ -1,0 +1,3 @@
+package graphdist
+
+import _ "github.com/graphspace/graphspace/internal/seeded"

@@ -52,11 +52,10 @@ func Example_ownModel() {
 			return pairwise.Poisson(scale * float64(degrees[u]*degrees[v]))
 		}, nil
 	})
-	// The degrees come from the graph itself, and refits allow for that.
-	result, err := gof.Test(context.Background(), karateClub(), gof.Options{Family: &chungLu, Refit: true, Samples: 199})
+	result, err := gof.Test(context.Background(), karateClub(), gof.Options{Family: &chungLu, Samples: 199})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println("rejected:", result.Verdict == gof.Rejected)
-	// Output: rejected: true
+	fmt.Println("rejected:", result.Verdict == gof.Rejected, "with refits:", result.Refit)
+	// Output: rejected: true with refits: true
 }

@@ -42,9 +42,10 @@ func FitContext(ctx context.Context, net *graph.Network, opts Options) (*Fitted,
 
 // fitOnly returns a job without samples.
 func fitOnly(ctx context.Context, net *graph.Network, opts Options) (*shard.Job, GraphSummary, error) {
-	opts.Statistics, opts.Measures, opts.Samples, opts.Refit = nil, nil, 0, false
+	opts.Statistics, opts.Measures, opts.Samples = nil, nil, 0
 	r, err := NewRequest(net, opts)
 	if err == nil {
+		r.Settings.Refit = false
 		err = r.fitFor(ctx, shard.Describing, opts.Threads)
 	}
 	if err != nil {

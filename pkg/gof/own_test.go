@@ -25,7 +25,7 @@ func coinFlips(name string) *model.Family {
 func TestAnOwnStatisticIsTestedAsABuiltInOneIs(t *testing.T) {
 	net := skewed(t, graph.Space{})
 	builtIn, _ := measure.Lookup("transitivity")
-	for _, opts := range []gof.Options{{Model: "configuration"}, {Family: coinFlips("coins"), Refit: true}} {
+	for _, opts := range []gof.Options{{Model: "configuration"}, {Family: coinFlips("coins")}} {
 		opts.Samples, opts.Statistics, opts.Measures = 99, []string{"transitivity"}, []measure.Statistic{{Name: "Mine", Of: builtIn.Of}}
 		experiment := must(must(gof.NewRequest(net, opts)).Prepare())
 		result := must(experiment.Run(t.Context(), opts))

@@ -76,7 +76,7 @@ func NewRequest(net *graph.Network, opts Options) (*Request, error) {
 func (r *Request) nameOwn() {
 	s := &r.Settings
 	if s.OwnFamily != nil {
-		s.Model = s.OwnFamily.Name
+		s.Model, s.Refit = s.OwnFamily.Name, true // nothing else is known to allow for its fit
 	}
 	for _, own := range s.OwnStatistics {
 		if len(s.Statistics) == 0 {

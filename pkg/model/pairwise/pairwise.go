@@ -24,14 +24,14 @@ const maxPairs = 50_000_000
 
 // Family returns the family of models that fit estimates, for gof.Options.Family.
 //
-// Fit must not change the network, and a test with refits calls it from several goroutines.
+// Fit must not change the network, and a test calls it from several goroutines.
 // The law that it returns is called once for each pair that can hold an edge: with u ≤ v
 // if the graph is undirected, with u = v only if it may have loops, and only across the
 // sides if it is bipartite. There may be up to 50 million such pairs.
 //
 // A fit pulls a model towards its graph, and nothing is known here of how it does so.
-// Only gof.Options.Refit allows for that. Without it p is approximate, and a fit that
-// follows each node's degree, as Chung and Lu's does, gets no verdict.
+// A test therefore repeats the fit on every sample. If the fit follows each node's degree,
+// as Chung and Lu's does, the statistics of the degrees are left out.
 func Family(name string, fit func(net *graph.Network) (law func(u, v uint32) Law, err error)) ensemble.Family {
 	needs := func(net *graph.Network, _ ensemble.Options) (attributes []string, err error) {
 		if pairs := countPairs(ensemble.FrameOf(net)); pairs > maxPairs {

@@ -140,14 +140,14 @@ func (t *table) Parameters() []ensemble.Parameter {
 
 func (t *table) Traits(ensemble.Frame) ensemble.Traits {
 	traits := ensemble.Traits{Edges: t.edges, EdgesVary: true, Rules: []string{
-		"The pairs are independent, with laws from the caller's own fit. What it took from the graph is not known, and only `refit` allows for it.",
+		"The pairs are independent, with laws from the caller's own fit.",
 	}}
 	if t.degreesFitted {
 		traits.Free, traits.Matched = len(t.rows), []string{"degree-variance", "max-degree", "degree-centralisation"}
 	}
 	if t.degreesFitted && !t.refitted {
 		traits.NoVerdict = "The fit follows each node's degree, noise included, and the samples add noise of their own. " +
-			"Even a true model would then be rejected, so there is no verdict. Use `refit`, which allows for that."
+			"Even a true model would then be rejected, so there is no verdict. Test the family, not its fitted model, so that the fit is repeated."
 	}
 	return traits
 }

@@ -1,7 +1,6 @@
 package spatial
 
 import (
-	"cmp"
 	"math/bits"
 	"slices"
 	"sync"
@@ -41,56 +40,6 @@ func newSwaps(d *deterrence, coefficients []float64) *swaps {
 	})}
 }
 
-// firstSide counts the slots of the first side, or all of them.
-func (g *geometry) firstSide() int {
-	if g.frame.Sides == nil {
-		return g.frame.Nodes
-	}
-	return int(g.cells[g.cells[0].left].hi)
-}
-
-// nearOrder is that of the k-d tree. A table of distances is halved again and again instead,
-// by which of two pivots each node is nearer to.
-func (g *geometry) nearOrder() []uint32 {
-	order := make([]uint32, g.frame.Nodes)
-	for u := range order {
-		order[u] = uint32(u)
-	}
-	if g.table == nil {
-		return order
-	}
-	all := slices.Clone(order)
-	between := func(u, v uint32) float64 { return g.Distance(g.node[u], g.node[v]) }
-	// A pivot must have a distance to every node of the set, so with sides it is on the other one.
-	pivotNear := func(u uint32) uint32 {
-		if g.frame.Sides == nil {
-			return u
-		}
-		others := all[:g.firstSide()]
-		if int(u) < g.firstSide() {
-			others = all[g.firstSide():]
-		}
-		return slices.MinFunc(others, func(a, b uint32) int { return cmp.Compare(between(u, a), between(u, b)) })
-	}
-	var halve func(set []uint32)
-	halve = func(set []uint32) {
-		if len(set) < 3 {
-			return
-		}
-		farFrom := func(p uint32) uint32 {
-			return pivotNear(slices.MaxFunc(set, func(a, b uint32) int { return cmp.Compare(between(a, p), between(b, p)) }))
-		}
-		p := farFrom(pivotNear(set[0]))
-		q := farFrom(p)
-		slices.SortStableFunc(set, func(a, b uint32) int { return cmp.Compare(between(a, p)-between(a, q), between(b, p)-between(b, q)) })
-		halve(set[:len(set)/2])
-		halve(set[len(set)/2:])
-	}
-	halve(order[:g.firstSide()])
-	halve(order[g.firstSide():])
-	return order
-}
-
 // stub is one end of an edge.
 type stub struct {
 	mate, far uint32 // the stub at the other end, and its slot
@@ -105,7 +54,7 @@ type stubClass struct {
 	span
 	slots    []uint32
 	entering int    // 1 if the graph is directed and they do
-	reach    uint64 // a few nodes' worth of stubs
+	window   uint64 // a few nodes' worth of stubs
 }
 
 // swapper runs the chain on one goroutine.
@@ -234,21 +183,21 @@ func (s *swapper) sweep(rng *random.Stream) {
 	}
 }
 
-// movesAhead is how many moves are prepared together, so that their cache misses overlap.
-const movesAhead = 64
+// batchSize is how many moves are prepared together, so that their cache misses overlap.
+const batchSize = 64
 
 // moves is one stub from each of as many runs of a class, with its partner. They lie far
 // apart, so that one move seldom changes an edge for which another has been prepared.
 type moves struct {
-	a, b [movesAhead]uint32
+	a, b [batchSize]uint32
 	// Move i would make the edges 2i and 2i+1.
-	near, far  [2 * movesAhead]uint32
-	covariates [2 * movesAhead]float64
+	near, far  [2 * batchSize]uint32
+	covariates [2 * batchSize]float64
 }
 
 func (s *swapper) sweepClass(class *stubClass, backwards bool, rng *random.Stream) {
 	size := class.end - class.first
-	run := (size + movesAhead - 1) / movesAhead
+	run := (size + batchSize - 1) / batchSize
 	for i := range run {
 		if backwards {
 			i = run - 1 - i
@@ -261,19 +210,19 @@ func (s *swapper) sweepClass(class *stubClass, backwards bool, rng *random.Strea
 			slices.Reverse(s.moves.a[:count])
 		}
 		s.drawPartners(class, count, rng)
-		s.measure(class, count)
+		s.newCovariates(class, count)
 		s.decide(class, count, rng)
 	}
 }
 
-// drawPartners draws beyond the node's own stubs, on either hand. Half of the time the partner is within
-// reach, a quarter of the time within four times that, which is twice as far in a plane, and so on.
+// drawPartners draws beyond the node's own stubs, on either side. Half of the time the partner is within
+// the window, a quarter of the time within four times that, which is twice as far in a plane, and so on.
 func (s *swapper) drawPartners(class *stubClass, count int, rng *random.Stream) {
 	m, spans, size, stream := &s.moves, s.spans[class.entering], class.end-class.first, *rng
 	for k, a := range m.a[:count] {
 		own, word := spans[s.owners[a]], stream.Uint64()
 		others := size - (own.end - own.first)
-		offset := uint32(word >> 32 * min(class.reach<<(2*bits.TrailingZeros64(word>>1|1<<14)), uint64(others)) >> 32)
+		offset := uint32(word >> 32 * min(class.window<<(2*bits.TrailingZeros64(word>>1|1<<14)), uint64(others)) >> 32)
 		if left := max(others, 1) - 1 - offset; word&1 == 1 {
 			offset = left
 		}
@@ -286,8 +235,8 @@ func (s *swapper) drawPartners(class *stubClass, count int, rng *random.Stream) 
 	*rng = stream
 }
 
-// measure finds the covariates of the edges that the moves would make.
-func (s *swapper) measure(class *stubClass, count int) {
+// newCovariates finds those of the edges that the moves would make.
+func (s *swapper) newCovariates(class *stubClass, count int) {
 	m := &s.moves
 	for k, a := range m.a[:count] {
 		b := m.b[k]
@@ -317,11 +266,11 @@ func (s *swapper) decide(class *stubClass, count int, rng *random.Stream) {
 		if second.far != m.far[2*k] || first.far != m.far[2*k+1] {
 			x, y = s.covariate(u, second.far, class.entering), s.covariate(w, first.far, class.entering)
 		}
-		gain := c[0] * (float64(x) + float64(y) - float64(first.covariate) - float64(second.covariate))
+		logRatio := c[0] * (float64(x) + float64(y) - float64(first.covariate) - float64(second.covariate))
 		if s.binned {
-			gain = c[int(x)] + c[int(y)] - c[int(first.covariate)] - c[int(second.covariate)]
+			logRatio = c[int(x)] + c[int(y)] - c[int(first.covariate)] - c[int(second.covariate)]
 		}
-		if !(gain+stream.Exponential() > 0) || first.far == w || second.far == u || a == b ||
+		if !(logRatio+stream.Exponential() > 0) || first.far == w || second.far == u || a == b ||
 			!s.frame.Space.Multi && (s.joined(u, second.far, class.entering) || s.joined(w, first.far, class.entering)) {
 			continue
 		}

@@ -25,11 +25,12 @@ type attempt struct {
 const (
 	// large is the nodes × snapshots above which nothing is repaired.
 	large = 200_000
-	// costly is the work of a sweep above which only the first few attempts are made.
-	costly = 400_000
 	// maxInParallel bounds the nodes and pairs that all threads together keep memory for.
 	maxInParallel = 20_000_000
 )
+
+// costly reports whether a sweep over so many blocks is too much work to try many starts.
+func (d *data) costly(blocks int) bool { return (len(d.edgeless)+d.Graph.Pairs())*blocks > 400_000 }
 
 // attempts lists those that must all fail for the search to end at the candidate.
 // The list is longer where they are cheap, or nothing has been found.
@@ -67,7 +68,7 @@ func (s *search) attempts(c candidate) []attempt {
 		}
 		return list
 	}
-	if (len(s.edgeless)+s.Graph.Pairs())*c.blocks > costly && !noStructure {
+	if s.costly(c.blocks) && !noStructure {
 		return list
 	}
 	list = append(list, attempt{cut: cut{true, s.Snapshots}})
@@ -191,8 +192,7 @@ func (s *search) resampled(ctx context.Context, from candidate) (candidate, erro
 	pooled := s.pooled
 	s.pooled = true
 	for i := range 20 {
-		s.maximise(i == 0)
-		if _, err := s.sweep(ctx, &s.rng); err != nil {
+		if err := s.gibbsStep(ctx, &s.rng, i == 0); err != nil {
 			return from, err
 		}
 	}

@@ -95,8 +95,9 @@ func (c *chain) smooth(moves []float64) float64 {
 }
 
 // draw turns filtered beliefs into one path drawn from the posterior, and adds its moves.
-func (c *chain) draw(moves []float64, rng *random.Stream) {
-	next := -1
+// It returns −ln P(path), whose mean is the posterior's entropy.
+func (c *chain) draw(moves []float64, rng *random.Stream) (surprisal float64) {
+	next, chance := -1, 1.0
 	for t := len(c.belief) - 1; t >= 0; t-- {
 		belief, sum := c.belief[t], 0.0
 		for i, a := range belief {
@@ -110,9 +111,14 @@ func (c *chain) draw(moves []float64, rng *random.Stream) {
 			x -= belief[i].p
 		}
 		block := belief[i].block
+		chance *= belief[i].p / sum
+		if chance < 1e-200 {
+			surprisal, chance = surprisal-math.Log(chance), 1
+		}
 		if next >= 0 {
 			moves[block*len(c.from)+next]++
 		}
 		c.belief[t], next = append(belief[:0], state{blockWeight: blockWeight{block, 1}}), block
 	}
+	return surprisal - math.Log(chance)
 }

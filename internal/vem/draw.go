@@ -18,18 +18,24 @@ type Draw struct {
 	Presence    []float64 // the probability of being present, by snapshot
 }
 
-// Draw runs stochastic EM on from the result, or the last draw. The likeliest paths fit the
-// edges better than the true ones do, and move less, while a draw from the posterior can
-// stand in for the truth. The law is averaged over the second half of the sweeps.
+// Draw runs stochastic EM on from the result. The likeliest paths fit the edges better
+// than the true ones do, and move less, while a draw from the posterior can stand in for
+// the truth. The law is averaged over the second half of the sweeps.
 func (r *Result) Draw(ctx context.Context, sweeps int) (*Draw, error) {
 	f, rng := r.search.fit, &r.search.rng
 	if f.dispersion > 0 {
 		f.fitDispersion() // blocks that were missed pass for bursts
 	}
+	if f.Count > 1 && f.Sides == nil && !f.costly(f.q) {
+		labels, err := r.fromSeveralStarts(ctx)
+		if err != nil {
+			return nil, err
+		}
+		f.relabel(labels)
+	}
 	first, moves := make([]float64, f.q), make([]float64, f.q*f.q)
 	for i := range sweeps {
-		f.maximise(i == 0)
-		if _, err := f.sweep(ctx, rng); err != nil {
+		if err := f.gibbsStep(ctx, rng, i == 0); err != nil {
 			return nil, err
 		}
 		if 2*i >= sweeps {
@@ -56,6 +62,13 @@ func (r *Result) Draw(ctx context.Context, sweeps int) (*Draw, error) {
 		d.Presence = append(d.Presence, f.presenceAt(t))
 	}
 	return d, nil
+}
+
+// gibbsStep is one step of stochastic EM: it estimates the parameters, and draws every path.
+func (f *fit) gibbsStep(ctx context.Context, rng *random.Stream, fresh bool) error {
+	f.maximise(fresh)
+	_, err := f.sweep(ctx, rng)
+	return err
 }
 
 // withAbsences returns the labels with Absent for the nodes that are: by a draw or,

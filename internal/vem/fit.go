@@ -76,7 +76,13 @@ func (f *fit) load(labels []uint32) {
 			labels[v] = numbers[r] - 1
 		}
 	}
-	f.q, f.entropy = len(f.side), 0
+	f.q = len(f.side)
+	f.relabel(labels)
+}
+
+// relabel starts from a partition into the blocks that the fit has, of which some may be empty.
+func (f *fit) relabel(labels []uint32) {
+	f.entropy = 0
 	q, vectors := f.q, f.Snapshots*f.q
 	f.edges, f.overlap, f.pairs = array.Zeroed(f.edges, vectors*q), array.Zeroed(f.overlap, vectors*q), array.Zeroed(f.pairs, vectors*q)
 	f.mass, f.edgelessCounts = [2][]float64{array.Zeroed(f.mass[0], vectors), array.Zeroed(f.mass[1], vectors)}, array.Zeroed(f.edgelessCounts, vectors)

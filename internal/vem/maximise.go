@@ -20,6 +20,7 @@ type parameters struct {
 	initial, transition []float64
 	logTransition       []float64 // 0 between sides
 	pooled              bool      // hold the connectivity between blocks constant too
+	planted             bool      // take the parameters of a faint planted partition in place of estimates
 }
 
 // Small prior counts keep every estimate above 0, from which EM could not return.
@@ -51,6 +52,9 @@ func (f *fit) maximise(fresh bool) {
 			}
 		}
 	}
+	if f.planted {
+		f.plantTransitions()
+	}
 	f.logTransition = f.logTransition[:0]
 	for _, p := range f.transition {
 		f.logTransition = append(f.logTransition, xlogy(1, p))
@@ -70,6 +74,9 @@ func (f *fit) maximiseConnectivity() {
 			pairs = f.allPairs[i] + 2*priorEdges
 		}
 		means[i] = f.mean(f.allEdges[i]+priorEdges, pairs)
+	}
+	if f.planted {
+		f.plantMeans(means)
 	}
 	set := func(t, r, s int, mean float64) {
 		eta, psi := natural(mean, f.dispersion)

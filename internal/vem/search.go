@@ -30,7 +30,7 @@ type search struct {
 	*fit
 	bisection    *bisect.Matrix
 	coarsest     candidate // with one block, or one on each side
-	mostEvidence candidate // with the most evidence
+	mostEvidence candidate // of all that were met
 	rng          random.Stream
 	workers      []*search // that make the attempts, one on each thread
 	most         int       // blocks in a result

@@ -50,7 +50,7 @@ func (f *fit) sweep(ctx context.Context, rng *random.Stream) (float64, error) {
 		if rng == nil {
 			f.entropy += f.smooth(f.moves)
 		} else {
-			f.draw(f.moves, rng)
+			f.entropy += f.draw(f.moves, rng)
 		}
 		for _, a := range f.belief[0] {
 			f.first[a.block] += a.p

@@ -80,8 +80,9 @@ func Fit(ctx context.Context, p Problem) (*Result, error) {
 	if best.steady {
 		r.SteadyICL = best.icl
 	}
+	r.best = best
 	best.steady, best.timeVarying = false, true
-	r.best, r.ICL = best, s.restore(best)
+	r.ICL = s.restore(best)
 	r.Blocks, r.Sides = s.withAbsences(best.labels, nil), slices.Clone(s.side)
 	return r, nil
 }

@@ -182,6 +182,31 @@ func TestFindsTheBlocksOfALongThinTimeline(t *testing.T) {
 	}
 }
 
+// EM often stops where the two faint blocks are one, and one draw in six from there has a block
+// of a few nodes. The posterior itself has such a block only now and then.
+func TestDrawnPathsLeaveMinorModes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow for a short run")
+	}
+	want, f := chain(0.85, [][]float64{{0.4, 0.03, 0.03}, {0.03, 0.25, 0.14}, {0.03, 0.14, 0.12}}), frame(graph.Space{}, 80, 5)
+	starved := 0
+	for seed := range uint64(30) {
+		g, _ := simulate(t, want, f, seed)
+		sizes := make([]int, 3)
+		for _, r := range mustFit(t, g, f, 3, seed).Kept() {
+			if r != ensemble.Absent {
+				sizes[r]++
+			}
+		}
+		if slices.Min(sizes) < g.Nodes()/10 {
+			starved++
+		}
+	}
+	if starved > 2 {
+		t.Errorf("%d draws of 30 have a block of under a tenth of the nodes", starved)
+	}
+}
+
 func TestThreadsDoNotChangeAFit(t *testing.T) {
 	want, f := chain(0.8, three), frame(graph.Space{}, 30, 3)
 	want.Presence = []float64{0.8}

@@ -45,9 +45,9 @@ var (
 var terms = []term{
 	{name: "edges", define: edges},
 	{name: "mutual", inUndirected: "edges", define: mutual},
-	{name: "triangle", reach: triads, define: triangle},
-	{name: "ttriple", reach: triads, inUndirected: "triangle", define: triple(true)},
-	{name: "ctriple", reach: triads, inUndirected: "triangle", define: triple(false)},
+	{name: "triangle", reach: triads, define: triples(1, 0)},
+	{name: "ttriple", reach: triads, inUndirected: "triangle", define: triples(1, -1)},
+	{name: "ctriple", reach: triads, inUndirected: "triangle", define: triples(0, 1)},
 	{name: "gwesp", arguments: decaying, reach: triads, define: gwesp},
 	{name: "kstar", arguments: []string{"k"}, reach: degrees, inDirected: "istar or ostar", define: stars(tail | head)},
 	{name: "istar", arguments: []string{"k"}, reach: degrees, inUndirected: "kstar", define: stars(head)},
@@ -87,32 +87,18 @@ func mutual(d *design, c *call) {
 	d.part(c, func(s *site) entry { return entry{k, indicator(s.returned)} })
 }
 
-// triangle counts, in a directed graph, the transitive and the cyclic triples.
-func triangle(d *design, c *call) {
-	k := d.statistic(statistic{name: "triangle", rising: true, explosive: true})
-	d.part(c, func(s *site) entry {
-		if !d.directed {
-			return entry{k, float64(len(s.wedges))}
-		}
-		var closed int32
-		for _, w := range s.wedges {
-			closed += s.net.between(w.first) * s.net.between(w.second)
-		}
-		return entry{k, float64(closed)}
-	})
-}
-
-func triple(transitive bool) func(*design, *call) {
+// triples counts the triangles of an undirected graph. In a directed one it counts so many times
+// all the closed triples, which are transitive or cyclic, and so many times more the cyclic ones.
+func triples(all, cyclic int32) func(*design, *call) {
 	return func(d *design, c *call) {
 		k := d.statistic(statistic{name: c.term.name, rising: true, explosive: true})
 		d.part(c, func(s *site) entry {
+			if !d.directed {
+				return entry{k, float64(len(s.wedges))}
+			}
 			var closed int32
 			for _, w := range s.wedges {
-				if cyclic := s.net.arcs[w.first^1].held * s.net.arcs[w.second^1].held; transitive {
-					closed += s.net.between(w.first)*s.net.between(w.second) - cyclic
-				} else {
-					closed += cyclic
-				}
+				closed += all*s.net.between(w.first)*s.net.between(w.second) + cyclic*s.net.arcs[w.first^1].held*s.net.arcs[w.second^1].held
 			}
 			return entry{k, float64(closed)}
 		})

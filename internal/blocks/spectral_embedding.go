@@ -168,9 +168,9 @@ func (e *spectralEmbedding) countSignals() {
 // of their mean, each weighted by itself because the noisiest rows set the edge.
 func remainingSpread(rest []float64, vectors []sparse.Block, i int, scale float64) float64 {
 	var sum, squares float64
-	block := vectors[i/sparse.Lanes]
+	block := vectors[i/sparse.Width]
 	for u := range rest {
-		x := scale * block[u][i%sparse.Lanes]
+		x := scale * block[u][i%sparse.Width]
 		rest[u] = max(rest[u]-x*x, 0)
 		sum, squares = sum+rest[u], squares+rest[u]*rest[u]
 	}
@@ -180,8 +180,8 @@ func remainingSpread(rest []float64, vectors []sparse.Block, i int, scale float6
 func (e *spectralEmbedding) scaleRight() {
 	for i, block := range e.right {
 		for u := range block {
-			for l := range sparse.Lanes {
-				block[u][l] *= e.values[i*sparse.Lanes+l]
+			for l := range sparse.Width {
+				block[u][l] *= e.values[i*sparse.Width+l]
 			}
 			if e.squares[1][u] == 0 {
 				clear(block[u][:])
@@ -208,7 +208,7 @@ func (e *spectralEmbedding) points(vectors ...[]sparse.Block) []kmeans.Point {
 	faint := 1e-4 * e.values[e.used-1] / math.Sqrt(float64(len(points)))
 	for u := range points {
 		for i := range coordinates {
-			coordinates[i] = vectors[i/e.used][i%e.used/sparse.Lanes][u][i%e.used%sparse.Lanes]
+			coordinates[i] = vectors[i/e.used][i%e.used/sparse.Width][u][i%e.used%sparse.Width]
 		}
 		points[u] = make(kmeans.Point, (len(coordinates)+lanes-1)/lanes)
 		if length := floats.Norm(coordinates, 2); length > faint {

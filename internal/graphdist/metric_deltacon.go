@@ -21,7 +21,7 @@ func affinityCircuit(a *sparse.Matrix) *sparse.Circuit {
 	for u, degree := range leaks {
 		leaks[u] = epsilon * (1 + largest - degree + epsilon*degree) // 1 + ε²d − εd, which would cancel
 	}
-	return &sparse.Circuit{Wires: a.OffDiagonal().Map(func(_, _ int, w float64) float64 { return epsilon * w }), Leaks: leaks}
+	return &sparse.Circuit{Weights: a.OffDiagonal().Map(func(_, _ int, w float64) float64 { return epsilon * w }), Grounds: leaks}
 }
 
 // rootAffinities turns a packed inverse into the point whose distances are DeltaCon's.
@@ -35,7 +35,7 @@ func rootAffinities(packed []float64) []float64 {
 	return packed
 }
 
-const deltaConGroups = 2 * sparse.Lanes
+const deltaConGroups = 2 * sparse.Width
 
 func deltaConEmbedding(s Scale) Embedding {
 	if s.Nodes <= exactEmbeddingNodes {
@@ -50,10 +50,10 @@ func deltaConEmbedding(s Scale) Embedding {
 		method: fmt.Sprintf("DeltaCon uses each node's affinity to %d random groups of nodes, which gives less than the exact distance.", deltaConGroups),
 		point: func(dst []float64, a *sparse.Matrix) []float64 {
 			circuit, members := affinityCircuit(a), sparse.NewBlock(s.Nodes)
-			for first := 0; first < deltaConGroups; first += sparse.Lanes {
+			for first := 0; first < deltaConGroups; first += sparse.Width {
 				clear(members)
 				for i, u := range nodes {
-					if l := i%deltaConGroups - first; l >= 0 && l < sparse.Lanes {
+					if l := i%deltaConGroups - first; l >= 0 && l < sparse.Width {
 						members[u][l] = 1
 					}
 				}
@@ -85,7 +85,7 @@ func compareDeltaCon(ctx context.Context, both [2]*sparse.Matrix, c Comparison) 
 // squared distance. Groups of nodes would hide changes within a group, and so give
 // too little; a group of one hides none.
 func estimateDeltaCon(ctx context.Context, circuits [2]*sparse.Circuit, c Comparison) (Measurement, error) {
-	const draws = probeGroups * sparse.Lanes
+	const draws = probeGroups * sparse.Width
 	chances, err := columnChances(ctx, circuits)
 	if err != nil {
 		return Measurement{}, err
@@ -96,7 +96,7 @@ func estimateDeltaCon(ctx context.Context, circuits [2]*sparse.Circuit, c Compar
 	}
 	var sums [probeGroups]float64
 	err = parallel.Try(ctx, c.Threads, probeGroups, func(ctx context.Context, _, group int) (err error) {
-		var drawn [sparse.Lanes]int
+		var drawn [sparse.Width]int
 		rng, units := probeStream(c.Seed, group), sparse.NewBlock(len(chances))
 		for l := range drawn {
 			drawn[l], _ = slices.BinarySearch(totals, rng.Float64()*totals[len(totals)-1])
@@ -121,7 +121,7 @@ func estimateDeltaCon(ctx context.Context, circuits [2]*sparse.Circuit, c Compar
 	for group, sum := range sums {
 		for without := range probeGroups {
 			if without != group {
-				squares[without] += sum / (draws - sparse.Lanes)
+				squares[without] += sum / (draws - sparse.Width)
 			}
 		}
 		squares[probeGroups] += sum / draws
@@ -133,7 +133,7 @@ func estimateDeltaCon(ctx context.Context, circuits [2]*sparse.Circuit, c Compar
 // the change in another's wires as far as it has an affinity to that other.
 func columnChances(ctx context.Context, circuits [2]*sparse.Circuit) ([]float64, error) {
 	signedRoots := func(c *sparse.Circuit, sign float64) *sparse.Matrix {
-		return c.Wires.Plus(sparse.Diagonal(c.Leaks)).Map(func(_, _ int, w float64) float64 { return sign * math.Sqrt(w) })
+		return c.Weights.Plus(sparse.Diagonal(c.Grounds)).Map(func(_, _ int, w float64) float64 { return sign * math.Sqrt(w) })
 	}
 	changes := signedRoots(circuits[0], 1).Plus(signedRoots(circuits[1], -1)).Map(func(_, _ int, x float64) float64 { return x * x }).RowSums()
 	sources, chances := sparse.NewBlock(len(changes)), make([]float64, len(changes))

@@ -38,7 +38,7 @@ const (
 
 // inverses returns the packed inverses of both circuits, or none if they would take too long.
 func inverses(ctx context.Context, circuits [2]*sparse.Circuit, c Comparison) (both [2][]float64, err error) {
-	if c.estimate || len(circuits[0].Leaks) > exactNodes {
+	if c.estimate || len(circuits[0].Grounds) > exactNodes {
 		return both, nil
 	}
 	var plans [2]sparse.Inversion

@@ -17,7 +17,7 @@ type resistors struct {
 
 func newResistors(a *sparse.Matrix) resistors {
 	components, count := a.Components()
-	return resistors{&sparse.Circuit{Wires: a.OffDiagonal(), Leaks: make([]float64, a.Rows())}, components, count <= 1}
+	return resistors{&sparse.Circuit{Weights: a.OffDiagonal(), Grounds: make([]float64, a.Rows())}, components, count <= 1}
 }
 
 // exact returns the resistance between two nodes, from the circuit's inverse.
@@ -60,7 +60,7 @@ func sketchedResistanceEmbedding(s Scale) Embedding {
 	return Embedding{
 		size: s.Nodes * partners,
 		method: fmt.Sprintf("Resistances are estimated from %d random currents, on %d random pairs; their noise adds to every graph's distance.",
-			sparse.Lanes, s.Nodes*partners),
+			sparse.Width, s.Nodes*partners),
 		point: func(dst []float64, a *sparse.Matrix) []float64 {
 			sketch := newSketch(newResistors(a), 1)
 			_ = sketch.probe(context.Background(), s.Seed, 0, 1e-4) // a test is valid even if it stops short

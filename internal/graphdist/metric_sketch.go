@@ -22,17 +22,17 @@ type sketch struct {
 }
 
 func newSketch(r resistors, groups int) *sketch {
-	return &sketch{r, r.circuit.Wires.RowSums(), groups, sparse.NewBlock(len(r.components) * groups)}
+	return &sketch{r, r.circuit.Weights.RowSums(), groups, sparse.NewBlock(len(r.components) * groups)}
 }
 
 // probe fills in one group.
 func (s *sketch) probe(ctx context.Context, seed uint64, group int, tolerance float64) error {
-	wires, currents := s.circuit.Wires, sparse.NewBlock(len(s.degrees))
+	wires, currents := s.circuit.Weights, sparse.NewBlock(len(s.degrees))
 	for u := range currents {
 		targets, weights := wires.Row(u)
 		for i := 0; i < len(targets) && int(targets[i]) < u; i++ {
 			v, size := int(targets[i]), math.Sqrt(weights[i])
-			signs := sparse.Signs(probeStream(seed, sparse.Packed(u, v)).Uint64() >> (group * sparse.Lanes))
+			signs := sparse.Signs(probeStream(seed, sparse.Packed(u, v)).Uint64() >> (group * sparse.Width))
 			for l, sign := range &signs {
 				currents[u][l] += sign * size
 				currents[v][l] -= sign * size
@@ -55,12 +55,12 @@ func (s *sketch) local(u, v int) float64 {
 	if s.components[u] != s.components[v] {
 		return math.Inf(1)
 	}
-	return (s.degrees[u] + s.degrees[v] - 2*s.circuit.Wires.At(u, v)) / (s.degrees[u] * s.degrees[v])
+	return (s.degrees[u] + s.degrees[v] - 2*s.circuit.Weights.At(u, v)) / (s.degrees[u] * s.degrees[v])
 }
 
 // distant is one group's estimate of the rest.
 func (s *sketch) distant(u, v, group int) float64 {
-	return sparse.SquaredDistance(s.means[u*s.groups+group][:], s.means[v*s.groups+group][:]) / sparse.Lanes
+	return sparse.SquaredDistance(s.means[u*s.groups+group][:], s.means[v*s.groups+group][:]) / sparse.Width
 }
 
 func (s *sketch) resistance(u, v int) (r replicates) {
@@ -93,7 +93,7 @@ func estimateResistances(ctx context.Context, both [2]resistors, c Comparison) (
 			sums[i] += c.perturbation(a[i], b[i])
 		}
 	}
-	n, joined := len(both[0].components), both[0].circuit.Wires.Plus(both[1].circuit.Wires)
+	n, joined := len(both[0].components), both[0].circuit.Weights.Plus(both[1].circuit.Weights)
 	partners := min(max(100_000/n, 1), n-1) // in each group
 	var adjacent, sampled [probeGroups]replicates
 	err = parallel.Try(ctx, c.Threads, probeGroups, func(ctx context.Context, _, group int) error {
@@ -123,5 +123,5 @@ func estimateResistances(ctx context.Context, both [2]resistors, c Comparison) (
 		}
 	}
 	return sums.root(c.Norm, fmt.Sprintf("Resistances are estimated from %d random currents, on every edge and on %d random pairs.",
-		probeGroups*sparse.Lanes, probeGroups*partners*n)), err
+		probeGroups*sparse.Width, probeGroups*partners*n)), err
 }

@@ -46,7 +46,7 @@ type eigenvalues struct {
 }
 
 func (s spectrum) embedding(scale Scale) Embedding {
-	budget := spectralBudget{exactNodes: exactEmbeddingNodes, extremes: sparse.Lanes, groups: 1, steps: 24, mostSteps: 24, seed: scale.Seed}
+	budget := spectralBudget{exactNodes: exactEmbeddingNodes, extremes: sparse.Width, groups: 1, steps: 24, mostSteps: 24, seed: scale.Seed}
 	embedded := Embedding{size: scale.Nodes, point: func(dst []float64, a *sparse.Matrix) []float64 {
 		e, _ := budget.find(context.Background(), s.of(a)) // only a context can make it fail
 		return e.appendTo(dst, -1)
@@ -146,7 +146,7 @@ func (e eigenvalues) width() float64 {
 
 func (b spectralBudget) describe(matrix string) string {
 	return fmt.Sprintf("In large components, up to %d extreme %s eigenvalues are computed, and the rest are estimated from %d random probes.",
-		b.extremes, matrix, b.groups*sparse.Lanes)
+		b.extremes, matrix, b.groups*sparse.Width)
 }
 
 // smallComponent is a size at which exact eigenvalues cost less than probes do.
@@ -206,7 +206,7 @@ func (b spectralBudget) estimate(ctx context.Context, e *eigenvalues, m *sparse.
 	return parallel.Try(ctx, b.threads, b.groups, func(ctx context.Context, _, group int) error {
 		probes := sparse.NewBlock(len(nodes))
 		for i, u := range nodes {
-			probes[i] = sparse.Signs(probeStream(b.seed, int(u)).Uint64() >> (group * sparse.Lanes))
+			probes[i] = sparse.Signs(probeStream(b.seed, int(u)).Uint64() >> (group * sparse.Width))
 		}
 		extremes.Remove(probes)
 		e.probed[group] = m.Quadrature(probes)

@@ -25,7 +25,7 @@ func (d *Subsets) Draw(s *Stream, k int, n uint64) []int64 {
 type number interface{ ~int64 | ~uint64 }
 
 // AppendSubset is Draw into the caller's memory. On the way it may need
-// SubsetRoom(k) of that memory.
+// SubsetCapacity(k) of that memory.
 func AppendSubset[T number](d *Subsets, dst []T, s *Stream, k int, n uint64) []T {
 	start := len(dst)
 	switch {
@@ -48,11 +48,11 @@ func AppendSubset[T number](d *Subsets, dst []T, s *Stream, k int, n uint64) []T
 		redraw(s, dst[start:], n)
 		return dst
 	}
-	return skip(s, slices.Grow(dst, SubsetRoom(k)), k, n)
+	return skip(s, slices.Grow(dst, SubsetCapacity(k)), k, n)
 }
 
-// SubsetRoom is the most numbers that a draw of k is likely to hold at once.
-func SubsetRoom(k int) int { return k + int(6*math.Sqrt(float64(k))) }
+// SubsetCapacity is the most numbers that a draw of k is likely to hold at once.
+func SubsetCapacity(k int) int { return k + int(6*math.Sqrt(float64(k))) }
 
 // floyd is Floyd's algorithm, which needs one draw for each number. The first is at most last.
 func floyd[T number](s Stream, chosen []T, taken *[floydSize]uint8, last uint64) Stream {

@@ -9,12 +9,12 @@ import (
 	"github.com/graphspace/graphspace/internal/optimise"
 )
 
-// Circuit is the matrix L + diag(Leaks), where L is the Laplacian of the weights in Wires. It describes
+// Circuit is the matrix L + diag(Grounds), where L is the Laplacian of the weights in Weights. It describes
 // a network of resistors in which each node may also conduct to the ground. Holding it so, and not
 // by its diagonal, avoids the subtractions that would lose light edges beside heavy ones.
 type Circuit struct {
-	Wires *Matrix   // the edges' conductances: symmetric and positive, with no diagonal
-	Leaks []float64 // each node's conductance to the ground: 0 or more
+	Weights *Matrix   // the edges' conductances: symmetric and positive, with no diagonal
+	Grounds []float64 // each node's conductance to the ground: 0 or more
 
 	once        sync.Once
 	approximate *factor
@@ -38,7 +38,7 @@ func (c *Circuit) Solve(ctx context.Context, currents Block, tolerance float64) 
 		system.Precondition = func(dst, x Block) {
 			for u, scale := range scales {
 				dst[u] = x[u]
-				scaleAndAdd(&dst[u], scale, new([Lanes]float64))
+				scaleAndAdd(&dst[u], scale, new([Width]float64))
 			}
 		}
 		if x, err := optimise.ConjugateGradients(ctx, system, currents); !errors.Is(err, optimise.ErrStalled) {
@@ -54,14 +54,14 @@ func (c *Circuit) Solve(ctx context.Context, currents Block, tolerance float64) 
 // diagonal returns the reciprocals of the diagonal, and the rate of the slowest
 // mode: that of the least grounded node, or if none is grounded of a cut through the lightest edge.
 func (c *Circuit) diagonal() (scales []float64, slowest float64) {
-	scales, slowest = c.Wires.RowSums(), 1
+	scales, slowest = c.Weights.RowSums(), 1
 	var volume float64
-	for u, ground := range c.Leaks {
+	for u, ground := range c.Grounds {
 		volume, scales[u] = volume+scales[u], reciprocal(scales[u]+ground)
 		slowest = min(slowest, ground*scales[u])
 	}
-	if volume > 0 && slices.Max(c.Leaks) == 0 {
-		slowest = slices.Min(c.Wires.Values) / volume
+	if volume > 0 && slices.Max(c.Grounds) == 0 {
+		slowest = slices.Min(c.Weights.Values) / volume
 	}
 	return scales, slowest
 }
@@ -87,7 +87,7 @@ func (f *factor) solve(dst, x, scratch Block) {
 
 // substitute turns currents into potentials, from the given step on. No earlier step may have a current.
 func (f *factor) substitute(x Block, first int) {
-	var sum [Lanes]float64
+	var sum [Width]float64
 	for step := first; step < len(x); step++ {
 		targets, shares := f.earlier.Row(step)
 		if first > 0 {
@@ -104,7 +104,7 @@ func (f *factor) substitute(x Block, first int) {
 	}
 }
 
-func scaleAndAdd(x *[Lanes]float64, a float64, y *[Lanes]float64) {
+func scaleAndAdd(x *[Width]float64, a float64, y *[Width]float64) {
 	x[0], x[1], x[2], x[3] = a*x[0]+y[0], a*x[1]+y[1], a*x[2]+y[2], a*x[3]+y[3]
 	x[4], x[5], x[6], x[7] = a*x[4]+y[4], a*x[5]+y[5], a*x[6]+y[6], a*x[7]+y[7]
 }

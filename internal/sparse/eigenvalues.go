@@ -47,9 +47,9 @@ func (s *Subspace) Deflate(ctx context.Context, most int) (Deflation, error) {
 	s.Right = s.rotated(s.Right, rotation)
 	d := Deflation{vectors: s.Right}
 	for i, image := range s.Left() {
-		var kept [Lanes]float64
+		var kept [Width]float64
 		for l, square := range image.Dot(image) {
-			if value := values[i*Lanes+l]; square < value*value*(1+1e-3) && math.Abs(value) > 1e-6*s.Values[0] {
+			if value := values[i*Width+l]; square < value*value*(1+1e-3) && math.Abs(value) > 1e-6*s.Values[0] {
 				d.Values, kept[l] = append(d.Values, value), 1
 			}
 		}
@@ -61,8 +61,8 @@ func (s *Subspace) Deflate(ctx context.Context, most int) (Deflation, error) {
 
 // Remove makes the vectors of x orthogonal to the eigenvectors.
 func (d Deflation) Remove(x Block) {
-	parts := NewBlock(Lanes)
-	var sum [Lanes]float64
+	parts := NewBlock(Width)
+	var sum [Width]float64
 	for _, vectors := range d.vectors {
 		clear(parts)
 		for u := range x {
@@ -73,7 +73,7 @@ func (d Deflation) Remove(x Block) {
 			}
 		}
 		for u := range x {
-			combine(&sum, counting[:Lanes], vectors[u][:], parts)
+			combine(&sum, counting[:Width], vectors[u][:], parts)
 			scaleAndAdd(&x[u], 1, &sum)
 		}
 	}

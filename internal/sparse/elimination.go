@@ -30,14 +30,14 @@ type elimination struct {
 // joins them instead. That is exact on paths and trees, and good whatever the
 // weights or the shape. Its draws are fixed, since they change only the speed.
 func (c *Circuit) sampledFactor() *factor {
-	n := c.Wires.Rows()
+	n := c.Weights.Rows()
 	e := elimination{
-		edges: make([][]edge, n), degrees: make([]int32, n), grounds: slices.Clone(c.Leaks),
+		edges: make([][]edge, n), degrees: make([]int32, n), grounds: slices.Clone(c.Grounds),
 		eliminated: make([]bool, n), places: make([]int32, n), rng: random.For(0, random.Fitting, 0),
 	}
-	left, memory := make([]uint32, n), make([]edge, 2*len(c.Wires.Targets))
+	left, memory := make([]uint32, n), make([]edge, 2*len(c.Weights.Targets))
 	for u := range left {
-		targets, weights := c.Wires.Row(u)
+		targets, weights := c.Weights.Row(u)
 		left[u], e.degrees[u] = uint32(u), int32(len(targets))
 		e.edges[u], memory = memory[:0:2*len(targets)], memory[2*len(targets):]
 		for i, v := range targets {
@@ -45,7 +45,7 @@ func (c *Circuit) sampledFactor() *factor {
 		}
 	}
 	e.rng.Shuffle(left)
-	f := &factor{later: empty(n, n, 2*len(c.Wires.Targets))}
+	f := &factor{later: empty(n, n, 2*len(c.Weights.Targets))}
 	for degrees := make([]int32, n); len(left) > 0; left = slices.DeleteFunc(left, func(u uint32) bool { return e.eliminated[u] }) {
 		// Each sweep takes the nodes of low degree, which add the fewest edges.
 		for i, u := range left {

@@ -19,12 +19,12 @@ type Inversion struct {
 // Inversion always eliminates the node with the fewest neighbours, which keeps
 // the factor of a sparse circuit sparse for as long as may be.
 func (c *Circuit) Inversion() Inversion {
-	n := c.Wires.Rows()
+	n := c.Weights.Rows()
 	words := (n + 63) / 64
 	sets, degrees := make([]uint64, n*words), make([]int, n)
 	set := func(u int) []uint64 { return sets[u*words:][:words] } // u and its neighbours
 	for u := range n {
-		targets, _ := c.Wires.Row(u)
+		targets, _ := c.Weights.Row(u)
 		set(u)[u/64], degrees[u] = 1<<(u%64), len(targets)
 		for _, v := range targets {
 			set(u)[v/64] |= 1 << (v % 64)
@@ -74,8 +74,8 @@ func (p Inversion) Inverse(ctx context.Context, dst []float64) ([]float64, error
 	n := len(p.order)
 	f, err := p.factor(ctx)
 	dst, x := array.Resize(dst, Packed(n, 0)), NewBlock(n)
-	for first := 0; first < n && err == nil; first, err = first+Lanes, ctx.Err() {
-		nodes := p.order[first:min(first+Lanes, n)]
+	for first := 0; first < n && err == nil; first, err = first+Width, ctx.Err() {
+		nodes := p.order[first:min(first+Width, n)]
 		clear(x[first:])
 		for l := range nodes {
 			x[first+l][l] = 1
@@ -96,7 +96,7 @@ func (p Inversion) factor(ctx context.Context) (*factor, error) {
 	f := &factor{order: p.order, resistances: make([]float64, n)}
 	total, grounds := 0, make([]float64, n)
 	for step, u := range p.order {
-		total, grounds[step] = total+p.entries[u], p.circuit.Leaks[u]
+		total, grounds[step] = total+p.entries[u], p.circuit.Grounds[u]
 	}
 	// Each row grows in the memory that the plan sets aside for it.
 	targets, shares := make([][]uint32, n), make([][]float64, n)
@@ -107,11 +107,11 @@ func (p Inversion) factor(ctx context.Context) (*factor, error) {
 	}
 	// Before the block, weights are those of its edges when the other end went; from it on, those that it has now.
 	weights, conductances := NewBlock(n), make([]float64, n)
-	for first := 0; first < n; first += Lanes {
+	for first := 0; first < n; first += Width {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		end := min(first+Lanes, n)
+		end := min(first+Width, n)
 		clear(weights[:first])
 		for step := first; step < end; step++ {
 			for i, k := range targets[step] {
@@ -122,7 +122,7 @@ func (p Inversion) factor(ctx context.Context) (*factor, error) {
 			combine(&weights[step], targets[step], shares[step], weights)
 		}
 		for l, u := range p.order[first:end] {
-			neighbours, values := p.circuit.Wires.Row(int(u))
+			neighbours, values := p.circuit.Weights.Row(int(u))
 			for i, v := range neighbours {
 				weights[steps[v]][l] += values[i]
 			}

@@ -58,7 +58,7 @@ func (m *Matrix) Mul(dst, x Block) {
 
 // combine sets dst to the sum of values[i]·x[rows[i]]. It is unrolled by hand,
 // which keeps the sums in registers.
-func combine(dst *[Lanes]float64, rows []uint32, values []float64, x Block) {
+func combine(dst *[Width]float64, rows []uint32, values []float64, x Block) {
 	var s0, s1, s2, s3, s4, s5, s6, s7 float64
 	values = values[:len(rows)]
 	for i, v := range rows {
@@ -71,28 +71,28 @@ func combine(dst *[Lanes]float64, rows []uint32, values []float64, x Block) {
 
 // mul sets dst to the currents that the potentials x drive out of each node.
 func (c *Circuit) mul(dst, x Block) {
-	entries := c.Wires.striped()
+	entries := c.Weights.striped()
 	for first := 0; first < len(dst); first += stripRows {
 		end := min(first+stripRows, len(dst))
 		for u := first; u < end; u++ {
 			dst[u] = x[u]
-			scaleAndAdd(&dst[u], c.Leaks[u], new([Lanes]float64))
+			scaleAndAdd(&dst[u], c.Grounds[u], new([Width]float64))
 			if entries == nil {
-				targets, values := c.Wires.Row(u)
+				targets, values := c.Weights.Row(u)
 				for i, v := range targets {
 					addCurrent(&dst[u], values[i], &x[u], &x[v])
 				}
 			}
 		}
 		if entries != nil {
-			for _, e := range entries[c.Wires.Offsets[first]:c.Wires.Offsets[end]] {
+			for _, e := range entries[c.Weights.Offsets[first]:c.Weights.Offsets[end]] {
 				addCurrent(&dst[e.row], e.value, &x[e.row], &x[e.column])
 			}
 		}
 	}
 }
 
-func addCurrent(s *[Lanes]float64, w float64, from, to *[Lanes]float64) {
+func addCurrent(s *[Width]float64, w float64, from, to *[Width]float64) {
 	s[0], s[1], s[2], s[3] = s[0]+w*(from[0]-to[0]), s[1]+w*(from[1]-to[1]), s[2]+w*(from[2]-to[2]), s[3]+w*(from[3]-to[3])
 	s[4], s[5], s[6], s[7] = s[4]+w*(from[4]-to[4]), s[5]+w*(from[5]-to[5]), s[6]+w*(from[6]-to[6]), s[7]+w*(from[7]-to[7])
 }

@@ -18,8 +18,8 @@ type Quadrature struct {
 	m                        *Matrix
 	x, previous              Block
 	steps                    int
-	masses, squares, largest [Lanes]float64
-	diagonals, offDiagonals  [Lanes][]float64
+	masses, squares, largest [Width]float64
+	diagonals, offDiagonals  [Width][]float64
 }
 
 // Quadrature starts on a symmetric matrix. It uses up the probes.
@@ -40,7 +40,7 @@ func (q *Quadrature) Extend(ctx context.Context, steps int, last bool) error {
 }
 
 func (q *Quadrature) step(product Block) {
-	var scales, back [Lanes]float64
+	var scales, back [Width]float64
 	for l, square := range q.squares {
 		// A recurrence ends, and is 0 from then on, when its probe spans no more eigenvalues.
 		if length := math.Sqrt(square); length > 1e-7*q.largest[l] {

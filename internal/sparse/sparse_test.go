@@ -72,7 +72,7 @@ func TestSolveAgreesWithTheInverse(t *testing.T) {
 		wires := adjacency(n, rapid.IntRange(0, 4*n).Draw(t, "edges"), func(int) (int, int, int64) {
 			return int(rng.Below(uint64(n))), int(rng.Below(uint64(n))), int64(math.Pow(heaviest, rng.Float64()))
 		})
-		c := &sparse.Circuit{Wires: wires, Leaks: slices.Repeat([]float64{rapid.SampledFrom([]float64{0, 1e-4, 1}).Draw(t, "leak")}, n)}
+		c := &sparse.Circuit{Weights: wires, Grounds: slices.Repeat([]float64{rapid.SampledFrom([]float64{0, 1e-4, 1}).Draw(t, "leak")}, n)}
 		components, _ := wires.Components()
 		v := n - 1
 		u := slices.Index(components, components[v])
@@ -94,7 +94,7 @@ func TestALongRing(t *testing.T) {
 	m := adjacency(n, n, func(i int) (int, int, int64) { return i * 7 % n, (i + 1) * 7 % n, 2 })
 	currents, product := sparse.NewBlock(n), sparse.NewBlock(n)
 	currents[0][7], currents[n/2][7] = 1, -1
-	x, err := (&sparse.Circuit{Wires: m, Leaks: make([]float64, n)}).Solve(t.Context(), currents, 1e-16)
+	x, err := (&sparse.Circuit{Weights: m, Grounds: make([]float64, n)}).Solve(t.Context(), currents, 1e-16)
 	if got := x[0][7] - x[n/2][7]; err != nil || math.Abs(got-n/8) > 1e-5 {
 		t.Errorf("the resistance across is %v, want %v: %v", got, n/8, err)
 	}

@@ -43,7 +43,7 @@ func NewSubspace(m, transpose *Matrix, rng *random.Stream, threads int) *Subspac
 
 // Widen adds random vectors until there are at least so many.
 func (s *Subspace) Widen(width int) {
-	for len(s.Right)*Lanes < width {
+	for len(s.Right)*Width < width {
 		s.Right = append(s.Right, randomBlock(s.m.Columns, s.rng))
 	}
 	s.filters = nil
@@ -160,27 +160,27 @@ var counting = func() (numbers [256]uint32) {
 
 // gram returns xᵀy, which must be symmetric.
 func (s *Subspace) gram(x, y []Block) *mat.Dense {
-	product := mat.NewDense(len(x)*Lanes, len(x)*Lanes, nil)
+	product := mat.NewDense(len(x)*Width, len(x)*Width, nil)
 	parallel.For(s.threads, len(x), func(_, i int) {
 		var column [len(counting)]float64
-		var sums [Lanes]float64
+		var sums [Width]float64
 		for first := 0; first < len(x[i]); first += len(counting) {
 			chunk := x[i][first:min(first+len(counting), len(x[i]))]
-			for l := range Lanes {
+			for l := range Width {
 				for u := range chunk {
 					column[u] = chunk[u][l]
 				}
-				row := product.RawRowView(i*Lanes + l)
+				row := product.RawRowView(i*Width + l)
 				for j := i; j < len(y); j++ {
 					combine(&sums, counting[:len(chunk)], column[:], y[j][first:])
 					for k, sum := range sums {
-						row[j*Lanes+k] += sum
+						row[j*Width+k] += sum
 					}
 				}
 			}
 		}
 	})
-	for i := range len(x) * Lanes {
+	for i := range len(x) * Width {
 		for j := range i {
 			product.Set(i, j, product.At(j, i))
 		}
@@ -190,12 +190,12 @@ func (s *Subspace) gram(x, y []Block) *mat.Dense {
 
 // rotated returns x·rotation, in the memory of x.
 func (s *Subspace) rotated(x []Block, rotation *mat.Dense) []Block {
-	width := len(x) * Lanes
+	width := len(x) * Width
 	factors, rows := make([]Block, len(x)), make([]uint32, width)
 	for k := range rows {
 		rows[k] = uint32(k)
 		for i := range factors {
-			factors[i] = append(factors[i], [Lanes]float64(rotation.RawRowView(k)[i*Lanes:]))
+			factors[i] = append(factors[i], [Width]float64(rotation.RawRowView(k)[i*Width:]))
 		}
 	}
 	const chunk = 4096
@@ -203,7 +203,7 @@ func (s *Subspace) rotated(x []Block, rotation *mat.Dense) []Block {
 		row := make([]float64, width)
 		for u := part * chunk; u < min((part+1)*chunk, len(x[0])); u++ {
 			for i := range x {
-				*(*[Lanes]float64)(row[i*Lanes:]) = x[i][u]
+				*(*[Width]float64)(row[i*Width:]) = x[i][u]
 			}
 			for i := range x {
 				combine(&x[i][u], rows, row, factors[i])

@@ -62,7 +62,7 @@ func (s *blockSampler) reserve() {
 			singles += min(g.edges, cells)
 		}
 	}
-	s.list = graph.EdgeList{Singles: array.Make[graph.Pair](random.SubsetRoom(int(singles))), Weighted: array.Make[graph.Edge](int(weighted))}
+	s.list = graph.EdgeList{Singles: array.Make[graph.Pair](random.SubsetCapacity(int(singles))), Weighted: array.Make[graph.Edge](int(weighted))}
 	s.counts = make([]int64, int(weighted)+4*len(s.groups))
 }
 

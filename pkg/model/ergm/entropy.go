@@ -99,7 +99,7 @@ func (m *process) EstimateEntropy(ctx context.Context, seed uint64) (entropy, st
 
 // entropyOfTies is what the last snapshot's ties add to the entropy of a step from the empty graph.
 func (h *history) entropyOfTies() (entropy float64) {
-	net, formation := h.before.net, h.dealer.laws
+	net, formation := h.before.net, h.dyadSampler.laws
 	for _, a := range net.ties {
 		u, v := net.ends(a)
 		change := h.persistence.dyad(u, v).entropy() - formation.dyad(u, v).entropy()

@@ -53,10 +53,10 @@ func (m *independent) each(f func(u, v uint32, law dyadLaw, alike float64) bool)
 func generous(mean float64) int64 { return int64(1.1*mean + 6*math.Sqrt(mean) + 1) }
 
 func (m *independent) MaxPairs() int64           { return generous(m.edges) }
-func (m *independent) Sampler() ensemble.Sampler { return m.newDealer() }
+func (m *independent) Sampler() ensemble.Sampler { return m.newDyadSampler() }
 
 func (m *independent) Scorer() ensemble.Scorer {
-	d := m.newDealer()
+	d := m.newDyadSampler()
 	return pairlaw.NewScorer(d, d.overlap)
 }
 
@@ -95,25 +95,27 @@ func (m *independent) Entropy() (entropy float64) {
 	return entropy
 }
 
-// dealer draws and scores graphs on one goroutine.
-type dealer struct {
+// dyadSampler draws and scores graphs on one goroutine.
+type dyadSampler struct {
 	model *independent
 	laws  *laws
 	list  graph.EdgeList
 }
 
-func (m *independent) newDealer() *dealer { return &dealer{model: m, laws: newLaws(m.design, m.theta)} }
+func (m *independent) newDyadSampler() *dyadSampler {
+	return &dyadSampler{model: m, laws: newLaws(m.design, m.theta)}
+}
 
-func (d *dealer) law(table []dyadLaw, u, v uint32) dyadLaw {
+func (d *dyadSampler) law(table []dyadLaw, u, v uint32) dyadLaw {
 	if d.model.pure() {
 		return table[d.model.cellPair(u, v)]
 	}
 	return d.laws.dyad(u, v)
 }
 
-// deal appends the ties of one graph. In each pair of cells it skips from dyad to
+// appendTies appends the ties of one graph. In each pair of cells it skips from dyad to
 // dyad at the rate of the likeliest, and thins those that it lands on.
-func (d *dealer) deal(ties []graph.Pair, rng *random.Stream) []graph.Pair {
+func (d *dyadSampler) appendTies(ties []graph.Pair, rng *random.Stream) []graph.Pair {
 	m, table := d.model, d.model.table()
 	hazard := -math.Log(rng.Float64())
 	for r := range m.cells() {
@@ -147,12 +149,12 @@ func (law dyadLaw) append(ties []graph.Pair, u, v uint32, x float64) []graph.Pai
 	return ties
 }
 
-func (d *dealer) Sample(dst *graph.Graph, rng *random.Stream) {
-	d.list.Singles = d.deal(d.list.Singles[:0], rng)
+func (d *dyadSampler) Sample(dst *graph.Graph, rng *random.Stream) {
+	d.list.Singles = d.appendTies(d.list.Singles[:0], rng)
 	d.list.Place(dst, d.model.nodes, d.model.space())
 }
 
-func (d *dealer) overlap(g *graph.Graph) float64 {
+func (d *dyadSampler) overlap(g *graph.Graph) float64 {
 	var overlap pairlaw.Sum
 	table := d.model.table()
 	for e := range g.All() {

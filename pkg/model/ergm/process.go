@@ -42,7 +42,7 @@ func (m *process) From(g *graph.Graph) ensemble.Sampler {
 	h := &history{model: m, cold: g == m.origin, before: site{net: newNetwork(m.design)}}
 	h.first = tiesOf(g.Snapshot(m.observed[0], g.Nodes()/m.nodes))
 	if m.reach == dyadic {
-		h.dealer, h.persistence = m.direct.newDealer(), newLaws(m.design, m.estimate.Persistence.Coefficients)
+		h.dyadSampler, h.persistence = m.direct.newDyadSampler(), newLaws(m.design, m.estimate.Persistence.Coefficients)
 	} else {
 		h.chain = newChain(m.proposals()[0], nil)
 	}
@@ -58,7 +58,7 @@ type history struct {
 	before     site // on the last snapshot
 	list       graph.EdgeList
 
-	dealer      *dealer
+	dyadSampler *dyadSampler
 	persistence *laws
 	chain       *chain
 }
@@ -113,7 +113,7 @@ func (h *history) step(rng *random.Stream) {
 // exactStep needs no chain, since dyads are independent.
 func (h *history) exactStep(rng *random.Stream) {
 	net := h.before.net
-	h.next = slices.DeleteFunc(h.dealer.deal(h.next[:0], rng), func(tie graph.Pair) bool { return net.find(tie.From(), tie.To()) != noArc })
+	h.next = slices.DeleteFunc(h.dyadSampler.appendTies(h.next[:0], rng), func(tie graph.Pair) bool { return net.find(tie.From(), tie.To()) != noArc })
 	try := func(l *laws, u, v uint32, returned bool) {
 		if rng.Float64()*(1+math.Exp(-l.logOdds(u, v, returned))) < 1 {
 			h.next = append(h.next, graph.PairOf(u, v))
@@ -125,7 +125,7 @@ func (h *history) exactStep(rng *random.Stream) {
 			try(h.persistence, u, v, false)
 		case net.between(a) == 1:
 			try(h.persistence, u, v, false)
-			try(h.dealer.laws, v, u, true)
+			try(h.dyadSampler.laws, v, u, true)
 		case u < v:
 			h.next = h.persistence.dyad(u, v).append(h.next, u, v, rng.Float64())
 		}

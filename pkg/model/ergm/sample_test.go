@@ -164,10 +164,10 @@ func TestCoarseCells(t *testing.T) {
 	}
 	exact := newDerivatives(len(theta))
 	_ = dyadCounts{whole: 1}.subtract(t.Context(), c, &likelihood{laws: newLaws(c.design, theta), derivatives: exact})
-	dealer, chain, rng := newIndependent(c, theta, 0).newDealer(), newChain(newProposal(c, theta, c.evenMix()), theta), random.For(1, random.Samples, 0)
+	dyadSampler, chain, rng := newIndependent(c, theta, 0).newDyadSampler(), newChain(newProposal(c, theta, c.evenMix()), theta), random.For(1, random.Samples, 0)
 	chain.run(50_000, &rng)
 	for name, next := range map[string]func(*random.Stream) []graph.Pair{
-		"direct": func(rng *random.Stream) []graph.Pair { return dealer.deal(nil, rng) },
+		"direct": func(rng *random.Stream) []graph.Pair { return dyadSampler.appendTies(nil, rng) },
 		"chain":  func(rng *random.Stream) []graph.Pair { chain.run(3000, rng); return chain.net.appendTies(nil, 0) },
 	} {
 		mean, rng := make([]float64, len(theta)), random.For(2, random.Samples, 0)
@@ -191,9 +191,9 @@ func TestLargeChainKeepsItsLaw(t *testing.T) {
 	c, theta := must(classify(net, "edges + mutual + nodematch(g) + gwesp(0.5)")), []float64{-3.6, 1.5, 1, 0}
 	exact, dyadic := newDerivatives(3), must(classify(net, "edges + mutual + nodematch(g)"))
 	_ = dyadCounts{whole: 1}.subtract(t.Context(), dyadic, &likelihood{laws: newLaws(dyadic.design, theta), derivatives: exact})
-	direct, rng := newIndependent(dyadic, theta, 0).newDealer(), random.For(1, random.Samples, 0)
+	direct, rng := newIndependent(dyadic, theta, 0).newDyadSampler(), random.For(1, random.Samples, 0)
 	walk := newChain(newProposal(c, theta, c.evenMix()), theta)
-	walk.load(direct.deal(nil, &rng))
+	walk.load(direct.appendTies(nil, &rng))
 	_, walk.proposal.mix = (&replica{chains: []*chain{walk}}).adapt(make([]float64, 16))
 	if m := walk.proposal.mix; walk.free() < manyTies || m.Closing > c.evenMix().Closing/2 {
 		t.Fatalf("there are %d ties, and the mix is %+v although no triangles are favoured", walk.free(), m)

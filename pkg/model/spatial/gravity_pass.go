@@ -72,7 +72,7 @@ func (r *regression) keepRates() []float64 {
 func (r *regression) evaluate(ctx context.Context, values, keepRates []float64) (*pass, error) {
 	n, factors, covariates := r.frame.Nodes, r.factors(values), r.covariates()
 	rates := newRates(r.geometry, r.link, r.fading(values), factors[:n], factors[r.inAt:][:n])
-	parts := make([]*partialPass, r.lanes())
+	parts := make([]*partialPass, r.parts())
 	err := r.sweep(ctx, r.threads, rates.under(1e-9), func(i int) visitor {
 		part := &partialPass{regression: r, factors: factors, keepRates: keepRates, expected: make([]float64, len(values)), product: 1}
 		part.limit = max(8*keptPerEnd*r.ends/len(parts), 2*exactPairs)

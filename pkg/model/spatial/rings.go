@@ -40,7 +40,7 @@ func rings(ctx context.Context, g *geometry, observed *graph.Graph, threads int)
 		all = make([]ring, octaves<<(52-shift))
 		last, topBits := uint64(len(all)-1), math.Float64bits(top)
 		index = func(key float64) int { return int(min((topBits-math.Float64bits(key))>>shift, last)) }
-		parts := make([][][2]float64, g.lanes())
+		parts := make([][][2]float64, g.parts())
 		err = g.sweep(ctx, threads, nil, func(part int) visitor {
 			sums := make([][2]float64, len(all))
 			parts[part] = sums

@@ -13,9 +13,9 @@ const stripWidth = 128
 // too. A table need not be symmetric, so its arcs are visited one by one.
 func (g *geometry) mirrored() bool { return g.frame.Space.Directed && g.table == nil }
 
-// lanes is into how many parts a sweep is cut. It must not depend on the threads,
+// parts is into how many parts a sweep is cut. It must not depend on the threads,
 // since each part has its own sums.
-func (g *geometry) lanes() int { return min(1+g.frame.Nodes/256, 16) }
+func (g *geometry) parts() int { return min(1+g.frame.Nodes/256, 16) }
 
 // tiles returns the cells that are just small enough for a strip.
 func (g *geometry) tiles() (tiles []uint32) {
@@ -38,7 +38,7 @@ type visitor func(u, lo uint32, keys []float64)
 // sweep passes every possible pair to the visitor of some part, except for those
 // between cells that skip, if not nil, finds negligible.
 func (g *geometry) sweep(ctx context.Context, threads int, skip func(a, b uint32) bool, visitorOf func(part int) visitor) error {
-	tiles, parts := g.tiles(), g.lanes()
+	tiles, parts := g.tiles(), g.parts()
 	return parallel.Try(ctx, threads, parts, func(ctx context.Context, _, part int) error {
 		visit, keys := visitorOf(part), make([]float64, stripWidth)
 		for i := part; i < len(tiles) && ctx.Err() == nil; i += parts {

@@ -16,6 +16,7 @@ func minSaving(further, nodes int) float64 {
 type refiner struct {
 	*searcher
 	amendment *amendment
+	given     []uint32 // each node's block before refinement
 }
 
 // Refine returns the blocks, split or merged where the amended length is shorter
@@ -27,7 +28,7 @@ func Refine(ctx context.Context, p Problem, blocks []uint32) ([]uint32, error) {
 	s := newSearcher(ctx, p, false)
 	s.reserve(int(slices.Max(blocks)) + 1)
 	s.restore(&checkpoint{blockOf: blocks})
-	f := refiner{s, newAmendment(s.state, p.Graph.Space)}
+	f := refiner{s, newAmendment(s.state, p.Graph.Space), blocks}
 	for f.mergeAll() {
 	}
 	var first checkpoint
@@ -82,17 +83,16 @@ func (f refiner) join(from, into uint32) (merged bool) {
 	return merged
 }
 
-// mergeAll offers each block a merger, and reports whether one was made. It does not trust the
-// amendment of a simple graph with degrees so far, which overrates a block with hubs.
+// mergeAll offers each block a merger, and reports whether one was made. The amendment of a simple
+// graph with degrees overrates a block with hubs, so there it only joins parts of one given block.
 func (f refiner) mergeAll() (merged bool) {
-	if f.corrected && !f.amendment.space.Multi {
-		return false
-	}
+	trusted := !f.corrected || f.amendment.space.Multi
+	origin := func(r uint32) uint32 { return f.given[f.blocks[r].members[0]] }
 	f.amendment.recount()
 	for _, r := range slices.Clone(f.used) {
 		if f.stopped() {
 			return false
-		} else if into := f.bestMerger(r).into; into != r && f.join(r, into) {
+		} else if into := f.bestMerger(r).into; into != r && (trusted || origin(r) == origin(into)) && f.join(r, into) {
 			merged = true
 		}
 	}

@@ -6,7 +6,7 @@ package option
 import "regexp"
 
 // Each pattern first matches text in double quotes, which is the user's and stays as it is.
-const quoted, name = `"(?:[^"\\]|\\.)*"|`, `([a-z]+(?:-[a-z]+)*)`
+const quoted, name = `"(?:[^"\\]|\\.)*"|`, `([a-z][a-z0-9]*(?:-[a-z0-9]+)*)`
 
 var (
 	inBackquotes = regexp.MustCompile(quoted + "(?:^|[ ('])(`" + name + "`)")

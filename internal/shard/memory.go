@@ -100,7 +100,9 @@ func (l Local) Drawing(spec *model.Spec, m model.Model) (Local, error) {
 
 func (l Local) afford(need Memory, spec *model.Spec, m model.Model) (Local, error) {
 	limit := memoryLimit()
-	l.Threads = int(max(min(int64(l.Width()), (limit-need.Process)/max(need.Thread, 1)), 1))
+	// The estimate errs on the high side, and a pool is cut to leave a quarter of the limit.
+	forThreads := max(limit-need.Process, limit/4)
+	l.Threads = int(max(min(int64(l.Width()), forThreads/max(need.Thread, 1)), 1))
 	if need.Least <= limit {
 		return l, nil
 	}

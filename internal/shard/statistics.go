@@ -43,14 +43,16 @@ type Chosen struct {
 // Resolve expands groups of statistics, and drops repeats.
 func (s Settings) Resolve(haveBlocks, haveTime bool) (c Chosen, err error) {
 	for _, group := range s.Statistics {
-		if i := slices.IndexFunc(s.OwnStatistics, func(own measure.Statistic) bool { return own.Name == group }); i >= 0 {
-			if !slices.Contains(c.Names, group) {
-				c.Names, c.Statistics = append(c.Names, group), append(c.Statistics, s.OwnStatistics[i])
-			}
-			continue
+		names := measure.Expand(strings.ToLower(strings.TrimSpace(group)))
+		own := slices.IndexFunc(s.OwnStatistics, func(own measure.Statistic) bool { return own.Name == group })
+		if own >= 0 {
+			names = []string{group}
 		}
-		for _, name := range measure.Expand(strings.ToLower(strings.TrimSpace(group))) {
+		for _, name := range names {
 			row, isStatistic := measure.Lookup(name)
+			if own >= 0 {
+				row, isStatistic = s.OwnStatistics[own], true
+			}
 			metric, isMetric := graphdist.LookupMetric(name)
 			switch {
 			case slices.Contains(c.Names, name):

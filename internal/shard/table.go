@@ -2,9 +2,11 @@ package shard
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/graphspace/graphspace/internal/graphdist"
+	"github.com/graphspace/graphspace/pkg/graph"
 )
 
 // Table is a finished job, and all that its verdict depends on. Where a slice has a value
@@ -64,6 +66,9 @@ func (t *Tally) Table() (*Table, error) {
 			s.Values, s.Rounding = table.Shares, overlapRounding
 		} else if IsDistance(name) {
 			s.Rounding = distanceRounding
+		}
+		if slices.ContainsFunc(s.Values, func(x float64) bool { return math.IsInf(x, 0) }) {
+			return nil, graph.Invalidf("the statistic %s is infinite on some graph; make it finite, or NaN where it is undefined", name)
 		}
 		spreads := t.column(refitSpread, name)
 		for i, excess := range t.column(refitExcess, name) {

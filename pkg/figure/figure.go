@@ -10,4 +10,8 @@ type Figure = figure.Figure
 type Format = figure.Format
 
 // The formats.
-const SVG, PDF, PNG = figure.SVG, figure.PDF, figure.PNG
+const (
+	SVG = figure.SVG
+	PDF = figure.PDF
+	PNG = figure.PNG
+)

@@ -73,14 +73,17 @@ type Entry struct {
 // Skipped is a model that could not be tested, and what it needs.
 type Skipped struct{ Name, Reason string }
 
-// Compare tests the candidates, or with none every family, as Test would one by
-// one. Each takes those of opts.Fitting that it has a use for. The tests run on
+// Compare tests the candidates, or with none every family, and any opts.Family, as Test would
+// one by one. Each takes those of opts.Fitting that it has a use for. The tests run on
 // local threads if run is nil.
 func Compare(ctx context.Context, net *graph.Network, candidates []Candidate, opts Options, run Runner) (*Comparison, error) {
-	if err := cmp.Or(checkNetwork(net, opts.Blocks), CheckLevel(cmp.Or(opts.Samples, DefaultSamples), cmp.Or(opts.Alpha, DefaultAlpha))); err != nil {
+	if err := cmp.Or(checkNetwork(net, opts.Blocks), Options{Family: opts.Family, Measures: opts.Measures}.checkOwn(), CheckLevel(cmp.Or(opts.Samples, DefaultSamples), cmp.Or(opts.Alpha, DefaultAlpha))); err != nil {
 		return nil, err
 	}
 	candidates = orAll(candidates)
+	if own := opts.Family; own != nil && !slices.ContainsFunc(candidates, func(c Candidate) bool { return c.Name == own.Name }) {
+		candidates = append(slices.Clip(candidates), Candidate{Name: own.Name})
+	}
 	each, err := optionsOf(candidates, opts)
 	if err != nil {
 		return nil, err
@@ -134,9 +137,11 @@ func optionsOf(candidates []Candidate, opts Options) (each []Options, err error)
 	for _, candidate := range candidates {
 		var family model.Family
 		own := opts
-		own.Model, own.Given = candidate.Name, candidate.Given
+		own.Model, own.Given, own.Family = candidate.Name, candidate.Given, nil
 		if own.Given != nil {
 			own.Refit = false
+		} else if opts.Family != nil && opts.Family.Name == candidate.Name {
+			own.Family, family = opts.Family, *opts.Family
 		} else if family, err = model.Lookup(candidate.Name); err != nil {
 			return nil, err
 		}
@@ -158,7 +163,7 @@ func checkOptions(net *graph.Network, each []Options, opts Options) error {
 	var usable model.Family
 	refusals := make(map[string]error)
 	for _, own := range each {
-		family, _ := model.Lookup(own.Model)
+		family, _ := shard.Settings{Model: own.Model, OwnFamily: own.Family}.Family()
 		if own.Given != nil || family.Temporal != (net.Timeline != nil) {
 			continue
 		}

@@ -24,8 +24,12 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 	if err := net.Check(); err != nil {
 		return nil, err
 	}
-	chosen, err := shard.Settings{Statistics: opts.Statistics}.Resolve(opts.Blocks != nil, net.Timeline != nil)
-	statistics := chosen.Statistics
+	asked := shard.Settings{Statistics: slices.Clip(opts.Statistics), OwnStatistics: opts.Measures}
+	for _, own := range opts.Measures {
+		asked.Statistics = append(asked.Statistics, own.Name)
+	}
+	chosen, err := asked.Resolve(opts.Blocks != nil, net.Timeline != nil)
+	statistics, ofSnapshots := chosen.Statistics, chosen.Statistics
 	switch {
 	case err != nil:
 		return nil, err
@@ -37,13 +41,15 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 		return nil, graph.Invalidf("`top` ranks the nodes of one graph; leave it or `window` out")
 	case central < 0:
 		return nil, graph.Invalidf("`top` must be 0 or more, not %d", central)
-	case len(chosen.Names) == 0:
+	case len(opts.Statistics) == 0:
+		suited, _ := shard.Settings{Statistics: shard.SuitedStatistics(net)}.Resolve(false, true)
+		ofSnapshots = append(suited.Statistics, opts.Measures...)
 		statistics = slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
 			return s.NeedsBlocks && opts.Blocks == nil || s.NeedsTime && net.Timeline == nil || s.NeedsDirection && !g.Space.Directed ||
 				s.Searches && g.Pairs() > searchedPairs
 		})
+		statistics = append(statistics, opts.Measures...)
 	}
-	statistics = append(statistics, opts.Measures...)
 	var blocks []uint32
 	if opts.Blocks != nil {
 		blocks = graph.Classes(opts.Blocks)
@@ -53,7 +59,7 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 	view.Reset(g)
 	d := &Description{Graph: summarise(net, nil)}
 	if net.Timeline != nil {
-		if d.Snapshots, err = describeSnapshots(ctx, net, blocks, chosen.Statistics, opts.Seed); err != nil {
+		if d.Snapshots, err = describeSnapshots(ctx, net, blocks, ofSnapshots, opts.Seed); err != nil {
 			return nil, err
 		}
 	}
@@ -76,12 +82,8 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 	return d, nil
 }
 
-// describeSnapshots gives the chosen statistics of each snapshot, or else the default ones of a test.
+// describeSnapshots gives the statistics of each snapshot.
 func describeSnapshots(ctx context.Context, net *graph.Network, blocks []uint32, statistics []measure.Statistic, seed uint64) (snapshots []Snapshot, err error) {
-	if statistics == nil {
-		chosen, _ := shard.Settings{Statistics: shard.SuitedStatistics(net)}.Resolve(false, true)
-		statistics = chosen.Statistics
-	}
 	view := measure.NewView(blocks).Sided(net.Sides)
 	view.Seed(seed, 0)
 	for t := 0; t < net.Timeline.Snapshots && err == nil; t, err = t+1, ctx.Err() {

@@ -59,7 +59,7 @@ func DefaultStatistics() []string { return shard.DefaultStatistics() }
 // like any other: the command line's default is 1.
 type Options struct {
 	Model  string        // the family to fit: see model.Families
-	Family *model.Family // or one of the caller's own, under a new name, which is always refitted: see package pairwise
+	Family *model.Family // or one of the caller's own, under a new name, which is refitted unless its p is exact: see package pairwise
 	Given  *model.Spec   // or a whole model, whose nodes are matched to the network's by id
 	// Blocks is each node's block, numbered from 0: see graph.Network.Blocks.
 	Blocks  []uint32

@@ -1,8 +1,10 @@
 package gof_test
 
 import (
+	"context"
 	"errors"
 	"io"
+	"math"
 	"strings"
 	"testing"
 
@@ -60,6 +62,9 @@ func TestWhatIsOwnIsNeverTakenForABuiltIn(t *testing.T) {
 		"two models":         {Family: coinFlips("coins"), Model: "er"},
 		"no fit":             {Family: &model.Family{Name: "coins"}},
 		"a statistic's name": {Model: "er", Measures: []measure.Statistic{{Name: "EDEV", Of: of}}},
+		"an infinite value":  {Model: "er", Measures: []measure.Statistic{{Name: "mine", Of: func(*measure.View) float64 { return math.Inf(1) }}}},
+		"no blocks":          {Model: "er", Measures: []measure.Statistic{{Name: "mine", Of: of, NeedsBlocks: true}}},
+		"no estimate":        {Family: &model.Family{Name: "coins", Fit: func(context.Context, model.Task) (model.Estimate, error) { return nil, nil }}},
 		"no function":        {Model: "er", Measures: []measure.Statistic{{Name: "mine"}}},
 		"one name twice":     {Model: "er", Measures: []measure.Statistic{{Name: "mine", Of: of}, {Name: "mine", Of: of}}},
 	} {
@@ -76,5 +81,28 @@ func TestWhatIsOwnIsNeverTakenForABuiltIn(t *testing.T) {
 	experiment := must(must(gof.NewRequest(net, gof.Options{Family: coinFlips("coins")})).Prepare())
 	if _, err := wire.FromInput(experiment.Request().Input); !errors.Is(err, graph.ErrInvalid) {
 		t.Errorf("sending a program's own model gave %v", err)
+	}
+}
+
+func TestCompareAndDescribeTakeWhatIsOwn(t *testing.T) {
+	net := skewed(t, graph.Space{})
+	opts := gof.Options{
+		Family: coinFlips("coins"), Samples: 19, Alpha: 0.05, Statistics: []string{"mine"},
+		Measures: []measure.Statistic{{Name: "mine", Of: func(v *measure.View) float64 { return float64(len(v.Graph().Row(0))) }}},
+	}
+	if c := must(gof.Compare(t.Context(), net, []gof.Candidate{{Name: "er"}}, opts, nil)); len(c.Entries) != 2 || c.Skipped != nil {
+		t.Errorf("got %+v", c)
+	}
+	if d := must(gof.Describe(t.Context(), net, 0, opts)); len(d.Statistics) != 1 || d.Statistics[0].Observed != float64(len(net.Graph.Row(0))) {
+		t.Errorf("got %+v", d.Statistics)
+	}
+}
+
+func TestAChangedRequestIsFittedAgain(t *testing.T) {
+	request := must(gof.NewRequest(skewed(t, graph.Space{}), gof.Options{Model: "er"}))
+	must(request.Prepare())
+	request.Settings.Model = "configuration"
+	if name := must(request.Prepare()).Job.Spec.Name; name != "configuration" {
+		t.Errorf("the model is still %s", name)
 	}
 }

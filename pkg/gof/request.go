@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/graphspace/graphspace/internal/diagnosis"
@@ -42,7 +43,8 @@ type Request struct {
 	Tail     Tail
 	Notes    []string
 
-	fit *shard.Fit // nil until Fit
+	fit         *shard.Fit // nil until Fit
+	fitSettings shard.Settings
 }
 
 // NewRequest states a test of the network.
@@ -93,7 +95,8 @@ func (r *Request) Fit(ctx context.Context, threads int) error {
 }
 
 func (r *Request) fitFor(ctx context.Context, aim shard.Aim, threads int) (err error) {
-	if r.fit != nil {
+	// The caller may have changed the request since.
+	if r.fit != nil && reflect.DeepEqual(r.Input, r.fit.Input) && reflect.DeepEqual(r.Settings, r.fitSettings) {
 		return nil
 	}
 	// A search can take long, so refuse first what can be refused without it.
@@ -102,7 +105,7 @@ func (r *Request) fitFor(ctx context.Context, aim shard.Aim, threads int) (err e
 		return err
 	}
 	if r.fit, err = shard.NewFit(ctx, r.Input, r.Settings, aim, threads); err == nil {
-		r.Input = r.fit.Input
+		r.Input, r.fitSettings = r.fit.Input, r.Settings
 	}
 	return err
 }
@@ -167,7 +170,7 @@ func (e *Experiment) Diagnose(ctx context.Context, threads int) (*Diagnosis, err
 
 // Request returns the test with its fit and its defaults, as it is best stored.
 func (e *Experiment) Request() Request {
-	return Request{e.Job.Input, e.Job.Settings(), e.alpha, e.tail, e.notes, &e.Job.Fit}
+	return Request{e.Job.Input, e.Job.Settings(), e.alpha, e.tail, e.notes, &e.Job.Fit, e.Job.Settings()}
 }
 
 // Conclude gives the table's verdict, with what was tested and the caveats.

@@ -41,6 +41,12 @@ type (
 	Model = ensemble.Model
 	// Solved is a model that knows the law of each pair.
 	Solved = ensemble.Solved
+	// Scorer computes a Solved model's overlaps.
+	Scorer = ensemble.Scorer
+	// PairClass is a number of pairs that share a law.
+	PairClass = ensemble.PairClass
+	// Markov is a model that is sampled by a reversible Markov chain.
+	Markov = ensemble.Markov
 	// Sampler draws graphs.
 	Sampler = ensemble.Sampler
 	// Stream is the random numbers of one draw.

@@ -37,8 +37,14 @@ func Fit(ctx context.Context, family Family, task Task) (spec *Spec, err error) 
 	if err := spec.Frame().Check(); err != nil {
 		return nil, err
 	}
+	if task.Blocks != nil && len(task.Blocks) != spec.Nodes {
+		return nil, spec.Frame().WrongLength("blocks", len(task.Blocks))
+	}
 	if spec.Estimate, err = family.Fit(ctx, task); err != nil {
 		return nil, err
+	}
+	if spec.Estimate == nil {
+		return nil, graph.Invalidf("the fit of %s returned neither an estimate nor an error", family.Name)
 	}
 	return spec, nil
 }

@@ -106,9 +106,12 @@ func (a *annealer) count(end uint32, sign int32) {
 	}
 	pair := graph.PairOf(u, v)
 	before := a.weights[pair]
-	if after := before + sign; after == 0 {
+	if before+sign == 0 {
 		delete(a.weights, pair)
-	} else if a.weights[pair] = after; before > 0 {
+		return
+	}
+	a.weights[pair] = before + sign
+	if before > 0 {
 		a.violations += int(sign)
 	}
 }

@@ -93,7 +93,7 @@ func TestShortLegsAreReversible(t *testing.T) {
 					}
 				}
 			}
-			return []ensemble.Sampler{walked.Walk.From(g)}
+			return []ensemble.Sampler{walked.From(g)}
 		}
 		const legs = 1500
 		type move struct {

@@ -52,6 +52,8 @@ func addInputFlags(cmd *cobra.Command) *input {
 	in.bipartite.register(cmd, "bipartite", "sources and targets are two sides", "no-bipartite", "ignore the sides that the file declares")
 	flags.StringVar(&in.options.Nodes, "nodes", "", "a `file` with a row of attributes for each node")
 	flags.StringSliceVar(&in.options.Columns, "columns", nil, "the `roles` of the columns: source, target, weight, time, distance or -")
+	flags.StringVar(&in.options.Relation, "relation", "", "the `name` of the relation to read, if the file has several")
+	flags.BoolVar(&in.options.NoIsolates, "no-isolates", false, "drop the nodes that have no edge")
 	addTimeFlags(cmd, &in.options)
 	flags.StringVar(&in.options.Format, "format", "", "the file's `format`, if it is not found by itself: "+strings.Join(graphio.Formats(), ", "))
 	return in

@@ -65,6 +65,10 @@ type Options struct {
 	Nodes string
 	// Blocks is the path of a table of nodes and their blocks.
 	Blocks string
+	// Relation names the one to read, of a file that has several relations.
+	Relation string
+	// NoIsolates drops the nodes that have no edge.
+	NoIsolates bool
 	// AnyWeights accepts weights that are not counts, and then ignores them.
 	AnyWeights bool
 	// Stdin is read when a path is "-". If it is nil, os.Stdin is.

@@ -15,10 +15,15 @@ const blanks = ' '
 // separators lists the others, the likelier first.
 const separators = "\t;,|"
 
+// rowSource returns the cells of the next row, valid until the next call, or io.EOF.
+// It sets the input's line to the row's number.
+type rowSource func() ([][]byte, error)
+
 // splitter cuts the lines of an input into cells. Lines whose quotes only enclose
 // whole cells are cut in place, and the rest go through encoding/csv.
 type splitter struct {
 	in        *input
+	rows      rowSource // if not nil, stands in for the lines of in
 	separator byte
 	escapes   bool // a quote within quotes may be written \"
 	clocks    bool // a date and its time of day are one cell, whatever blanks they hold
@@ -50,6 +55,15 @@ func trimBlanks(text []byte) []byte {
 
 // next returns the cells of the next line that has any and is no comment.
 func (s *splitter) next() ([][]byte, error) {
+	for s.rows != nil {
+		cells, err := s.rows()
+		for i, cell := range cells {
+			cells[i] = trimBlanks(cell)
+		}
+		if cells = trimEmpty(cells); err != nil || len(cells) > 0 {
+			return cells, err
+		}
+	}
 	for {
 		line, err := s.in.readLine()
 		if err != nil {
@@ -89,14 +103,18 @@ func (s *splitter) split(line []byte) ([][]byte, error) {
 			return nil, err
 		}
 	}
-	cells := s.cells
-	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
-		cells = cells[:len(cells)-1]
-	}
+	cells := trimEmpty(s.cells)
 	if s.clocks {
 		cells = joinClocks(cells)
 	}
 	return cells, nil
+}
+
+func trimEmpty(cells [][]byte) [][]byte {
+	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
 }
 
 func (s *splitter) hasTooManyCells(line []byte) bool {

@@ -22,6 +22,22 @@ func readEdgeList(b *builder) error {
 	if err != nil {
 		return err
 	}
+	return readTable(b, t)
+}
+
+// readCells reads a table whose rows come as cells, by the rules for one in text.
+func readCells(b *builder, rows rowSource) error {
+	t, err := newCellTable(b.in, rows, b.temporal())
+	if err != nil {
+		return err
+	}
+	return readTable(b, t)
+}
+
+func readTable(b *builder, t *table) error {
+	if b.opts.Format == "matrix" {
+		return readMatrixTable(b, t)
+	}
 	own, err := parseHeader(b, t.comments)
 	if err != nil {
 		return err
@@ -128,7 +144,7 @@ func (e *edgeList) readRows() error {
 func (e *edgeList) integerRows() *integerRows {
 	t := e.table
 	width := max(e.weight, 1) + 1
-	if e.source != 0 || e.target != 1 || width > 3 || width != t.width || width != len(e.layout.roles) || !t.mostlyNumbers(0) {
+	if t.rows != nil || e.source != 0 || e.target != 1 || width > 3 || width != t.width || width != len(e.layout.roles) || !t.mostlyNumbers(0) {
 		return nil
 	}
 	return &integerRows{separator: t.separator, weighted: e.weight == 2, highest: [2]node{numberLimit, numberLimit}}

@@ -132,10 +132,6 @@ func readMatrix(b *builder) error {
 	if err != nil {
 		return err
 	}
-	t.dropTitles(b)
-	if len(t.sample) == 0 {
-		return b.in.fileErrorf("the matrix has no rows; give it one for each node")
-	}
 	return readMatrixTable(b, t)
 }
 
@@ -152,6 +148,10 @@ type matrixReader struct {
 }
 
 func readMatrixTable(b *builder, t *table) error {
+	t.dropTitles(b)
+	if len(t.sample) == 0 {
+		return b.in.fileErrorf("the matrix has no rows; give it one for each node")
+	}
 	m := &matrixReader{builder: b, matrixShape: shapeOf(t)}
 	b.notef("Read an adjacency matrix; `format` changes that.")
 	b.matrix, b.statesNodes = true, true

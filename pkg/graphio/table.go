@@ -59,14 +59,24 @@ func newTable(in *input, timed bool) (*table, error) {
 	}
 	t.clocks = timed && t.separator == blanks
 	t.quotedNames = bytes.HasPrefix(in.head(), []byte{'"'})
-	widths := map[int]int{}
+	return t, t.readSample()
+}
+
+// newCellTable is newTable for rows that come as cells, such as those of a spreadsheet.
+func newCellTable(in *input, rows rowSource, timed bool) (*table, error) {
+	t := &table{splitter: splitter{in: in, rows: rows, separator: ','}, timed: timed}
+	return t, t.readSample()
+}
+
+func (t *table) readSample() error {
+	in, widths := t.in, map[int]int{}
 	for total := 0; len(t.sample) < sampleRows && (total < sampleCells || len(t.sample) < 3); {
 		cells, err := t.next()
 		t.whole = errors.Is(err, io.EOF)
 		if t.whole {
 			break
 		} else if err != nil {
-			return nil, err
+			return err
 		}
 		t.sample = append(t.sample, newRecord(in.line, cells))
 		total += len(cells)
@@ -77,7 +87,7 @@ func newTable(in *input, timed bool) (*table, error) {
 		}
 	}
 	t.resumeAt = in.line
-	return t, nil
+	return nil
 }
 
 func newRecord(line int, cells [][]byte) record {

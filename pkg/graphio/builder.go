@@ -34,12 +34,13 @@ type builder struct {
 	statesNodes  bool            // a matrix or a header says which nodes there are, with edges or without
 	timeline     *graph.Timeline // later, the one that is settled
 	sides        *sides
+	relations    map[relation]bool // those met, and whether each is read
 	attributes   []*attribute
 	attributeAt  map[string]*attribute
 
 	// columnsAreSides says that no list of nodes ties the ids of the two ends together.
 	columnsAreSides bool
-	// check, if set, may refuse the file once its pairs are counted.
+	// check, if set, sees the pairs once they are counted, and may refuse the file.
 	check func(pairCounts) error
 }
 
@@ -56,7 +57,7 @@ type attribute struct {
 }
 
 func newBuilder(in *input, opts Options) *builder {
-	return &builder{in: in, opts: opts, attributeAt: map[string]*attribute{}}
+	return &builder{in: in, opts: opts, attributeAt: map[string]*attribute{}, relations: map[relation]bool{}}
 }
 
 // node returns the node of an id on the current line.
@@ -75,15 +76,26 @@ func (b *builder) isNode(id string) bool {
 }
 
 // declareDirection holds for the rows that follow.
-func (b *builder) declareDirection(directed bool) {
+func (b *builder) declareDirection(directed bool) { b.declareDirectionFrom(b.rows.len(), directed) }
+
+func (b *builder) declareDirectionFrom(row int, directed bool) {
 	runs := b.directions
-	if last := len(runs) - 1; last >= 0 && runs[last].start == b.rows.len() {
+	if last := len(runs) - 1; last >= 0 && runs[last].start == row {
 		runs = runs[:last]
 	}
 	if len(runs) == 0 || runs[len(runs)-1].directed != directed {
-		runs = append(runs, directionRun{b.rows.len(), directed})
+		runs = append(runs, directionRun{row, directed})
 	}
 	b.directions = runs
+}
+
+// allowParallelEdges is for formats in which a repeated edge is a parallel one.
+// A few repeats still pass for stray duplicates, unless the file gives each edge an id.
+func (b *builder) allowParallelEdges(haveIDs bool) {
+	b.check = func(c pairCounts) error {
+		b.multi = b.multi || c.rows > c.arcs && (haveIDs || !isRare(c.rows-c.arcs, c.rows))
+		return nil
+	}
 }
 
 // add records a row with a weight as written; nil is none.
@@ -153,7 +165,7 @@ func validText(text string) string {
 // network turns what was gathered into a canonical network.
 func (b *builder) network() (*graph.Network, error) {
 	b.nodes.addEnds(b.rows.keys)
-	for _, step := range []func() error{b.readNodeTable, b.settleSides, b.readBlocks} {
+	for _, step := range []func() error{b.checkRelations, b.readNodeTable, b.settleSides, b.readBlocks} {
 		if err := step(); err != nil {
 			return nil, err
 		}

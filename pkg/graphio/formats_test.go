@@ -50,7 +50,7 @@ var mtxExamples = []example{
 }
 
 var pajekExamples = []example{
-	{name: "relations", text: "*Vertices 4\n*Arcs :1 \"likes\"\n1 2\n*Arcs :2\n2 3\n3 1", want: "d | 1 2 3 4 | 1>2 2>3 3>1"},
+	{name: "relations", text: "*Vertices 4\n*Arcs :1 \"likes\"\n1 2\n*Arcs :2\n2 3\n3 1", refusal: `2 relations: "2", "likes"`, advice: "`relation` all", want: "d | 1 2 3 4 | 1>2 2>3 3>1"},
 	{name: "labels", text: "% note\n*network x\n*vertices 3\n1 \"a b\" 0.1 0.2\n2 \"a b\"\n*Arcs\n*Edges\n1 2 3 c Blue\n2 3 c Red", want: "um | 1 2 3 | 1-2:3 2-3 | label=a b,a b,"},
 	{name: "quotes in labels", text: "*Vertices 3\n" + `1 "a \"b\" c" 0.0` + "\n" + `2 "5\" disk"` + "\n" + `3 "C:\"`, want: `u | 1 2 3 | | label=a "b" c,5" disk,C:\`},
 	{name: "mixed", text: "*Vertices 3\n*Arcs\n1 2\n*Edges\n2 3", want: "d | 1 2 3 | 1>2 2>3 3>2", note: "mixes arcs with 1 undirected edge"},

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"html"
 	"io"
@@ -17,6 +18,8 @@ type gml struct {
 	token    []byte
 	key      []byte
 	directed bool
+	// own has the direction that each edge gives itself. The graph's key may follow the edges.
+	own []Choice
 	// The node or edge being read.
 	id, source, target []byte
 	values             [][2]string
@@ -49,8 +52,10 @@ func readGML(b *builder) error {
 	if graphs == 0 {
 		return g.in.fileErrorf("there is no \"graph [\", so this is not GML; name its format with `format`")
 	}
-	// The key may follow the edges.
 	b.directions = []directionRun{{directed: g.directed}}
+	for row, own := range g.own {
+		b.declareDirectionFrom(row, cmp.Or(own, choose(g.directed)) == Yes)
+	}
 	return g.finish()
 }
 
@@ -111,6 +116,7 @@ func (g *gml) readNode() error {
 
 func (g *gml) readEdge() error {
 	g.source, g.target = g.source[:0], g.target[:0]
+	own := Auto
 	err := g.list(2, func(isList bool) error {
 		switch {
 		case isList:
@@ -119,6 +125,13 @@ func (g *gml) readEdge() error {
 			return g.setOnce(&g.source)
 		case g.keyIs("target"):
 			return g.setOnce(&g.target)
+		case g.keyIs("directed"):
+			directed, err := g.truth()
+			own = choose(directed)
+			return err
+		case g.keyIs("id"):
+			g.edgeIDs = true
+			return nil
 		}
 		g.setField(g.field(g.key), g.token)
 		return nil
@@ -129,6 +142,7 @@ func (g *gml) readEdge() error {
 	if err := g.setEnds(g.source, g.target); err != nil {
 		return err
 	}
+	g.own = appendPerRow(&g.rows, g.own, own)
 	return g.endEdge()
 }
 

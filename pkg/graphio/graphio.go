@@ -65,7 +65,8 @@ type Options struct {
 	Nodes string
 	// Blocks is the path of a table of nodes and their blocks.
 	Blocks string
-	// Relation names the one to read, of a file that has several relations.
+	// Relation is the name or number of the one to read, of a file that has
+	// several relations, or "all".
 	Relation string
 	// NoIsolates drops the nodes that have no edge.
 	NoIsolates bool

@@ -34,6 +34,10 @@ func options(flags string) graphio.Options {
 			o.AnyWeights = true
 		case "`window`":
 			o.Window, o.WindowInSeconds, _ = graphio.ParseWindow(words[i+1])
+		case "`relation`":
+			o.Relation = words[i+1]
+		case "`no-isolates`":
+			o.NoIsolates = true
 		case "`format`":
 			o.Format = words[i+1]
 		case "`columns`":

@@ -25,6 +25,7 @@ type markup struct {
 	usedWeight *edgeField
 	usedTime   *edgeField
 	unweighted int
+	edgeIDs    bool // some edge has an id
 }
 
 type edgeField struct {
@@ -162,6 +163,7 @@ func (m *markup) finish() error {
 	if line > 0 && m.nodes.len() > 0 {
 		return m.in.errorAt(line, "an edge ends at %s, which is no node's id; add the node, or correct the edge", quote(m.ids.text(missing)))
 	}
+	m.allowParallelEdges(m.edgeIDs)
 	if f := m.usedWeight; f != nil {
 		m.notef("The weight is the edge attribute %s.", quote(f.name))
 		m.noteIf(m.unweighted > 0, "Edges without it count 1.")

@@ -17,12 +17,19 @@ type pajek struct {
 	// row reads a line of the current section.
 	row     func(cells [][]byte) error
 	section string
+	// The direction and relation of the section's lines, and each relation's name by its number.
+	directed bool
+	relation string
+	names    map[string]string
+	titles   int
 	// Values still to come in a matrix, partition or vector.
 	missing int64
 }
 
+const pajekStart = "start the file with \"*Vertices\" and their number, or name another format with `format`"
+
 func readPajek(b *builder) error {
-	p := &pajek{builder: b}
+	p := &pajek{builder: b, names: map[string]string{}}
 	b.notef("Read Pajek.")
 	s := splitter{in: b.in, separator: blanks, escapes: true}
 	if err := s.each(p.readRow); err != nil {
@@ -35,10 +42,14 @@ func (p *pajek) readRow(cells [][]byte) error {
 	switch {
 	case bytes.HasPrefix(cells[0], []byte{'*'}):
 		return p.startSection(cells)
-	case p.row == nil:
-		return p.in.errorf("%s is outside any section; start the file with \"*Vertices\" and their number, or name another format with `format`", showRow(cells))
+	case p.row != nil:
+		return p.row(cells)
+	case p.titles == titleRows || isNumber(cells[0]) && isNumber(cellAt(cells, 1)):
+		return p.in.errorf("%s is outside any section; %s", showRow(cells), pajekStart)
 	}
-	return p.row(cells)
+	p.titles++
+	p.notef("Skipped the title %s.", showRow(cells))
+	return nil
 }
 
 func (p *pajek) startSection(cells [][]byte) error {
@@ -57,16 +68,17 @@ func (p *pajek) startSection(cells [][]byte) error {
 		p.row = p.readVertex
 		return p.readSizes(cells[1:])
 	case p.sizeLine == 0:
-		return p.in.errorf("%s comes before \"*Vertices\"; start with that and their number", quote(cells[0]))
+		return p.in.errorf("%s comes before \"*Vertices\"; %s", quote(cells[0]), pajekStart)
 	}
 	switch name {
 	case "*arcs", "*edges":
-		p.declareDirection(name == "*arcs")
+		p.startLines(name == "*arcs", cells[1:])
 		p.row = p.readLine
 	case "*arcslist", "*edgeslist":
-		p.declareDirection(name == "*arcslist")
+		p.startLines(name == "*arcslist", cells[1:])
 		p.row = p.readList
 	case "*matrix":
+		p.nameRelation(cells[1:])
 		p.startMatrix()
 	case "*partition", "*vector":
 		attribute := cmp.Or(string(bytes.Join(cells[1:], []byte{' '})), name[1:])
@@ -80,6 +92,42 @@ func (p *pajek) startSection(cells [][]byte) error {
 		return p.in.errorf("the section %s is not read; remove it", quote(cells[0]))
 	}
 	return nil
+}
+
+// nameRelation reads what may follow the keyword of a section, as in :2 "likes".
+func (p *pajek) nameRelation(cells [][]byte) {
+	p.relation = unnamedRelation.number
+	if text, ok := bytes.CutPrefix(bytes.Join(cells, []byte{' '}), []byte{':'}); ok {
+		number, name, _ := strings.Cut(strings.TrimSpace(string(text)), " ")
+		p.relation, p.names[number] = number, cmp.Or(p.names[number], name)
+	}
+}
+
+func (p *pajek) startLines(directed bool, cells [][]byte) {
+	p.nameRelation(cells)
+	p.directed = directed
+	if p.rows.len() == 0 && !p.matrix {
+		p.declareDirection(directed) // for a network without edges
+	}
+}
+
+// reads reports whether the lines of a relation are to be read.
+func (p *pajek) reads(number string) bool {
+	return p.readsRelation(relation{p.names[number], number})
+}
+
+// startLine returns the cells of a line without the number of a relation, as in
+// "2: 1 3", or nil if its relation is not read.
+func (p *pajek) startLine(cells [][]byte) [][]byte {
+	relation := p.relation
+	if number, own := bytes.CutSuffix(cells[0], []byte{':'}); own && len(cells) > 1 {
+		relation, cells = string(number), cells[1:]
+	}
+	if !p.reads(relation) {
+		return nil
+	}
+	p.declareDirection(p.directed)
+	return cells
 }
 
 func (p *pajek) endSection() error {
@@ -119,9 +167,10 @@ var drawingWords = anyOf(`(?i)w|c|p|s|a|ap|l|lp|lr|lphi|lc|la|fos|font|h[12]|[ak
 
 func (p *pajek) readLine(cells [][]byte) error {
 	width, highest := len(cells), [2]node{p.size, p.size}
-	if bytes.HasSuffix(cells[0], []byte{':'}) {
-		cells = cells[1:] // the number of a relation
+	if cells = p.startLine(cells); cells == nil {
+		return nil
 	}
+	ownRelation := len(cells) < width
 	if len(cells) < 2 {
 		return p.in.errorf("the line %s lacks its second node; complete or remove it", showRow(cells))
 	}
@@ -129,15 +178,25 @@ func (p *pajek) readLine(cells [][]byte) error {
 		cells = cells[:2]
 	}
 	err := p.addNumbered(cells, highest)
-	if err == nil && width <= 3 {
+	if err == nil && width <= 3 && !ownRelation {
 		numberedRows(width == 3, highest).scan(p.builder)
 	}
 	return err
 }
 
+// readList reads a node and its neighbours. A minus sign gives a line the value −1.
 func (p *pajek) readList(cells [][]byte) error {
-	for _, target := range cells[1:] {
-		if err := p.addNumbered([][]byte{cells[0], target}, [2]node{p.size, p.size}); err != nil {
+	if cells = p.startLine(cells); cells == nil {
+		return nil
+	}
+	source := bytes.TrimPrefix(cells[0], []byte{'-'})
+	for _, cell := range cells[1:] {
+		var weight []byte
+		target, negative := bytes.CutPrefix(cell, []byte{'-'})
+		if negative {
+			weight = []byte("-1")
+		}
+		if err := p.addNumbered([][]byte{source, target, weight}, [2]node{p.size, p.size}); err != nil {
 			return err
 		}
 	}
@@ -148,6 +207,10 @@ func (p *pajek) readList(cells [][]byte) error {
 // the second the columns.
 func (p *pajek) startMatrix() {
 	rows, columns := int64(cmp.Or(p.firstSide, p.size)), int64(p.size-p.firstSide)
+	if !p.reads(p.relation) {
+		p.readValues(rows*columns, func(int64, []byte) error { return nil })
+		return
+	}
 	p.matrix = p.firstSide == 0 && p.rows.len() == 0
 	if p.matrix {
 		p.directions = nil
@@ -176,6 +239,9 @@ func (p *pajek) readValues(n int64, use func(i int64, cell []byte) error) {
 }
 
 func (p *pajek) finish() error {
+	if p.sizeLine == 0 {
+		return p.in.fileErrorf("there are no nodes; %s", pajekStart)
+	}
 	if err := p.endSection(); err != nil {
 		return err
 	}
@@ -183,10 +249,11 @@ func (p *pajek) finish() error {
 		return err
 	}
 	// The cells of a matrix that stands beside other sections are arcs.
-	if p.matrix && len(p.directions) > 0 && p.directions[0].start > 0 {
+	if len(p.directions) > 0 && p.directions[0].start > 0 {
 		p.matrix, p.directions = false, slices.Insert(p.directions, 0, directionRun{directed: true})
 		p.directions = slices.CompactFunc(p.directions, func(a, b directionRun) bool { return a.directed == b.directed })
 	}
+	p.allowParallelEdges(false)
 	p.declareNumbers(int(p.size))
 	if p.firstSide > 0 && p.firstSide < p.size {
 		nodes := orNumbers(nil, int(p.size))

@@ -73,11 +73,14 @@ func walkXML(in *input, root string, h xmlHandler) error {
 	}
 }
 
+// pythonNames respells the names of encodings that Python's writers declare.
+var pythonNames = strings.NewReplacer("latin-", "latin", "latin_", "latin", "iso8859_", "iso8859-", "euc_", "euc-", "koi8_", "koi8-")
+
 func decodeCharset(label string, r io.Reader) (io.Reader, error) {
 	if strings.HasPrefix(strings.ToLower(label), "utf") {
 		return r, nil // the input has already followed the byte-order mark
 	}
-	encoding, err := htmlindex.Get(label)
+	encoding, err := htmlindex.Get(pythonNames.Replace(strings.ToLower(label)))
 	if err != nil {
 		return nil, err
 	}

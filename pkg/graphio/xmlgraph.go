@@ -71,6 +71,7 @@ func (x *xmlGraph) startEdge(e element, direction string) error {
 	if err := x.enter("edge"); err != nil {
 		return err
 	}
+	x.edgeIDs = x.edgeIDs || e.get("id") != ""
 	directed := x.directed
 	if direction != "" {
 		directed = directionOf(direction)

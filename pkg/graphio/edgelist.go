@@ -26,11 +26,14 @@ func readEdgeList(b *builder) error {
 }
 
 // readCells reads a table whose rows come as cells, by the rules for one in text.
-func readCells(b *builder, rows rowSource) error {
+func readCells(b *builder, rows rowSource) error { return readHintedCells(b, rows, cellHints{}) }
+
+func readHintedCells(b *builder, rows rowSource, hints cellHints) error {
 	t, err := newCellTable(b.in, rows, b.temporal())
 	if err != nil {
 		return err
 	}
+	t.cellHints = hints
 	return readTable(b, t)
 }
 
@@ -106,6 +109,9 @@ func (e *edgeList) readRows() error {
 		if fast != nil && len(t.sample) == 0 {
 			t.resume()
 			fast.scan(e.builder)
+		} else if t.scan != nil && len(t.sample) == 0 && max(e.time, e.direction, e.distance) < 0 {
+			t.resume()
+			t.scan(e.source, e.target, e.weight)
 		}
 		return e.findQueuedIfDue()
 	})

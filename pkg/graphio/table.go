@@ -46,6 +46,15 @@ type table struct {
 	// ambiguousComments holds the first comments among the rows that could be rows themselves.
 	ambiguousComments []record
 	timed             bool // a column must hold times
+	cellHints
+}
+
+// cellHints is what the format of a table of cells knows beyond them.
+type cellHints struct {
+	header Choice // whether the first row names the columns
+	// scan, if not nil, may add the next rows of an edge list straight to the builder,
+	// and advance the line. It is given their columns, of which the weight may be -1.
+	scan func(source, target, weight int)
 }
 
 func newTable(in *input, timed bool) (*table, error) {

@@ -191,6 +191,8 @@ func (b *builder) network() (*graph.Network, error) {
 		if err := b.stack(len(order.nodes)); err != nil {
 			return nil, err
 		}
+	} else if b.times.spells != nil {
+		b.keepLastingRows()
 	}
 	if net.Graph, err = b.graph(order); err != nil {
 		return nil, err

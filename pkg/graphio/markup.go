@@ -13,6 +13,9 @@ type markup struct {
 	*builder
 	undeclared map[node]int // the first line of each end that has no node yet
 	fields     map[string]*edgeField
+	// weightIsNamed says that the format keeps the name "weight" for it, so no other is one.
+	weightIsNamed bool
+	timeEdge      func() error // gives the current edge its times
 
 	// The edge being read.
 	from, to    node
@@ -37,6 +40,7 @@ type edgeField struct {
 func newMarkup(b *builder, title string) *markup {
 	b.notef("Read %s.", title)
 	m := &markup{builder: b, undeclared: map[node]int{}, fields: map[string]*edgeField{}, weight: []byte{}}
+	m.timeEdge = m.addTimeField
 	b.queue.found = func(n node, at idPlace, _ bool) { m.noteEnd(n, at.line) }
 	return m
 }
@@ -81,7 +85,7 @@ func (m *markup) field(name []byte) *edgeField {
 	f := m.fields[string(name)]
 	if f == nil {
 		f = &edgeField{name: string(name)}
-		if r, rank := roleOf(f.name); r == weightRole {
+		if r, rank := roleOf(f.name); r == weightRole && (!m.weightIsNamed || strings.EqualFold(f.name, string(r))) {
 			f.rank = rank
 		}
 		if m.temporal() {
@@ -115,7 +119,7 @@ func (m *markup) setField(f *edgeField, value []byte) {
 // endEdge records the current edge.
 func (m *markup) endEdge() error {
 	if m.temporal() {
-		if err := m.endTime(); err != nil {
+		if err := m.timeEdge(); err != nil {
 			return err
 		}
 	}
@@ -136,7 +140,7 @@ func (m *markup) endEdge() error {
 	return cmp.Or(m.add(m.from, m.to, m.weight), m.findQueuedIfDue())
 }
 
-func (m *markup) endTime() error {
+func (m *markup) addTimeField() error {
 	found := m.timeFields
 	m.timeFields = found[:0]
 	switch {

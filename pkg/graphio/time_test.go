@@ -74,9 +74,9 @@ var timeExamples = []example{
 	{name: "GML without times", text: `graph [ edge [ source "a" target "b" ] ]`, flags: "`window` 1", refusal: "attribute named time"},
 	{
 		name: "GEXF", text: `<gexf><graph><edge source="a" target="b" start="2020-01-01"/><edge source="b" target="c" start="2020-01-02"/></graph></gexf>`,
-		flags: "`window` 1d", want: abThenBC,
+		flags: "`window` 1d", want: "u | a b c | a-b / a-b b-c /",
 	},
-	{name: "GEXF intervals", text: `<gexf><graph><edge source="a" target="b" start="1" end="5"/></graph></gexf>`, flags: "`window` 1", refusal: `"end" and "start"`},
+	{name: "GEXF intervals", text: `<gexf><graph><edge source="a" target="b" start="1" end="3"/></graph></gexf>`, flags: "`window` 1", want: "u | a b | a-b / a-b / a-b /"},
 
 	{name: "no repeat", text: "a b 1\na b 2\na b 3", flags: "`window` 1", want: "u | a b | a-b / a-b / a-b /", note: "Binary"},
 	{name: "counts", text: "a b 1\na b 2\na b 3", flags: "`window` 2", want: "um | a b | a-b:2 / a-b /", note: "Counted snapshots"},

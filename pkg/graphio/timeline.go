@@ -135,7 +135,7 @@ func (b *builder) settleTimeline(nodes int) error {
 	}
 	b.noteIf(b.opts.WindowInSeconds && !l.dates, "The times are taken as seconds.")
 	t.Start, b.timeline = first, t
-	snapshots := snapshotOf(t, last) + 1
+	snapshots := l.windows(t, last)
 	if asGiven && snapshots != float64(given.Snapshots) {
 		return b.in.fileErrorf("the model has %d snapshots of %s from %s, but the times run from %s to %s; test a period of the same length, or fit the model to this one",
 			given.Snapshots, showWindow(t.Window, given.Dates), given.Label(0), showTime(first, l.dates), showTime(last, l.dates))
@@ -184,6 +184,9 @@ func roundWindow(least float64, inSeconds bool) float64 {
 func (b *builder) stack(nodes int) error {
 	if err := b.settleTimeline(nodes); err != nil {
 		return err
+	}
+	if b.times.spells != nil {
+		return b.repeatLastingRows(nodes)
 	}
 	for i, at := range b.times.values {
 		offset := node(int(snapshotOf(b.timeline, at)) * nodes)

@@ -22,6 +22,8 @@ func isDate(text string) bool {
 type rowTimes struct {
 	notation.Calendar
 	values []float64
+	// spells is nil unless edges last. The values then belong to the spells, not to the rows.
+	spells []spell
 	dates  bool
 	recur  bool // what pairsRecur found
 	// monthFirst is nil until that reading differs from values, which has the day first.
@@ -31,23 +33,32 @@ type rowTimes struct {
 	rulesOut  [2]record
 }
 
+// parseTime reads a number, or a date with the day first and with the month first.
+func (b *builder) parseTime(text []byte) (readings [2]float64, isDate bool, err error) {
+	if value, ok := parseNumber(text); ok {
+		return [2]float64{value, value}, false, nil
+	}
+	readings, ok := b.times.Parse(string(text))
+	switch {
+	case len(text) == 0:
+		err = b.in.errorf("the time is missing; fill it in, or remove the record")
+	case !ok:
+		err = b.in.errorf("the time %s is neither a number nor a valid date with a full year; write it like 86400, 2020-01-31 or 2020-01-31T14:30:00", quote(text))
+	}
+	return readings, true, err
+}
+
 // addTime gives a time to the row that comes next.
 func (b *builder) addTime(text []byte) error {
 	l := &b.times
-	value, isNumber := parseNumber(text)
-	readings, ok := [2]float64{value, value}, isNumber
-	if !isNumber {
-		readings, ok = l.Parse(string(text))
-	}
+	readings, isDate, err := b.parseTime(text)
 	switch {
-	case len(text) == 0:
-		return b.in.errorf("the time is missing; fill it in, or remove the record")
-	case !ok:
-		return b.in.errorf("the time %s is neither a number nor a valid date with a full year; write it like 86400, 2020-01-31 or 2020-01-31T14:30:00", quote(text))
-	case len(l.values) > 0 && l.dates == isNumber:
+	case err != nil:
+		return err
+	case len(l.values) > 0 && l.dates != isDate:
 		return b.in.errorf("the times mix numbers and dates, from %s on; use one kind", quote(text))
 	}
-	l.dates = !isNumber
+	l.dates = isDate
 	if readings[0] != readings[1] {
 		first := &l.ambiguous
 		if failed := slices.IndexFunc(readings[:], math.IsNaN); failed >= 0 {

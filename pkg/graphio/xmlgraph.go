@@ -23,6 +23,7 @@ type xmlKey struct {
 	field        *edgeField // once an edge has it
 	changes      bool       // some element has several values
 	lastElement  int        // the last to have a value of its own
+	lastValue    string
 }
 
 func newXMLGraph(b *builder, title string) *xmlGraph {
@@ -106,7 +107,7 @@ func (x *xmlGraph) key(id string) *xmlKey {
 
 // set gives the current node or edge a value.
 func (x *xmlGraph) set(k *xmlKey, value string) {
-	k.lastElement = x.elements
+	k.lastElement, k.lastValue = x.elements, value
 	switch {
 	case k.name == "":
 	case x.inside == "node":

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/graphspace/graphspace/pkg/graph"
@@ -13,39 +14,56 @@ import (
 
 const edgeListFormat = "edgelist"
 
+// signature reports whether the start of a file shows some format.
+type signature func(start []byte) bool
+
+func matches(pattern string) signature { return regexp.MustCompile(pattern).Match }
+
+// startsWith knows a file by any of these first bytes, in which ? is any byte.
+func startsWith(magic ...string) signature {
+	return func(start []byte) bool {
+		return slices.ContainsFunc(magic, func(m string) bool {
+			return slices.EqualFunc(start[:min(len(start), len(m))], []byte(m), func(got, want byte) bool { return got == want || want == '?' })
+		})
+	}
+}
+
+const (
+	zipMagic     = "PK\x03\x04"
+	parquetMagic = "PAR1\x15"
+	npyMagic     = "\x93NUMPY"
+)
+
+// isBinary knows the formats that are read from input.data.
+var isBinary = startsWith(zipMagic, parquetMagic, npyMagic)
+
 type format struct {
 	name      string
 	extension string
 	// signature matches the start of a file, with or without its comments.
-	signature *regexp.Regexp
+	signature signature
 	read      func(*builder) error
 	write     func(*bufio.Writer, *graph.Network) error
 	timed     bool // the reader knows the times of edges
+	columns   bool // it follows Options.Columns
+	binary    bool // the signature alone tells it, since Options.Format may be that of what it holds
 }
 
-var formats = []format{
-	{name: edgeListFormat, extension: ".txt", read: readEdgeList, write: writeEdgeList, timed: true},
-	{name: "ncol", extension: ".ncol", read: readEdgeList, write: writeNCOL, timed: true},
-	{name: "matrix", extension: ".csv", read: readMatrix},
-	{"mtx", ".mtx", regexp.MustCompile(`(?i)^%+ ?MatrixMarket`), readMatrixMarket, writeMatrixMarket, false},
-	{"gml", ".gml", regexp.MustCompile(`(?i)^((Creator|Version|comment)\s.*\s*)*graph\s*\[`), readGML, nil, true},
-	{"graphml", ".graphml", regexp.MustCompile(`(?s)^(<[?!].*)?<(\w+:)?graphml\b`), readGraphML, writeGraphML, true},
-	{"gexf", ".gexf", regexp.MustCompile(`(?s)^(<[?!].*)?<(\w+:)?gexf\b`), readGEXF, nil, true},
-	{"pajek", ".paj", regexp.MustCompile(`(?i)^\*(vertices|network)\b`), readPajek, nil, false},
-}
+var formats []format
 
-// unsupported lists text that is not read, and might pass for an edge list.
-var unsupported = []struct {
-	name      string
-	signature *regexp.Regexp
-}{
-	{"JSON", regexp.MustCompile(`^(\{\s*"|\[\s*[\[{"])`)},
-	{"a web page or other XML", regexp.MustCompile(`(?i)^<(\?xml|!doctype|html)`)},
-	{"Graphviz DOT", regexp.MustCompile(`^(strict\s+)?(di)?graph\b[^\n{]*\s*\{\s*[^\s'}]`)},
-	{"UCINET DL", regexp.MustCompile(`(?i)^dl[\s,]+n[rc]?\s*=`)},
-	{"GDF", regexp.MustCompile(`^nodedef>`)},
-	{"DIMACS", regexp.MustCompile(`^(c\b.*\n)*p (edge|col|sp|max) \d+ \d+`)},
-	{"a Git LFS pointer", regexp.MustCompile(`^version https://git-lfs`)},
+// An archive's reader looks into the table, so a plain initialiser would be a cycle.
+func init() {
+	formats = []format{
+		{name: edgeListFormat, extension: ".txt", read: readEdgeList, write: writeEdgeList, timed: true, columns: true},
+		{name: "ncol", extension: ".ncol", read: readEdgeList, write: writeNCOL, timed: true},
+		{name: "adjlist", extension: ".adjlist", read: readEdgeList},
+		{name: "matrix", extension: ".csv", read: readEdgeList},
+		{name: "mtx", extension: ".mtx", signature: matches(`(?i)^%+ ?MatrixMarket`), read: readMatrixMarket, write: writeMatrixMarket},
+		{name: "gml", extension: ".gml", signature: matches(`(?i)^((Creator|Version|comment)\s.*\s*)*graph\s*\[`), read: readGML, timed: true},
+		{name: "graphml", extension: ".graphml", signature: matches(`(?s)^(<[?!].*)?<(\w+:)?graphml\b`), read: readGraphML, write: writeGraphML, timed: true},
+		{name: "gexf", extension: ".gexf", signature: matches(`(?s)^(<[?!].*)?<(\w+:)?gexf\b`), read: readGEXF, timed: true},
+		{name: "pajek", extension: ".paj", signature: matches(`(?i)^\*(vertices|network)\b`), read: readPajek},
+	}
 }
 
 // Formats lists the values of Options.Format.
@@ -84,12 +102,17 @@ func formatNamed(name string) format {
 // edge-list reader tells apart.
 func readFormat(in *input, name string) (format, error) {
 	known := strings.Join(Formats(), ", ")
-	if name != "" {
-		f := formatNamed(name)
-		if f.read == nil {
-			return f, graph.Invalidf("unknown format %q; give `format` one of %s", name, known)
+	named := formatNamed(name)
+	if name != "" && named.read == nil {
+		return named, graph.Invalidf("unknown format %q; give `format` one of %s", name, known)
+	}
+	for _, f := range formats {
+		if f.binary && f.signature(in.data) {
+			return f, nil
 		}
-		return f, nil
+	}
+	if name != "" && !named.binary {
+		return named, nil
 	}
 	const enough = 2048
 	head := bytes.TrimSpace(in.head())
@@ -103,25 +126,45 @@ func readFormat(in *input, name string) (format, error) {
 	}
 	head, body = head[:min(len(head), enough)], body[:min(len(body), enough)]
 	for _, f := range formats {
-		if f.signature != nil && (f.signature.Match(head) || f.signature.Match(body)) {
+		if f.signature != nil && !f.binary && (f.signature(head) || f.signature(body)) {
 			return f, nil
 		}
 	}
 	for _, f := range formats {
-		if f.signature != nil && f.extension == plainExtension(in.name) {
+		if f.signature != nil && !f.binary && f.extension == plainExtension(in.name) {
 			return f, nil
 		}
 	}
 	return formatNamed(edgeListFormat), refuseUnsupported(in, body, "one of "+known)
 }
 
-func refuseUnsupported(in *input, start []byte, wanted string) error {
-	for _, f := range unsupported {
-		if f.signature.Match(start) {
-			return in.fileErrorf("this looks like %s, which is not read; convert it to %s", f.name, wanted)
-		}
+// readInput reads the builder's input, in whichever format it has.
+func (b *builder) readInput() error {
+	f, err := readFormat(b.in, b.opts.Format)
+	switch {
+	case err != nil:
+		return err
+	case len(b.opts.Columns) > 0 && !f.columns:
+		return b.in.fileErrorf("`columns` is for edge lists, and this file's format is %s; leave the flag out", f.name)
+	case b.temporal() && !f.timed:
+		return b.in.fileErrorf("%s, and none is read from the format %s; save the network as an edge list with a time column", b.opts.timesNeeded(), f.name)
+	}
+	if err := f.read(b); err != nil {
+		return err
+	}
+	// A reader that follows the option clears it.
+	if b.opts.Relation != "" {
+		return b.in.fileErrorf("the file has no relations to choose from; leave `relation` out")
 	}
 	return nil
+}
+
+// openNodeTable returns the table that a file of nodes holds.
+func openNodeTable(in *input) (*table, error) {
+	if err := refuseUnsupported(in, in.head(), "a table with a row for each node"); err != nil {
+		return nil, err
+	}
+	return newTable(in, false)
 }
 
 // plainExtension returns the extension under that of any compression.

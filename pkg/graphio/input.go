@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"slices"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -22,12 +21,12 @@ const bufferSize = 64 << 10
 
 var compressions = []struct {
 	extension string
-	magic     string // ? is any byte
+	signature signature
 	open      func(io.Reader) (io.ReadCloser, error)
 }{
-	{".gz", "\x1f\x8b", func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
-	{".bz2", "BZh?1AY&SY", func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }},
-	{".zst", "\x28\xb5\x2f\xfd", func(r io.Reader) (io.ReadCloser, error) {
+	{".gz", startsWith("\x1f\x8b"), func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }},
+	{".bz2", startsWith("BZh?1AY&SY"), func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }},
+	{".zst", startsWith("\x28\xb5\x2f\xfd"), func(r io.Reader) (io.ReadCloser, error) {
 		d, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		if err != nil {
 			return nil, err
@@ -36,33 +35,46 @@ var compressions = []struct {
 	}},
 }
 
-// input is the text of one file, with the place that errors point to.
+// input is the content of one file, with the place that errors point to.
 type input struct {
 	*bufio.Reader
+	data   []byte // the whole of a binary file, which then has no text
 	name   string
-	line   int   // the line last read, from 1
-	size   int64 // of the file, or 0 if unknown
+	line   int    // the line last read, from 1
+	unit   string // what line counts, if not lines
+	size   int64  // of the file, or 0 if unknown
 	text   *textReader
 	opened io.Closer // the file, unless it is the caller's
 	long   []byte    // holds a line that outgrew the buffer
 }
 
 func newInput(r io.Reader, name string) (*input, error) {
+	return newInputWithin(nil, r, name, sizeOf(r))
+}
+
+// newInputWithin opens a file that may be in an archive, whose size then sets the limits.
+func newInputWithin(archive *input, r io.Reader, name string, size int64) (*input, error) {
 	text := &textReader{file: countingReader{Reader: r}}
-	in := &input{Reader: bufio.NewReaderSize(text, bufferSize), name: name, size: sizeOf(r), text: text}
-	packed := bufio.NewReaderSize(&text.file, bufferSize)
-	magic, _ := packed.Peek(16) // an error comes again with the first read
-	text.packed, text.unpacked = packed, io.NopCloser(packed)
+	text.outermost = &text.file
+	if archive != nil {
+		text.outermost = archive.text.outermost
+	}
+	in := &input{Reader: bufio.NewReaderSize(text, bufferSize), name: name, size: size, text: text}
+	text.packed = bufio.NewReaderSize(&text.file, bufferSize)
+	magic, _ := text.packed.Peek(16) // an error comes again with the first read
+	text.unpacked = io.NopCloser(text.packed)
+	content := text.packed
 	for _, p := range compressions {
-		if slices.EqualFunc(magic[:min(len(magic), len(p.magic))], []byte(p.magic), func(got, want byte) bool { return got == want || want == '?' }) {
+		if p.signature(magic) {
 			var err error
-			if text.unpacked, err = p.open(packed); err != nil {
+			if text.unpacked, err = p.open(text.packed); err != nil {
 				return nil, in.readError(err)
 			}
+			content = bufio.NewReader(&countingReader{Reader: text.unpacked})
 		}
 	}
-	text.decoded = transform.NewReader(text.unpacked, unicode.BOMOverride(transform.Nop))
-	if err := in.checkStart(); err != nil {
+	text.decoded = transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+	if err := in.start(content); err != nil {
 		in.close()
 		return nil, err
 	}
@@ -81,17 +93,48 @@ func sizeOf(r io.Reader) int64 {
 	return 0
 }
 
-func (in *input) checkStart() error {
+// start reads all of a binary file, and refuses a file that is neither that nor text.
+func (in *input) start(content *bufio.Reader) error {
+	const enough = 512
+	start, _ := content.Peek(enough) // an error comes again with the next read
+	if err := refuseBinary(in, start, bytes.IndexByte(start, 0) < 0); err != nil {
+		return err
+	}
+	if isBinary(start) {
+		return in.readData(content)
+	}
 	head, err := in.Peek(bufferSize)
 	switch {
 	case err != nil && !errors.Is(err, io.EOF):
 		return in.readError(err)
 	case err != nil && len(bytes.TrimSpace(head)) == 0:
 		return in.fileErrorf("the file is empty; check that it was saved or downloaded in full")
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
-		return in.fileErrorf("this is a zip archive or a spreadsheet; unpack it, or save the sheet as CSV")
-	case bytes.Count(head[:min(len(head), 512)], []byte{0}) > 1:
+	case bytes.Count(head[:min(len(head), enough)], []byte{0}) > 1:
 		return in.fileErrorf("this is not text; unpack it if it is an archive, or save it as UTF-8")
+	}
+	return nil
+}
+
+func (in *input) readData(content io.Reader) error {
+	data := bytes.NewBuffer(make([]byte, 0, in.size+bufferSize))
+	for {
+		_, err := io.CopyN(data, content, bufferSize)
+		if err := in.checkUnpacked(uint64(data.Len())); err != nil {
+			return err
+		}
+		if errors.Is(err, io.EOF) {
+			in.data = data.Bytes()
+			return nil
+		} else if err != nil {
+			return in.readError(err)
+		}
+	}
+}
+
+// checkUnpacked refuses a size that is out of proportion to that of the file.
+func (in *input) checkUnpacked(size uint64) error {
+	if size > uint64(in.text.unpackedLimit()) {
+		return in.fileErrorf("%v", errUnpacked)
 	}
 	return nil
 }
@@ -156,6 +199,9 @@ func (in *input) errorf(format string, args ...any) error {
 }
 
 func (in *input) errorAt(line int, format string, args ...any) error {
+	if in.unit != "" {
+		return in.fileErrorf("%s %d: %s", in.unit, max(line, 1), fmt.Sprintf(format, args...))
+	}
 	return graph.Invalidf("%s:%d: %s", in.name, max(line, 1), fmt.Sprintf(format, args...))
 }
 
@@ -176,7 +222,9 @@ func (in *input) readError(err error) error {
 }
 
 // impliedLimit returns how many nodes or cells a file of this size may imply without listing them.
-func (in *input) impliedLimit() int64 { return baseImplied + max(in.size, in.text.count) }
+func (in *input) impliedLimit() int64 {
+	return baseImplied + max(in.size, in.text.count, int64(len(in.data)))
+}
 
 // checkDeclared refuses a number of nodes that is out of proportion to the size
 // of the file. With asText, their ids will be text, which costs more.
@@ -218,6 +266,7 @@ func (r *countingReader) Read(p []byte) (n int, err error) {
 // textReader turns every kind of line end into LF, and enforces the limits on size.
 type textReader struct {
 	file       countingReader
+	outermost  *countingReader // the file, or the archive that it is in
 	packed     *bufio.Reader
 	unpacked   io.ReadCloser
 	decoded    io.Reader
@@ -227,13 +276,17 @@ type textReader struct {
 	err        error
 }
 
+var errUnpacked = graph.Invalidf("the file unpacks to over %d times its size; if that is right, unpack it first, or save it as plain text", maxRatio)
+
+func (t *textReader) unpackedLimit() int64 { return baseUnpacked + maxRatio*t.outermost.count }
+
 func (t *textReader) Read(p []byte) (int, error) {
 	switch {
 	case t.err != nil:
 	case t.count-t.tokenStart > maxLine:
 		t.err = graph.Invalidf("a line or value is over the limit of %d MiB; look for a quote that is not closed, or lost line ends", maxLine>>20)
-	case t.count > baseUnpacked+maxRatio*t.file.count:
-		t.err = graph.Invalidf("the file unpacks to over %d times its size; if that is right, unpack it first", maxRatio)
+	case t.count > t.unpackedLimit():
+		t.err = errUnpacked
 	}
 	n := 0
 	for n < len(p) && t.err == nil {

@@ -88,7 +88,6 @@ var dialectExamples = []example{
 	{name: "unknown role", text: "a b", flags: "`columns` source,sink", refusal: `"sink"`},
 	{name: "no target", text: "a b", flags: "`columns` source,weight", refusal: "needs a source and a target"},
 	{name: "JSON", text: `{"nodes": []}`, refusal: "JSON"},
-	{name: "DOT", text: "digraph G {\na -> b\n}", refusal: "DOT"},
 	{name: "spreadsheet", text: "PK\x03\x04...", refusal: "save the sheet as CSV"},
 }
 

@@ -62,7 +62,12 @@ func init() {
 		{name: "gml", extension: ".gml", signature: matches(`(?i)^((Creator|Version|comment)\s.*\s*)*graph\s*\[`), read: readGML, timed: true},
 		{name: "graphml", extension: ".graphml", signature: matches(`(?s)^(<[?!].*)?<(\w+:)?graphml\b`), read: readGraphML, write: writeGraphML, timed: true},
 		{name: "gexf", extension: ".gexf", signature: matches(`(?s)^(<[?!].*)?<(\w+:)?gexf\b`), read: readGEXF, timed: true},
-		{name: "pajek", extension: ".paj", signature: matches(`(?i)^\*(vertices|network)\b`), read: readPajek},
+		{name: "pajek", extension: ".paj", signature: matches(`(?i)^\*(vertices|network)\b|\n\s*\*vertices\s+\d+`), read: readPajek},
+		{name: "dl", extension: ".dl", signature: dlSignature, read: readDL},
+		{name: "dot", extension: ".dot", signature: dotSignature, read: readDOT, timed: true},
+		{name: "json", extension: ".json", signature: jsonSignature, read: readNodeLink, timed: true},
+		{name: "sif", extension: ".sif", signature: sifSignature, read: readSIF},
+		{name: "lgl", extension: ".lgl", signature: looksLikeLGL, read: readLGL},
 	}
 }
 
@@ -111,6 +116,9 @@ func readFormat(in *input, name string) (format, error) {
 			return f, nil
 		}
 	}
+	if in.data != nil {
+		return named, in.fileErrorf("this is a zip archive or a spreadsheet; unpack it, or save the sheet as CSV")
+	}
 	if name != "" && !named.binary {
 		return named, nil
 	}
@@ -149,14 +157,7 @@ func (b *builder) readInput() error {
 	case b.temporal() && !f.timed:
 		return b.in.fileErrorf("%s, and none is read from the format %s; save the network as an edge list with a time column", b.opts.timesNeeded(), f.name)
 	}
-	if err := f.read(b); err != nil {
-		return err
-	}
-	// A reader that follows the option clears it.
-	if b.opts.Relation != "" {
-		return b.in.fileErrorf("the file has no relations to choose from; leave `relation` out")
-	}
-	return nil
+	return f.read(b)
 }
 
 // openNodeTable returns the table that a file of nodes holds.

@@ -7,8 +7,10 @@ const (
 	maxLine = 16 << 20
 	// maxCells bounds the cells of a row, and the keys of a node in GML.
 	maxCells = 1_000_000
-	// maxDepth bounds the nesting of GML and XML.
+	// maxDepth bounds the nesting of GML, XML and DOT.
 	maxDepth = 100
+	// maxDOT bounds a DOT file, whose parser holds it whole and recurses along its chains of edges.
+	maxDOT = 8 << 20
 	// A compressed file may unpack to baseUnpacked bytes plus maxRatio times its size.
 	baseUnpacked = 16 << 20
 	maxRatio     = 100

@@ -50,7 +50,6 @@ var unsupported = []unsupportedFormat{
 // is looked for only once the formats that are read have been ruled out.
 var unsupportedText = []unsupportedFormat{
 	{name: "JSON", signature: matches(`^(\{\s*"|\[\s*[\[{"])`)},
-	{name: "Graphviz DOT", signature: matches(`^(strict\s+)?(di)?graph\b[^\n{]*\s*\{\s*[^\s'}]`)},
 	{name: "XGMML", advice: "in Cytoscape, export the network as GraphML", signature: matches(`(?s)^<.*\bxmlns="[^"]*XGMML`)},
 	{name: "a web page or other XML", signature: matches(`(?i)^<(\?xml|!doctype|html)`)},
 	{name: "GDF", advice: "in Gephi, export the network as GraphML", signature: startsWith("nodedef>")},

@@ -61,7 +61,7 @@ func TestCheckNamesTheFault(t *testing.T) {
 }
 
 func TestBlocks(t *testing.T) {
-	net := Network{IDs: []string{"a", "b", "c"}, Attributes: []Attribute{{"Club", []string{"y", "x", "y"}}, {"age", []string{"3", "", ""}}}}
+	net := Network{IDs: []string{"a", "b", "c"}, Attributes: []Attribute{{Name: "Club", Values: []string{"y", "x", "y"}}, {Name: "age", Values: []string{"3", "", ""}}}}
 	if blocks, err := net.Blocks("club"); err != nil || !slices.Equal(blocks, []uint32{0, 1, 0}) {
 		t.Errorf("got %v (%v)", blocks, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/graphspace/graphspace/internal/array"
+	"github.com/graphspace/graphspace/internal/notation"
 )
 
 // Network is a graph with what is known about its nodes.
@@ -26,11 +27,17 @@ type Network struct {
 	Notes []string
 }
 
-// Attribute is one column of a node table. A missing value is "".
+// Attribute is one column of a node table. IsMissing knows its missing values.
 type Attribute struct {
 	Name   string
 	Values []string
+	// Doubt, if not "", says why the values cannot be taken as numbers, and how to settle that.
+	Doubt string
 }
+
+// IsMissing reports whether an attribute's value is empty, or a mark such as NA.
+// "None" is a value, since it is as often the name of a category.
+func IsMissing(value string) bool { return value == "" || notation.Missing(value) && value != "None" }
 
 // Nodes returns the number of nodes, counting each once however many snapshots there are.
 func (n *Network) Nodes() int { return n.Graph.Nodes() / n.Timeline.Len() }
@@ -60,6 +67,9 @@ func (n *Network) Numbers(attribute, role string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+	if column.Doubt != "" {
+		return nil, Invalidf("%s", column.Doubt)
+	}
 	numbers := make([]float64, len(column.Values))
 	for u, value := range column.Values {
 		x, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
@@ -76,7 +86,7 @@ func (n *Network) Complete(attribute, role string) (Attribute, error) {
 	column, err := n.Attribute(attribute)
 	missing, first := 0, 0
 	for u, value := range column.Values {
-		if value == "" {
+		if IsMissing(value) {
 			missing++
 			if missing == 1 {
 				first = u
@@ -84,8 +94,11 @@ func (n *Network) Complete(attribute, role string) (Attribute, error) {
 		}
 	}
 	if missing > 0 {
-		return Attribute{}, Invalidf("%d of %d nodes have no %s in %q (first: %q); give every node one",
-			missing, len(column.Values), role, attribute, n.ID(first))
+		advice := "give every node one"
+		if mark := column.Values[first]; mark != "" {
+			advice = strconv.Quote(mark) + " marks a missing value, so " + advice + ", or spell it otherwise if it is a name"
+		}
+		return Attribute{}, Invalidf("%d of %d nodes have no %s in %q (first: %q); %s", missing, len(column.Values), role, attribute, n.ID(first), advice)
 	}
 	return column, err
 }

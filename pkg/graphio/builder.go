@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/graphspace/graphspace/internal/notation"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
@@ -37,6 +36,10 @@ type builder struct {
 	relations    map[relation]bool // those met, and whether each is read
 	attributes   []*attribute
 	attributeAt  map[string]*attribute
+	ownNodes     *table // a node table that came in the same workbook or archive
+	crs          string // the reference system of x and y
+	// idsArePlaces says that writers number the nodes in turn, and keep what users call them as labels.
+	idsArePlaces bool
 
 	// columnsAreSides says that no list of nodes ties the ids of the two ends together.
 	columnsAreSides bool
@@ -51,9 +54,11 @@ type directionRun struct {
 }
 
 type attribute struct {
-	name   string
-	nodes  []node
-	values []string
+	name      string
+	nodes     []node
+	values    []string
+	fromTable bool
+	doubt     string // as in graph.Attribute
 }
 
 func newBuilder(in *input, opts Options) *builder {
@@ -165,7 +170,7 @@ func validText(text string) string {
 // network turns what was gathered into a canonical network.
 func (b *builder) network() (*graph.Network, error) {
 	b.nodes.addEnds(b.rows.keys)
-	for _, step := range []func() error{b.checkRelations, b.readNodeTable, b.settleSides, b.readBlocks} {
+	for _, step := range []func() error{b.checkRelations, b.readNodeTable, b.settleSides, b.readBlocks, b.sideIsolates, b.settleCoordinates} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -197,15 +202,20 @@ func (b *builder) network() (*graph.Network, error) {
 	if net.Graph, err = b.graph(order); err != nil {
 		return nil, err
 	}
-	net.Timeline = b.timeline
-	if b.timeline != nil {
-		b.noteAbsences(net.Graph, len(order.nodes))
-	}
+	net.Timeline, net.Bare = b.timeline, !b.statesNodes && b.timeline == nil && net.Graph.Isolated() == 0
 	if err := b.settleDistances(net); err != nil {
 		return nil, err
 	}
-	b.noteSuspectIDs(order)
-	net.Notes, net.Bare = b.notes, !b.statesNodes && net.Timeline == nil && net.Graph.Isolated() == 0
+	if b.opts.NoIsolates {
+		if net, err = b.dropIsolates(net); err != nil {
+			return nil, err
+		}
+	}
+	if b.timeline != nil {
+		b.noteAbsences(net.Graph, net.Nodes())
+	}
+	b.noteOddIDs(order)
+	net.Notes = b.notes
 	return net, nil
 }
 
@@ -224,28 +234,8 @@ func (b *builder) numberAttributes(order *numbering) ([]graph.Attribute, error) 
 		for i, n := range a.nodes {
 			values[order.of(n)] = validText(a.values[i])
 		}
-		attributes = append(attributes, graph.Attribute{Name: validText(a.name), Values: values})
+		attributes = append(attributes, graph.Attribute{Name: validText(a.name), Values: values, Doubt: a.doubt})
 	}
 	slices.SortStableFunc(attributes, func(x, y graph.Attribute) int { return strings.Compare(x.Name, y.Name) })
 	return attributes, nil
-}
-
-// noteSuspectIDs points to the first id that may be a missing value, and the
-// first that may be another spelling of another.
-func (b *builder) noteSuspectIDs(order *numbering) {
-	var missing, alike bool
-	for _, n := range order.nodes {
-		if !n.isText() {
-			continue
-		}
-		id := b.ids.text(n)
-		if !missing && notation.Missing(id) {
-			missing = true
-			b.notef("%s is read as a node's id, not as a missing value.", quote(id))
-		}
-		if plain := strings.ToLower(strings.TrimLeft(strings.TrimSuffix(id, ".0"), "0")); !alike && plain != id && b.isNode(plain) {
-			alike = true
-			b.notef("Ids are text, so %s and %s are different nodes.", quote(plain), quote(id))
-		}
-	}
 }

@@ -34,7 +34,7 @@ const (
 
 func readGML(b *builder) error {
 	g := &gml{markup: newMarkup(b, "GML"), text: b.in.head()}
-	b.in.line = 1
+	b.in.line, b.idsArePlaces = 1, true
 	graphs := 0
 	err := g.list(0, func(isList bool) error {
 		if !isList || !g.keyIs("graph") {
@@ -73,6 +73,8 @@ func (g *gml) graphEntry(isList bool) (err error) {
 		g.directed, err = g.truth()
 	case !isList && g.keyIs("multigraph"):
 		g.multi, err = g.truth()
+	case !isList && g.keyIs("crs"):
+		g.crs = string(g.token)
 	default:
 		return g.skip(isList, 2)
 	}

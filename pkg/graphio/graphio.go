@@ -43,6 +43,9 @@ type Options struct {
 	// Columns gives the role of each column of an edge list: source, target,
 	// weight, time, distance or "-". Columns after the last are ignored.
 	Columns []string
+	// Margins says what a table has around its cells: any of header, labels (of
+	// the rows) and totals, or none. If it is empty, the table must show them.
+	Margins []string
 	// Directed, Multi and Loops narrow or widen the space.
 	Directed, Multi, Loops Choice
 	// Expected, if not nil, is the space of a model that the network is to be
@@ -68,6 +71,9 @@ type Options struct {
 	// Relation is the name or number of the one to read, of a file that has
 	// several relations, or "all".
 	Relation string
+	// Coordinates says what the attributes x and y are: "plane" or "degrees". If it is "",
+	// they are a plane unless the file gives degrees or looks like a drawing.
+	Coordinates string
 	// NoIsolates drops the nodes that have no edge.
 	NoIsolates bool
 	// AnyWeights accepts weights that are not counts, and then ignores them.
@@ -100,18 +106,8 @@ func Read(r io.Reader, name string, opts Options) (*graph.Network, error) {
 
 func read(in *input, opts Options) (*graph.Network, error) {
 	defer in.close()
-	f, err := readFormat(in, opts.Format)
-	if err != nil {
-		return nil, err
-	}
-	if len(opts.Columns) > 0 && f.name != edgeListFormat {
-		return nil, in.fileErrorf("`columns` is for edge lists, and this file's format is %s; leave the flag out", f.name)
-	}
 	b := newBuilder(in, opts)
-	if b.temporal() && !f.timed {
-		return nil, in.fileErrorf("%s, and none is read from the format %s; save the network as an edge list with a time column", opts.timesNeeded(), f.name)
-	}
-	if err := f.read(b); err != nil {
+	if err := b.readInput(); err != nil {
 		return nil, err
 	}
 	return b.network()

@@ -14,13 +14,13 @@ import (
 
 type graphML struct {
 	*xmlGraph
-	declaring []*xmlKey // what the open <key> declares
-	dataKey   string    // of the open <data>
-	spaceID   string    // of the key that states the space
+	declaring []*xmlKey         // what the open <key> declares
+	dataKey   string            // of the open <data>
+	names     map[string]string // of the keys, by their ids
 }
 
 func readGraphML(b *builder) error {
-	g := &graphML{xmlGraph: newXMLGraph(b, "GraphML")}
+	g := &graphML{xmlGraph: newXMLGraph(b, "GraphML"), names: map[string]string{}}
 	return g.read("graphml", g)
 }
 
@@ -45,9 +45,7 @@ func (g *graphML) start(e element, parent string) error {
 
 func (g *graphML) startKey(e element) {
 	id, name := e.get("id"), e.get("attr.name")
-	if name == spaceKey {
-		g.spaceID = id
-	}
+	g.names[id] = name
 	// yEd's keys hold drawings, and get no name.
 	if e.get("yfiles.type") == "" {
 		name = cmp.Or(name, id)
@@ -64,7 +62,9 @@ func (g *graphML) end(name, parent, text string) error {
 	switch {
 	case name == "data" && parent == g.inside:
 		g.set(g.key(g.dataKey), text)
-	case name == "data" && parent == "graph" && g.spaceID != "" && g.dataKey == g.spaceID:
+	case name == "data" && parent == "graph" && strings.EqualFold(g.names[g.dataKey], "crs"):
+		g.crs = strings.TrimSpace(text)
+	case name == "data" && parent == "graph" && g.names[g.dataKey] == spaceKey:
 		// The direction is GraphML's own to declare.
 		space, err := g.parseSpace(g.in.line, strings.TrimSpace(text))
 		g.multi, g.loops = space.Multi, space.Loops

@@ -38,6 +38,8 @@ func options(flags string) graphio.Options {
 			o.Relation = words[i+1]
 		case "`no-isolates`":
 			o.NoIsolates = true
+		case "`coordinates`":
+			o.Coordinates = words[i+1]
 		case "`format`":
 			o.Format = words[i+1]
 		case "`columns`":

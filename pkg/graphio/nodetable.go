@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/graphspace/graphspace/internal/notation"
+	"github.com/graphspace/graphspace/pkg/graph"
 )
 
 var (
@@ -22,21 +22,30 @@ type nodeTable struct {
 	names []string
 	named bool // the names are the file's own
 	id    int  // the column
+
+	columns []*attribute // nil for one that is not read
+	lines   []int        // of each row
+	loneIDs []int        // the rows that hold nothing else
 }
 
 func (b *builder) readNodeTable() error {
-	return b.withNodeTable(b.opts.Nodes, "node table", func(nt *nodeTable) error {
-		attributes := slices.Clone(nt.names)
-		attributes[nt.id] = ""
+	const title = "node table"
+	read := func(nt *nodeTable) error {
 		seen := map[string]bool{}
-		for _, name := range attributes {
+		for _, name := range nt.names {
 			if seen[name] {
 				return nt.table.in.errorAt(nt.table.headerLine, "two columns are named %s; rename one", quote(name))
 			}
 			seen[name] = name != ""
 		}
-		return nt.read(attributes)
-	})
+		return nt.read(nt.names)
+	}
+	if b.ownNodes != nil {
+		if err := b.useNodeTable(b.ownNodes, title, read); err != nil {
+			return err
+		}
+	}
+	return b.withNodeTable(b.opts.Nodes, title, read)
 }
 
 func (b *builder) readBlocks() error {
@@ -66,7 +75,7 @@ func (b *builder) readBlocks() error {
 	})
 }
 
-// withNodeTable opens the table at path, if there is a path, and finds its header.
+// withNodeTable opens the table at path, if there is a path.
 func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) error {
 	if path == "" {
 		return nil
@@ -82,17 +91,19 @@ func (b *builder) withNodeTable(path, title string, use func(*nodeTable) error) 
 		}
 		b.notef("The %s is GeoJSON; the centre of each shape gives lat and lon, unless a property does.", title)
 	}
-	if err := refuseUnsupported(in, in.head(), "a table with a row for each node"); err != nil {
-		return err
-	}
-	t, err := newTable(in, false)
+	t, err := openNodeTable(in)
 	if err != nil {
 		return err
 	}
+	return b.useNodeTable(t, title, use)
+}
+
+// useNodeTable finds the table's header first.
+func (b *builder) useNodeTable(t *table, title string, use func(*nodeTable) error) error {
 	nt := &nodeTable{builder: b, table: t, title: title}
 	nt.findHeader()
 	if len(t.sample) == 0 {
-		return in.fileErrorf("the %s has no rows; give it one for each node", title)
+		return t.in.fileErrorf("the %s has no rows; give it one for each node", title)
 	}
 	return use(nt)
 }
@@ -136,20 +147,15 @@ func (nt *nodeTable) idColumn() int {
 	return 0
 }
 
-// withoutApostrophe drops the apostrophe that keeps a spreadsheet from running an id as
-// a formula, if the network has the id only without it.
-func withoutApostrophe[T string | []byte](b *builder, id T) T {
-	if len(id) > 1 && id[0] == '\'' && !b.isNode(string(id)) && b.isNode(string(id[1:])) {
-		return id[1:]
-	}
-	return id
-}
-
+// isNode also knows an id that an apostrophe guards from spreadsheets.
 func (nt *nodeTable) isNode(id string) bool {
-	return nt.builder.isNode(withoutApostrophe(nt.builder, id))
+	return nt.builder.isNode(id) || nt.builder.isNode(strings.TrimPrefix(id, "'"))
 }
 
-func isIDName(name string) bool { return normalName(name) == "id" }
+// fileIDName names a column that holds the file's ids, and never labels.
+const fileIDName = "fileid"
+
+func isIDName(name string) bool { return normalName(name) == "id" || normalName(name) == fileIDName }
 
 // startsWithHeader tells a header in words of its own from an isolated node.
 func (nt *nodeTable) startsWithHeader() bool {
@@ -166,119 +172,140 @@ func (nt *nodeTable) startsWithHeader() bool {
 
 // read stores each column under the given name, unless that is "".
 func (nt *nodeTable) read(attributes []string) error {
-	t, before := nt.table, nt.nodes.len()
-	find := nt.matcher()
-	columns := nt.replaceAttributes(attributes)
-	var listed nodeSet
-	var last record
-	sample, matched, gaps := t.sample, 0, false
-	err := t.each(func(cells [][]byte) error {
-		if len(cells) > len(attributes) {
-			return t.in.errorf("the row %s has %d cells, not %d; quote values that hold the separator", showRow(cells), len(cells), len(attributes))
-		}
-		id := cellAt(cells, nt.id)
-		n, err := find(withoutApostrophe(nt.builder, id))
-		if err != nil {
-			return t.in.errorf("%v", err)
-		}
-		if listed.has(n) {
-			return t.in.errorf("node %s has a second row; keep one, or name the column of ids \"id\" if it is another", quote(id))
-		}
-		if nt.nodes.has(n) {
-			matched, last = matched+1, record{}
-		} else {
-			last = newRecord(t.in.line, cells[:min(len(cells), 2)]) // enough to tell a sum or a footnote
-		}
-		listed.add(n)
-		for column, cell := range cells {
-			if columns[column] != nil {
-				value := nt.ids.arena.copy(cell)
-				columns[column].set(n, value)
-				gaps = gaps || notation.Missing(value)
-			}
-		}
-		return nil
-	})
+	first, before := nt.table.sample[0], nt.nodes.len()
+	if err := nt.readRows(attributes); err != nil {
+		return err
+	}
+	m, err := nt.findMatching()
 	if err != nil {
 		return err
 	}
-	if matched == 0 && before > 0 {
-		return nt.noMatch(sample[0])
+	if m.hits == 0 && before > 0 {
+		return nt.noMatch(first)
 	}
-	if err := t.checkTotal(last); err != nil {
+	if err := cmp.Or(nt.checkLastRow(m), nt.addNodes(m)); err != nil {
 		return err
 	}
-	if len(last.cells) == 1 && t.width > 1 {
-		return t.in.errorAt(last.line, "the last row, %s, looks like a footnote; remove it, or move it up if it is a node", quote(last.cells[0]))
+	nt.notef("Read a %s of %s, with ids in %s.", nt.title, count(len(nt.lines), "row"), quote(cmp.Or(strings.ToLower(nt.names[m.column]), "column1")))
+	nt.noteIf(m.by != "id", "The "+nt.title+" is matched to the nodes' "+m.by+"s.")
+	if others := len(nt.lines) - m.hits; others > 0 && nt.opts.NoIsolates {
+		nt.notef("Left out %s that only the %s has, as `no-isolates` asks.", count(others, "node"), nt.title)
+	} else if others > 0 {
+		nt.notef("Added %s that only the %s has; `no-isolates` drops them.", count(others, "isolated node"), nt.title)
+	}
+	if m.hits < before {
+		nt.notef("The %s lacks %d of the network's nodes.", nt.title, before-m.hits)
+	}
+	nt.storeColumns(m)
+	return nt.table.checkComments(nt.builder)
+}
+
+// readRows gathers the columns, with each row's number in the place of its node.
+func (nt *nodeTable) readRows(attributes []string) error {
+	t := nt.table
+	// Growing by steps would take as long as the reading.
+	capacity := min(nt.nodes.len(), int(t.in.size)/(2*len(attributes)))
+	nt.columns = make([]*attribute, len(attributes))
+	for column, name := range attributes {
+		if name != "" || column == nt.id {
+			nt.columns[column] = &attribute{name: name, fromTable: true, nodes: make([]node, 0, capacity), values: make([]string, 0, capacity)}
+		}
+	}
+	return t.each(func(cells [][]byte) error {
+		if len(cells) > len(attributes) {
+			return t.in.errorf("the row %s has %d cells, not %d; quote values that hold the separator", showRow(cells), len(cells), len(attributes))
+		}
+		for column, cell := range cells {
+			if nt.columns[column] != nil {
+				nt.columns[column].set(node(len(nt.lines)), nt.ids.arena.copy(cell))
+			}
+		}
+		nt.lines = append(nt.lines, t.in.line)
+		if len(nt.columns[nt.id].values) < len(nt.lines) {
+			return t.in.errorf("%v", checkID(""))
+		}
+		if len(cells) == 1 {
+			nt.loneIDs = append(nt.loneIDs, len(nt.lines)-1)
+		}
+		return nil
+	})
+}
+
+// checkLastRow refuses one that is no node of the network, and looks like a sum or a footnote.
+func (nt *nodeTable) checkLastRow(m *matching) error {
+	row, ids := len(nt.lines)-1, nt.columns[nt.id].values
+	if m.nodes[row] != noNode {
+		return nil
+	}
+	if err := nt.table.checkTotal(record{nt.lines[row], ids[row:]}); err != nil {
+		return err
+	}
+	// Where nodes have rows with nothing but their ids too, it takes words that they lack.
+	looksAlike := func(other int) bool {
+		return m.nodes[other] != noNode && (!strings.Contains(ids[row], " ") || strings.Contains(ids[other], " "))
+	}
+	if nt.table.width > 1 && slices.Contains(nt.loneIDs, row) && !slices.ContainsFunc(nt.loneIDs, looksAlike) {
+		return nt.table.in.errorAt(nt.lines[row], "the last row, %s, looks like a footnote; remove it, or move it up if it is a node", quote(ids[row]))
+	}
+	return nil
+}
+
+// addNodes gives each row that matches no node a new one.
+func (nt *nodeTable) addNodes(m *matching) error {
+	in, ids := nt.table.in, nt.columns[m.column].values
+	if m.shared != "" {
+		return in.fileErrorf("several nodes have the %s %s; name the nodes by their ids", m.by, quote(m.shared))
+	}
+	var listed nodeSet
+	for row, n := range m.nodes {
+		if n == noNode && nt.opts.NoIsolates {
+			continue
+		}
+		if n == noNode {
+			var err error
+			if n, err = nt.ids.intern([]byte(ids[row])); err != nil {
+				return in.errorAt(nt.lines[row], "%v", err)
+			}
+			if nt.nodes.has(n) {
+				return in.errorAt(nt.lines[row], "%s is a node's id, but the other rows have %ss; use one kind, or pass `no-isolates` to leave the row out", quote(ids[row]), m.by)
+			}
+			m.nodes[row] = n
+		}
+		if listed.has(n) {
+			return in.errorAt(nt.lines[row], "node %s has a second row; keep one, or name the column of ids \"id\" if it is another", quote(ids[row]))
+		}
+		listed.add(n)
 	}
 	for n := range listed.all() {
 		nt.nodes.add(n)
 	}
-	nt.notef("Read a %s of %s, with ids in %s.", nt.title, count(listed.len(), "row"), quote(cmp.Or(strings.ToLower(nt.names[nt.id]), "column1")))
-	if added := listed.len() - matched; added > 0 {
-		nt.notef("Added %s that only the %s has.", count(added, "isolated node"), nt.title)
-	}
-	nt.noteIf(gaps, "Cells such as NA are kept as values; only an empty cell is a missing one.")
-	if matched < before {
-		nt.notef("The %s lacks %d of the network's nodes.", nt.title, before-matched)
-	}
-	return t.checkComments(nt.builder)
+	return nil
 }
 
-// matcher returns the function that finds a row's node. It goes by label, if no
-// two nodes share one, when the column is named so or its first rows hold no id.
-func (nt *nodeTable) matcher() func([]byte) (node, error) {
-	byID := nt.ids.intern
-	labels := nt.attributeAt["label"]
-	if labels == nil {
-		return byID
-	}
-	byLabel := make(map[string]node, len(labels.nodes))
-	for i, label := range labels.values {
-		byLabel[cleanID(label)] = labels.nodes[i]
-	}
-	var someID, otherLabel bool
-	for _, r := range nt.table.sample {
-		id := cleanID(r.cell(nt.id))
-		n, isLabel := byLabel[id]
-		someID, otherLabel = someID || nt.isNode(id), otherLabel || isLabel && nt.ids.text(n) != id
-	}
-	if len(byLabel) < len(labels.nodes) || !otherLabel {
-		return byID
-	}
-	if someID && normalName(nt.names[nt.id]) != "label" {
-		nt.notef("The %s is matched to the nodes' ids, although it fits their labels too; name its first column label to use those.", nt.title)
-		return byID
-	}
-	nt.notef("The %s is matched to the nodes' labels.", nt.title)
-	return func(id []byte) (node, error) {
-		if n, ok := byLabel[cleanID(string(id))]; ok {
-			return n, nil
-		}
-		if nt.isNode(string(id)) {
-			return 0, fmt.Errorf("%s is an id, but the rows above have labels; use one kind", quote(id))
-		}
-		return byID(id)
-	}
-}
-
-// replaceAttributes lets a table's columns win over attributes read before.
-// It returns the attribute of each column that has a name.
-func (nt *nodeTable) replaceAttributes(names []string) []*attribute {
-	columns := make([]*attribute, len(names))
-	// Growing by steps would take as long as the reading.
-	capacity := min(nt.nodes.len(), int(nt.table.in.size)/(2*len(names)))
-	for column, name := range names {
-		if name == "" {
+// storeColumns makes them attributes, which win over those read before.
+func (nt *nodeTable) storeColumns(m *matching) {
+	var measures []*attribute
+	gaps := false
+	for column, a := range nt.columns {
+		if a == nil || a.name == "" || column == m.column {
 			continue
 		}
-		a := nt.attribute(name)
-		if len(a.nodes) > 0 {
-			nt.notef("The %s replaces the attribute %s.", nt.title, quote(name))
+		rows, values := a.nodes, a.values
+		a.nodes, a.values = rows[:0], values[:0]
+		for i, row := range rows {
+			if m.nodes[row] != noNode {
+				a.nodes, a.values, gaps = append(a.nodes, m.nodes[row]), append(a.values, values[i]), gaps || graph.IsMissing(values[i])
+			}
 		}
-		columns[column], a.nodes, a.values = a, make([]node, 0, capacity), make([]string, 0, capacity)
+		stored := nt.attribute(a.name)
+		nt.noteIf(len(stored.nodes) > 0, "The "+nt.title+" replaces the attribute "+quote(a.name)+".")
+		*stored = *a
+		if a.name != BlocksAttribute && !idNames.MatchString(normalName(a.name)) {
+			measures = append(measures, stored)
+		}
 	}
-	return columns
+	nt.noteIf(gaps, "Cells such as NA are missing values to a model that uses them.")
+	nt.settleNumbers(measures)
 }
 
 func (nt *nodeTable) noMatch(first record) error {

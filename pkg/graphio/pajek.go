@@ -31,6 +31,7 @@ const pajekStart = "start the file with \"*Vertices\" and their number, or name 
 func readPajek(b *builder) error {
 	p := &pajek{builder: b, names: map[string]string{}}
 	b.notef("Read Pajek.")
+	b.idsArePlaces = true
 	s := splitter{in: b.in, separator: blanks, escapes: true}
 	if err := s.each(p.readRow); err != nil {
 		return err

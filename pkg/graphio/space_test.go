@@ -63,7 +63,7 @@ var nodeTableExamples = []example{
 	{name: "no header", text: "1 2", nodes: "3\tx\tM\n1\tx\tF\n2\ty\tF", want: "u | 1 2 3 | 1-2 | column2=x,y,x | column3=F,F,M"},
 	{name: "rows missing", text: "a b", nodes: "id,x\na,1", want: "u | a b | a-b | x=1,", note: "lacks 1 of"},
 	{name: "by label", text: "*Vertices 2\n1 a\n2 b", nodes: "name,x\nb,2\na,1", want: "u | 1 2 | | label=a,b | x=1,2"},
-	{name: "ids that are labels too", text: "*Vertices 2\n1 2\n2 1", nodes: "node,x\n1,a\n2,b", want: "u | 1 2 | | label=2,1 | x=a,b", note: "fits their labels too"},
+	{name: "ids that are labels too", text: "*Vertices 2\n1 2\n2 1", nodes: "node,x\n1,a\n2,b", want: "u | 1 2 | | label=2,1 | x=b,a", note: "numbers in the file too"},
 	{name: "column of labels", text: "*Vertices 2\n1 2\n2 1", nodes: "label,x\n1,a\n2,b", want: "u | 1 2 | | label=2,1 | x=b,a"},
 	{name: "row numbers", text: "0 1", nodes: ",node,x\n0,1,a\n1,0,b", want: "u | 0 1 | 0-1 | x=b,a"},
 	{

@@ -89,7 +89,7 @@ func FuzzTimes(f *testing.F) {
 }
 
 func FuzzNodeTable(f *testing.F) {
-	for _, e := range slices.Concat(nodeTableExamples, sideExamples) {
+	for _, e := range slices.Concat(nodeTableExamples, matchingExamples, sideExamples) {
 		f.Add(e.nodes+e.blocks, e.blocks != "")
 	}
 	f.Fuzz(func(t *testing.T, table string, blocks bool) {

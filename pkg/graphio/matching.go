@@ -22,38 +22,56 @@ type matching struct {
 	shared string // a row's name that several nodes have
 }
 
-// match looks up the cells of a column among the nodes' ids, or in one of their attributes.
-func (nt *nodeTable) match(column int, by string) *matching {
-	find := func(id string) (node, bool) {
-		n, found := nt.ids.find(id)
-		return n, found && nt.nodes.has(n)
-	}
-	if a := nt.attributeLike(by); by != "id" {
-		named := map[string]node{}
-		for i := 0; a != nil && i < len(a.nodes); i++ {
+// indexNames returns the node of each value of the nameAttributes, or noNode where several have it.
+func (b *builder) indexNames() map[string]map[string]node {
+	index := map[string]map[string]node{}
+	for _, by := range nameAttributes {
+		a := b.attributeLike(by)
+		if a == nil {
+			continue
+		}
+		named := make(map[string]node, len(a.nodes))
+		for i, n := range a.nodes {
 			name := cleanID(a.values[i])
 			if _, taken := named[name]; taken {
-				named[name] = noNode
-			} else {
-				named[name] = a.nodes[i]
+				n = noNode
 			}
+			named[name] = n
 		}
-		if len(named) == 0 {
-			return &matching{}
+		index[by] = named
+	}
+	return index
+}
+
+// find looks up a cell among the nodes' ids, or in one of the nameAttributes.
+func (nt *nodeTable) find(cell, by string) (n node, found bool) {
+	cell = cleanID(cell)
+	// An apostrophe may keep a spreadsheet from running the cell as a formula.
+	for _, name := range [2]string{cell, strings.TrimPrefix(cell, "'")} {
+		if by != "id" {
+			n, found = nt.index[by][name]
+		} else if n, found = nt.ids.find(name); found {
+			found = nt.nodes.has(n)
 		}
-		find = func(name string) (node, bool) {
-			n, found := named[name]
-			return n, found
+		if found {
+			break
 		}
 	}
+	return n, found
+}
+
+// isNode reports whether a cell is a node's id, label or name.
+func (nt *nodeTable) isNode(cell string) bool {
+	return slices.ContainsFunc(append([]string{"id"}, nameAttributes...), func(by string) bool {
+		_, found := nt.find(cell, by)
+		return found
+	})
+}
+
+func (nt *nodeTable) match(column int, by string) *matching {
 	m := &matching{column: column, by: by, nodes: slices.Repeat([]node{noNode}, len(nt.lines))}
 	for i, cell := range nt.columns[column].values {
-		cell = cleanID(cell)
-		n, found := find(cell)
-		// An apostrophe keeps a spreadsheet from running an id as a formula.
-		if guarded, ok := strings.CutPrefix(cell, "'"); ok && !found {
-			n, found = find(guarded)
-		}
+		n, found := nt.find(cell, by)
 		if found && n == noNode {
 			m.shared = cmp.Or(m.shared, cell)
 		} else if found {
@@ -74,16 +92,14 @@ func (nt *nodeTable) findMatching() (*matching, error) {
 	}
 	best := slices.MaxFunc(own, func(x, y *matching) int { return x.hits - y.hits })
 	rivals := nt.rivals(own, best)
-	if len(rivals) == 1 && best.hits == len(nt.lines) {
-		return best, nil
-	}
+	// Another column of names wins if it finds more nodes, or if the network's own names show others.
 	for column, a := range nt.columns {
 		if a == nil || column == nt.id || !slices.Contains(nameAttributes, strings.ToLower(a.name)) {
 			continue
 		}
 		for _, m := range nt.matchings(column) {
-			fits := m.hits == min(len(nt.lines), nt.nodes.len()) && len(a.values) == len(nt.lines)
-			if fits && (m.hits > best.hits || len(rivals) > 1 && m.by != "id") {
+			better := m.hits > best.hits || m.by != "id" && (len(rivals) > 1 || !m.agrees(best))
+			if better && len(a.values) == len(nt.lines) && m.distinctNodes() == min(len(nt.lines), nt.nodes.len()) {
 				return m, nil
 			}
 		}
@@ -104,6 +120,9 @@ func (nt *nodeTable) findMatching() (*matching, error) {
 func (nt *nodeTable) matchings(column int) []*matching {
 	found := []*matching{nt.match(column, "id")}
 	for _, by := range nameAttributes {
+		if nt.index[by] == nil {
+			continue
+		}
 		if m := nt.match(column, by); m.hits > 0 {
 			found = append(found, m)
 		}
@@ -121,6 +140,16 @@ func (nt *nodeTable) rivals(all []*matching, best *matching) (rivals []*matching
 		}
 	}
 	return rivals
+}
+
+func (m *matching) distinctNodes() int {
+	var found nodeSet
+	for _, n := range m.nodes {
+		if n != noNode {
+			found.add(n)
+		}
+	}
+	return found.len()
 }
 
 // agrees reports whether one of two matchings finds all that the other does.

@@ -1,4 +1,4 @@
-// Package notation reads dates and missing values as people write them in tables.
+// Package notation reads and writes dates, numbers and missing values as people have them in tables.
 package notation
 
 // Missing reports whether the value is one of the usual marks for none.

@@ -155,8 +155,8 @@ func (d *dl) readHeader() error {
 		case "nc":
 			err = d.readSize(&d.axes[1].size)
 		case "nm":
-			if err = d.readSize(&d.matrices); err == nil && d.matrices > maxSnapshots {
-				err = d.in.errorf("%d matrices is over the limit of %d; correct the number", d.matrices, maxSnapshots)
+			if err = d.readSize(&d.matrices); err == nil && d.matrices > maxParts {
+				err = d.in.errorf("%d matrices is over the limit of %d; correct the number", d.matrices, maxParts)
 			}
 		case "row":
 			axes = d.axes[:1]

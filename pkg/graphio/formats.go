@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -17,7 +18,11 @@ const edgeListFormat = "edgelist"
 // signature reports whether the start of a file shows some format.
 type signature func(start []byte) bool
 
-func matches(pattern string) signature { return regexp.MustCompile(pattern).Match }
+// matches compiles its pattern on first use, since most commands need few or none.
+func matches(pattern string) signature {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	return func(start []byte) bool { return compiled().Match(start) }
+}
 
 // startsWith knows a file by any of these first bytes, in which ? is any byte.
 func startsWith(magic ...string) signature {
@@ -68,6 +73,11 @@ func init() {
 		{name: "json", extension: ".json", signature: jsonSignature, read: readNodeLink, timed: true},
 		{name: "sif", extension: ".sif", signature: sifSignature, read: readSIF},
 		{name: "lgl", extension: ".lgl", signature: looksLikeLGL, read: readLGL},
+		{name: "zip", extension: ".zip", signature: startsWith(zipMagic), read: readArchive, timed: true, columns: true, binary: true},
+		{name: "xlsx", extension: ".xlsx", signature: startsWith(zipMagic), read: readArchive, timed: true, columns: true, binary: true},
+		{name: "npz", extension: ".npz", signature: startsWith(zipMagic), read: readArchive, timed: true, columns: true, binary: true},
+		{name: "npy", extension: ".npy", signature: startsWith(npyMagic), read: readNPY, timed: true, columns: true, binary: true},
+		{name: "parquet", extension: ".parquet", signature: startsWith(parquetMagic), read: readParquet, timed: true, columns: true, binary: true},
 	}
 }
 
@@ -116,9 +126,6 @@ func readFormat(in *input, name string) (format, error) {
 			return f, nil
 		}
 	}
-	if in.data != nil {
-		return named, in.fileErrorf("this is a zip archive or a spreadsheet; unpack it, or save the sheet as CSV")
-	}
 	if name != "" && !named.binary {
 		return named, nil
 	}
@@ -162,6 +169,18 @@ func (b *builder) readInput() error {
 
 // openNodeTable returns the table that a file of nodes holds.
 func openNodeTable(in *input) (*table, error) {
+	switch {
+	case bytes.HasPrefix(in.data, []byte(zipMagic)):
+		return nodeTableIn(in)
+	case bytes.HasPrefix(in.data, []byte(parquetMagic)):
+		p, err := openParquet(in)
+		if err != nil {
+			return nil, err
+		}
+		return newCellTable(in, p.next, false)
+	case in.data != nil:
+		return nil, in.fileErrorf("a NumPy array has no ids, so it is no node table; save it as CSV with a column of them")
+	}
 	if err := refuseUnsupported(in, in.head(), "a table with a row for each node"); err != nil {
 		return nil, err
 	}

@@ -38,14 +38,17 @@ var compressions = []struct {
 // input is the content of one file, with the place that errors point to.
 type input struct {
 	*bufio.Reader
-	data   []byte // the whole of a binary file, which then has no text
-	name   string
-	line   int    // the line last read, from 1
-	unit   string // what line counts, if not lines
-	size   int64  // of the file, or 0 if unknown
-	text   *textReader
-	opened io.Closer // the file, unless it is the caller's
-	long   []byte    // holds a line that outgrew the buffer
+	data      []byte // the whole of a binary file, which then has no text
+	name      string
+	line      int    // the line last read, from 1
+	unit      string // what line counts, if not lines
+	lines     int    // how many there are, if the file says
+	cellBytes int64  // of the cells so far, in a binary table
+	depth     int    // how many archives the file is in
+	size      int64  // of the file, or 0 if unknown
+	text      *textReader
+	opened    io.Closer // the file, unless it is the caller's
+	long      []byte    // holds a line that outgrew the buffer
 }
 
 func newInput(r io.Reader, name string) (*input, error) {
@@ -56,10 +59,10 @@ func newInput(r io.Reader, name string) (*input, error) {
 func newInputWithin(archive *input, r io.Reader, name string, size int64) (*input, error) {
 	text := &textReader{file: countingReader{Reader: r}}
 	text.outermost = &text.file
-	if archive != nil {
-		text.outermost = archive.text.outermost
-	}
 	in := &input{Reader: bufio.NewReaderSize(text, bufferSize), name: name, size: size, text: text}
+	if archive != nil {
+		text.outermost, in.depth = archive.text.outermost, archive.depth+1
+	}
 	text.packed = bufio.NewReaderSize(&text.file, bufferSize)
 	magic, _ := text.packed.Peek(16) // an error comes again with the first read
 	text.unpacked = io.NopCloser(text.packed)
@@ -139,6 +142,12 @@ func (in *input) checkUnpacked(size uint64) error {
 	return nil
 }
 
+// countCells is checkUnpacked for a further row of a sheet or of Parquet.
+func (in *input) countCells(bytes int) error {
+	in.cellBytes += int64(bytes)
+	return in.checkUnpacked(uint64(in.cellBytes / maxSharing))
+}
+
 func (in *input) close() {
 	_ = in.text.unpacked.Close()
 	if in.opened != nil {
@@ -154,6 +163,9 @@ func (in *input) head() []byte {
 
 // shareRead estimates how much of the file has been read; 0 means unknown.
 func (in *input) shareRead() float64 {
+	if in.lines > 0 {
+		return float64(in.line) / float64(in.lines)
+	}
 	t := in.text
 	taken := float64(t.file.count-int64(t.packed.Buffered())) * float64(t.count-int64(in.Buffered())) / float64(t.count)
 	if in.size == 0 {

@@ -14,6 +14,13 @@ const (
 	// A compressed file may unpack to baseUnpacked bytes plus maxRatio times its size.
 	baseUnpacked = 16 << 20
 	maxRatio     = 100
+	// The cells of a sheet or of Parquet may have maxSharing times as many bytes, since
+	// they share their strings. Each cell of a sheet, empty or not, counts cellCost more.
+	maxSharing = 10
+	cellCost   = 4
+	// maxParts bounds the matrices of a file, and maxSheets its sheets.
+	maxParts  = 100_000
+	maxSheets = 1000
 	// maxWindow bounds the memory of the zstd decoder, in bytes.
 	maxWindow = 128 << 20
 	// A file may declare baseImplied nodes plus one per byte, and have about as

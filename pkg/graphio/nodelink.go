@@ -42,6 +42,9 @@ func readNodeLink(b *builder) error {
 		b.declareDirection(*file.Directed)
 	}
 	b.multi = file.Multigraph != nil && *file.Multigraph
+	if values := (jsonRecord{}); json.Unmarshal(file.Graph, &values) == nil {
+		b.crs = jsonText(values["crs"])
+	}
 	if err := j.eachRecord("node", file.Nodes, j.readNode); err != nil {
 		return err
 	}
@@ -63,13 +66,13 @@ func decodeNodeLink(in *input) (file nodeLinkFile, err error) {
 	if bytes.HasPrefix(bytes.TrimSpace(text.Bytes()), []byte{'['}) {
 		err = json.Unmarshal(text.Bytes(), &file.Edges)
 	} else if err = json.Unmarshal(text.Bytes(), &file); err == nil && file.Edges == nil && file.Links == nil {
-		if inner := append(file.Elements, file.Graph...); len(inner) > 0 {
+		if inner := slices.Concat(file.Elements, file.Graph); len(inner) > 0 {
 			err = json.Unmarshal(inner, &file)
 		}
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		before := text.Bytes()[:min(int(syntax.Offset), text.Len())]
-		return file, in.errorAt(bytes.Count(before, []byte{'\n'})+1, "this is not valid JSON (%v, after %s); correct it, and write null in the place of NaN", err, quote(before[max(len(before)-30, 0):]))
+		return file, in.errorAt(bytes.Count(before, []byte{'\n'})+1, "this is not valid JSON (%v, after %s); save one object, with null in the place of NaN", err, quote(before[max(len(before)-30, 0):]))
 	}
 	if err != nil || (file.Edges == nil) == (file.Links == nil) {
 		return file, in.fileErrorf("this JSON is not in node-link form; give it one list \"edges\" or \"links\", and true or false for \"directed\", as networkx's node_link_data does")

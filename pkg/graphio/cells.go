@@ -28,6 +28,7 @@ type splitter struct {
 	escapes   bool // a quote within quotes may be written \"
 	clocks    bool // a date and its time of day are one cell, whatever blanks they hold
 	cells     [][]byte
+	padding   int               // how many empty ones were trimmed from their end
 	enclosed  int               // how many of them cut found in quotes
 	comment   func(text []byte) // if not nil, is told of those that next passes over
 
@@ -60,7 +61,7 @@ func (s *splitter) next() ([][]byte, error) {
 		for i, cell := range cells {
 			cells[i] = trimBlanks(cell)
 		}
-		if cells = trimEmpty(cells); err != nil || len(cells) > 0 {
+		if cells = s.trimEmpty(cells); err != nil || len(cells) > 0 {
 			return cells, err
 		}
 	}
@@ -103,15 +104,15 @@ func (s *splitter) split(line []byte) ([][]byte, error) {
 			return nil, err
 		}
 	}
-	cells := trimEmpty(s.cells)
+	cells := s.trimEmpty(s.cells)
 	if s.clocks {
 		cells = joinClocks(cells)
 	}
 	return cells, nil
 }
 
-func trimEmpty(cells [][]byte) [][]byte {
-	for len(cells) > 0 && len(cells[len(cells)-1]) == 0 {
+func (s *splitter) trimEmpty(cells [][]byte) [][]byte {
+	for s.padding = 0; len(cells) > 0 && len(cells[len(cells)-1]) == 0; s.padding++ {
 		cells = cells[:len(cells)-1]
 	}
 	return cells
@@ -150,6 +151,9 @@ func (s *splitter) cutAtSeparators(line []byte) bool {
 			if end < 0 || end < len(line) && line[end] != s.separator {
 				return false
 			}
+		} else if len(cell) > 0 && (cell[0] == '(' || cell[0] == '{') && end >= 0 {
+			end = s.bracketedEnd(line, end)
+			cell = trimBlanks(line[:end])
 		}
 		more = end >= 0 && end < len(line)
 		if more {
@@ -168,6 +172,26 @@ func (s *splitter) quotedCell(text []byte) (cell []byte, end int) {
 	}
 	s.enclosed++
 	return trimBlanks(text[1 : 1+length]), length + 2
+}
+
+// tuple matches a node such as (0, 1), as networkx writes those of a grid.
+const tuple = `\((?:[^(),]+, )+[^(),]+\)`
+
+var anyTuple, firstTuple = regexp.MustCompile(tuple), regexp.MustCompile(`^ *` + tuple)
+
+// bracketedEnd returns where the first cell of a text ends if it is a tuple, or the
+// dictionary that networkx writes after the two ends. Any other ends where it seemed to.
+func (s *splitter) bracketedEnd(text []byte, seeming int) int {
+	if trimmed := trimBlanks(text); trimmed[0] == '{' && len(s.cells) == 2 && trimmed[len(trimmed)-1] == '}' {
+		return len(text)
+	}
+	if s.separator != blanks && s.separator != ',' || len(s.cells) > titleRows {
+		return seeming
+	}
+	if end := len(firstTuple.Find(text)); end > seeming && (end == len(text) || text[end] == s.separator || s.separator == blanks && text[end] == '\t') {
+		return end
+	}
+	return seeming
 }
 
 func (s *splitter) cutAtBlanks(line []byte) bool {
@@ -189,8 +213,9 @@ func (s *splitter) cutAtBlanks(line []byte) bool {
 			}
 		case first == '#' && end == 1:
 			return true
-		case first == '{' && len(s.cells) == 2 && line[len(line)-1] == '}':
-			cell, end = line, len(line) // the dictionary that networkx writes
+		case first == '(' || first == '{':
+			end = s.bracketedEnd(line, end)
+			cell = line[:end]
 		}
 		s.cells, line = append(s.cells, cell), trimBlanks(line[end:])
 	}
@@ -281,6 +306,9 @@ func findSeparator(head []byte) byte {
 		}
 		if bytes.ContainsRune(line, '"') {
 			line = quotedText.ReplaceAll(line, []byte{'x'})
+		}
+		if bytes.ContainsRune(line, '(') {
+			line = anyTuple.ReplaceAll(line, []byte{'x'})
 		}
 		line = bytes.TrimSpace(line)
 		onlyCommas = onlyCommas || bytes.ContainsRune(line, ',') && !bytes.ContainsAny(line, " \t")

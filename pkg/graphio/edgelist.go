@@ -1,87 +1,57 @@
 package graphio
 
 import (
-	"bytes"
 	"cmp"
-	"regexp"
+	"fmt"
+	"slices"
 )
 
 // edgeList reads a table with a row per edge.
 type edgeList struct {
-	*builder
-	table     *table
-	layout    *layout
-	ownHeader bool // the file has the header that Write gives it
-	konect    *konect
+	*candidates
+	headed bool
+	layout *layout
 	// The columns; all but the two ends may be -1.
 	source, target, weight, direction, distance, time int
+	weightKey                                         *dictionaryKey
+	longRows                                          int // with cells beyond the layout
 }
 
-func readEdgeList(b *builder) error {
-	t, err := newTable(b.in, b.temporal())
-	if err != nil {
-		return err
+func (c *candidates) readList(r reading) error {
+	b, l := c.builder, r.layout
+	e := &edgeList{
+		candidates: c, headed: r.margins.header, layout: l, source: l.column(sourceRole), target: l.column(targetRole), weight: l.column(weightRole),
+		direction: l.column(directionRole), distance: l.column(distanceRole), time: l.column(timeRole),
 	}
-	return readTable(b, t)
-}
-
-// readCells reads a table whose rows come as cells, by the rules for one in text.
-func readCells(b *builder, rows rowSource) error { return readHintedCells(b, rows, cellHints{}) }
-
-func readHintedCells(b *builder, rows rowSource, hints cellHints) error {
-	t, err := newCellTable(b.in, rows, b.temporal())
-	if err != nil {
-		return err
+	if r.margins.header {
+		c.table.takeFirstRow()
 	}
-	t.cellHints = hints
-	return readTable(b, t)
-}
-
-func readTable(b *builder, t *table) error {
-	if b.opts.Format == "matrix" {
-		return readMatrixTable(b, t)
+	if c.konect != nil {
+		c.konect.declare(b)
 	}
-	own, err := parseHeader(b, t.comments)
-	if err != nil {
-		return err
+	switch {
+	case e.time < 0 && b.timeline != nil:
+		b.timeline = nil
+		b.notef("The snapshots are pooled, since no column is the time.")
+	case !b.temporal():
+		e.time = -1
 	}
-	if err := own.declareTimeline(b); err != nil {
-		return err
-	}
-	e := &edgeList{builder: b, table: t, ownHeader: own != nil, konect: parseKONECT(t.comments)}
-	var names []string
-	if !e.ownHeader {
-		names = t.takeHeader(b, e.isHeader)
-		if names == nil {
-			t.dropTitles(b)
-		}
-	}
-	if names == nil && !e.ownHeader && e.konect == nil && b.opts.Format == "" && len(b.opts.Columns) == 0 {
-		if is, err := looksLikeMatrix(t, b.opts.Bipartite == Yes); err != nil {
-			return err
-		} else if is && t.timed {
-			return b.in.fileErrorf("%s, and this looks like a matrix; if it is an edge list, name its columns, as in `columns` source,target,time", b.opts.timesNeeded())
-		} else if is {
-			return readMatrixTable(b, t)
-		}
-	}
-	if e.konect != nil {
-		e.konect.declare(b)
-	}
-	if err := e.layOut(names); err != nil {
-		return err
-	}
+	b.notes = slices.Insert(b.notes, 0, "Read an edge list: "+l.describe(e.time >= 0)+"; `columns` changes that.")
+	e.weightKey = findWeightKey(b, c.table, e.weight)
 	if err := e.readRows(); err != nil {
 		return err
 	}
-	b.columnsAreSides = own == nil
-	switch {
-	case own != nil:
-		err = own.declareNodes(b, nil)
-	case e.konect != nil:
-		err = e.konect.declareNodes(b)
+	if e.longRows > 0 {
+		b.notef("Left out the cells after column %d, in %s.", len(l.roles), count(e.longRows, "row"))
 	}
-	return err
+	b.columnsAreSides = c.own == nil
+	switch {
+	case c.own != nil:
+		return c.own.declareNodes(b, nil)
+	case c.konect != nil:
+		return c.konect.declareNodes(b)
+	}
+	return nil
 }
 
 func (e *edgeList) readRows() error {
@@ -99,7 +69,7 @@ func (e *edgeList) readRows() error {
 			firstText = at.line
 		}
 		if isNew && at.source {
-			newSource, newSourceRow = record{at.line, e.ids.texts[n-textBit:]}, at.row
+			newSource, newSourceRow = record{line: at.line, cells: e.ids.texts[n-textBit:]}, at.row
 		}
 	}
 	err := t.each(func(cells [][]byte) error {
@@ -119,7 +89,7 @@ func (e *edgeList) readRows() error {
 	if err := cmp.Or(e.findQueued(), err); err != nil {
 		return err
 	}
-	if e.ownHeader {
+	if e.own != nil {
 		return nil
 	}
 	if newSourceRow == e.rows.len()-1 {
@@ -127,7 +97,7 @@ func (e *edgeList) readRows() error {
 			return err
 		}
 	}
-	if err := e.checkLoneWords(firstText, e.layout); err != nil {
+	if err := e.checkLoneWords(firstText); err != nil {
 		return err
 	}
 	if e.layout.guessedWeight {
@@ -138,8 +108,8 @@ func (e *edgeList) readRows() error {
 			return err
 		}
 	}
-	if e.layout.names == nil && e.konect == nil {
-		if err := e.checkFirstRow(first, e.layout.allowsMore); err != nil {
+	if !e.headed && e.konect == nil && e.given == nil && t.header == Auto {
+		if err := e.checkFirstRow(first); err != nil {
 			return err
 		}
 	}
@@ -159,17 +129,17 @@ func (e *edgeList) integerRows() *integerRows {
 func (e *edgeList) addRow(cells [][]byte) error {
 	switch width := len(e.layout.roles); {
 	case len(cells) <= max(e.source, e.target):
-		return e.in.errorf("the row %s lacks a source or a target; complete or remove it (isolated nodes go in a `nodes` table)", showRow(cells))
+		return e.doubtRow(cells, "lacks a source or a target; complete or remove it (isolated nodes go in a `nodes` table)")
 	case len(cells) > width && !e.layout.allowsMore:
-		return e.in.errorf("the row %s has %d cells, not %d; remove it if it is a title, quote ids that hold the separator, or pass %s to ignore further cells",
-			showRow(cells), len(cells), width, e.layout.option(-1, ""))
-	case len(cells) <= e.weight:
-		return e.in.errorf("the row %s has no weight; give it one, or pass %s to ignore weights", showRow(cells), e.layout.option(e.weight, ignoredRole))
-	case len(cells) < width && !e.layout.allowsMore && e.table.separator == blanks:
-		return e.in.errorf("the row %s has %d cells, not %d; complete it, or pass %s if its last cells are the missing ones",
-			showRow(cells), len(cells), width, e.layout.option(-1, ""))
+		return e.doubtRow(cells, "has %d cells, not %d; remove it if it is a title, and quote ids that hold the separator", len(cells), width)
+	case len(cells) < width && !e.layout.allowsMore && e.table.separator == blanks && len(cells) > e.weight:
+		return e.doubtRow(cells, "has %d cells, not %d; complete it unless its last cells are the missing ones", len(cells), width)
+	case len(cells) <= e.weight && e.opts.Multi != No:
+		return e.doubtRow(cells, "has no weight; give it one, unless `simple` is to ignore them all")
 	case e.repeatsHeader(cells):
 		return nil
+	case len(cells) > width:
+		e.longRows++
 	}
 	from, _ := e.queueEnd(cells[e.source], true)
 	to, _ := e.queueEnd(cells[e.target], false)
@@ -189,11 +159,19 @@ func (e *edgeList) addRow(cells [][]byte) error {
 	if e.weight < 0 {
 		return e.add(from, to, nil)
 	}
+	if len(cells) <= e.weight {
+		return e.add(from, to, []byte{})
+	}
 	weight := cells[e.weight]
 	if len(weight) > 0 && weight[0] == '{' {
-		weight = dictionaryWeight(weight)
+		weight = e.weightKey.value(weight)
 	}
 	return e.add(from, to, weight)
+}
+
+func (e *edgeList) doubtRow(cells [][]byte, format string, args ...any) error {
+	row := newRecord(e.in.line, cells)
+	return &doubt{error: e.in.errorf("the row %s %s", showRow(cells), fmt.Sprintf(format, args...)), row: &row}
 }
 
 // repeatsHeader finds the headers of files that were joined.
@@ -210,18 +188,5 @@ func (e *edgeList) readDirection(cells [][]byte) error {
 		return e.in.errorf("the type %s is neither Directed nor Undirected; correct it, or pass `directed` or `undirected`", quote(word))
 	}
 	e.declareDirection(direction != No)
-	return nil
-}
-
-var weightEntry = regexp.MustCompile(`['"]weight['"]: *(?:np\.\w+\()?([^,)}]*)`)
-
-// dictionaryWeight returns the weight in networkx's {'weight': 3}, or nil.
-func dictionaryWeight(dictionary []byte) []byte {
-	if rest, ok := bytes.CutPrefix(dictionary, []byte("{'weight': ")); ok && bytes.IndexByte(rest, ',') < 0 && bytes.IndexByte(rest, '(') < 0 {
-		return bytes.TrimSuffix(rest, []byte{'}'})
-	}
-	if match := weightEntry.FindSubmatch(dictionary); match != nil {
-		return match[1]
-	}
 	return nil
 }

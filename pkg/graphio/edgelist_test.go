@@ -99,7 +99,7 @@ var weightExamples = []example{
 	{name: "zero", text: "a b 3\nc c 0", want: "um | a b c | a-b:3", note: "Dropped 1 row of weight 0"},
 	{name: "fraction", text: "b c 2\na b 0.5", refusal: "file:2: weight 0.5", advice: "`simple`", want: abc},
 	{name: "negative", text: "a b -1\nb c 0", refusal: "file:1: weight -1", advice: "`simple`", want: abc},
-	{name: "any weights", text: "a b 0.5\nb a 0.5\nb c 2\nc b 2", flags: "`any`", want: abc, note: "their sum is 5."},
+	{name: "any weights", text: "a b 0.5\nb a 0.5\nb c 2\nc b 2", flags: "`any`", want: abc, note: "their sum is 2.5."},
 	{name: "unequal fractions", text: "a b 0.5\nb a 0.25", flags: "`any`", want: "d | a b | a>b b>a"},
 	{name: "decimal comma", text: "a b 1,5\nb c 2,5", refusal: "file:1: ... comma"},
 	{name: "not a number", text: "a b 1\nb c NaN", refusal: `file:2: weight "NaN"`},

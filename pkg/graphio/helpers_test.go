@@ -42,6 +42,8 @@ func options(flags string) graphio.Options {
 			o.Coordinates = words[i+1]
 		case "`format`":
 			o.Format = words[i+1]
+		case "`margins`":
+			o.Margins = strings.Split(words[i+1], ",")
 		case "`columns`":
 			o.Columns = strings.Split(words[i+1], ",")
 		}

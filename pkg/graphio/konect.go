@@ -71,7 +71,7 @@ func (k *konect) readWeights(b *builder) error {
 // readChanges turns the rows that add and remove edges into spells.
 func (k *konect) readChanges(b *builder) error {
 	r, removals := &b.rows, b.weights.nonCounts
-	if b.weights.nonCountSum != -float64(removals) || slices.ContainsFunc(r.weights, func(w int64) bool { return w == 0 || w > 1 }) {
+	if slices.ContainsFunc(r.weights, func(w int64) bool { return w != 1 && valueOf(w) != -1 }) {
 		return b.in.fileErrorf("KONECT's kind \"dynamic\" has +1 in the third column to add an edge and -1 to remove one, and this file has other numbers; correct them, or the first line")
 	}
 	pair := func(row int) int64 {

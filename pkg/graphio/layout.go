@@ -23,46 +23,67 @@ type layout struct {
 
 func (l *layout) column(r role) int { return slices.Index(l.roles, r) }
 
-// option spells the `columns` option for these roles, with one column's changed.
-func (l *layout) option(column int, to role) string {
+// with returns a copy in which one column alone has a role, or none if the column is -1.
+func (l *layout) with(to role, column int) *layout {
+	c := *l
+	c.roles = slices.Clone(l.roles)
+	for i, r := range c.roles {
+		if i == column {
+			c.roles[i] = to
+		} else if r == to {
+			c.roles[i] = ignoredRole
+		}
+	}
+	return &c
+}
+
+// words returns the value of Options.Columns for these roles.
+func (l *layout) words() []string {
 	words := make([]string, len(l.roles))
 	for i, r := range l.roles {
-		if i == column {
-			r = to
-		}
-		if r == unknownRole || r == directionRole || i != column && l.column(r) < i {
+		if r == unknownRole || r == directionRole || l.column(r) < i {
 			r = ignoredRole
 		}
 		words[i] = string(r)
 	}
-	// The equals sign keeps a leading "-" from reading as another flag.
-	if words[0] == string(ignoredRole) {
-		return "`columns`=" + strings.Join(words, ",")
+	for len(l.roles) > titleRows && words[len(words)-1] == string(ignoredRole) {
+		words = words[:len(words)-1]
 	}
-	return "`columns` " + strings.Join(words, ",")
+	return words
+}
+
+// option spells that option. The equals sign keeps a leading "-" from reading as another flag.
+func (l *layout) option() string {
+	words := strings.Join(l.words(), ",")
+	if words[0] == '-' {
+		return "`columns`=" + words
+	}
+	return "`columns` " + words
+}
+
+// name is what messages call a column.
+func (l *layout) name(column int) string {
+	if name := cellAt(l.names, column); name != "" {
+		return quote(strings.ToLower(name))
+	}
+	return fmt.Sprintf("column %d", column+1)
 }
 
 // describe says which columns are used and which are not.
 func (l *layout) describe(temporal bool) string {
 	var used, ignored []string
-	name := func(column int) string {
-		if column < len(l.names) && l.names[column] != "" {
-			return quote(strings.ToLower(l.names[column]))
-		}
-		return fmt.Sprintf("column %d", column+1)
-	}
 	read := []role{sourceRole, targetRole, weightRole, distanceRole, directionRole}
 	if temporal {
 		read = slices.Insert(read, 3, timeRole)
 	}
 	for _, r := range read {
 		if column := l.column(r); column >= 0 {
-			used = append(used, fmt.Sprintf("%s in %s", r, name(column)))
+			used = append(used, fmt.Sprintf("%s in %s", r, l.name(column)))
 		}
 	}
 	for column, r := range l.roles {
 		if !slices.Contains(read, r) || l.column(r) < column {
-			ignored = append(ignored, name(column))
+			ignored = append(ignored, l.name(column))
 		}
 	}
 	text := strings.Join(used, ", ")
@@ -96,15 +117,15 @@ func givenLayout(words []string) (*layout, error) {
 	return l, nil
 }
 
-// namedLayout gives the columns their roles by their names.
-func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
-	l := &layout{roles: make([]role, len(names)), names: names}
+// nameRoles gives the columns their roles by their names.
+func (l *layout) nameRoles(t *table) {
+	names := l.names
 	ranks, best := make([]int, len(names)), map[role]int{}
 	for i, name := range names {
 		l.roles[i], ranks[i] = roleOf(name)
 		best[l.roles[i]] = min(cmp.Or(best[l.roles[i]], len(roleNames)+1), ranks[i]+1)
 	}
-	for i, r := range l.roles {
+	for i, r := range l.roles[:len(names)] {
 		switch {
 		case r == directionRole && !holdsDirections(t, names[i], i):
 			l.roles[i] = ignoredRole
@@ -114,38 +135,13 @@ func namedLayout(t *table, names []string, opts *Options) (*layout, error) {
 			l.roles[i] = ignoredRole
 		}
 	}
-	if !namesEnds(names) && !l.findEnds(t) {
-		return nil, unknownColumns(t, "no columns of the header "+quote(strings.Join(names, ","))+" are named source and target")
-	}
-	for _, r := range []role{sourceRole, targetRole, weightRole} {
-		if first := l.column(r); first >= 0 && slices.Contains(l.roles[first+1:], r) {
-			second := first + 1 + slices.Index(l.roles[first+1:], r)
-			return nil, t.in.errorAt(t.headerLine, "both %s and %s could be the %s; choose with `columns`, as in %s",
-				quote(names[first]), quote(names[second]), r, l.option(first, r))
-		}
-	}
-	if t.timed {
-		if err := l.findTime(t); err != nil || l.column(timeRole) < 0 {
-			return l, err
-		}
-	}
-	if l.column(weightRole) >= 0 || opts.Multi == No || opts.AnyWeights {
-		return l, nil
-	}
-	for i, r := range l.roles {
-		if r == unknownRole && t.mostlyNumbers(i) {
-			return nil, t.in.errorAt(t.headerLine, "the numbers in column %s may be weights; pass %s if they are, or %s if not",
-				quote(names[i]), l.option(i, weightRole), l.option(i, ignoredRole))
-		}
-	}
-	return l, nil
 }
 
-// findEnds takes twin columns for the ends, or else the only two that could be.
-func (l *layout) findEnds(t *table) bool {
+// findEnds returns twin columns, or else the only two that could be the ends.
+func (l *layout) findEnds(t *table) (ends [2]int, found bool) {
 	var candidates []int
 	for i, r := range l.roles {
-		if t.timed && r == unknownRole && (timeRank(l.names[i]) > 0 || t.mostlyDates(i)) {
+		if t.timed && r == unknownRole && (timeRank(cellAt(l.names, i)) > 0 || t.mostlyDates(i)) {
 			continue
 		}
 		if r == sourceRole || r == targetRole || r == unknownRole || r == ignoredRole && len(l.roles) == 2 {
@@ -154,22 +150,19 @@ func (l *layout) findEnds(t *table) bool {
 	}
 	oneNamed := l.column(sourceRole) >= 0 || l.column(targetRole) >= 0
 	switch first := twins(l.names); {
-	case l.names[0] == "" && !t.mostlyNumbers(0): // the labels of a matrix's rows
-		return false
 	case first >= 0:
 		candidates = []int{first, first + 1}
 	case oneNamed && len(l.roles) > 2:
-		return false
-	case len(candidates) > 2 && candidates[1] == candidates[0]+1 && likeliestEnds(t) == candidates[0] && !t.mostlyNumbers(candidates[0]):
+		return ends, false
+	case len(candidates) > 2 && candidates[1] == candidates[0]+1 && t.likeliestEnds(candidates[0]) == candidates[0] && !t.mostlyNumbers(candidates[0]):
 		candidates = candidates[:2]
 	case len(candidates) != 2:
-		return false
+		return ends, false
 	}
 	if l.roles[candidates[0]] == targetRole || l.roles[candidates[1]] == sourceRole {
 		slices.Reverse(candidates)
 	}
-	l.roles[candidates[0]], l.roles[candidates[1]] = sourceRole, targetRole
-	return true
+	return [2]int(candidates), true
 }
 
 func holdsDirections(t *table, name string, column int) bool {
@@ -179,9 +172,9 @@ func holdsDirections(t *table, name string, column int) bool {
 	})
 }
 
-// isHeader reports whether a row names the two ends. Names such as head and
+// namesEnds reports whether a row names the two ends. Names such as head and
 // tail do not count if they come again as ids.
-func (e *edgeList) isHeader(names []string) bool {
+func (t *table) namesEnds(names []string) bool {
 	if !namesEnds(names) {
 		return false
 	}
@@ -192,83 +185,33 @@ func (e *edgeList) isHeader(names []string) bool {
 		r, rank := roleOf(cell)
 		return (r == sourceRole || r == targetRole) && rank >= sureRanks
 	}
-	return !slices.ContainsFunc(e.table.sample, func(r record) bool {
+	return !slices.ContainsFunc(t.sample, func(r record) bool {
 		return len(names) > 1 && len(r.cells) == len(names) && slices.ContainsFunc(r.cells[:2], isName) && !namesEnds(r.cells)
 	})
 }
 
-// layOut takes the columns' roles from the options, else the header, else what
-// the comments declare, else the values.
-func (e *edgeList) layOut(names []string) (err error) {
-	t := e.table
-	if names == nil && !e.ownHeader && startsWithHeader(t) {
-		names = t.takeFirstRow()
+// ignoreRest gives the table's further columns a place, and finds Gephi's Type among
+// those that are ignored, since Options.Columns has no word for it.
+func (l *layout) ignoreRest(t *table) {
+	for len(l.roles) < max(len(l.names), t.width) {
+		l.roles = append(l.roles, ignoredRole)
 	}
-	if names != nil {
-		names = t.alignHeader(names)
-	}
-	switch {
-	case len(e.opts.Columns) > 0:
-		if e.layout, err = givenLayout(e.opts.Columns); err == nil {
-			e.layout.names = names
-			e.keepDirections()
-		}
-	case names != nil:
-		e.layout, err = namedLayout(t, names, &e.opts)
-	case e.ownHeader && e.temporal() && t.width != 4:
-		e.layout = &layout{roles: []role{sourceRole, targetRole, timeRole}}
-		if e.timeline == nil { // the third column would be weights
-			e.layout.roles = e.layout.roles[:2]
-		}
-	case e.ownHeader && e.temporal():
-		e.layout = standardLayout(4)
-	case e.ownHeader:
-		e.layout = standardLayout(min(t.width, 3))
-	case e.konect != nil && e.konect.weights != "":
-		e.layout = standardLayout(t.width)
-		e.layout.guessedWeight = t.width == 3 && e.konect.weights == "unweighted"
-	case t.timed:
-		e.layout, err = guessTimedLayout(t)
-	default:
-		e.layout, err = guessLayout(t)
-	}
-	if err != nil {
-		return err
-	}
-	l := e.layout
-	e.source, e.target, e.weight, e.direction = l.column(sourceRole), l.column(targetRole), l.column(weightRole), l.column(directionRole)
-	e.distance, e.time = l.column(distanceRole), l.column(timeRole)
-	switch {
-	case e.time < 0 && t.timed && (len(t.sample) > 0 || l.allowsMore):
-		return l.lacksTime(t, &e.opts)
-	case e.time < 0 && e.timeline != nil:
-		e.timeline = nil
-		e.notef("The snapshots are pooled, since no column is the time.")
-	case !e.temporal():
-		e.time = -1
-	}
-	e.notes = slices.Insert(e.notes, 0, "Read an edge list: "+l.describe(e.time >= 0)+"; `columns` changes that.")
-	return nil
-}
-
-// keepDirections finds Gephi's Type column, for which Options.Columns has no word.
-func (e *edgeList) keepDirections() {
-	l := e.layout
 	for column, name := range l.names {
-		if column == len(l.roles) {
-			l.roles = append(l.roles, ignoredRole)
-		}
-		if r, _ := roleOf(name); r == directionRole && l.roles[column] == ignoredRole && holdsDirections(e.table, name, column) {
+		if r, _ := roleOf(name); r == directionRole && l.roles[column] == ignoredRole && holdsDirections(t, name, column) {
 			l.roles[column] = directionRole
 		}
 	}
 }
 
-var endWords = anyOf(`node|vertex|id|nodeid|name|user|userid|person|actor|character|author|protein|gene|item|member|player|word|city|country`)
+var endWords = anyOf(`v|x|var|node|vertex|id|nodeid|name|user|userid|person|actor|character|author|protein|gene|item|member|player|word|city|country`)
 
 // startsWithHeader reports whether the first row names the columns in words of
 // its own: words above numbers, or twins such as node1 and node2.
-func startsWithHeader(t *table) bool {
+// An empty corner marks a header too.
+func (t *table) startsWithHeader() bool {
+	if len(t.sample) > 1 && len(t.sample[0].cells) > 2 && t.sample[0].cells[0] == "" && t.sample[1].cells[0] != "" {
+		return true
+	}
 	if !t.startsWithNames() {
 		return false
 	}

@@ -3,233 +3,118 @@ package graphio
 import (
 	"bytes"
 	"slices"
-	"strconv"
 
 	"github.com/graphspace/graphspace/internal/notation"
 )
 
-// wideMatrix is more columns than an edge list with no known header has. A narrower
-// square could be one by chance.
-const wideMatrix = 6
-
-// matrixShape says where the names of a matrix's nodes are.
-type matrixShape struct {
-	names    []string // of the columns, or nil
-	labelled bool     // each row starts with its name
-	columns  int
-}
-
-// shapeOf tells names from cells. Numbers above the columns are names if the
-// corner is empty, or if the rest is square without them.
-func shapeOf(t *table) matrixShape {
-	first, rest, width := t.sample[0].cells, t.sample[1:], 0
-	for _, r := range rest {
-		width = max(width, len(r.cells))
-	}
-	isWord := func(cell string) bool { return cell != "" && !isCell(cell) }
-	wordsAbove := slices.ContainsFunc(first[1:], isWord)
-	wordsBeside := slices.ContainsFunc(rest, func(r record) bool { return isWord(r.cells[0]) })
-	noRepeats := len(distinct(first)) == len(first)
-	withCorner := matrixShape{first[1:], true, len(first) - 1}
-	switch {
-	case width == len(first)+1 && (wordsAbove || t.quotedNames || len(first) >= wideMatrix):
-		return matrixShape{first, true, len(first)} // R writes no corner
-	case len(rest) > 0 && first[0] == "" && rest[0].cells[0] != "" && noRepeats:
-		return withCorner
-	case wordsAbove && wordsBeside, (isWord(first[0]) || wordsBeside) && labelsMatch(t, first[1:]):
-		return withCorner
-	case isWord(first[0]) && !wordsAbove && !wordsBeside && len(rest) > 0:
-		return withCorner
-	case wordsAbove, t.whole && len(rest) == len(first) && noRepeats, !t.whole && risingIntegers(first):
-		return matrixShape{first, false, len(first)}
-	case wordsBeside:
-		return matrixShape{nil, true, max(width, len(first)) - 1}
-	}
-	return matrixShape{nil, false, max(width, len(first))}
-}
-
-func isCell(text string) bool {
-	return isNumber(text) || directionOf(text) != Auto || notation.Missing(text)
-}
-
-// risingIntegers reports whether words are whole numbers that rise.
-func risingIntegers(words []string) bool {
-	last := -1
-	for _, word := range words {
-		n, err := strconv.Atoi(word)
-		if err != nil || n <= last {
-			return false
-		}
-		last = n
-	}
-	return true
-}
-
-// labelsMatch reports whether the rows after the first each start with another of the names.
-func labelsMatch(t *table, names []string) bool {
-	unused := make(map[string]bool, len(names))
-	for _, name := range names {
-		unused[name] = true
-	}
-	for _, r := range t.sample[1:] {
-		if !unused[r.cells[0]] {
-			return false
-		}
-		delete(unused, r.cells[0])
-	}
-	return len(t.sample) > 1 && (len(unused) == 0 || !t.whole)
-}
-
-// looksLikeMatrix tells an adjacency matrix from an edge list with no known header.
-func looksLikeMatrix(t *table, bipartite bool) (bool, error) {
-	if len(t.sample) < 2 || len(t.sample[0].cells) < 2 {
-		return false, nil
-	}
-	shape, body := shapeOf(t), t.sample
-	if shape.columns < 2 {
-		return false, nil
-	}
-	if shape.names != nil {
-		body = body[1:]
-	}
-	zeroDiagonal, binary, words := true, true, 0
-	for i, r := range body {
-		cells := r.cells
-		if shape.labelled {
-			cells = cells[1:]
-		}
-		for j, cell := range cells {
-			value, _ := parseNumber(cell)
-			if cell != "" && cell != "-" && !isCell(cell) {
-				words++
-			}
-			zeroDiagonal, binary = zeroDiagonal && (i != j || value == 0), binary && (value == 0 || value == 1)
-		}
-	}
-	square := len(body) == shape.columns || !t.whole && len(body) < shape.columns
-	switch {
-	case words > 0:
-		// The matrix reader points to the cells that are no numbers.
-		return t.sample[0].cells[0] == "" && labelsMatch(t, shape.names) || square && shape.columns >= wideMatrix && 2*words < len(body), nil
-	case shape.labelled && shape.names != nil && labelsMatch(t, shape.names):
-		return true, nil
-	case !square:
-		return bipartite && (shape.columns >= wideMatrix || binary && shape.columns > 2), nil
-	case shape.labelled && shape.names != nil:
-		return shape.columns >= wideMatrix || binary && shape.columns > 2, nil
-	case shape.columns >= wideMatrix:
-		return true, nil
-	case !zeroDiagonal && !binary || shape.columns == 2:
-		return false, nil
-	case shape.columns == 3 && isNumber(t.sample[0].cells[0]):
-		return false, t.in.errorAt(t.sample[0].line, "these few rows of three numbers may be a matrix or a list of edges; pass `format` matrix or `format` edgelist")
-	}
-	return true, nil
-}
-
-func readMatrix(b *builder) error {
-	t, err := newTable(b.in, false)
-	if err != nil {
-		return err
-	}
-	return readMatrixTable(b, t)
-}
-
-// matrixReader reads a dense matrix. Until all names are known, a row's nodes
-// are the numbers of its row and column, from 1.
+// matrixReader reads the cells of a matrix in text.
 type matrixReader struct {
 	*builder
-	matrixShape
-	rowNodes, columnNodes []node
-	seen                  nodeSet
-	// Whether some cell off the diagonal is written as 0, and whether one is left empty.
-	zeros, gaps bool
-	cutLine     int // of the latest row, if it ends early though no cell before was empty
+	*grid
+	table *table
+	shape matrixShape
+	// cutLine is that of the latest row, if it ends early though no cell before was empty.
+	cutLine int
 }
 
-func readMatrixTable(b *builder, t *table) error {
-	t.dropTitles(b)
-	if len(t.sample) == 0 {
-		return b.in.fileErrorf("the matrix has no rows; give it one for each node")
-	}
-	m := &matrixReader{builder: b, matrixShape: shapeOf(t)}
-	b.notef("Read an adjacency matrix; `format` changes that.")
-	b.matrix, b.statesNodes = true, true
-	if m.names != nil {
-		b.in.line, t.sample = t.sample[0].line, t.sample[1:]
-		for _, name := range m.names {
-			if err := m.addName(&m.columnNodes, []byte(name)); err != nil {
-				return err
-			}
+func readMatrix(b *builder, t *table, r reading) error {
+	s := shapeOf(t, r.margins)
+	g := &grid{width: s.columns, partial: t.partial}
+	m := &matrixReader{builder: b, grid: g, table: t, shape: s}
+	if s.header {
+		t.takeFirstRow()
+		b.in.line = t.headerLine
+		if err := g.nameColumns(b.in, s.names, s.rowNames); err != nil {
+			return err
 		}
-		m.seen = nodeSet{}
 	}
-	height := 0
-	err := t.each(func(cells [][]byte) error {
-		height++
-		return m.readRow(node(height), cells)
-	})
-	if err != nil {
+	// Without its diagonal, a triangle has a row with no cells, which does not show without a name.
+	lacksRow := s.triangle != bothTriangles && !s.labels && !s.diagonal
+	if lacksRow && s.triangle == lowerTriangle {
+		g.height++
+	}
+	if err := t.each(m.readRow); err != nil {
 		return err
+	}
+	if lacksRow && s.triangle == upperTriangle {
+		g.height++
+	}
+	if s.columns == 0 {
+		g.width = g.height
 	}
 	if m.cutLine > 0 {
 		return b.in.errorAt(m.cutLine, "the last row alone ends early; fill it in with 0, or fetch the file again if it was cut short")
 	}
-	if err := t.checkComments(b); err != nil {
+	if err := g.settle(b); err != nil {
 		return err
 	}
-	return m.nameNodes(height)
+	b.notes = slices.Insert(b.notes, 0, "Read an adjacency matrix; `format` changes that.")
+	return t.checkComments(b)
 }
 
-func (m *matrixReader) addName(nodes *[]node, name []byte) error {
-	n, err := m.node(name)
-	if err != nil {
-		return err
-	}
-	if m.seen.has(n) {
-		return m.in.errorf("two rows or two columns are named %s; give each node its own name", quote(name))
-	}
-	m.seen.add(n)
-	*nodes = append(*nodes, n)
-	return nil
-}
-
-func (m *matrixReader) readRow(row node, cells [][]byte) error {
-	if m.labelled {
-		if err := m.addName(&m.rowNodes, cells[0]); err != nil {
+func (m *matrixReader) readRow(cells [][]byte) error {
+	padding, row := m.table.padding, m.height
+	m.height++
+	if m.shape.labels {
+		if err := m.nameRow(m.in, string(cells[0])); err != nil {
 			return err
 		}
 		cells = cells[1:]
 	}
-	// Cells at the end may be empty where names keep the rest in place.
-	if len(cells) > m.columns || len(cells) < m.columns && (!m.labelled || m.names == nil) {
-		return m.in.errorf("the row has %d cells, and the matrix %d columns; give each row a number for each column", len(cells), m.columns)
+	first, err := m.firstColumn(row, len(cells), padding)
+	if err != nil {
+		return err
 	}
-	diagonal := int(row) - 1
-	if m.labelled && m.names != nil {
-		diagonal = slices.Index(m.columnNodes, m.rowNodes[row-1])
-	}
+	diagonal := m.diagonalOf(row)
 	for j, cell := range cells {
-		switch {
+		switch h := m.halfOf(diagonal, first+j); {
 		case len(cell) == 1 && cell[0] == '0':
-			m.zeros = m.zeros || j != diagonal
+			h.zeros = true
 		case len(cell) == 0:
-			m.gaps = m.gaps || j != diagonal
-		case j == diagonal && (notation.Missing(string(cell)) || string(cell) == "-"):
+			h.gaps = true
+		case (len(cell) == 1 && cell[0] == '-') || cell[0] > '9' && notation.Missing(string(cell)) || string(cell) == "#N/A":
+			h.addMissing(m.in.line, string(cell))
 		default:
-			if err := m.addCell(row, node(j+1), cell); err != nil {
+			had := m.rows.len()
+			if err := m.addCell(node(row+1), node(first+j+1), cell); err != nil {
 				return err
 			}
+			h.zeros = h.zeros || m.rows.len() == had
 		}
 	}
-	lacking := m.columns - len(cells)
-	short := lacking > 1 || lacking == 1 && diagonal != len(cells)
+	below, above, end := &m.halves[belowDiagonal], &m.halves[aboveDiagonal], first+len(cells)
 	m.cutLine = 0
-	if short && !m.gaps && (m.zeros || m.zero != nil) {
-		m.cutLine = m.in.line
+	if lacking := m.width - end; lacking > 1 || lacking == 1 && diagonal != end {
+		if !below.gaps && !above.gaps && (below.zeros || above.zeros) && padding < lacking {
+			m.cutLine = m.in.line
+		}
+		below.gaps, above.gaps = below.gaps || end < diagonal, above.gaps || diagonal < m.width-1
 	}
-	m.gaps = m.gaps || short
 	return nil
+}
+
+// firstColumn returns the column of a row's first cell, or refuses a row whose cells have no sure place.
+func (m *matrixReader) firstColumn(row, cells, padding int) (int, error) {
+	s, want := &m.shape, m.width
+	switch {
+	case s.triangle == lowerTriangle:
+		want = row
+		if s.diagonal || s.labels && len(s.cells[0]) == 1 {
+			want++
+		}
+		if cells == want && (s.columns == 0 || cells <= s.columns) {
+			return 0, nil
+		}
+	case s.triangle == upperTriangle && s.cells[0][0] != "":
+		want = len(s.cells[0]) - row
+		if cells == want && cells <= m.width {
+			return m.width - cells, nil
+		}
+	// Cells at the end may be empty where separators, or names on both sides, keep the rest in place.
+	case cells <= m.width && (cells+padding >= m.width || s.header && s.labels && m.table.separator != blanks || s.triangle == upperTriangle && cells == 0):
+		return 0, nil
+	}
+	return 0, m.in.errorf("the row has %d cells, and the matrix calls for %d; give each row a number for each column", cells, want)
 }
 
 // addCell adds a cell of a dense matrix, unless it is 0.
@@ -245,31 +130,6 @@ func (b *builder) addCell(from, to node, cell []byte) error {
 		cell = nil
 	}
 	return b.add(from, to, cell)
-}
-
-// nameNodes replaces the numbers of rows and columns by their nodes.
-func (m *matrixReader) nameNodes(height int) error {
-	rows, columns := m.rowNodes, m.columnNodes
-	bothNamed := rows != nil && columns != nil
-	oneMode := height == m.columns && (!bothNamed || countFunc(columns, m.seen.has) == height) && m.opts.Bipartite != Yes
-	switch {
-	case oneMode && rows == nil && columns == nil:
-		m.notef("The nodes have no names, so they are numbered from 1.")
-	case oneMode && rows == nil:
-		rows = columns
-	case oneMode && columns == nil:
-		columns = rows
-	case !oneMode && m.opts.Bipartite != Yes:
-		return m.in.fileErrorf("the matrix's %d rows and %d columns are not the same nodes; name them alike, or pass `bipartite` if they are two sides", height, m.columns)
-	}
-	ends := [2][]node{orNumbers(rows, height), orNumbers(columns, m.columns)}
-	m.rows.rename(func(i node) node { return ends[0][i-1] }, func(j node) node { return ends[1][j-1] })
-	if oneMode {
-		m.nodes = setOf(ends[0])
-	} else {
-		m.declareSides(rowsAndColumns, ends)
-	}
-	return nil
 }
 
 // orNumbers returns the nodes 1 to n in the place of nil.

@@ -78,7 +78,7 @@ func (nt *nodeTable) checkLastRow(m *matching) error {
 	if m.nodes[row] != noNode {
 		return nil
 	}
-	if err := nt.table.checkTotal(record{nt.lines[row], ids[row:]}); err != nil {
+	if err := nt.table.checkTotal(record{line: nt.lines[row], cells: ids[row:]}); err != nil {
 		return err
 	}
 	// Where nodes have rows with nothing but their ids too, it takes words that they lack.

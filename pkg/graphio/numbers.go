@@ -1,6 +1,10 @@
 package graphio
 
-import "strconv"
+import (
+	"errors"
+	"math"
+	"strconv"
+)
 
 // numberMatrix is a matrix that a file holds as numbers, dense or sparse.
 type numberMatrix struct {
@@ -10,28 +14,36 @@ type numberMatrix struct {
 	cells func(add func(row, column int, value float64) error) error
 }
 
-// readNumbers reads a matrix of numbers by the rules for one in text.
-func readNumbers(b *builder, numbers numberMatrix) error {
-	m := &matrixReader{builder: b, matrixShape: matrixShape{columns: numbers.width}}
-	b.matrix, b.statesNodes = true, true
-	for axis, names := range [][]string{numbers.columnNames, numbers.rowNames} {
-		m.seen = nodeSet{}
-		for _, name := range names {
-			if err := m.addName([]*[]node{&m.columnNodes, &m.rowNodes}[axis], []byte(name)); err != nil {
-				return err
-			}
+// readNumbers reads a matrix of numbers by the rules for one in text. NaN is a cell such as NA.
+func readNumbers(b *builder, m numberMatrix) error {
+	g := &grid{numbers: true, height: m.height, width: m.width}
+	if err := g.nameColumns(b.in, m.columnNames, m.rowNames); err != nil {
+		return err
+	}
+	for _, name := range m.rowNames {
+		if err := g.nameRow(b.in, name); err != nil {
+			return err
 		}
 	}
 	var text []byte
-	err := numbers.cells(func(row, column int, value float64) error {
-		if value == 0 {
-			return nil
+	err := m.cells(func(row, column int, value float64) error {
+		if math.IsNaN(value) {
+			g.halfOf(g.diagonalOf(row), column).addMissing(b.in.line, "NaN")
+		} else if value != 0 {
+			text = strconv.AppendFloat(text[:0], value, 'g', -1, 64)
+			return b.add(node(row+1), node(column+1), text)
 		}
-		text = strconv.AppendFloat(text[:0], value, 'g', -1, 64)
-		return b.add(node(row+1), node(column+1), text)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return m.nameNodes(numbers.height)
+	for side := range g.halves {
+		g.halves[side].zeros = g.halves[side].missing.cells == nil
+	}
+	err = g.settle(b)
+	if d, ok := errors.AsType[*doubt](err); ok {
+		return newTrials(b, new(table)).refuse(d, reading{}, nil)
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 
 	"github.com/graphspace/graphspace/internal/array"
@@ -75,6 +76,8 @@ type pairCounts struct {
 	pairs    int // distinct unordered pairs, loops aside
 	bothWays int // pairs with a row each way
 	equal    int // those of them with the same weight each way
+	// mirrored is the weight that those have one way.
+	mirrored float64
 	// The most rows on an ordered and on an unordered pair.
 	mostOnArc, mostOnPair int
 	// Keys to show in messages.
@@ -94,12 +97,21 @@ func (p *pairs) count() pairCounts {
 			continue
 		}
 		var rows [2]int
-		var weight [2]int64
+		var weight [2]float64
+		var tolerance float64
 		for ; i < len(keys) && keys[i]>>1 == key>>1; i++ {
 			rows[keys[i]&1]++
-			weight[keys[i]&1] += p.weight(i)
+			w := p.weight(i)
+			weight[keys[i]&1] += valueOf(w)
+			if w < 0 {
+				tolerance = roundingError
+			}
 		}
-		c.addPair(key, from == to, rows, weight[0] == weight[1])
+		equal := math.Abs(weight[0]-weight[1]) <= tolerance*math.Abs(weight[0])
+		if equal {
+			c.mirrored += weight[1]
+		}
+		c.addPair(key, from == to, rows, equal)
 	}
 	c.arcs += singles
 	c.pairs += singles

@@ -8,16 +8,16 @@ import (
 
 // What the first rows of a table show: its header and titles, and what each column holds.
 
-// takeHeader removes the first row that isHeader knows, with the titles above
-// it, or else the last comment if that is one. It returns nil if there is none.
-func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []string {
+// findHeader makes the first row the one that isHeader knows, by dropping the titles
+// above it or taking in the last comment. It reports whether there is one.
+func (t *table) findHeader(b *builder, isHeader func(names []string) bool) bool {
 	for i, r := range t.sample[:min(len(t.sample), titleRows)] {
 		if isHeader(r.cells) {
 			if i > 0 && len(t.sample[i-1].cells) == len(r.cells) && len(r.cells) > 1 {
 				b.notef("Skipped %s above the header.", quote(strings.Join(t.sample[i-1].cells, " ")))
 			}
 			t.sample = t.sample[i:]
-			return t.takeFirstRow()
+			return true
 		}
 		// A second row like the table's own ends the titles.
 		if i > 0 && len(r.cells) == t.width && len(t.sample[i-1].cells) == t.width {
@@ -28,13 +28,21 @@ func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []str
 		text := []byte(strings.TrimLeft(t.comments[last].cells[0], "#% \t"))
 		s := splitter{separator: findSeparator(text)}
 		if len(text) < maxCells && s.cut(text) && len(s.cells) > 0 && len(s.cells) == t.width {
-			if names := newRecord(0, s.cells).cells; isHeader(names) {
-				t.comments, t.headerLine = t.comments[:last], t.comments[last].line
-				return names
+			if r := newRecord(t.comments[last].line, s.cells); isHeader(r.cells) || twins(r.cells) == 0 && !t.startsWithHeader() {
+				t.comments, t.sample = t.comments[:last], slices.Concat([]record{r}, t.sample)
+				return true
 			}
 		}
 	}
-	return nil
+	return false
+}
+
+// takeHeader removes that row and returns its names, or nil.
+func (t *table) takeHeader(b *builder, isHeader func(names []string) bool) []string {
+	if !t.findHeader(b, isHeader) {
+		return nil
+	}
+	return t.takeFirstRow()
 }
 
 // takeFirstRow removes the first row as the header, and returns its names.
@@ -44,22 +52,51 @@ func (t *table) takeFirstRow() []string {
 	return header.cells
 }
 
+// firstRow has no cells if there are no rows.
+func (t *table) firstRow() record {
+	if len(t.sample) == 0 {
+		return record{}
+	}
+	return t.sample[0]
+}
+
+// below returns a view of the rows under the header, if there is one, and its names.
+func (t *table) below(header bool) (*table, []string) {
+	if !header {
+		return t, nil
+	}
+	body := *t
+	names := body.takeFirstRow()
+	return &body, body.alignHeader(names)
+}
+
 // dropTitles removes leading rows of words that cannot be rows of the table.
 func (t *table) dropTitles(b *builder) {
 	for range titleRows {
-		if len(t.sample) < 2 || t.width < 2 {
+		if len(t.sample) < 2 || t.width < 2 || !t.startsWithTitle() {
 			return
 		}
-		r := t.sample[0]
-		unlike := len(r.cells) == 1 || len(r.cells) > t.width+1 || len(r.cells) != t.width && t.allNumbers(1, 0)
-		// A lone cell that holds another separator may be a row from another file.
-		other := len(r.cells) == 1 && strings.ContainsAny(r.cells[0], separators) && !strings.Contains(r.cells[0], " ")
-		if !unlike || other || !strings.ContainsFunc(r.cells[0], unicode.IsLetter) || len(r.cells) > 1 && t.separator != blanks {
-			return
-		}
-		b.notef("Skipped the title %s.", quote(strings.Join(r.cells, " ")))
+		b.notef("Skipped the title %s.", quote(strings.Join(t.sample[0].cells, " ")))
 		t.sample = t.sample[1:]
 	}
+}
+
+func (t *table) startsWithTitle() bool {
+	title := t.sample[0].cells
+	unlike := len(title) == 1 || len(title) > t.width+1 || len(title) != t.width && t.allNumbers(1, 0)
+	// A lone cell that holds another separator may be a row from another file.
+	other := len(title) == 1 && strings.ContainsAny(title[0], separators) && !strings.Contains(title[0], " ")
+	if !unlike || other || !strings.ContainsFunc(title[0], unicode.IsLetter) || len(title) > 1 && t.separator != blanks {
+		return false
+	}
+	body, names := t.below(true)
+	var rows [][]string
+	for _, r := range t.sample {
+		rows = append(rows, r.cells)
+	}
+	ids := distinct(slices.Concat(body.cellsIn(0), body.cellsIn(1)))
+	aboveRowNames := len(title) > 1 && len(names) > len(title)
+	return !aboveRowNames && shared(distinct(title), ids) < 0.5 && triangleOf(rows, false) == bothTriangles
 }
 
 // startsWithNames reports whether the first row is words that do not come again
@@ -80,8 +117,8 @@ func (t *table) startsWithNames() bool {
 // as R writes them, or those at the end.
 func (t *table) alignHeader(names []string) []string {
 	switch {
-	case len(t.sample) < 3 || len(names)+1 != t.width:
-	case t.quotedNames && t.numbersRows(0):
+	case len(names)+1 != t.width:
+	case t.quotedNames && t.allNumbers(0, 0) && len(t.values(0)) == len(t.sample), len(t.sample) >= fewRows/2 && t.startsWithRowNumbers():
 		return slices.Insert(names, 0, "")
 	case len(t.sample) >= fewRows && t.numbersRows(len(names)):
 		return append(names, "")

@@ -75,7 +75,7 @@ func (b *builder) settleSides() error {
 		b.sides = nil
 		return nil
 	}
-	if found := b.sidesOfAttribute(); found != nil && (b.sides == nil || b.opts.Nodes != "") {
+	if found := b.sidesOfAttribute(); found != nil && (b.sides == nil || b.opts.Nodes != "" || b.ownNodes != nil) {
 		b.sides = found
 	}
 	if b.sides != nil {
@@ -139,7 +139,7 @@ func (b *builder) sidesOfColumns() error {
 		b.sides = s
 	case !b.columnsAreSides:
 		return b.in.fileErrorf("node %s is both a source and a target, so its side is unclear; %s", quote(b.ids.text(ends[1][both])), sideAdvice)
-	case b.opts.Nodes != "" || b.twoColourable():
+	case b.opts.Nodes != "" || b.ownNodes != nil || b.twoColourable():
 		return b.in.fileErrorf("id %s is in both columns; if each column has its own ids, put the line \"%% bip\" at the top, and if not, %s",
 			quote(b.ids.text(ends[1][both])), sideAdvice)
 	default:

@@ -2,6 +2,8 @@ package graphio
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 
 	"github.com/graphspace/graphspace/pkg/graph"
 )
@@ -45,13 +47,23 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
+	sum, mirrored, noteAt := 0.0, s.mirrored, len(b.notes)-1
 	if b.weights.nonCounts > 0 {
+		for _, w := range sorted.weights {
+			sum += valueOf(w)
+		}
 		sorted.weights = nil
 		s.pairCounts = sorted.count()
 	}
 	multi, once, err := s.multiplicity(directed)
 	if err != nil {
 		return nil, err
+	}
+	if once {
+		sum -= mirrored
+	}
+	if b.weights.nonCounts > 0 {
+		b.notes = slices.Insert(b.notes, noteAt, fmt.Sprintf("The weights are not counts, so they are ignored; their sum is %.10g.", sum))
 	}
 	return sorted.build(graph.Space{Directed: directed, Multi: multi, Loops: s.hasLoops()}, once, s.pairCounts), nil
 }

@@ -20,6 +20,8 @@ const (
 type record struct {
 	line  int
 	cells []string
+	// padding is the number of empty cells that followed.
+	padding int
 }
 
 func (r record) cell(column int) string { return cellAt(r.cells, column) }
@@ -47,6 +49,10 @@ type table struct {
 	ambiguousComments []record
 	timed             bool // a column must hold times
 	cellHints
+	resumed bool // rows beyond the sample have been read
+	// inTrial says that a reading is only being tried, and partial that this is on a part of the rows.
+	inTrial, partial bool
+	loaded           []byte // the memory of a record's cells
 }
 
 // cellHints is what the format of a table of cells knows beyond them.
@@ -80,14 +86,15 @@ func newCellTable(in *input, rows rowSource, timed bool) (*table, error) {
 func (t *table) readSample() error {
 	in, widths := t.in, map[int]int{}
 	for total := 0; len(t.sample) < sampleRows && (total < sampleCells || len(t.sample) < 3); {
-		cells, err := t.next()
+		r, err := t.nextRecord()
+		cells := r.cells
 		t.whole = errors.Is(err, io.EOF)
 		if t.whole {
 			break
 		} else if err != nil {
 			return err
 		}
-		t.sample = append(t.sample, newRecord(in.line, cells))
+		t.sample = append(t.sample, r)
 		total += len(cells)
 		// A tie goes to the earlier row, unless that is the first, which may be a title.
 		widths[len(cells)]++
@@ -99,8 +106,28 @@ func (t *table) readSample() error {
 	return nil
 }
 
+func (t *table) nextRecord() (record, error) {
+	cells, err := t.next()
+	r := newRecord(t.in.line, cells)
+	r.padding = t.padding
+	return r, err
+}
+
+// load makes a record the current row, and returns its cells with their padding.
+func (t *table) load(r record) [][]byte {
+	t.in.line, t.padding, t.cells, t.loaded = r.line, r.padding, t.cells[:0], t.loaded[:0]
+	for _, cell := range r.cells {
+		t.loaded = append(t.loaded, cell...)
+		t.cells = append(t.cells, t.loaded[len(t.loaded)-len(cell):])
+	}
+	for range r.padding {
+		t.cells = append(t.cells, nil)
+	}
+	return t.cells
+}
+
 func newRecord(line int, cells [][]byte) record {
-	r := record{line, make([]string, len(cells))}
+	r := record{line: line, cells: make([]string, len(cells))}
 	for i, cell := range cells {
 		r.cells[i] = string(cell)
 	}
@@ -136,7 +163,7 @@ func (t *table) keepComment(line []byte) {
 		t.comments[last].line, t.comments[last].cells[0] = t.in.line, string(line)
 		return
 	}
-	t.comments = append(t.comments, record{t.in.line, []string{string(line)}})
+	t.comments = append(t.comments, record{line: t.in.line, cells: []string{string(line)}})
 }
 
 func (t *table) keepIfAmbiguous(comment []byte) {
@@ -166,11 +193,8 @@ func (t *table) fits(r record) bool {
 func (t *table) each(use func(cells [][]byte) error) error {
 	for len(t.sample) > 0 {
 		r := t.sample[0]
-		t.sample, t.in.line, t.cells = t.sample[1:], r.line, t.cells[:0]
-		for _, cell := range r.cells {
-			t.cells = append(t.cells, []byte(cell))
-		}
-		if err := use(t.cells); err != nil {
+		t.sample = t.sample[1:]
+		if err := use(t.load(r)[:len(r.cells)]); err != nil {
 			return err
 		}
 	}
@@ -178,7 +202,7 @@ func (t *table) each(use func(cells [][]byte) error) error {
 	return t.splitter.each(use)
 }
 
-func (t *table) resume() { t.in.line = max(t.in.line, t.resumeAt) }
+func (t *table) resume() { t.in.line, t.resumed = max(t.in.line, t.resumeAt), true }
 
 // checkComments refuses a table in which a row may have been skipped as a
 // comment, and notes such a line above the table.

@@ -54,7 +54,7 @@ var timeExamples = []example{
 	{name: "unknown name", text: "from,to,x\na,b,1\nb,c,2", flags: "`window` 1", refusal: "`window` needs", advice: "`columns` source,target,time", want: abThenBC},
 	{name: "weights are no times", text: "from,to,weight\na,b,1\nb,c,2", flags: "`window` 1", refusal: "no column of times"},
 	{name: "two columns", text: "a b\nb c", flags: "`window` 1", refusal: "no column of times"},
-	{name: "columns without time", text: "a b 1\nb c 2", flags: "`window` 1 `columns` source,target", refusal: "column 3", advice: "`columns` source,target,time", want: abThenBC},
+	{name: "columns without time", text: "a b 1\nb c 2", flags: "`window` 1 `columns` source,target", refusal: "no column of times", advice: "`columns` source,target,time", want: abThenBC},
 	{name: "steps before words", text: "1 a b x\n2 b c y", flags: "`window` 1", want: abThenBC},
 	{name: "steps first", text: ring(func(t, u, v int) string { return fmt.Sprint(t, u, v) }), flags: "`window` 1", want: "u | 0 1 2 ...", note: "time in column 1"},
 	{name: "steps last", text: ring(func(t, u, v int) string { return fmt.Sprint(u, v, t) }), flags: "`window` 1", want: "u | 0 1 2 ...", note: "time in column 3"},

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/graphspace/graphspace/internal/notation"
 	"github.com/graphspace/graphspace/pkg/graph"
 )
 
 // weightSummary keeps track of the weights that are not counts.
 type weightSummary struct {
-	nonCounts   int
-	nonCountSum float64
-	negative    bool
-	epochs      bool // there are some, all as large as Unix times
+	nonCounts int
+	missing   int
+	negative  bool
+	epochs    bool // there are some, all as large as Unix times
 }
 
 // parseNumber reads a finite decimal number.
@@ -42,26 +43,26 @@ func isNumber[T string | []byte](text T) bool {
 }
 
 // parseWeight returns a count as it is. A weight that is no count, where the
-// options allow one, becomes a negative hash: it is compared with the
+// options allow one, becomes a negative code for valueOf: it is compared with the
 // weight of the reverse pair, and never added to the graph.
 func (b *builder) parseWeight(text []byte) (int64, error) {
 	value, ok := parseNumber(text)
 	var fault string
 	switch {
-	case len(text) == 0:
-		return 0, b.in.errorf("the weight is missing; fill it in, or remove the record")
+	case !ok && (len(text) == 0 || notation.Missing(string(text))):
+		return 1, b.missWeight(text)
 	case !ok && bytes.ContainsRune(text, ','):
 		return 0, b.in.errorf("weight %s has a comma, which may mark decimals or thousands; write it like 1234 or 12.5", quote(text))
 	case !ok:
 		return 0, b.in.errorf("weight %s is not a number; correct it, or remove the record", quote(text))
 	case value < 0:
 		fault, b.weights.negative = "is negative", true
-	case value != math.Trunc(value):
+	case math.Abs(value-math.Round(value)) > 1e-15*min(value, 1e6): // beyond the last bits
 		fault = "is not a whole number"
 	case value > graph.MaxEdges:
 		fault = "is over the limit of 10^15"
 	default:
-		return int64(value), nil
+		return int64(math.Round(value)), nil
 	}
 	if !b.opts.AnyWeights && b.opts.Multi != No {
 		return 0, b.in.errorf("weight %s %s; weights count parallel edges, so turn them into counts, or pass `simple` to ignore them",
@@ -69,23 +70,43 @@ func (b *builder) parseWeight(text []byte) (int64, error) {
 	}
 	b.weights.epochs = value >= firstEpoch && (b.weights.epochs || b.weights.nonCounts == 0)
 	b.weights.nonCounts++
-	b.weights.nonCountSum += value
-	return -1 - int64(math.Float64bits(value)*0x9e3779b97f4a7c15>>32), nil
+	return ^int64(math.Float64bits(value) >> 1), nil
+}
+
+// valueOf returns the value of what parseWeight gave, but for its last bit.
+func valueOf(weight int64) float64 {
+	if weight >= 0 {
+		return float64(weight)
+	}
+	return math.Float64frombits(uint64(^weight) << 1)
+}
+
+// missWeight accepts a missing weight where a row is an edge whatever its weight.
+func (b *builder) missWeight(text []byte) error {
+	b.weights.missing++
+	switch {
+	case b.matrix:
+		return b.in.errorf("weight %s is missing; write 0 if there is no edge", quote(text))
+	case b.opts.Multi != No:
+		return b.in.errorf("weight %s is missing; fill it in, remove the record, or pass `simple` to ignore the weights", quote(text))
+	}
+	return nil
 }
 
 // settleWeights drops the rows of weight 0, and weights that are all 1.
 func (b *builder) settleWeights() error {
 	r := &b.rows
-	zeros, total := 0, b.weights.nonCountSum
+	zeros, total := 0, 0.0
 	for _, w := range r.weights {
 		total += float64(max(w, 0))
 		if w == 0 {
 			zeros++
 		}
 	}
-	if b.weights.nonCounts > 0 {
-		b.notef("The weights are not counts, so they are ignored; their sum is %.10g.", total)
-	} else if total > graph.MaxEdges && b.opts.Multi != No {
+	if b.weights.missing > 0 {
+		b.notef("Kept %s with no weight.", count(b.weights.missing, "row"))
+	}
+	if b.weights.nonCounts == 0 && total > graph.MaxEdges && b.opts.Multi != No {
 		return b.in.fileErrorf("the weights add up to %.4g, over the limit of 10^15; rescale them, or pass `simple` to ignore them", total)
 	}
 	switch {

@@ -1,0 +1,295 @@
+package graphio
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/graphspace/graphspace/internal/notation"
+)
+
+// The readings of a table as a matrix: one for each place that its names may have.
+
+// wideMatrix is more columns than an edge list with no known header has. A narrower
+// square could be one by chance.
+const wideMatrix = 6
+
+// triangle says which half a matrix has, if its rows leave out the other.
+type triangle int
+
+const (
+	bothTriangles triangle = iota
+	lowerTriangle
+	upperTriangle
+)
+
+// matrixShape is the first rows of a table, taken as a matrix with some margins.
+type matrixShape struct {
+	margins
+	names, rowNames []string   // nil where there are none
+	cells           [][]string // of each row
+	columns         int        // 0 for a lower triangle that only its rows will tell
+	triangle        triangle
+	whole           bool
+	// strain counts the margins that are taken or left against the look of their cells.
+	strain int
+}
+
+func shapeOf(t *table, m margins) matrixShape {
+	s, rows := matrixShape{margins: m, whole: t.whole}, t.sample
+	if m.header {
+		s.names, rows = rows[0].cells, rows[1:]
+	}
+	padded := 0
+	for _, r := range rows {
+		cells := r.cells
+		if m.labels {
+			s.rowNames, cells = append(s.rowNames, cells[0]), cells[1:]
+		}
+		s.cells, s.columns = append(s.cells, cells), max(s.columns, len(cells))
+		padded = max(padded, len(cells)+r.padding)
+	}
+	s.triangle = triangleOf(s.cells, padded > s.columns || slices.ContainsFunc(rows, func(r record) bool { return r.padding > 0 }))
+	// R writes no corner.
+	if m.header && m.labels && s.columns != len(s.names) && (len(rows) == 0 || s.names[0] != s.rowNames[0] || !isWord(s.names[0])) {
+		s.names = s.names[1:]
+	}
+	switch {
+	case m.header:
+		s.columns = len(s.names)
+	case s.triangle == lowerTriangle && padded == s.columns:
+		s.columns = 0
+	case s.triangle == upperTriangle && s.cells[0][0] != "" && !m.diagonal:
+		s.columns++
+	case s.triangle == lowerTriangle, padded == len(rows):
+		s.columns = padded
+	}
+	return s
+}
+
+// triangleOf finds rows that each have one cell more than the last, or one fewer.
+func triangleOf(rows [][]string, padded bool) triangle {
+	lower, upper := len(rows) > 2 && len(rows[0]) <= 1, len(rows) > 2 && len(rows[0]) > 1
+	indent := func(row []string) int {
+		return max(slices.IndexFunc(row, func(cell string) bool { return cell != "" }), 0)
+	}
+	for i, row := range rows {
+		lower = lower && len(row) == len(rows[0])+i
+		// Empty cells at the end keep the others in their columns.
+		upper = upper && len(row)-indent(row) == len(rows[0])-indent(rows[0])-i && (!padded || len(row) == 0 || len(row) == len(rows[0]))
+	}
+	switch {
+	case lower:
+		return lowerTriangle
+	case upper:
+		return upperTriangle
+	}
+	return bothTriangles
+}
+
+// isSquare also holds for first rows that may go on to a square.
+func (s *matrixShape) isSquare() bool {
+	height := len(s.cells)
+	if s.triangle != bothTriangles && !s.labels && !s.diagonal {
+		height++ // one row has no cells
+	}
+	return s.columns == 0 || height == s.columns || !s.whole && height < s.columns
+}
+
+func isCell(text string) bool {
+	return text == "" || text == "-" || isNumber(text) || directionOf(text) != Auto || notation.Missing(text)
+}
+
+func isWord(text string) bool { return !isCell(text) }
+
+// risingIntegers reports whether three or more words are whole numbers that rise.
+func risingIntegers(words []string) bool {
+	last := -1
+	for _, word := range words {
+		n, err := strconv.Atoi(word)
+		if err != nil || n <= last {
+			return false
+		}
+		last = n
+	}
+	return len(words) > 2
+}
+
+// mayBeNames says whether some cells must be names, may be, or cannot.
+func mayBeNames(cells []string) Choice {
+	switch words := countFunc(cells, isWord); {
+	case 2*words > len(cells):
+		return Yes
+	case len(cells) == 0 || len(distinct(cells)) < len(cells) || slices.Contains(cells, ""):
+		return No
+	}
+	return Auto
+}
+
+func (c Choice) allows(yes bool) bool { return c == Auto || c == choose(yes) }
+
+// shapes returns those that a table may have, the least strained first, and among equals the square.
+func shapes(t *table, given *margins) (found []matrixShape) {
+	if given != nil {
+		return []matrixShape{shapeOf(t, *given)}
+	}
+	top, left := t.sample[0].cells, t.cellsIn(0)
+	corner, header, labels := top[0], cmp.Or(t.header, mayBeNames(top[1:])), mayBeNames(left[1:])
+	// A corner that is empty, or a word above numbers, marks both margins.
+	hasCorner := !isNumber(corner) && (corner == "" && labels != No || isWord(corner) && labels == Auto && header != Yes)
+	if hasCorner && header != No {
+		header, labels = Yes, Yes
+	}
+	// Rising numbers look like names, and other numbers do not, unless the corner is a word.
+	strain := func(taken bool, choice Choice, line []string) int {
+		if rising := risingIntegers(line) || risingIntegers(line[1:]); choice == Auto && taken != rising && (rising || isCell(corner)) {
+			return 1
+		}
+		return 0
+	}
+	for _, m := range []margins{{header: true, labels: true}, {header: true}, {labels: true}, {}} {
+		// With one margin, the corner is a name like the others.
+		repeats := m.header && !m.labels && header == Auto && slices.Contains(top[1:], corner) || m.labels && !m.header && labels == Auto && slices.Contains(left[1:], corner)
+		if header.allows(m.header) && labels.allows(m.labels) && !repeats {
+			s := shapeOf(t, m)
+			s.strain = strain(m.header, header, top) + strain(m.labels, labels, left)
+			found = append(found, s.withDiagonals(t)...)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b matrixShape) int {
+		return cmp.Or(cmp.Compare(a.strain, b.strain), compareTrueFirst(a.isSquare(), b.isSquare()))
+	})
+	return found
+}
+
+// withDiagonals returns a triangle with its diagonal and without, the likelier first, unless its size tells.
+func (s *matrixShape) withDiagonals(t *table) []matrixShape {
+	if s.triangle == bothTriangles || s.labels && (s.header || s.triangle == lowerTriangle) {
+		return []matrixShape{*s}
+	}
+	m := s.margins
+	m.diagonal = true
+	both := []matrixShape{shapeOf(t, m), *s}
+	both[0].strain = s.strain
+	if slices.ContainsFunc(s.cells, func(row []string) bool {
+		end := max(len(row)-1, 0)
+		if s.triangle == upperTriangle {
+			end = 0
+		}
+		return cellAt(row, end) != "0"
+	}) {
+		slices.Reverse(both)
+	}
+	return both
+}
+
+// cellSummary is what the cells of the first rows have in common.
+type cellSummary struct {
+	all, words, zeros    int
+	binary, zeroDiagonal bool
+}
+
+func (s *matrixShape) summary() cellSummary {
+	sum := cellSummary{all: len(s.cells) * s.columns, binary: true, zeroDiagonal: true}
+	sum.zeros = sum.all
+	for i, row := range s.cells {
+		for j, cell := range row {
+			value, _ := parseNumber(cell)
+			if isWord(cell) {
+				sum.words++
+			} else if value != 0 {
+				sum.zeros--
+			}
+			sum.zeroDiagonal, sum.binary = sum.zeroDiagonal && (i != j || value == 0), sum.binary && (value == 0 || value == 1)
+		}
+	}
+	return sum
+}
+
+func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
+	sum, height, corner := s.summary(), len(s.cells), t.sample[0].cells[0]
+	square, named := s.isSquare(), s.header && s.labels
+	match := disjointNames
+	if named {
+		match = matchNames(s.rowNames, s.names)
+	}
+	inWords := named && slices.ContainsFunc(s.names, isWord)
+	patterned, sparse := sum.zeroDiagonal || sum.binary, 5*sum.zeros >= sum.all
+	switch {
+	case height == 0 || s.columns == 1 || s.columns == 0 && s.triangle == bothTriangles:
+		return impossible
+	case sum.words > 0: // the matrix reader points to the cells that are no numbers
+		if corner == "" && match == sameNames || square && s.columns >= wideMatrix && 2*sum.words < height {
+			return sure
+		}
+		return impossible
+	case s.triangle != bothTriangles && square && (inWords || !named):
+		return sure
+	case match == sameNames && corner == "" && !inWords && s.columns <= 3 && !patterned: // or a list with no names, from pandas
+		return rival
+	case match == sameNames && (!isNumber(corner) || s.columns > 2), inWords && match < strayNames && height > 1:
+		return sure
+	case height < 2 && !inWords:
+		return impossible
+	case square && s.columns >= wideMatrix, bipartite && (s.columns >= wideMatrix || sum.binary && s.columns > 2 || inWords && mayBeNames(s.rowNames) == Yes):
+		return sure
+	case inWords && sparse && (s.columns > 3 || s.columns == 3 && mayBeNames(s.rowNames) == Yes) && !namesRoles(s.names):
+		return sure
+	case square && s.columns > 2 && patterned && (s.columns > 3 || !isNumber(corner) && !named):
+		return sure
+	case square && (s.columns > 3 || s.columns == 3 && patterned), inWords && mayBeNames(s.rowNames) == Yes && corner == "":
+		return rival
+	case sum.binary && sum.zeros > 0 && height+s.columns > 4 && (!s.labels || !isNumber(corner)) && t.width > 2, sparse && s.columns > 3 && s.strain == 0:
+		return rival
+	case square && s.columns > 2, s.columns > 3, inWords:
+		return unlikely
+	}
+	return impossible
+}
+
+// namesRoles reports whether a header has the names of an edge list's weights or times.
+func namesRoles(names []string) bool {
+	return len(names) < titleRows && slices.ContainsFunc(names, func(name string) bool {
+		r, _ := roleOf(name)
+		return len(name) > 1 && (r == weightRole || r == timeRole)
+	})
+}
+
+// addMatrices adds the readings as a matrix, and returns those that are less likely than an edge list.
+// If the table is declared a matrix, only the place of its names is in question.
+func (c *candidates) addMatrices(declared bool) (rest []reading) {
+	t := c.table
+	if len(t.sample) < 2 && !declared {
+		return nil
+	}
+	found := shapes(t, c.given)
+	// A shape is in the running if it is as good as the best, or if it has the diagonal of a network.
+	best := found[0]
+	inRunning := func(s matrixShape) bool {
+		return s.strain == best.strain && s.isSquare() == best.isSquare() || s.whole && s.isSquare() && s.summary().zeroDiagonal && (!best.isSquare() || !s.header) && (!s.header || !s.labels)
+	}
+	running := countFunc(found, inRunning)
+	if !best.isSquare() {
+		slices.SortStableFunc(found, func(a, b matrixShape) int {
+			return compareTrueFirst(inRunning(a) && a.isSquare(), inRunning(b) && b.isSquare())
+		})
+	}
+	for _, s := range found {
+		r := reading{format: matrixFormat, margins: s.margins, statesMargins: running > 1 || !inRunning(s)}
+		switch l := s.likelihood(t, c.opts.Bipartite == Yes); {
+		case inRunning(s) && (declared || l >= rival):
+			r.fits = running == 1 && c.cause == nil && (declared || l == sure)
+			c.readings = append(c.readings, r)
+		case l >= unlikely:
+			rest = append(rest, r)
+		}
+	}
+	switch {
+	case !slices.ContainsFunc(c.readings, func(r reading) bool { return r.format == matrixFormat }):
+	case running > 1:
+		c.doubtf("the table may be a matrix, and its cells do not show where its names and its diagonal are")
+	default:
+		c.doubtf("the table may be a matrix or a list of edges")
+	}
+	return rest
+}

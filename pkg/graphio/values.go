@@ -1,0 +1,140 @@
+package graphio
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// What the values in the first rows say of a column.
+
+// Where nothing names the columns, their values must leave no doubt.
+const (
+	// fewRows is too few for a pattern in them to mean anything.
+	fewRows = 10
+	// firstEpoch is the Unix time of a day in 1973.
+	firstEpoch          = 100_000_000
+	firstYear, lastYear = 1800, 2100
+)
+
+func (t *table) startsWithTimes() bool {
+	return t.holdsTimes(0) && !t.holdsTimes(1) || endsComeLater(t)
+}
+
+// startsWithTimedColumn is startsWithTimes where some column must hold times.
+func (t *table) startsWithTimedColumn() bool {
+	return t.mayHoldTimes(0) && (t.mostlyDates(0) || !t.mayHoldTimes(1) && !t.mayHoldTimes(2) || !t.holdsTimes(2) && t.startsWithTimes())
+}
+
+// startsWithRowNumbers reports whether the first column counts the rows, and the next two could be
+// the ends. The first column of a path counts them too, but there the second follows it.
+func (t *table) startsWithRowNumbers() bool {
+	const enough = 4
+	return len(t.sample) >= enough && t.numbersRows(0) && !t.oftenEqual(1, 2) && t.mostlyNumbers(1) == t.mostlyNumbers(2) &&
+		shared(t.values(1), t.values(2)) > 0 && slices.ContainsFunc(t.sample[1:len(t.sample)-1], func(r record) bool {
+		row, _ := smallNumber(r.cell(0))
+		next, ok := smallNumber(r.cell(1))
+		return !ok || next != row+1 && next+1 != row
+	})
+}
+
+// startsWithColumnNumbers finds the header that pandas gives to unnamed columns. As an edge,
+// 0,1 is too common to doubt, unless the ids below are words.
+func (t *table) startsWithColumnNumbers() bool {
+	if len(t.sample) < 3 || len(t.sample[0].cells) != t.width {
+		return false
+	}
+	for column, cell := range t.sample[0].cells {
+		if cell != strconv.Itoa(column) {
+			return false
+		}
+	}
+	body, _ := t.below(true)
+	return t.width > 2 && t.separator != blanks || !body.mostlyNumbers(0) && !body.mostlyNumbers(1)
+}
+
+// oftenEqual reports whether two columns of numbers, as ends, would make many loops.
+// A node and a small weight are equal by chance far more often than two ends are.
+func (t *table) oftenEqual(a, b int) bool {
+	return 20*countFunc(t.sample, func(r record) bool { return r.cell(a) == r.cell(b) && isNumber(r.cell(a)) }) >= len(t.sample)
+}
+
+func (t *table) mayHoldTimes(column int) bool {
+	return t.mostlyNumbers(column) || t.mostlyDates(column)
+}
+
+func (t *table) mayHoldWeights(column int) bool {
+	return t.mostlyNumbers(column) || strings.HasPrefix(t.firstRow().cell(column), "{")
+}
+
+// holdsCounts reports whether a column is mostly numbers, all whole and not negative, and not all 0.
+func (t *table) holdsCounts(column int) bool {
+	some := false
+	for _, r := range t.sample {
+		value, _ := parseNumber(r.cell(column))
+		if value < 0 || value != math.Trunc(value) {
+			return false
+		}
+		some = some || value > 0
+	}
+	return some && t.mostlyNumbers(column)
+}
+
+// values returns the distinct cells of a column of the sample, in order.
+func (t *table) values(column int) []string { return distinct(t.cellsIn(column)) }
+
+// shared returns the share of the first column's values that are in the second.
+func shared(first, second []string) float64 {
+	both := countFunc(first, func(value string) bool {
+		_, found := slices.BinarySearch(second, value)
+		return found
+	})
+	return float64(both) / float64(max(len(first), 1))
+}
+
+// endsComeLater reports whether the second and third columns have their values
+// in common, and the first has its own.
+func endsComeLater(t *table) bool {
+	a, b, c := t.values(0), t.values(1), t.values(2)
+	if len(t.sample) < fewRows {
+		start, _ := parseNumber(t.sample[0].cell(0))
+		return len(t.sample) > 2 && start >= fewRows && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && startsSorted(t)
+	}
+	common := min(shared(b, c), shared(c, b))
+	// Steps 1, 2, 3 of time look like nodes, but are far fewer.
+	return shared(a, b) < 0.5 && common >= 0.25 || common >= 0.8 && len(b) >= fewRows && 2*len(a) <= len(b) && startsSorted(t)
+}
+
+// likeliestEnds returns the first of the two neighbouring columns, from a given one on,
+// that have the most values in common, or -1.
+func (t *table) likeliestEnds(from int) int {
+	best, most := -1, 0.0
+	for column := from; column+1 < min(t.width, titleRows); column++ {
+		a := t.values(column)
+		if common := shared(a, t.values(column+1)) * float64(len(a)); common > most && (column == from || !t.oftenEqual(column, column+1)) {
+			best, most = column, common
+		}
+	}
+	return best
+}
+
+// startsSorted reports whether the first column is numbers that never fall.
+func startsSorted(t *table) bool {
+	return t.allNumbers(0, 0) && slices.IsSortedFunc(t.sample, func(a, b record) int {
+		x, _ := parseNumber(a.cell(0))
+		y, _ := parseNumber(b.cell(0))
+		return cmp.Compare(x, y)
+	})
+}
+
+// holdsTimes reports whether a column of the sample is dates or Unix times.
+func (t *table) holdsTimes(column int) bool {
+	return len(t.sample) > 0 && !slices.ContainsFunc(t.cellsIn(column), func(cell string) bool {
+		if value, ok := parseNumber(cell); ok {
+			return value < firstEpoch
+		}
+		return !dateLike.MatchString(cell)
+	})
+}

@@ -60,7 +60,8 @@ func (g *gexf) addInterval(start, end string, endOpen bool) error {
 	i := always
 	i.start.text, i.end.text, i.end.open = start, end, endOpen
 	for _, b := range []*bound{&i.start, &i.end} {
-		if b.text = strings.TrimSpace(b.text); b.text == "" || infinity.MatchString(b.text) {
+		b.text = strings.TrimSpace(b.text)
+		if b.text == "" || infinity.MatchString(b.text) {
 			b.text = ""
 			continue
 		}
@@ -68,7 +69,8 @@ func (g *gexf) addInterval(start, end string, endOpen bool) error {
 		if err != nil {
 			return err
 		}
-		if b.at = readings[0]; readings[0] != readings[1] {
+		b.at = readings[0]
+		if readings[0] != readings[1] {
 			return g.in.errorf("GEXF's dates have the year first, and %s has not; write it like 2020-01-31", quote(b.text))
 		}
 	}
@@ -124,7 +126,8 @@ func (g *gexf) addSpells() error {
 		g.intervals = append(g.intervals, always)
 	}
 	for _, i := range g.intervals {
-		if i = i.within(g.outer); i.end.at < i.start.at {
+		i = i.within(g.outer)
+		if i.end.at < i.start.at {
 			return g.in.errorf("an edge starts at %s, after it or one of its nodes ends at %s; correct the times", quote(i.start.text), quote(i.end.text))
 		}
 		places := [2]int{unbounded, unbounded}

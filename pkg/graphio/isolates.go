@@ -31,7 +31,8 @@ func (b *builder) sideIsolates() error {
 		for side := range values {
 			values[side] = map[string]int{}
 			for n := range b.sides.nodes[side].all() {
-				if values[side][trait(int(order.of(n)))]++; len(values[side]) > 1 {
+				values[side][trait(int(order.of(n)))]++
+				if len(values[side]) > 1 {
 					return
 				}
 			}

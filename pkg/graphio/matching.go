@@ -50,8 +50,9 @@ func (nt *nodeTable) find(cell, by string) (n node, found bool) {
 	for _, name := range [2]string{cell, strings.TrimPrefix(cell, "'")} {
 		if by != "id" {
 			n, found = nt.index[by][name]
-		} else if n, found = nt.ids.find(name); found {
-			found = nt.nodes.has(n)
+		} else {
+			n, found = nt.ids.find(name)
+			found = found && nt.nodes.has(n)
 		}
 		if found {
 			break
@@ -112,6 +113,10 @@ func (nt *nodeTable) findMatching() (*matching, error) {
 		return rivals[1], nil
 	}
 	first, second := rivals[0], rivals[1]
+	// A footnote may be all that keeps one from fitting.
+	if err := nt.checkLastRow(best); err != nil {
+		return nil, err
+	}
 	return nil, nt.table.in.fileErrorf("the column %s fits both the nodes' %ss (%d of %d rows) and their %ss (%d), which give other nodes; rename it %s or %s to choose",
 		quote(nt.names[nt.id]), second.by, second.hits, len(nt.lines), first.by, first.hits, second.by, strings.Replace(first.by, "id", fileIDName, 1))
 }

@@ -164,7 +164,8 @@ func (nt *nodeTable) noteSpellings(a *attribute) {
 			nt.notef("In %s, %s and %s are different values.", quote(a.name), quote(other), quote(value))
 			return
 		}
-		if spellings[plain] = value; len(seen) > mostCategories {
+		spellings[plain] = value
+		if len(seen) > mostCategories {
 			return
 		}
 	}

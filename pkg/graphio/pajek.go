@@ -168,7 +168,8 @@ var drawingWords = anyOf(`(?i)w|c|p|s|a|ap|l|lp|lr|lphi|lc|la|fos|font|h[12]|[ak
 
 func (p *pajek) readLine(cells [][]byte) error {
 	width, highest := len(cells), [2]node{p.size, p.size}
-	if cells = p.startLine(cells); cells == nil {
+	cells = p.startLine(cells)
+	if cells == nil {
 		return nil
 	}
 	ownRelation := len(cells) < width
@@ -187,7 +188,8 @@ func (p *pajek) readLine(cells [][]byte) error {
 
 // readList reads a node and its neighbours. A minus sign gives a line the value −1.
 func (p *pajek) readList(cells [][]byte) error {
-	if cells = p.startLine(cells); cells == nil {
+	cells = p.startLine(cells)
+	if cells == nil {
 		return nil
 	}
 	source := bytes.TrimPrefix(cells[0], []byte{'-'})

@@ -42,7 +42,22 @@ type numberColumn struct {
 
 func scanNumbers(cells []string) numberColumn {
 	c := numberColumn{fits: [2]bool{true, true}}
+	// The patterns are slow, and tell no digit from another but 0.
+	var shape []byte
+	seen := map[string]bool{}
 	for _, cell := range cells {
+		shape = append(shape[:0], cell...)
+		for i, digit := range shape {
+			if digit-'1' < 9 {
+				shape[i] = '1'
+			}
+		}
+		if seen[string(shape)] {
+			continue
+		}
+		if len(seen) < sampleCells {
+			seen[string(shape)] = true
+		}
 		if _, whole := wholeNumber(strings.TrimPrefix(cell, "-")); whole || notation.Missing(cell) {
 			c.bare = c.bare || whole && cell != "0"
 			continue

@@ -52,8 +52,10 @@ func addInputFlags(cmd *cobra.Command) *input {
 	in.bipartite.register(cmd, "bipartite", "sources and targets are two sides", "no-bipartite", "ignore the sides that the file declares")
 	flags.StringVar(&in.options.Nodes, "nodes", "", "a `file` with a row of attributes for each node")
 	flags.StringSliceVar(&in.options.Columns, "columns", nil, "the `roles` of the columns: source, target, weight, time, distance or -")
-	flags.StringVar(&in.options.Relation, "relation", "", "the `name` of the relation to read, if the file has several")
+	flags.StringVar(&in.options.Relation, "relation", "", "the `name` or number of the relation or sheet to read, or all")
+	flags.StringVar(&in.options.Coordinates, "coordinates", "", "the `kind` of the nodes' x and y, if the file leaves doubt: plane or degrees")
 	flags.BoolVar(&in.options.NoIsolates, "no-isolates", false, "drop the nodes that have no edge")
+	flags.StringSliceVar(&in.options.Margins, "margins", nil, "the `parts` around a table's cells: header, labels, totals or none")
 	addTimeFlags(cmd, &in.options)
 	flags.StringVar(&in.options.Format, "format", "", "the file's `format`, if it is not found by itself: "+strings.Join(graphio.Formats(), ", "))
 	return in

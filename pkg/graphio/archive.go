@@ -113,7 +113,7 @@ func (a *archive) open(m *zip.File) (*input, error) {
 		if err != nil {
 			return nil, graph.Invalidf("%s: %w", name, err)
 		}
-		r = bytes.NewReader(doubleQuotes(text))
+		r = bytes.NewReader(doubleQuotes(bytes.TrimPrefix(text, []byte("# ")))) // its header is a comment
 	}
 	return newInputWithin(a.in, r, name, int64(m.UncompressedSize64))
 }

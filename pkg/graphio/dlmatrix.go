@@ -1,6 +1,10 @@
 package graphio
 
-import "github.com/graphspace/graphspace/internal/notation"
+import (
+	"math"
+
+	"github.com/graphspace/graphspace/internal/notation"
+)
 
 // dlMissing is where UCINET's codes for a missing value start.
 const dlMissing = 1e37
@@ -28,17 +32,11 @@ func (d *dl) readMatrices(wanted int) error {
 		return d.in.errorf("%s comes after all the values that the header calls for; correct N or NM, or the format", quote(word))
 	}
 	rows, columns := d.axes[0], d.axes[1]
-	if rows.size != columns.size && d.opts.Bipartite == Auto {
-		d.opts.Bipartite = Yes
-	}
 	return readNumbers(d.builder, numberMatrix{
 		height: rows.size, width: columns.size, rowNames: rows.labels, columnNames: columns.labels,
 		cells: func(add func(row, column int, value float64) error) error {
 			for _, c := range cells {
 				d.in.line = c.line
-				if c.value >= dlMissing {
-					return d.in.errorf("the value in row %d and column %d is UCINET's code for a missing one; recode it as 0", c.row+1, c.column+1)
-				}
 				if err := add(c.row, c.column, c.value); err != nil {
 					return err
 				}
@@ -73,7 +71,7 @@ func (d *dl) readMatrix() (cells []dlCell, err error) {
 			if i == j && d.noDiagonal {
 				continue
 			}
-			value, err := d.readValue(i == j && rows.size == columns.size)
+			value, err := d.readValue()
 			if err != nil {
 				return nil, err
 			}
@@ -101,7 +99,8 @@ func (d *dl) readEmbedded(axis *dlAxis, at int) error {
 	return err
 }
 
-func (d *dl) readValue(onDiagonal bool) (float64, error) {
+// readValue returns NaN for a missing value.
+func (d *dl) readValue() (float64, error) {
 	word, err := d.neededWord(dlSeparators)
 	value, ok := parseNumber(word)
 	switch {
@@ -109,8 +108,6 @@ func (d *dl) readValue(onDiagonal bool) (float64, error) {
 		return value, err
 	case !ok && string(word) != "." && !notation.Missing(string(word)):
 		return 0, d.in.errorf("%s is not a number; correct it, or say \"LABELS EMBEDDED\" in the header if it is a label", quote(word))
-	case onDiagonal:
-		return 0, nil
 	}
-	return dlMissing, nil
+	return math.NaN(), nil
 }

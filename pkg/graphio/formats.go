@@ -61,8 +61,8 @@ func init() {
 	formats = []format{
 		{name: edgeListFormat, extension: ".txt", read: readEdgeList, write: writeEdgeList, timed: true, columns: true},
 		{name: "ncol", extension: ".ncol", read: readEdgeList, write: writeNCOL, timed: true},
-		{name: "adjlist", extension: ".adjlist", read: readEdgeList},
-		{name: "matrix", extension: ".csv", read: readEdgeList},
+		{name: adjacencyFormat, extension: ".adjlist", read: readEdgeList},
+		{name: matrixFormat, extension: ".csv", read: readEdgeList},
 		{name: "mtx", extension: ".mtx", signature: matches(`(?i)^%+ ?MatrixMarket`), read: readMatrixMarket, write: writeMatrixMarket},
 		{name: "gml", extension: ".gml", signature: matches(`(?i)^((Creator|Version|comment)\s.*\s*)*graph\s*\[`), read: readGML, timed: true},
 		{name: "graphml", extension: ".graphml", signature: matches(`(?s)^(<[?!].*)?<(\w+:)?graphml\b`), read: readGraphML, write: writeGraphML, timed: true},
@@ -161,6 +161,8 @@ func (b *builder) readInput() error {
 		return err
 	case len(b.opts.Columns) > 0 && !f.columns:
 		return b.in.fileErrorf("`columns` is for edge lists, and this file's format is %s; leave the flag out", f.name)
+	case len(b.opts.Margins) > 0 && f.signature != nil && !f.binary:
+		return b.in.fileErrorf("`margins` is for tables, and this file's format is %s; leave the flag out", f.name)
 	case b.temporal() && !f.timed:
 		return b.in.fileErrorf("%s, and none is read from the format %s; save the network as an edge list with a time column", b.opts.timesNeeded(), f.name)
 	}

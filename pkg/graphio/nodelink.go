@@ -152,9 +152,7 @@ func (j *nodeLink) readEdge(r jsonRecord) error {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(r)) {
-		if value := jsonText(r[key]); value != "" {
-			j.setField(j.field([]byte(key)), []byte(value))
-		}
+		j.setField(j.field([]byte(key)), []byte(jsonText(r[key])))
 	}
 	return j.endEdge()
 }

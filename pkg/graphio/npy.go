@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -174,15 +173,16 @@ func readNPY(b *builder) error {
 	}
 	m := npyMatrix{a, shape[0], shape[1], start, strides[0], strides[1]}
 	isList := b.opts.Format == edgeListFormat || len(b.opts.Columns) > 0 || b.temporal()
+	isWide := m.width > m.height && b.opts.Format != matrixFormat && len(b.opts.Columns) <= 2
 	switch {
 	case a.number == nil:
-	case b.opts.Format == "matrix" || m.height == m.width && !isList:
-		return m.readAsMatrix(b)
-	case m.height == 2 && m.width > 2 && !m.isBinary():
+	case m.height == m.width && !isList:
+		return readArrayCells(b, numberMatrix{height: m.height, width: m.width, cells: m.cells})
+	case isWide && m.height == 2 && !m.isBinary():
 		b.notef("Each of its columns is an edge; `format` matrix changes that.")
 		m = npyMatrix{a, m.width, m.height, start, m.right, m.down}
-	case m.width > widestList && !isList:
-		return m.readAsMatrix(b)
+	case isWide && m.height == 3 && !m.isBinary() && b.opts.Bipartite != Yes:
+		return b.in.fileErrorf("the array's three rows may be sources, targets and weights; if so, save its transpose, and if they are one of two sides, pass `format` matrix `bipartite`")
 	}
 	return m.readAsTable(b)
 }
@@ -190,9 +190,6 @@ func readNPY(b *builder) error {
 func (a *npyArray) showShape() string {
 	return strings.ReplaceAll(strings.Trim(fmt.Sprint(a.shape), "[]"), " ", " × ")
 }
-
-// widestList is the most columns of an array that may be a list of edges.
-const widestList = 5
 
 // npyMatrix is two axes of an array.
 type npyMatrix struct {
@@ -217,19 +214,15 @@ func (m npyMatrix) cells(add func(row, column int, value float64) error) error {
 }
 
 func (m npyMatrix) isBinary() bool {
-	return nil == m.cells(func(_, _ int, value float64) error {
-		if value != 1 {
-			return errors.New("not 0 or 1")
+	for i := range m.height * m.width {
+		if value := m.number(m.place(i/m.width, i%m.width)); value != 0 && value != 1 {
+			return false
 		}
-		return nil
-	})
+	}
+	return true
 }
 
-func (m npyMatrix) readAsMatrix(b *builder) error {
-	return readArrayCells(b, numberMatrix{height: m.height, width: m.width, cells: m.cells})
-}
-
-// readArrayCells is readNumbers for a matrix from NumPy or SciPy, in which NaN stands for a missing value.
+// readArrayCells is readNumbers for a matrix from NumPy or SciPy.
 func readArrayCells(b *builder, m numberMatrix) error {
 	if b.temporal() {
 		return b.in.fileErrorf("%s, and a matrix has none; save the network as an edge list with a time column", b.opts.timesNeeded())
@@ -242,9 +235,6 @@ func readArrayCells(b *builder, m numberMatrix) error {
 	m.cells = func(add func(row, column int, value float64) error) error {
 		return cells(func(row, column int, value float64) error {
 			b.in.line = row + 1
-			if math.IsNaN(value) && row == column && m.height == m.width {
-				return nil
-			}
 			return add(row, column, value)
 		})
 	}

@@ -33,6 +33,7 @@ func TestRealNetworks(t *testing.T) {
 		{"class555_matrix.csv", "", "", "", "d", 24, 77, 77},
 		{"CollegeMsg.txt", "", "", "`columns` source,target,time", "dm", 1899, 20296, 59835},
 		{"CollegeMsg.txt", "", "`window` 1w", "", "dm", 28 * 1899, 26628, 59835},
+		{"consensusSC_125_wei.npy", "", "", "`simple`", "u", 219, 2634, 2634},
 		{"dolphins.gml", "", "", "", "u", 62, 159, 159},
 		{"email-Eu-core.txt", "email-Eu-core-department-labels.txt", "`multi`", "", "dml", 1005, 25571, 25571},
 		{"faux_mesa_high_edges.csv", "faux_mesa_high_nodes.csv", "", "", "u", 205, 203, 203},

@@ -35,6 +35,11 @@ func (t *table) adjacencyLikelihood() likelihood {
 	areIDs := alike(further, heads, seconds) >= 0.5 && alike(seconds, heads, further) > 0 && alike(heads, seconds, further) > 0
 	usual := countFunc(t.sample, func(r record) bool { return len(r.cells) == t.width })
 	ragged := 10*usual < 9*len(t.sample) && (areIDs || len(widths) > 2) && !t.startsWithHeader()
+	// A triangle of numbers is ragged too, but not all of them are nodes, other than the row's own.
+	if t.isTriangle() && (alike(slices.Concat(seconds, further), heads, nil) < 1 ||
+		slices.ContainsFunc(t.sample, func(r record) bool { return slices.Contains(r.cells[1:], r.cells[0]) })) {
+		return unlikely
+	}
 	switch {
 	case len(t.sample) > 3 && further != nil && t.listsBothWays():
 		return sure

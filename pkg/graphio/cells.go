@@ -291,13 +291,13 @@ var (
 	commaInLastCell = regexp.MustCompile(`^[^\s,]+ +[^\s,]+ +(-?\d+(,\d+)+(\.\d+)?|\{.*\})\s*$`)
 )
 
-// findSeparator returns the separator that most of the first lines have.
+// findSeparator returns the separator that most of the first lines have, of those with several cells.
 func findSeparator(head []byte) byte {
 	const enough = 50
 	var votes [len(separators)]int
 	lines, onlyCommas := 0, false // some line has nothing else that could separate
 	for line := range bytes.Lines(head) {
-		if text := bytes.TrimSpace(line); len(text) == 0 || isComment(text) {
+		if text := bytes.TrimSpace(line); isComment(text) || !bytes.ContainsAny(text, separators+" ") {
 			continue
 		}
 		lines++

@@ -73,7 +73,10 @@ func (e *edgeList) checkFirstRow(first record) error {
 			return nil
 		}
 		// Among many rows that share their nodes, a lone pair of plain words is likelier a header.
-		if columnsGiven || others < fewRows || 2*len(e.ids.texts) > 3*others || strings.ContainsAny(row, "0123456789") {
+		// So is the only pair such as zone1 and zone2.
+		lonePair := others >= fewRows && 2*len(e.ids.texts) <= 3*others && !strings.ContainsAny(row, "0123456789")
+		loneTwins := twins(first.cells) == 0 && !slices.ContainsFunc(e.ids.texts[2:], func(id string) bool { return strings.HasPrefix(id, first.cells[0][:len(first.cells[0])-1]) })
+		if columnsGiven || !lonePair && !loneTwins {
 			e.notef("The first row, %s, is read as an edge, although its nodes have no other; if it is a header, say so with `margins` header.", row)
 			return nil
 		}
@@ -83,7 +86,7 @@ func (e *edgeList) checkFirstRow(first record) error {
 	case sizes && allOthers(func(n node) bool { return n <= from }):
 		what = row + " looks like the numbers of nodes and edges"
 	// pandas writes this header. Where the rows need close no cycle, as in a path, it is likelier the first edge.
-	case from == 0 && to == 1 && e.table.separator != blanks && allOthers(func(n node) bool { return n != 0 }):
+	case from == 0 && to == 1 && len(first.cells) == 2 && e.table.separator != blanks && allOthers(func(n node) bool { return n != 0 }):
 		var nodes nodeSet
 		nodes.addEnds(e.rows.keys)
 		if e.rows.len() < nodes.len() {

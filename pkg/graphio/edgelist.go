@@ -178,7 +178,7 @@ func (e *edgeList) doubtRow(cells [][]byte, format string, args ...any) error {
 func (e *edgeList) repeatsHeader(cells [][]byte) bool {
 	names := e.layout.names
 	return len(names) > max(e.source, e.target) &&
-		names[e.target] == string(cells[e.target]) && names[e.source] == cleanID(string(cells[e.source]))
+		names[e.target] == string(cells[e.target]) && names[e.source] == cleanID(string(cells[e.source])) && isWord(names[e.source])
 }
 
 func (e *edgeList) readDirection(cells [][]byte) error {

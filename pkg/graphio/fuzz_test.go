@@ -56,19 +56,22 @@ func checkOutcome(t *testing.T, net *graph.Network, err error) {
 }
 
 func FuzzDetected(f *testing.F) {
-	fuzzReader(f, "", slices.Concat(dialectExamples, matrixExamples, gmlExamples[:1], graphMLExamples[:1], pajekExamples[:1]))
+	fuzzReader(f, "", slices.Concat(dialectExamples, readingExamples, matrixExamples, gmlExamples[:1], graphMLExamples[:1], pajekExamples[:1]))
 }
 
 func FuzzEdgeList(f *testing.F) {
 	fuzzReader(f, "edgelist", slices.Concat(dialectExamples, weightExamples, spaceExamples, sideExamples))
 }
 
-func FuzzMatrix(f *testing.F)       { fuzzReader(f, "matrix", matrixExamples) }
-func FuzzMatrixMarket(f *testing.F) { fuzzReader(f, "mtx", mtxExamples) }
-func FuzzPajek(f *testing.F)        { fuzzReader(f, "pajek", pajekExamples) }
-func FuzzGML(f *testing.F)          { fuzzReader(f, "gml", gmlExamples) }
-func FuzzGraphML(f *testing.F)      { fuzzReader(f, "graphml", graphMLExamples) }
-func FuzzGEXF(f *testing.F)         { fuzzReader(f, "gexf", gexfExamples) }
+func FuzzMatrix(f *testing.F) {
+	fuzzReader(f, "matrix", slices.Concat(matrixExamples, readingExamples))
+}
+func FuzzAdjacencyList(f *testing.F) { fuzzReader(f, "adjlist", readingExamples) }
+func FuzzMatrixMarket(f *testing.F)  { fuzzReader(f, "mtx", mtxExamples) }
+func FuzzPajek(f *testing.F)         { fuzzReader(f, "pajek", pajekExamples) }
+func FuzzGML(f *testing.F)           { fuzzReader(f, "gml", gmlExamples) }
+func FuzzGraphML(f *testing.F)       { fuzzReader(f, "graphml", graphMLExamples) }
+func FuzzGEXF(f *testing.F)          { fuzzReader(f, "gexf", gexfExamples) }
 
 func FuzzTimes(f *testing.F) {
 	for i, e := range timeExamples {

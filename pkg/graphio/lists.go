@@ -208,7 +208,7 @@ func (f *listForm) ends() (pairs [][2]int, fitting int) {
 		return [][2]int{from(f.first)}, 1
 	case f.first == 0 && t.timed && t.startsWithTimedColumn():
 		pairs = append(pairs, from(1))
-		if width == 3 || likeliest <= 1 && likeliest != 0 {
+		if width == 3 || likeliest == 1 || likeliest < 0 {
 			return pairs, 1
 		}
 	case f.first == 0 && !t.timed && (t.startsWithTimes() || t.startsWithRowNumbers()):
@@ -226,7 +226,11 @@ func (f *listForm) ends() (pairs [][2]int, fitting int) {
 	} else if width == 3 && shared(t.values(f.first), t.values(f.first+2)) > 0 && !t.mostlyNumbers(f.first+1) {
 		pairs = append(pairs, [2]int{f.first, f.first + 2})
 	}
-	return append(pairs, from(f.first)), 0
+	pairs = append(pairs, from(f.first))
+	if width > 2 && likeliest < 0 {
+		pairs = append(pairs, from(f.first+1))
+	}
+	return pairs, 0
 }
 
 // times returns the columns that may be the time: those with the best name for it, else those of dates or numbers.

@@ -105,7 +105,7 @@ func (m *matrixReader) firstColumn(row, cells, padding int) (int, error) {
 		if cells == want && (s.columns == 0 || cells <= s.columns) {
 			return 0, nil
 		}
-	case s.triangle == upperTriangle && s.cells[0][0] != "":
+	case s.isShifted():
 		want = len(s.cells[0]) - row
 		if cells == want && cells <= m.width {
 			return m.width - cells, nil

@@ -90,13 +90,17 @@ func (t *table) startsWithTitle() bool {
 		return false
 	}
 	body, names := t.below(true)
+	ids := distinct(slices.Concat(body.cellsIn(0), body.cellsIn(1)))
+	aboveRowNames := len(title) > 1 && len(names) > len(title)
+	return !aboveRowNames && shared(distinct(title), ids) < 0.5 && !t.isTriangle()
+}
+
+func (t *table) isTriangle() bool {
 	var rows [][]string
 	for _, r := range t.sample {
 		rows = append(rows, r.cells)
 	}
-	ids := distinct(slices.Concat(body.cellsIn(0), body.cellsIn(1)))
-	aboveRowNames := len(title) > 1 && len(names) > len(title)
-	return !aboveRowNames && shared(distinct(title), ids) < 0.5 && triangleOf(rows, false) == bothTriangles
+	return triangleOf(rows, false) != bothTriangles
 }
 
 // startsWithNames reports whether the first row is words that do not come again

@@ -59,7 +59,7 @@ func shapeOf(t *table, m margins) matrixShape {
 		s.columns = len(s.names)
 	case s.triangle == lowerTriangle && padded == s.columns:
 		s.columns = 0
-	case s.triangle == upperTriangle && s.cells[0][0] != "" && !m.diagonal:
+	case s.isShifted() && !m.diagonal:
 		s.columns++
 	case s.triangle == lowerTriangle, padded == len(rows):
 		s.columns = padded
@@ -86,6 +86,9 @@ func triangleOf(rows [][]string, padded bool) triangle {
 	}
 	return bothTriangles
 }
+
+// isShifted reports whether the rows leave out their first cells, and so end in the last column.
+func (s *matrixShape) isShifted() bool { return s.triangle == upperTriangle && s.cells[1][0] != "" }
 
 // isSquare also holds for first rows that may go on to a square.
 func (s *matrixShape) isSquare() bool {
@@ -141,8 +144,9 @@ func shapes(t *table, given *margins) (found []matrixShape) {
 		header, labels = Yes, Yes
 	}
 	// Rising numbers look like names, and other numbers do not, unless the corner is a word.
-	strain := func(taken bool, choice Choice, line []string) int {
-		if rising := risingIntegers(line) || risingIntegers(line[1:]); choice == Auto && taken != rising && (rising || isCell(corner)) {
+	strain := func(s *matrixShape, taken bool, choice Choice, line []string) int {
+		rising := risingIntegers(line) || header != No && labels != No && risingIntegers(line[1:])
+		if choice == Auto && taken != rising && (rising || isCell(corner) || s.triangle != bothTriangles) {
 			return 1
 		}
 		return 0
@@ -152,7 +156,7 @@ func shapes(t *table, given *margins) (found []matrixShape) {
 		repeats := m.header && !m.labels && header == Auto && slices.Contains(top[1:], corner) || m.labels && !m.header && labels == Auto && slices.Contains(left[1:], corner)
 		if header.allows(m.header) && labels.allows(m.labels) && !repeats {
 			s := shapeOf(t, m)
-			s.strain = strain(m.header, header, top) + strain(m.labels, labels, left)
+			s.strain = strain(&s, m.header, header, top) + strain(&s, m.labels, labels, left)
 			found = append(found, s.withDiagonals(t)...)
 		}
 	}
@@ -239,7 +243,7 @@ func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
 		return sure
 	case square && (s.columns > 3 || s.columns == 3 && patterned), inWords && mayBeNames(s.rowNames) == Yes && corner == "":
 		return rival
-	case sum.binary && sum.zeros > 0 && height+s.columns > 4 && (!s.labels || !isNumber(corner)) && t.width > 2, sparse && s.columns > 3 && s.strain == 0:
+	case sum.binary && sum.zeros > 0 && height+s.columns > 4 && (!s.labels || !isNumber(corner)) && t.width > 2, sparse && s.columns > 3:
 		return rival
 	case square && s.columns > 2, s.columns > 3, inWords:
 		return unlikely

@@ -43,7 +43,7 @@ func (t *table) startsWithRowNumbers() bool {
 // startsWithColumnNumbers finds the header that pandas gives to unnamed columns. As an edge,
 // 0,1 is too common to doubt, unless the ids below are words.
 func (t *table) startsWithColumnNumbers() bool {
-	if len(t.sample) < 3 || len(t.sample[0].cells) != t.width {
+	if len(t.sample) < 3 || len(t.sample[0].cells) != t.width || t.startsWithRowNumbers() {
 		return false
 	}
 	for column, cell := range t.sample[0].cells {
@@ -107,14 +107,16 @@ func endsComeLater(t *table) bool {
 	return shared(a, b) < 0.5 && common >= 0.25 || common >= 0.8 && len(b) >= fewRows && 2*len(a) <= len(b) && startsSorted(t)
 }
 
-// likeliestEnds returns the first of the two neighbouring columns, from a given one on,
-// that have the most values in common, or -1.
+// likeliestEnds returns the first of the two neighbouring columns, from a given one on, that have
+// the most values in common, or -1. Later columns of numbers need many, since small weights look like ids.
 func (t *table) likeliestEnds(from int) int {
-	best, most := -1, 0.0
+	best, most, mostJaccard := -1, 0.0, 0.0
 	for column := from; column+1 < min(t.width, titleRows); column++ {
-		a := t.values(column)
-		if common := shared(a, t.values(column+1)) * float64(len(a)); common > most && (column == from || !t.oftenEqual(column, column+1)) {
-			best, most = column, common
+		a, b := t.values(column), t.values(column+1)
+		both := shared(a, b) * float64(len(a))
+		jaccard := both / (float64(len(a)+len(b)) - both)
+		if both > most && jaccard > 2*mostJaccard && (column == from || !t.mostlyNumbers(column+1) || 4*both >= float64(max(len(a), len(b))) && !t.oftenEqual(column, column+1)) {
+			best, most, mostJaccard = column, both, jaccard
 		}
 	}
 	return best

@@ -85,12 +85,10 @@ func (e *edgeList) checkFirstRow(first record) error {
 		return nil
 	case sizes && allOthers(func(n node) bool { return n <= from }):
 		what = row + " looks like the numbers of nodes and edges"
-	// pandas writes this header. Where the rows need close no cycle, as in a path, it is likelier the first edge.
-	case from == 0 && to == 1 && len(first.cells) == 2 && e.table.separator != blanks && allOthers(func(n node) bool { return n != 0 }):
-		var nodes nodeSet
-		nodes.addEnds(e.rows.keys)
-		if e.rows.len() < nodes.len() {
-			e.notef("The first row, %s, is read as an edge; if it numbers the columns, say so with `margins` header.", row)
+	// pandas writes this header. It is likelier an edge if 0 has others, or if the rows need close no cycle, as in a path.
+	case slices.Equal(first.cells, []string{"0", "1"}) && e.table.separator != blanks:
+		if !allOthers(func(n node) bool { return n != 0 }) || e.rows.len() < e.rows.countNodes() {
+			e.notef("The first row, %s, is read as an edge; if it numbers the columns, as pandas does, say so with `margins` header.", row)
 			return nil
 		}
 		what = row + " looks like the numbers of the columns"

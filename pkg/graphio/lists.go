@@ -213,7 +213,7 @@ func (f *listForm) ends() (pairs [][2]int, fitting int) {
 		}
 	case f.first == 0 && !t.timed && (t.startsWithTimes() || t.startsWithRowNumbers()):
 		f.doubtf("the first column may hold times or numbers of rows, not nodes")
-		if t.holdsTimes(0) || !t.oftenEqual(1, 2) {
+		if hub := t.whole && len(t.values(0)) == 1; t.holdsTimes(0) || !hub && !t.oftenEqual(1, 2) {
 			pairs = append(pairs, from(1))
 		}
 		pairs = append(pairs, from(0), from(1))
@@ -273,19 +273,23 @@ func (f *listForm) weights(l *layout) choice {
 		f.doubtBetween(l, named, "weight")
 		return choice{append(named, -1), len(named)}
 	}
-	numeric := l.where(func(column int, r role) bool {
-		return r == unknownRole && t.mayHoldWeights(column) && (f.names == nil || len(t.sample) < fewRows || !t.numbersRows(column))
-	})
+	ignoresWeights := f.opts.AnyWeights || f.opts.Multi == No
+	isOpen := func(column int, r role) bool {
+		name := cellAt(f.names, column) // a wave is a time, but minutes may be a weight
+		isStep := ignoresWeights && timeRank(name) > 0 && !strings.HasSuffix(normalName(name), "s")
+		return r == unknownRole && !isStep && (f.names == nil || len(t.sample) < fewRows || !t.numbersRows(column))
+	}
+	numeric := l.where(func(column int, r role) bool { return isOpen(column, r) && t.mayHoldWeights(column) })
 	switch {
 	case numeric == nil:
 		return choice{[]int{-1}, 1}
 	case f.names == nil:
 		return f.unnamedWeights(l, numeric)
 	}
-	counts := l.where(func(column int, r role) bool { return r == unknownRole && t.holdsCounts(column) })
+	counts := l.where(func(column int, r role) bool { return isOpen(column, r) && t.holdsCounts(column) })
 	if counts != nil {
 		numeric = counts
-	} else if len(numeric) > 1 && (f.opts.AnyWeights || f.opts.Multi == No) { // scores, whose values play no part
+	} else if len(numeric) > 1 && ignoresWeights { // scores, whose values play no part
 		return choice{[]int{-1}, 1}
 	}
 	f.doubtf("the numbers in %s may be weights", l.name(numeric[0]))

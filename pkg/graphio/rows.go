@@ -20,6 +20,12 @@ func unpack(key int64) (from, to node) { return node(key >> 32), node(key) }
 
 func (r *rows) len() int { return len(r.keys) }
 
+func (r *rows) countNodes() int {
+	var nodes nodeSet
+	nodes.addEnds(r.keys)
+	return nodes.len()
+}
+
 func (r *rows) weight(i int) int64 {
 	if r.weights == nil {
 		return 1

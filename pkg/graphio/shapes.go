@@ -270,7 +270,7 @@ func (c *candidates) addMatrices(declared bool) (rest []reading) {
 	// A shape is in the running if it is as good as the best, or if it has the diagonal of a network.
 	best := found[0]
 	inRunning := func(s matrixShape) bool {
-		return s.strain == best.strain && s.isSquare() == best.isSquare() || s.whole && s.isSquare() && s.summary().zeroDiagonal && (!best.isSquare() || !s.header) && (!s.header || !s.labels)
+		return s.strain == best.strain && s.isSquare() == best.isSquare() || s.whole && s.isSquare() && (s.header || len(s.cells[0]) == s.columns) && s.summary().zeroDiagonal && (!best.isSquare() || !s.header) && (!s.header || !s.labels)
 	}
 	running := countFunc(found, inRunning)
 	if !best.isSquare() {

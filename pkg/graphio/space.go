@@ -32,6 +32,7 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 			b.notef("Dropped %s with a loop, as `no-loops` asks.", count(dropped, "row"))
 		}
 	}
+	noteAt := len(b.notes)
 	if err := b.settleWeights(); err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func (b *builder) graph(order *numbering) (*graph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	sum, mirrored, noteAt := 0.0, s.mirrored, len(b.notes)-1
+	sum, mirrored := 0.0, s.mirrored
 	if b.weights.nonCounts > 0 {
 		for _, w := range sorted.weights {
 			sum += valueOf(w)

@@ -46,7 +46,7 @@ func (g *grid) withoutTotals(b *builder) (block, error) {
 	inner, named, certain, evidence := whole, false, true, 0
 	for axis, names := range [][]string{g.rowNames, g.columnNames} {
 		for _, line := range []node{whole[axis].last, 1} {
-			if whole[axis].last < 3 {
+			if whole[axis].last < 2 {
 				break
 			}
 			name := normalName(cellAt(names, int(line)-1))

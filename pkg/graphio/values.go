@@ -32,8 +32,7 @@ func (t *table) startsWithTimedColumn() bool {
 // the ends. The first column of a path counts them too, but there the second follows it.
 func (t *table) startsWithRowNumbers() bool {
 	const enough = 4
-	return len(t.sample) >= enough && t.numbersRows(0) && !t.oftenEqual(1, 2) && t.mostlyNumbers(1) == t.mostlyNumbers(2) &&
-		shared(t.values(1), t.values(2)) > 0 && slices.ContainsFunc(t.sample[1:len(t.sample)-1], func(r record) bool {
+	return len(t.sample) >= enough && t.numbersRows(0) && t.mostlyNumbers(1) == t.mostlyNumbers(2) && slices.ContainsFunc(t.sample[1:len(t.sample)-1], func(r record) bool {
 		row, _ := smallNumber(r.cell(0))
 		next, ok := smallNumber(r.cell(1))
 		return !ok || next != row+1 && next+1 != row
@@ -41,7 +40,7 @@ func (t *table) startsWithRowNumbers() bool {
 }
 
 // startsWithColumnNumbers finds the header that pandas gives to unnamed columns. As an edge,
-// 0,1 is too common to doubt, unless the ids below are words.
+// 0,1 is too common to doubt, unless the ids below are words or it is the only row to come again.
 func (t *table) startsWithColumnNumbers() bool {
 	if len(t.sample) < 3 || len(t.sample[0].cells) != t.width || t.startsWithRowNumbers() {
 		return false
@@ -52,7 +51,13 @@ func (t *table) startsWithColumnNumbers() bool {
 		}
 	}
 	body, _ := t.below(true)
-	return t.width > 2 && t.separator != blanks || !body.mostlyNumbers(0) && !body.mostlyNumbers(1)
+	isFirst := func(r record) bool { return slices.Equal(r.cells, t.sample[0].cells) }
+	pairs := make([]string, len(body.sample))
+	for i, r := range body.sample {
+		pairs[i] = r.cell(0) + " " + r.cell(1)
+	}
+	repeated := slices.ContainsFunc(body.sample, isFirst) && len(distinct(pairs)) == len(pairs)
+	return t.separator != blanks && (t.width > 2 || repeated) || !body.mostlyNumbers(0) && !body.mostlyNumbers(1)
 }
 
 // oftenEqual reports whether two columns of numbers, as ends, would make many loops.

@@ -102,11 +102,7 @@ const (
 )
 
 func matchNames(rows, columns []string) nameMatch {
-	sorted := distinct(columns)
-	both := countFunc(distinct(rows), func(name string) bool {
-		_, found := slices.BinarySearch(sorted, name)
-		return found
-	})
+	both := inCommon(distinct(rows), distinct(columns))
 	switch {
 	case len(rows) == len(columns) && (both == len(rows) || respelt(rows, columns)):
 		return sameNames
@@ -154,6 +150,8 @@ func (g *grid) settle(b *builder) error {
 	inner.drop(b, g)
 	b.matrix, b.statesNodes = !half, true
 	b.noteIf(half, "The matrix has its edges on one side of the diagonal.")
+	below, above := g.halves[belowDiagonal], g.halves[aboveDiagonal]
+	b.noteIf(!half && (below.gaps || above.gaps) && (below.zeros || above.zeros), "Empty cells are read as 0, although other cells are written so.")
 	b.noteIf(!twoSides && names[0] == nil, "The nodes have no names, so they are numbered from 1.")
 	var ends [2][]node
 	for axis, size := range inner.size() {

@@ -209,7 +209,7 @@ var endWords = anyOf(`v|x|var|node|vertex|id|nodeid|name|user|userid|person|acto
 // its own: words above numbers, or twins such as node1 and node2.
 // An empty corner marks a header too.
 func (t *table) startsWithHeader() bool {
-	if len(t.sample) > 1 && len(t.sample[0].cells) > 2 && t.sample[0].cells[0] == "" && t.sample[1].cells[0] != "" {
+	if first := t.firstRow().cells; len(first) > 2 && first[0] == "" && (len(t.sample) == 1 || t.sample[1].cells[0] != "") {
 		return true
 	}
 	if !t.startsWithNames() {

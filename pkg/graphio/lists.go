@@ -130,6 +130,9 @@ func (c *candidates) addForm(r reading, body *table, names []string) {
 	}
 	ends, fitting := f.ends()
 	for i, pair := range ends {
+		if i >= fitting && body.looksLikeCells(pair, c.table.firstRow().cells) {
+			continue
+		}
 		r := f.reading.assign(sourceRole, pair[0], i < fitting).assign(targetRole, pair[1], true)
 		times := f.times(r.layout)
 		for j, time := range times.columns {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/graphspace/graphspace/internal/notation"
 )
 
@@ -24,7 +26,7 @@ func (b *builder) noteOddIDs(order *numbering) {
 			b.notef("%s is read as a node's id, not as a missing value.", quote(id))
 		}
 		other := plainSpelling(id)
-		if alike || other == id {
+		if alike || other == id || other == "" {
 			continue
 		}
 		text := []byte(other)
@@ -41,10 +43,13 @@ func (b *builder) noteOddIDs(order *numbering) {
 	}
 }
 
-// plainSpelling writes an id in lower case with no leading zeros, and a whole number in digits.
+// plainSpelling writes an id in plain lower-case letters, with no leading zeros or final stop, and a whole number in digits.
 func plainSpelling(id string) string {
 	if value, ok := parseNumber(id); ok && value == math.Trunc(value) && math.Abs(value) < 1<<53 {
 		return strconv.FormatInt(int64(value), 10)
 	}
-	return strings.ToLower(strings.TrimLeft(id, "0"))
+	if !printableASCII(id) {
+		id = norm.NFKC.String(id)
+	}
+	return strings.ToLower(strings.TrimRight(strings.TrimLeft(id, "0"), "."))
 }

@@ -43,7 +43,7 @@ func readMatrix(b *builder, t *table, r reading) error {
 		g.width = g.height
 	}
 	if m.cutLine > 0 {
-		return b.in.errorAt(m.cutLine, "the last row alone ends early; fill it in with 0, or fetch the file again if it was cut short")
+		return b.in.errorAt(m.cutLine, "the last row alone ends early; fill it in with 0, remove it if it is a remark, or fetch the file again if it was cut short")
 	}
 	if err := g.settle(b); err != nil {
 		return err
@@ -85,7 +85,9 @@ func (m *matrixReader) readRow(cells [][]byte) error {
 	below, above, end := &m.halves[belowDiagonal], &m.halves[aboveDiagonal], first+len(cells)
 	m.cutLine = 0
 	if lacking := m.width - end; lacking > 1 || lacking == 1 && diagonal != end {
-		if !below.gaps && !above.gaps && (below.zeros || above.zeros) && padding < lacking {
+		// It may be cut short, or be a footnote.
+		suspect := padding < lacking && (below.zeros || above.zeros) || len(cells) == 0 && row > 1 && (m.columnAt == nil || diagonal == m.width)
+		if suspect && !below.gaps && !above.gaps && m.shape.triangle == bothTriangles {
 			m.cutLine = m.in.line
 		}
 		below.gaps, above.gaps = below.gaps || end < diagonal, above.gaps || diagonal < m.width-1

@@ -171,7 +171,7 @@ func readTable(b *builder, t *table) error {
 		}
 		return err
 	}
-	err := c.read(fitting[0])
+	err := cmp.Or(c.read(fitting[0]), b.checkThousands())
 	if check := b.check; check != nil {
 		b.check = func(counts pairCounts) error { return refuse(check(counts)) }
 	}

@@ -73,7 +73,7 @@ func (t *table) below(header bool) (*table, []string) {
 // dropTitles removes leading rows of words that cannot be rows of the table.
 func (t *table) dropTitles(b *builder) {
 	for range titleRows {
-		if len(t.sample) < 2 || t.width < 2 || !t.startsWithTitle() {
+		if len(t.sample) < 2 || t.width < 2 && t.sample[0].padding == 0 || !t.startsWithTitle() {
 			return
 		}
 		b.notef("Skipped the title %s.", quote(strings.Join(t.sample[0].cells, " ")))

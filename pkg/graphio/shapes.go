@@ -222,10 +222,9 @@ func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
 	switch {
 	case height == 0 || s.columns == 1 || s.columns == 0 && s.triangle == bothTriangles:
 		return impossible
-	case sum.words > 0: // the matrix reader points to the cells that are no numbers
-		if corner == "" && match == sameNames || square && s.columns >= wideMatrix && 2*sum.words < height {
-			return sure
-		}
+	case sum.words > 0 && corner == "" && match == sameNames: // the matrix reader points to the cells that are no numbers
+		return sure
+	case sum.words > 0 && (2*sum.words >= height || s.columns <= 3 && !inWords):
 		return impossible
 	case s.triangle != bothTriangles && square && (inWords || !named):
 		return sure

@@ -106,6 +106,13 @@ var readingExamples = []example{
 	{name: "a cell not observed", text: ",a,b,c\na,0,1,NA\nb,1,0,1\nc,NA,1,0", flags: "`simple`", refusal: `file:2: the cell "NA"`},
 	{name: "a cell lost between blanks", text: "a b c\na 0 1 1\nb 1 0\nc 1 1 0", refusal: "file:3:"},
 	{name: "rounding in single precision", text: ",a,b,c\na,0,0.3,0\nb,0.30000001,0,2\nc,0,2.0000000000000004,0", flags: "`any`", want: abc, note: "sum is 2.3"},
+	{name: "thousands", text: "from;to;n\na;b;950\nb;c;52.000", refusal: `file:3: weight "52.000" ... thousands`},
+	{name: "three decimals", text: "a b 3.000\nb c 1.000", want: abcWeighted},
+	{name: "a footnote", text: ",a,b,c\na,0,3,2\nb,3,0,1\nc,2,1,0\nSource: census,,,", refusal: "file:5: ... remark"},
+	{name: "a bad cell beside two sides", text: ",w,x,y,z\na,1,0,0,1\nb,0,yes,1,0\nc,0,0,1,0", refusal: `file:3: weight "yes"`},
+	{name: "names in the last column", text: "a,b,c,id\n0,3,0,a\n3,0,1,b\n0,1,0,c", refusal: "in its first column"},
+	{name: "a title above a triangle", text: "Visits,,,\n,a,b,c\na,,,\nb,3,,\nc,0,1,", want: abcWeighted},
+	{name: "other look-alikes", text: "Ann.,b\nb,\uff21nn", want: "u | ...", note: "are different nodes"},
 	{name: "a large matrix", text: ringMatrix(300, 300), want: "d | 1 2 3 ..."},
 	{name: "a large one cut short", text: ringMatrix(250, 300), refusal: "250 rows and 300 columns ... 550 nodes and 250 edges", advice: "`format` matrix `bipartite`", want: "u | L1 ..."},
 }

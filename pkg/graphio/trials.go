@@ -162,6 +162,8 @@ func (s *trials) refuseAll(cause error, readings []reading) error {
 	s.try(readings)
 	if s.failure != nil {
 		cause = fmt.Errorf("%w, and the likeliest reading fails (%w)", cause, s.failure)
+	} else if s.outcomes == nil && s.opts.Window == 0 {
+		cause = fmt.Errorf("%w; give an edge list a header with source and target, and a matrix only numbers, with their names above them and in its first column", cause)
 	}
 	return s.advise(cause)
 }

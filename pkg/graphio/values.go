@@ -62,8 +62,27 @@ func (t *table) startsWithColumnNumbers() bool {
 
 // oftenEqual reports whether two columns of numbers, as ends, would make many loops.
 // A node and a small weight are equal by chance far more often than two ends are.
-func (t *table) oftenEqual(a, b int) bool {
-	return 20*countFunc(t.sample, func(r record) bool { return r.cell(a) == r.cell(b) && isNumber(r.cell(a)) }) >= len(t.sample)
+func (t *table) oftenEqual(a, b int) bool { return 20*t.loops(a, b) >= len(t.sample) }
+
+func (t *table) loops(a, b int) int {
+	return countFunc(t.sample, func(r record) bool { return r.cell(a) == r.cell(b) && isNumber(r.cell(a)) })
+}
+
+// looksLikeCells reports whether two columns are likelier a matrix's than the ends of edges: they hold
+// zeros and would make loops, or there is a column for each of the names that another holds.
+func (t *table) looksLikeCells(ends [2]int, names []string) bool {
+	hasZeros := func(column int) bool { return slices.Contains(t.cellsIn(column), "0") }
+	if t.width > 3 && hasZeros(ends[0]) && hasZeros(ends[1]) && 4*t.loops(ends[0], ends[1]) >= len(t.sample) {
+		return true
+	}
+	names = distinct(slices.DeleteFunc(slices.Clone(names), isCell))
+	for column := range min(t.width, searchedColumns) {
+		values := t.values(column)
+		if both := inCommon(values, names); both > 2 && 2*both > len(values) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *table) mayHoldTimes(column int) bool {
@@ -90,13 +109,17 @@ func (t *table) holdsCounts(column int) bool {
 // values returns the distinct cells of a column of the sample, in order.
 func (t *table) values(column int) []string { return distinct(t.cellsIn(column)) }
 
-// shared returns the share of the first column's values that are in the second.
-func shared(first, second []string) float64 {
-	both := countFunc(first, func(value string) bool {
+// inCommon counts the values of one sorted list that are in another.
+func inCommon(first, second []string) int {
+	return countFunc(first, func(value string) bool {
 		_, found := slices.BinarySearch(second, value)
 		return found
 	})
-	return float64(both) / float64(max(len(first), 1))
+}
+
+// shared is that count as a share of the first list.
+func shared(first, second []string) float64 {
+	return float64(inCommon(first, second)) / float64(max(len(first), 1))
 }
 
 // endsComeLater reports whether the second and third columns have their values
@@ -118,7 +141,7 @@ func (t *table) likeliestEnds(from int) int {
 	best, most, mostJaccard := -1, 0.0, 0.0
 	for column := from; column+1 < min(t.width, titleRows); column++ {
 		a, b := t.values(column), t.values(column+1)
-		both := shared(a, b) * float64(len(a))
+		both := float64(inCommon(a, b))
 		jaccard := both / (float64(len(a)+len(b)) - both)
 		if both > most && jaccard > 2*mostJaccard && (column == from || !t.mostlyNumbers(column+1) || 4*both >= float64(max(len(a), len(b))) && !t.oftenEqual(column, column+1)) {
 			best, most, mostJaccard = column, both, jaccard

@@ -16,6 +16,30 @@ type weightSummary struct {
 	missing   int
 	negative  bool
 	epochs    bool // there are some, all as large as Unix times
+	// Whether some weight has no point, whether one has decimals that cannot be thousands,
+	// and the first that ends like 52.000.
+	bare, decimals bool
+	padded         record
+}
+
+// sawSpelling is for a weight that is a number.
+func (w *weightSummary) sawSpelling(text []byte, line int) {
+	switch point := bytes.IndexByte(text, '.'); {
+	case point < 0:
+		w.bare = true
+	case point+4 != len(text) || point > 3 || text[0] == '0':
+		w.decimals = true
+	case text[len(text)-1] == '0' && w.padded.cells == nil:
+		w.padded = record{line: line, cells: []string{string(text)}}
+	}
+}
+
+// checkThousands refuses 52.000 beside 950 in a table, since a writer of decimals pads all of them or none.
+func (b *builder) checkThousands() error {
+	if w := &b.weights; w.bare && !w.decimals && w.padded.cells != nil && b.opts.Multi != No {
+		return b.in.errorAt(w.padded.line, "weight %s has a point, which may mark decimals or thousands; write it like 1234 or 12.5", quote(w.padded.cells[0]))
+	}
+	return nil
 }
 
 // parseNumber reads a finite decimal number.
@@ -47,6 +71,9 @@ func isNumber[T string | []byte](text T) bool {
 // weight of the reverse pair, and never added to the graph.
 func (b *builder) parseWeight(text []byte) (int64, error) {
 	value, ok := parseNumber(text)
+	if ok && !b.weights.decimals {
+		b.weights.sawSpelling(text, b.in.line)
+	}
 	var fault string
 	switch {
 	case !ok && (len(text) == 0 || notation.Missing(string(text))):

@@ -57,7 +57,9 @@ func (v *values) decode(e *format.SchemaElement, named format.Encoding, data []b
 		found = len(v.floats)
 	case format.ByteArray:
 		v.bytes, v.offsets, err = decoder.DecodeByteArray(v.bytes, data, v.offsets)
-		found = len(v.offsets) - 1
+		if slices.IsSorted(v.offsets) { // lengths may overflow
+			found = len(v.offsets) - 1
+		}
 	case format.Int96, format.FixedLenByteArray:
 		v.width = int(e.TypeLength.V)
 		if e.Type.V == format.Int96 {

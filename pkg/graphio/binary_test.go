@@ -89,9 +89,11 @@ func workbook(numberFormat string, sheets ...testSheet) string {
 	return must(f.WriteToBuffer()).String()
 }
 
-func editedSheet(old, replacement string) string {
+func editedSheet(old, replacement string) string { return editedPart("sheet1.xml", old, replacement) }
+
+func editedPart(part, old, replacement string) string {
 	return rezipped(workbook("", testSheet{"Sheet1", [][]any{{1, 2}, {2, 3}}}), func(name, content string) string {
-		if strings.HasSuffix(name, "sheet1.xml") {
+		if strings.HasSuffix(name, part) {
 			return strings.Replace(content, old, replacement, 1)
 		}
 		return content
@@ -136,6 +138,7 @@ var workbookExamples = []example{
 	{name: "columns", text: workbook("", testSheet{"x", [][]any{{7, "a", "b"}, {9, "b", "c"}}}), flags: "`columns` -,source,target", want: abc},
 	{name: "bad weight", text: workbook("", testSheet{"x", [][]any{{"from", "to", "weight"}, {}, {"a", "b", 1}, {"b", "c", 2.5}}}), refusal: `file, sheet "x": row 4: weight 2.5`},
 	{name: "node table", text: "a b\nb c", nodes: workbook("", testSheet{"x", abcSheet}, testSheet{"Nodes", [][]any{{"id", "k"}, {"a", 1.5}, {"d", 2}}}), want: "u | a b c d | a-b b-c | k=1.5,,,2"},
+	{name: "vast dimension", text: editedSheet(`<dimension ref="A1`, `<dimension ref="A1:XFD1048576" x="`), want: numbered},
 	{name: "broken XML", text: editedSheet(`<row r="2"`, `&<row r="2"`), refusal: "sheet1.xml ... cannot be read"},
 	{name: "formula", text: editedSheet(`<v>3</v>`, `<f>1+2</f><v>3</v>`), want: numbered},
 	{name: "formula with no value", text: editedSheet(`<v>3</v>`, `<f>1+2</f><v></v>`), refusal: "the formula in B2 has no value"},

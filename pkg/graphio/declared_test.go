@@ -27,9 +27,11 @@ func claimedZip(size uint64, names ...string) string {
 	return data.String()
 }
 
-// claimedParquet is a column of integers in one page, with whatever sizes a test gives it.
+// claimedParquet is a column in one page, with whatever sizes a test gives it.
 type claimedParquet struct {
 	rows, size int32
+	physical   format.Type
+	nullable   bool
 	codec      format.CompressionCodec
 	encoding   format.Encoding
 	page       string
@@ -39,12 +41,16 @@ func (c claimedParquet) file() string {
 	protocol := new(thrift.CompactProtocol)
 	page := string(must(thrift.Marshal(protocol, &format.PageHeader{
 		UncompressedPageSize: max(c.size, int32(len(c.page))), CompressedPageSize: int32(len(c.page)),
-		DataPageHeader: thrift.New(format.DataPageHeader{NumValues: c.rows, Encoding: c.encoding}),
+		DataPageHeader: thrift.New(format.DataPageHeader{NumValues: c.rows, Encoding: c.encoding, DefinitionLevelEncoding: format.RLE}),
 	}))) + c.page
 	rows := int64(c.rows)
-	chunk := format.ColumnChunk{MetaData: format.ColumnMetaData{Type: format.Int64, Codec: c.codec, NumValues: rows, DataPageOffset: 4, TotalCompressedSize: int64(len(page))}}
+	column := format.SchemaElement{Name: "a", Type: thrift.New(c.physical), TypeLength: thrift.New[int32](3)}
+	if c.nullable {
+		column.RepetitionType = thrift.New(format.Optional)
+	}
+	chunk := format.ColumnChunk{MetaData: format.ColumnMetaData{Type: c.physical, Codec: c.codec, NumValues: rows, DataPageOffset: 4, TotalCompressedSize: int64(len(page))}}
 	return withFooter(page, string(must(thrift.Marshal(protocol, &format.FileMetaData{
-		Schema:  []format.SchemaElement{{NumChildren: thrift.New[int32](1)}, {Name: "a", Type: thrift.New(format.Int64)}},
+		Schema:  []format.SchemaElement{{NumChildren: thrift.New[int32](1)}, column},
 		NumRows: rows, RowGroups: []format.RowGroup{{NumRows: rows, Columns: []format.ColumnChunk{chunk}}},
 	}))))
 }
@@ -67,6 +73,8 @@ func TestSmallFilesThatDeclareVastSizes(t *testing.T) {
 		"gzip in a zip":   {zipped("a.gz", strings.Repeat(string(gzipped(repeats)), 1000)), unpacks},
 		"array in gzip":   {string(gzipped("\x93NUMPY")) + strings.Repeat(string(gzipped(repeats)), 1000), unpacks},
 		"workbook":        {claimedZip(1<<62, "[Content_Types].xml", "xl/workbook.xml"), unpacks},
+		"styles":          {editedPart("styles.xml", "</cellXfs>", strings.Repeat("<xf/>", 3e6)+"</cellXfs>"), "XML tags"},
+		"runs of text":    {editedSheet("<v>3</v>", "<is>"+strings.Repeat("<r/>", 3e6)+"</is>"), "tags are over the limit"},
 		"last row":        {editedSheet(`<row r="2"`, `<row r="4000000000"`), "cannot read this workbook"},
 		"last column":     {editedSheet(`r="B2"`, `r="ZZZZZZ2"`), "cannot read this workbook"},
 		"array":           {npyFile("<f8", "100000, 100000", 0.0), "calls for more than"},
@@ -104,6 +112,20 @@ func TestSmallFilesThatDeclareVastSizes(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A mutation of a whole file seldom gets past its metadata, so this one mutates a page.
+func FuzzParquetPage(f *testing.F) {
+	deltas := varint(128) + varint(4) + varint(3) + "\x02\x00\x01\x00\x00\x00\x02\x00\x00\x00abcd"
+	for physical := range uint8(8) {
+		for encoding := range uint8(10) {
+			f.Add(physical, encoding, uint8(3), false, deltas)
+			f.Add(physical, encoding, uint8(2), true, "\x02\x00\x00\x00\x03\x01\x04\x00\x00\x00abcd")
+		}
+	}
+	f.Fuzz(func(t *testing.T, physical, encoding, rows uint8, nullable bool, page string) {
+		checkRead(t, claimedParquet{rows: int32(rows), physical: format.Type(physical % 8), encoding: format.Encoding(encoding % 10), nullable: nullable, page: page}.file(), 0)
+	})
 }
 
 // Each row of this sheet is thousands of empty cells, which are garbage at once.

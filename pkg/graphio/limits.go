@@ -18,6 +18,9 @@ const (
 	// they share their strings. Each cell of a sheet, empty or not, counts cellCost more.
 	maxSharing = 10
 	cellCost   = 4
+	// A workbook may have baseTags XML tags outside its sheets, plus tagsPerByte for each byte of the file.
+	baseTags    = 300_000
+	tagsPerByte = 3
 	// maxParts bounds the matrices of a file, and maxSheets its sheets.
 	maxParts  = 100_000
 	maxSheets = 1000

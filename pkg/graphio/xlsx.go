@@ -3,7 +3,6 @@ package graphio
 import (
 	"bytes"
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -65,14 +64,8 @@ func (w *workbook) nodeTable(at int) (*table, error) {
 
 func openWorkbook(a *archive) (*workbook, error) {
 	w := &workbook{in: a.in}
-	for _, m := range a.members {
-		r, err := a.unpack(m)
-		if err != nil {
-			return nil, err
-		}
-		if err := checkPart(r, m.Name); err != nil {
-			return nil, a.in.fileErrorf("%s of the workbook cannot be read (%v); open the file in a spreadsheet and save it again", quote(m.Name), err)
-		}
+	if err := checkWorkbook(a); err != nil {
+		return nil, err
 	}
 	var sheets []string
 	err := withoutPanic(func() (err error) {
@@ -105,42 +98,6 @@ func openWorkbook(a *archive) (*workbook, error) {
 
 func (w *workbook) broken(err error) error {
 	return w.in.fileErrorf("cannot read this workbook (%.200s); open it in a spreadsheet and save it again", err.Error())
-}
-
-// checkPart finds what excelize passes over in silence: a failed checksum, a sheet
-// whose XML breaks off, and a formula that was never worked out.
-func checkPart(r io.Reader, name string) error {
-	if !strings.Contains(strings.ToLower(name), "worksheets/") {
-		_, err := io.Copy(io.Discard, r)
-		return err
-	}
-	var cell string
-	var pending bool // the cell has a formula, and no value so far
-	var within string
-	for d := xml.NewDecoder(r); ; {
-		token, err := d.Token()
-		switch t := token.(type) {
-		case nil:
-			return untilEOF(err)
-		case xml.StartElement:
-			within = t.Name.Local
-			if within == "c" {
-				cell = ""
-				if e := element(t); e.get("t") != "str" {
-					cell = e.get("r")
-				}
-			}
-			pending = pending || within == "f" && cell != ""
-		case xml.CharData:
-			pending = pending && within != "v"
-		case xml.EndElement:
-			if within = ""; t.Name.Local == "c" && pending {
-				return fmt.Errorf("the formula in %.12s has no value", cell)
-			} else if t.Name.Local == "c" {
-				cell = ""
-			}
-		}
-	}
 }
 
 var (

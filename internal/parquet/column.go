@@ -57,7 +57,8 @@ func (c *Column) addChunk(data []byte, meta *format.ColumnMetaData, rows int) er
 }
 
 func (f *File) take(bytes int64) error {
-	if f.left -= bytes; bytes < 0 || f.left < 0 {
+	f.left -= bytes
+	if bytes < 0 || f.left < 0 {
 		return ErrTooLarge
 	}
 	return nil
@@ -177,7 +178,7 @@ func (c *Column) readCells(rows int, levels []byte, encoding format.Encoding, bo
 	switch {
 	case present == 0:
 		c.direct.len = 0
-	case encoding == format.RLEDictionary || encoding == format.PlainDictionary:
+	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // older writers use it
 		c.values, err = &c.dictionary, c.readPlaces(body, present)
 	default:
 		err = c.direct.decode(c.element, encoding, body, present)

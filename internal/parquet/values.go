@@ -99,7 +99,8 @@ func checkDeltas(data []byte, n int) error {
 	var number uint64
 	for range 3 {
 		var length int
-		if number, length = binary.Uvarint(data); length <= 0 {
+		number, length = binary.Uvarint(data)
+		if length <= 0 {
 			return errSizes
 		}
 		data = data[length:]

@@ -291,7 +291,8 @@ func (d *dl) readListLine(source []byte, wanted bool) error {
 		}
 		var weight []byte
 		if !d.layout.neighbours {
-			if weight = d.wordInLine(dlSeparators); d.wordInLine(dlSeparators) != nil {
+			weight = d.wordInLine(dlSeparators)
+			if d.wordInLine(dlSeparators) != nil {
 				return d.in.errorf("the line has more than two nodes and a weight; quote labels that hold blanks, or correct the format")
 			}
 		}
@@ -324,7 +325,8 @@ func (d *dl) nameListed() error {
 			ends[side] = append(ends[side], n)
 		}
 		ends[side] = orNumbers(ends[side], axis.size)
-		if d.nodes = setOf(ends[side]); d.nodes.len() != axis.size {
+		d.nodes = setOf(ends[side])
+		if d.nodes.len() != axis.size {
 			return d.in.fileErrorf("two nodes have the same label; give each its own")
 		}
 	}

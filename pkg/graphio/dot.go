@@ -66,7 +66,8 @@ func readDOT(b *builder) error {
 
 // readStatements returns the nodes that the statements name.
 func (d *dotGraph) readStatements(statements []ast.Stmt, scope dotScope) (nodes []node, err error) {
-	if scope.depth++; scope.depth > maxDepth {
+	scope.depth++
+	if scope.depth > maxDepth {
 		return nil, d.in.errorf("subgraphs are nested over the limit of %d deep; flatten them", maxDepth)
 	}
 	scope.node, scope.edge = slices.Clip(scope.node), slices.Clip(scope.edge)
@@ -163,7 +164,8 @@ func (d *dotGraph) keepEdge(e dotEdge, own []*ast.Attr) {
 }
 
 func (d *dotGraph) imply(work int) error {
-	if d.work += int64(work); d.work > d.in.impliedLimit() {
+	d.work += int64(work)
+	if d.work > d.in.impliedLimit() {
 		return d.in.errorf("the edges and default values that the file implies are over the limit for its size; list each edge, or remove the defaults")
 	}
 	return nil

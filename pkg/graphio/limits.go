@@ -17,7 +17,7 @@ const (
 	// The cells of a sheet or of Parquet may have maxSharing times as many bytes, since
 	// they share their strings. Each cell of a sheet, empty or not, counts cellCost more.
 	maxSharing = 10
-	cellCost   = 4
+	cellCost   = 8
 	// A workbook may have baseTags XML tags outside its sheets, plus tagsPerByte for each byte of the file.
 	baseTags    = 300_000
 	tagsPerByte = 3

@@ -39,10 +39,10 @@ func readSparse(b *builder, a *archive) error {
 		return err
 	}
 	var rows, columns []int
-	switch {
-	case layout == "csr":
+	switch layout {
+	case "csr":
 		rows, columns = s.expand(shape[0], data.len), s.indexes("indices", shape[1])
-	case layout == "csc":
+	case "csc":
 		rows, columns = s.indexes("indices", shape[0]), s.expand(shape[1], data.len)
 	default:
 		rows, columns = s.indexes("row", shape[0]), s.indexes("col", shape[1])

@@ -159,7 +159,8 @@ func (w *workbook) firstRows(name string, n int) (rows [][]string, err error) {
 	s, err := w.start(name)
 	for err == nil && len(rows) < n {
 		var row []string
-		if row, err = s.nextRow(); slices.ContainsFunc(row, isFilled) {
+		row, err = s.nextRow()
+		if slices.ContainsFunc(row, isFilled) {
 			rows = append(rows, row)
 		}
 	}

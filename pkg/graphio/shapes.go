@@ -219,8 +219,10 @@ func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
 	}
 	inWords := named && slices.ContainsFunc(s.names, isWord)
 	patterned, sparse := sum.zeroDiagonal || sum.binary, 5*sum.zeros >= sum.all
+	// Between blanks, nothing keeps the cells of a short row in place.
+	ragged := t.separator == blanks && s.triangle == bothTriangles && 2*countFunc(s.cells, func(row []string) bool { return len(row) < s.columns }) > height
 	switch {
-	case height == 0 || s.columns == 1 || s.columns == 0 && s.triangle == bothTriangles:
+	case ragged || height == 0 || s.columns == 1 || s.columns == 0 && s.triangle == bothTriangles:
 		return impossible
 	case sum.words > 0 && corner == "" && match == sameNames: // the matrix reader points to the cells that are no numbers
 		return sure

@@ -93,6 +93,7 @@ var readingExamples = []example{
 
 	{name: "neighbours", text: "a: b\nb: c\nc:\nd:", flags: "`format` adjlist", want: "u | a b c d | a-b b-c"},
 	{name: "neighbours in a sheet", text: "a,b,c\nb,c,\nc,d,\nd,,", refusal: "its neighbours", advice: "`format` adjlist", want: "u | a b c d | a-b a-c b-c c-d"},
+	{name: "the neighbours of a hub", text: "0 1 2 3 4 5 6 7\n1\n2\n3\n4\n5\n6\n7", refusal: "file:1:", advice: "`format` adjlist", want: "u | 0 1 2 3 4 5 6 7 | 0-1 ..."},
 	{name: "neighbours on several lines", text: "a 1\nb {}", flags: "`format` adjlist", refusal: "file:2: ... edge's data"},
 
 	{name: "totals first", text: ",Total,a,b,c\nTotal,8,3,4,1\na,3,0,3,0\nb,4,3,0,1\nc,1,0,1,0", want: abcWeighted, note: "row of totals"},

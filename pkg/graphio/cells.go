@@ -61,7 +61,8 @@ func (s *splitter) next() ([][]byte, error) {
 		for i, cell := range cells {
 			cells[i] = trimBlanks(cell)
 		}
-		if cells = s.trimEmpty(cells); err != nil || len(cells) > 0 {
+		cells = s.trimEmpty(cells)
+		if err != nil || len(cells) > 0 {
 			return cells, err
 		}
 	}

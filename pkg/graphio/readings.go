@@ -197,11 +197,13 @@ func (c *candidates) find() (err error) {
 	if format == "" && len(c.opts.Columns) == 0 && plainExtension(c.in.name) == "."+adjacencyFormat {
 		format = adjacencyFormat
 	}
-	switch format {
-	case adjacencyFormat:
+	switch {
+	case t.timed && (format == adjacencyFormat || format == matrixFormat):
+		return c.lacksTimes("this is read as " + format)
+	case format == adjacencyFormat:
 		c.readings = []reading{c.adjacencyReading(true)}
 		return nil
-	case matrixFormat:
+	case format == matrixFormat:
 		t.dropTitles(c.builder)
 		if len(t.sample) == 0 {
 			return c.in.fileErrorf("the matrix has no rows; give it one for each node")
@@ -239,7 +241,7 @@ func (c *candidates) find() (err error) {
 	}
 	switch isMatrix := slices.ContainsFunc(c.readings, func(r reading) bool { return r.fits }); {
 	case isMatrix && t.timed:
-		return c.in.fileErrorf("%s, and this looks like a matrix; save the network as an edge list with a time column", c.opts.timesNeeded())
+		return c.lacksTimes("this looks like a matrix")
 	case isMatrix:
 		return nil
 	case t.timed: // only an edge list has times
@@ -253,6 +255,10 @@ func (c *candidates) find() (err error) {
 		c.readings = append(c.readings, c.adjacencyReading(false))
 	}
 	return nil
+}
+
+func (c *candidates) lacksTimes(why string) error {
+	return c.in.fileErrorf("%s, and %s; save the network as an edge list with a time column", c.opts.timesNeeded(), why)
 }
 
 // doubtf gives the cause of a refusal, unless an earlier reading has given one.

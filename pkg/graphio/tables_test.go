@@ -102,6 +102,8 @@ var readingExamples = []example{
 	{name: "no totals", text: ",a,b,c\na,0,3,0\nb,3,0,1\nc,0,1,0", flags: "`margins` header,labels,totals", refusal: "adds up"},
 	{name: "a misspelt name", text: ",a,bee,c\na,0,3,0\nb,3,0,1\nc,0,1,0", refusal: "same names", advice: "`format` matrix `no-bipartite`", want: abcWeighted},
 	{name: "numbers above names", text: ",1,2,3\na,0,3,0\nb,3,0,1\nc,0,1,0", refusal: "file:", advice: "`format` matrix `no-bipartite`", want: abcWeighted},
+	{name: "names with a prefix", text: ",to_a,to_b,to_c\na,9,1,0\nb,0,8,2\nc,0,3,7", refusal: "same names", advice: "`format` matrix `no-bipartite`", want: "dml | a b c | ..."},
+	{name: "two sides of one size", text: ",x,y,z\na,1,1,0\nb,0,1,0\nc,0,0,1", refusal: "same names", advice: "`format` matrix `bipartite`", want: "u | a b c x' y' z' | ..."},
 	{name: "a zone with no row", text: ",a,b,c\na,0,1,2\nc,1,3,0", want: "dm | a b c | a>b a>c:2 c>a c>b:3", note: "matched by name"},
 	{name: "R's dist", text: ",a,b\nb,3,\nc,0,1", refusal: "same names", advice: "`format` matrix", want: abcWeighted},
 	{name: "a cell not observed", text: ",a,b,c\na,0,1,NA\nb,1,0,1\nc,NA,1,0", flags: "`simple`", refusal: `file:2: the cell "NA"`},

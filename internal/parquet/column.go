@@ -89,11 +89,18 @@ func (c *Column) Ready() int { return c.rows - c.row }
 // Skip passes n of those.
 func (c *Column) Skip(n int) { c.row += n }
 
+// IsText reports whether the column holds strings.
+func (c *Column) IsText() bool { return c.kind.isText() }
+
+// Numberer gives each text a number.
+type Numberer func(numbers []int64, text func(i int) []byte)
+
 // Counts returns those as numbers, in which all but a whole number of 0 or more is negative.
-// It returns nil if the column does not hold plain numbers.
-func (c *Column) Counts() []int64 {
+// Text is numbered by number, once for each value of a dictionary. Counts returns nil
+// for any other type, and for text if number is nil.
+func (c *Column) Counts(number Numberer) []int64 {
 	if c.counts == nil && c.Ready() > 0 {
-		c.counts = c.kind.counts(c.values)
+		c.counts = c.kind.counts(c.values, number)
 		if c.counts != nil && c.places != nil {
 			byRow := slices.Grow(c.buffers.counts[:0], c.rows)[:c.rows]
 			for i, at := range c.places {

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
 
@@ -123,9 +124,16 @@ func (k kind) appendDecimal(text []byte, unscaled *big.Int) []byte {
 	return append(text, new(big.Rat).SetFrac(unscaled, divisor).FloatString(scale)...)
 }
 
+func (k kind) isText() bool { return k.physical == format.ByteArray && !k.decimal }
+
 // counts is Column.Counts for the values of a page.
-func (k kind) counts(v *values) []int64 {
+func (k kind) counts(v *values, number Numberer) []int64 {
 	switch {
+	case k.isText() && number != nil:
+		if !v.counted {
+			v.integers, v.counted = slices.Grow(v.integers[:0], v.len)[:v.len], true
+			number(v.integers, v.bytesAt)
+		}
 	case k.tick != 0 || k.decimal:
 		return nil
 	case k.physical == format.Int32 || k.physical == format.Int64:

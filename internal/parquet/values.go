@@ -21,7 +21,7 @@ type values struct {
 	bytes    []byte
 	offsets  []uint32 // of the values in bytes, unless they have one width
 	width    int
-	counted  bool // integers has been filled from floats
+	counted  bool // integers has been filled from floats or text
 
 	int32s   []int32
 	float32s []float32

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/xuri/excelize/v2"
 
 	"github.com/graphspace/graphspace/pkg/graphio"
@@ -235,6 +236,24 @@ func TestLongParquet(t *testing.T) {
 		rows[2500].Weight = weight
 		_, err := graphio.Read(strings.NewReader(parquetFile(rows, small...)), "file", widest)
 		wantRefusal(t, err, "file: row 2501: ", "weight")
+	}
+}
+
+func TestLongParquetOfNames(t *testing.T) {
+	rows, text := make([]parquetEdge[*string, int32], 3000), "source,target,weight\n"
+	for i := range rows {
+		rows[i] = parquetEdge[*string, int32]{new(fmt.Sprint([]string{"n", "", " é"}[i%3], i%701)), new(fmt.Sprint("n", i%53)), int32(i % 4)}
+		text += fmt.Sprintf("%s,%s,%d\n", *rows[i].Source, *rows[i].Target, rows[i].Weight)
+	}
+	for _, encoding := range []encoding.Encoding{&parquet.Plain, &parquet.RLEDictionary} {
+		options := []parquet.WriterOption{parquet.PageBufferSize(1000), parquet.MaxRowsPerRowGroup(1100), parquet.DefaultEncoding(encoding)}
+		wantSame(t, mustRead(t, parquetFile(rows, options...), "`directed`"), mustRead(t, text, "`directed`"))
+		for _, id := range []*string{nil, new(""), new("\xff")} {
+			broken := slices.Clone(rows)
+			broken[2500].Target = id
+			_, err := graphio.Read(strings.NewReader(parquetFile(broken, options...)), "file", widest)
+			wantRefusal(t, err, "file: row 2501: ")
+		}
 	}
 }
 

@@ -65,7 +65,8 @@ func TestSmallFilesThatDeclareVastSizes(t *testing.T) {
 	const vast, unpacks = math.MaxInt32, "unpacks to over 100 times"
 	repeats := strings.Repeat("1 2\n", 1<<18)
 	type shared struct {
-		Source, Target string `parquet:",dict"`
+		Source int
+		Target string `parquet:",dict"`
 	}
 	group := "{" + lines(4000, func(i int) string { return fmt.Sprint(i) }) + "}"
 	for name, c := range map[string]struct{ file, want string }{
@@ -92,7 +93,7 @@ func TestSmallFilesThatDeclareVastSizes(t *testing.T) {
 		"Parquet deltas":  {claimedParquet{rows: 1, encoding: format.DeltaBinaryPacked, page: varint(128) + varint(4) + varint(vast) + "\x00"}.file(), "do not agree"},
 		"Parquet schema":  {withFooter("", "\x15\x02\x19\xfc"+varint(vast)), "metadata"},
 		"Parquet nesting": {withFooter("", "\x15\x02"+strings.Repeat("\xfc", 1<<23)), "metadata"},
-		"Parquet strings": {parquetFile(slices.Repeat([]shared{{strings.Repeat("a", 1<<15), "b"}}, 20_000)), unpacks},
+		"Parquet strings": {parquetFile(slices.Repeat([]shared{{-1, strings.Repeat("a", 1<<15)}}, 20_000)), unpacks},
 		"DL matrix":       {"dl n=90000000 data: 0", "90000000 nodes"},
 		"DL short":        {"dl n=4000000 data: 0", "ends before"},
 		"DL labels":       {"dl n=4000000 format=el1 labels embedded data:\na b", "4000000 nodes"},

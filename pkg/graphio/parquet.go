@@ -23,7 +23,7 @@ func readParquet(b *builder) error {
 	}
 	b.notef("Read Parquet.")
 	b.noteIf(len(p.Nested) > 0, "Nested columns are not read: "+quoteAll(p.Nested)+".")
-	return readHintedCells(b, p.next, cellHints{header: Yes, scan: func(source, target, weight int) { p.scan(&b.rows, source, target, weight) }})
+	return readHintedCells(b, p.next, cellHints{header: Yes, scan: func(source, target, weight int) { p.scan(b, source, target, weight) }})
 }
 
 func openParquet(in *input) (*parquetTable, error) {
@@ -69,24 +69,26 @@ func (p *parquetTable) next() ([][]byte, error) {
 	return p.cells, p.in.countCells(size)
 }
 
-// scan adds the rows that follow while they are small integers, up to the end of
-// a page or of the rows' capacity. It leaves every error to the general reader.
-func (p *parquetTable) scan(r *rows, source, target, weight int) {
+// scan adds the rows that follow while their ids are text or small integers, up to the
+// end of a page or of the rows' capacity. It leaves every error to the general reader.
+func (p *parquetTable) scan(b *builder, source, target, weight int) {
+	r := &b.rows
 	had := r.len()
 	n := min(cap(r.keys), graph.MaxPairs) - had
 	for _, c := range p.Columns {
 		n = min(n, c.Ready())
 	}
-	from, to := p.Columns[source].Counts(), p.Columns[target].Counts()
+	from, fromLimit := nodesOf(b, p.Columns[source])
+	to, toLimit := nodesOf(b, p.Columns[target])
 	n = min(n, len(from), len(to))
 	var weights []int64
 	if weight >= 0 {
-		weights = p.Columns[weight].Counts()
+		weights = p.Columns[weight].Counts(nil)
 		n = min(n, len(weights))
 	}
 	keys := r.keys[had : had+n]
 	for i := range keys {
-		if max(uint64(from[i]), uint64(to[i])) >= numberLimit || weights != nil && uint64(weights[i]) > graph.MaxEdges {
+		if uint64(from[i]) >= fromLimit || uint64(to[i]) >= toLimit || weights != nil && uint64(weights[i]) > graph.MaxEdges {
 			n = i
 			break
 		}
@@ -105,4 +107,36 @@ func (p *parquetTable) scan(r *rows, source, target, weight int) {
 	}
 	p.row += n
 	p.in.line = p.row
+}
+
+// nodesOf returns the rest of a column's page as numbers, which are nodes if they are below the limit.
+func nodesOf(b *builder, c *parquet.Column) (numbers []int64, limit uint64) {
+	if c.IsText() {
+		return c.Counts(b.ids.internAll), 1 << 32
+	}
+	return c.Counts(nil), numberLimit
+}
+
+// internAll finds the nodes of many ids in batches, whose cache misses overlap. A bad id gives −1.
+func (t *idTable) internAll(nodes []int64, id func(i int) []byte) {
+	hashes := make([]uint32, 0, queuedIDs)
+	for start := 0; start < len(nodes); start += queuedIDs {
+		hashes = hashes[:0]
+		for i := start; i < min(start+queuedIDs, len(nodes)); i++ {
+			hashes = append(hashes, hashOf(id(i)))
+		}
+		t.prefetch(hashes)
+		for i, hash := range hashes {
+			text := id(start + i)
+			n, isNumber := t.numeric(text)
+			var err error
+			if !isNumber {
+				n, err = t.internText(text, hash)
+			}
+			nodes[start+i] = int64(n)
+			if err != nil {
+				nodes[start+i] = -1
+			}
+		}
+	}
 }

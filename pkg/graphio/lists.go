@@ -322,8 +322,8 @@ func (f *listForm) unnamedWeights(l *layout, numeric []int) choice {
 }
 
 func (f *listForm) doubtUnnamed() {
-	if f.body.width > 2 {
-		f.doubtf("there are %d columns and no header that names them", f.body.width)
+	if width := len(f.reading.layout.roles); width > 2 {
+		f.doubtf("there are %d columns and no header that names them", width)
 	}
 }
 

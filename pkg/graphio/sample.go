@@ -132,7 +132,7 @@ func (t *table) alignHeader(names []string) []string {
 
 // numbersRows reports whether a column counts up from 0 or 1.
 func (t *table) numbersRows(column int) bool {
-	first, _ := smallNumber(t.sample[0].cell(column))
+	first, _ := smallNumber(t.firstRow().cell(column))
 	for i, r := range t.sample {
 		if n, ok := smallNumber(r.cell(column)); !ok || first > 1 || n != first+node(i) {
 			return false

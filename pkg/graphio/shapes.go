@@ -105,15 +105,15 @@ func isCell(text string) bool {
 
 func isWord(text string) bool { return !isCell(text) }
 
-// risingIntegers reports whether three or more words are whole numbers that rise.
-func risingIntegers(words []string) bool {
-	last := -1
-	for _, word := range words {
+// risingIntegers reports whether three or more words are whole numbers that rise, and if asked, evenly.
+func risingIntegers(words []string, evenly bool) bool {
+	last, step := -1, 0
+	for i, word := range words {
 		n, err := strconv.Atoi(word)
-		if err != nil || n <= last {
+		if err != nil || n <= last || evenly && i > 1 && n-last != step {
 			return false
 		}
-		last = n
+		last, step = n, n-last
 	}
 	return len(words) > 2
 }
@@ -145,7 +145,9 @@ func shapes(t *table, given *margins) (found []matrixShape) {
 	}
 	// Rising numbers look like names, and other numbers do not, unless the corner is a word.
 	strain := func(s *matrixShape, taken bool, choice Choice, line []string) int {
-		rising := risingIntegers(line) || header != No && labels != No && risingIntegers(line[1:])
+		// A triangle is one with its first column or without, so a few cells that rise by chance would decide.
+		evenly := s.triangle != bothTriangles && len(line) < fewRows && !slices.Equal(top[1:], left[1:])
+		rising := risingIntegers(line, evenly) || header != No && labels != No && risingIntegers(line[1:], evenly)
 		if choice == Auto && taken != rising && (rising || isCell(corner) || s.triangle != bothTriangles) {
 			return 1
 		}
@@ -218,6 +220,7 @@ func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
 		match = matchNames(s.rowNames, s.names)
 	}
 	inWords := named && slices.ContainsFunc(s.names, isWord)
+	allWords := inWords && mayBeNames(s.rowNames) == Yes
 	patterned, sparse := sum.zeroDiagonal || sum.binary, 5*sum.zeros >= sum.all
 	// Between blanks, nothing keeps the cells of a short row in place.
 	ragged := t.separator == blanks && s.triangle == bothTriangles && 2*countFunc(s.cells, func(row []string) bool { return len(row) < s.columns }) > height
@@ -234,15 +237,15 @@ func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
 		return rival
 	case match == sameNames && (!isNumber(corner) || s.columns > 2), inWords && match < strayNames && height > 1:
 		return sure
-	case height < 2 && !inWords:
+	case height < 2 && !inWords, len(distinct(s.rowNames)) < len(s.rowNames) && !square:
 		return impossible
-	case square && s.columns >= wideMatrix, bipartite && (s.columns >= wideMatrix || sum.binary && s.columns > 2 || inWords && mayBeNames(s.rowNames) == Yes):
+	case square && s.columns >= wideMatrix, bipartite && (s.columns >= wideMatrix || sum.binary && s.columns > 2 || allWords && corner == ""):
 		return sure
-	case inWords && sparse && (s.columns > 3 || s.columns == 3 && mayBeNames(s.rowNames) == Yes) && !namesRoles(s.names):
+	case inWords && sparse && (s.columns > 3 || s.columns == 3 && allWords) && !namesRoles(s.names):
 		return sure
 	case square && s.columns > 2 && patterned && (s.columns > 3 || !isNumber(corner) && !named):
 		return sure
-	case square && (s.columns > 3 || s.columns == 3 && patterned), inWords && mayBeNames(s.rowNames) == Yes && corner == "":
+	case square && (s.columns > 3 || s.columns == 3 && patterned), allWords && (corner == "" || bipartite && s.columns > 2 && !namesRoles(s.names)):
 		return rival
 	case sum.binary && sum.zeros > 0 && height+s.columns > 4 && (!s.labels || !isNumber(corner)) && t.width > 2, sparse && s.columns > 3:
 		return rival

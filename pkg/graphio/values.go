@@ -42,7 +42,7 @@ func (t *table) startsWithRowNumbers() bool {
 // startsWithColumnNumbers finds the header that pandas gives to unnamed columns. As an edge,
 // 0,1 is too common to doubt, unless the ids below are words or it is the only row to come again.
 func (t *table) startsWithColumnNumbers() bool {
-	if len(t.sample) < 3 || len(t.sample[0].cells) != t.width || t.startsWithRowNumbers() {
+	if len(t.sample) < 3 || len(t.sample[0].cells) != t.width || t.startsWithRowNumbers() && !t.oftenEqual(1, 2) {
 		return false
 	}
 	for column, cell := range t.sample[0].cells {
@@ -127,7 +127,7 @@ func shared(first, second []string) float64 {
 func endsComeLater(t *table) bool {
 	a, b, c := t.values(0), t.values(1), t.values(2)
 	if len(t.sample) < fewRows {
-		start, _ := parseNumber(t.sample[0].cell(0))
+		start, _ := parseNumber(t.firstRow().cell(0))
 		return len(t.sample) > 2 && start >= fewRows && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && startsSorted(t)
 	}
 	common := min(shared(b, c), shared(c, b))

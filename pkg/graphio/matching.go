@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -106,6 +107,8 @@ func (nt *nodeTable) findMatching() (*matching, error) {
 		}
 	}
 	switch {
+	case len(rivals) == 1 && nt.isOffByOne(best):
+		return nil, nt.table.in.fileErrorf("the %s numbers its %d rows from 0, but the network numbers its nodes from 1; add 1 to the table's ids", nt.title, len(nt.lines))
 	case len(rivals) == 1:
 		return best, nil
 	case len(rivals) == 2 && rivals[0].by == "id" && nt.idsArePlaces && best.hits == len(nt.lines) && !nt.mayBeWritten():
@@ -166,6 +169,15 @@ func (m *matching) agrees(other *matching) bool {
 		}
 	}
 	return same == min(m.hits, other.hits)
+}
+
+// isOffByOne reports whether the table has the ids 0 to n−1, and the network 1 to n. Nearly
+// every row would then find a node, but its neighbour's.
+func (nt *nodeTable) isOffByOne(m *matching) bool {
+	n, ids := len(nt.lines), nt.columns[m.column].values
+	last := strconv.Itoa(n)
+	return m.by == "id" && n > 1 && m.hits == n-1 && nt.nodes.len() == n && nt.isNode(last) && !nt.isNode("0") &&
+		slices.Contains(ids, "0") && !slices.Contains(ids, last)
 }
 
 // mayBeWritten reports whether the table looks like one from the blocks command, which has ids.

@@ -35,6 +35,7 @@ var matchingExamples = []example{
 	{name: "neither fits all", text: shiftedGML, nodes: "id,k\n1,a\n2,b\n3,c\n4,d", refusal: "labels (3 of 4 rows) and their ids (2)"},
 	{name: "a label that is an id", text: shiftedGML, nodes: "label,k\n0,a\n2,b\n3,c", refusal: `nodes:2: "0" is a node's id`, advice: "`no-isolates`", want: "u | 0 1 | 0-1 | k=b,c | label=2,3"},
 	{name: "shared label", text: "*Vertices 3\n1 a\n2 a\n3 b", nodes: "name,k\na,1\nb,2", refusal: `several nodes have the label "a"`},
+	{name: "counted from 0", text: "1 2\n2 3", nodes: "id,k\n0,a\n1,b\n2,c", refusal: "from 0 ... from 1"},
 	{name: "no footnote", text: "a b", nodes: "id,k\na,1\nb,\nc,", want: "u | a b c | a-b | k=1,,"},
 	{name: "a footnote all the same", text: "a b", nodes: "id,k\na,1\nb,\nSource: census,", refusal: "footnote"},
 }

@@ -55,7 +55,7 @@ func addInputFlags(cmd *cobra.Command) *input {
 	flags.StringVar(&in.options.Relation, "relation", "", "the `name` or number of the relation or sheet to read, or all")
 	flags.StringVar(&in.options.Coordinates, "coordinates", "", "the `kind` of the nodes' x and y, if the file leaves doubt: plane or degrees")
 	flags.BoolVar(&in.options.NoIsolates, "no-isolates", false, "drop the nodes that have no edge")
-	flags.StringSliceVar(&in.options.Margins, "margins", nil, "the `parts` around a table's cells: header, labels, totals or none")
+	flags.StringSliceVar(&in.options.Margins, "margins", nil, "the `parts` around a table's cells: header, labels, totals, diagonal or none")
 	addTimeFlags(cmd, &in.options)
 	flags.StringVar(&in.options.Format, "format", "", "the file's `format`, if it is not found by itself: "+strings.Join(graphio.Formats(), ", "))
 	return in

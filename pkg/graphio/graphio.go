@@ -44,7 +44,7 @@ type Options struct {
 	// weight, time, distance or "-". Columns after the last are ignored.
 	Columns []string
 	// Margins says what a table has around its cells: any of header, labels (of
-	// the rows) and totals, or none. If it is empty, the table must show them.
+	// the rows), totals and a triangle's diagonal, or none. If it is empty, the table must show them.
 	Margins []string
 	// Directed, Multi and Loops narrow or widen the space.
 	Directed, Multi, Loops Choice

@@ -43,7 +43,7 @@ func Describe(ctx context.Context, net *graph.Network, central int, opts Options
 		return nil, graph.Invalidf("`top` must be 0 or more, not %d", central)
 	case len(opts.Statistics) == 0:
 		suited, _ := shard.Settings{Statistics: shard.SuitedStatistics(net)}.Resolve(false, true)
-		ofSnapshots = append(suited.Statistics, opts.Measures...)
+		ofSnapshots = slices.Concat(suited.Statistics, opts.Measures)
 		statistics = slices.DeleteFunc(measure.Statistics(), func(s measure.Statistic) bool {
 			return s.NeedsBlocks && opts.Blocks == nil || s.NeedsTime && net.Timeline == nil || s.NeedsDirection && !g.Space.Directed ||
 				s.Searches && g.Pairs() > searchedPairs

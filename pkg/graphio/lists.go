@@ -51,9 +51,13 @@ func (c *candidates) addLists(named bool) error {
 	case !header && c.given == nil && t.header == Auto && t.startsWithColumnNumbers():
 		c.doubtf("%s may be an edge or the numbers of the columns", quote(strings.Join(t.sample[0].cells, " ")))
 		r.fits = false
-		headed := r
-		withHeader(&headed)
-		c.addForms(headed)
+		other := r
+		withHeader(&other)
+		if !t.firstEdgeBelongs() {
+			r, other = other, r
+		}
+		c.addForms(r)
+		r = other
 	}
 	c.addForms(r)
 	return nil
@@ -155,7 +159,7 @@ func (c *candidates) addForm(r reading, body *table, names []string) {
 // markTimes names the unused column that looks like times, so that the advice serves for snapshots too.
 func (f *listForm) markTimes(l *layout) {
 	columns := l.where(func(column int, r role) bool {
-		return r == unknownRole && f.names == nil && (f.body.holdsTimes(column) || column == 0 && startsSorted(f.body) && !f.body.numbersRows(0))
+		return r == unknownRole && f.names == nil && (f.body.holdsTimes(column) || column == 0 && f.body.isSorted(0) && !f.body.numbersRows(0))
 	})
 	if columns != nil && l.column(timeRole) < 0 {
 		l.roles[columns[0]] = timeRole
@@ -215,8 +219,12 @@ func (f *listForm) ends() (pairs [][2]int, fitting int) {
 			return pairs, 1
 		}
 	case f.first == 0 && !t.timed && (t.startsWithTimes() || t.startsWithRowNumbers()):
+		tree := t.treeLikelihood()
+		if tree == sure && width == 3 {
+			return [][2]int{from(0)}, 1
+		}
 		f.doubtf("the first column may hold times or numbers of rows, not nodes")
-		if hub := t.whole && len(t.values(0)) == 1; t.holdsTimes(0) || !hub && !t.oftenEqual(1, 2) {
+		if hub := t.whole && len(t.values(0)) == 1; t.holdsTimes(0) || !hub && tree < rival && !t.oftenEqual(1, 2) {
 			pairs = append(pairs, from(1))
 		}
 		pairs = append(pairs, from(0), from(1))

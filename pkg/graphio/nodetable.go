@@ -137,7 +137,7 @@ func (nt *nodeTable) idColumn() int {
 		return column
 	}
 	rows := nt.table.sample
-	if len(nt.names) > 1 && nt.names[0] == "" && idNames.MatchString(normalName(nt.names[1])) && startsSorted(nt.table) &&
+	if len(nt.names) > 1 && nt.names[0] == "" && idNames.MatchString(normalName(nt.names[1])) && nt.table.isSorted(0) &&
 		slices.ContainsFunc(rows, func(r record) bool { return nt.isNode(r.cell(1)) }) {
 		return 1
 	}

@@ -52,12 +52,52 @@ func (t *table) startsWithColumnNumbers() bool {
 	}
 	body, _ := t.below(true)
 	isFirst := func(r record) bool { return slices.Equal(r.cells, t.sample[0].cells) }
-	pairs := make([]string, len(body.sample))
-	for i, r := range body.sample {
-		pairs[i] = r.cell(0) + " " + r.cell(1)
-	}
-	repeated := slices.ContainsFunc(body.sample, isFirst) && len(distinct(pairs)) == len(pairs)
+	repeated := slices.ContainsFunc(body.sample, isFirst) && !body.repeatsPair(0, 1)
 	return t.separator != blanks && (t.width > 2 || repeated) || !body.mostlyNumbers(0) && !body.mostlyNumbers(1)
+}
+
+// firstEdgeBelongs reports whether the row 0,1,2 is in its place as an edge. All rows are whole numbers, and
+// either their pairs rise from it and node 0 has more, or it starts a column that counts up.
+func (t *table) firstEdgeBelongs() bool {
+	rising, last := true, int64(-1)
+	for _, r := range t.sample {
+		from, _ := smallNumber(r.cell(0))
+		to, _ := smallNumber(r.cell(1))
+		if slices.ContainsFunc(r.cells, func(cell string) bool { _, whole := wholeNumber(cell); return !whole }) {
+			return false
+		}
+		rising, last = rising && pack(from, to) > last, pack(from, to)
+	}
+	return rising && t.sample[1].cell(0) == "0" || len(t.sample) >= fewRows && (t.numbersRows(0) || t.numbersRows(1))
+}
+
+// treeLikelihood is for a first column that counts the rows. It may be the children of a tree, if each
+// has an earlier one beside it. So has a numbered list in order, but there the next two columns are good ends.
+func (t *table) treeLikelihood() likelihood {
+	if !t.numbersRows(0) || slices.ContainsFunc(t.sample, func(r record) bool {
+		child, _ := smallNumber(r.cell(0))
+		parent, ok := smallNumber(r.cell(1))
+		return !ok || parent >= child
+	}) {
+		return impossible
+	}
+	badEnds := t.loops(1, 2) > 0 || t.repeatsPair(1, 2)
+	switch {
+	case badEnds && len(t.values(1)) >= max(fewRows, 3*len(t.values(2))):
+		return sure
+	case badEnds, len(t.sample) >= fewRows && !t.isSorted(1) && !t.isSorted(2):
+		return rival
+	}
+	return unlikely
+}
+
+// repeatsPair reports whether two rows are alike in two columns.
+func (t *table) repeatsPair(a, b int) bool {
+	pairs := make([]string, len(t.sample))
+	for i, r := range t.sample {
+		pairs[i] = r.cell(a) + " " + r.cell(b)
+	}
+	return len(distinct(pairs)) < len(pairs)
 }
 
 // oftenEqual reports whether two columns of numbers, as ends, would make many loops.
@@ -128,11 +168,11 @@ func endsComeLater(t *table) bool {
 	a, b, c := t.values(0), t.values(1), t.values(2)
 	if len(t.sample) < fewRows {
 		start, _ := parseNumber(t.firstRow().cell(0))
-		return len(t.sample) > 2 && start >= fewRows && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && startsSorted(t)
+		return len(t.sample) > 2 && start >= fewRows && len(a) > 1 && shared(a, b)+shared(a, c) == 0 && shared(b, c) >= 0.5 && t.isSorted(0)
 	}
 	common := min(shared(b, c), shared(c, b))
 	// Steps 1, 2, 3 of time look like nodes, but are far fewer.
-	return shared(a, b) < 0.5 && common >= 0.25 || common >= 0.8 && len(b) >= fewRows && 2*len(a) <= len(b) && startsSorted(t)
+	return shared(a, b) < 0.5 && common >= 0.25 || common >= 0.8 && len(b) >= fewRows && 2*len(a) <= len(b) && t.isSorted(0)
 }
 
 // likeliestEnds returns the first of the two neighbouring columns, from a given one on, that have
@@ -150,11 +190,11 @@ func (t *table) likeliestEnds(from int) int {
 	return best
 }
 
-// startsSorted reports whether the first column is numbers that never fall.
-func startsSorted(t *table) bool {
-	return t.allNumbers(0, 0) && slices.IsSortedFunc(t.sample, func(a, b record) int {
-		x, _ := parseNumber(a.cell(0))
-		y, _ := parseNumber(b.cell(0))
+// isSorted reports whether a column is numbers that never fall.
+func (t *table) isSorted(column int) bool {
+	return t.allNumbers(0, column) && slices.IsSortedFunc(t.sample, func(a, b record) int {
+		x, _ := parseNumber(a.cell(column))
+		y, _ := parseNumber(b.cell(column))
 		return cmp.Compare(x, y)
 	})
 }

@@ -21,7 +21,7 @@ const (
 func matchNames(rows, columns []string) nameMatch {
 	both := inCommon(distinct(rows), distinct(columns))
 	switch {
-	case len(rows) == len(columns) && (both == len(rows) || respelt(rows, columns)):
+	case len(rows) == len(columns) && (both == len(rows) || respelt(rows, columns) || inRowSpelling(rows, columns) != nil):
 		return sameNames
 	case both == 0:
 		return disjointNames
@@ -40,6 +40,25 @@ func respelt(rows, columns []string) bool {
 		row, column = normalName(row), normalName(column)
 		return column == row || column == "x"+row || column == "v"+row && isNumber(row)
 	})
+}
+
+// inRowSpelling returns the columns' names as the rows spell them, or nil unless
+// each is one row's but for its case and its marks.
+func inRowSpelling(rows, columns []string) (spelt []string) {
+	byNormal := make(map[string]string, len(rows))
+	for _, row := range rows {
+		byNormal[normalName(row)] = row
+	}
+	for _, column := range columns {
+		normal := normalName(column)
+		row, found := byNormal[normal]
+		if !found {
+			return nil
+		}
+		delete(byNormal, normal)
+		spelt = append(spelt, row)
+	}
+	return spelt
 }
 
 // matchAxes reports whether the rows and the columns are two sides. If they are the
@@ -66,6 +85,10 @@ func (g *grid) matchAxes(b *builder, names *[2][]string, size [2]int, edges [3]i
 	changes := []change{sides, oneSide}
 	switch match := matchNames(rows, columns); {
 	case match == sameNames && !respelt(rows, columns):
+		if !slices.Equal(distinct(rows), distinct(columns)) {
+			b.notef("The columns are matched to the rows by their names, although these differ in case or punctuation.")
+			names[1] = inRowSpelling(rows, columns)
+		}
 		return false, nil
 	case match == sameNames, square && b.opts.Bipartite == No && (match == disjointNames || g.columnAt != nil && g.inPlace()):
 		if !slices.Equal(rows, columns) {

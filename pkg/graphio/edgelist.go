@@ -97,7 +97,7 @@ func (e *edgeList) readRows() error {
 			return err
 		}
 	}
-	if err := e.checkLoneWords(firstText); err != nil {
+	if err := cmp.Or(e.checkTotals(), e.checkLoneWords(firstText)); err != nil {
 		return err
 	}
 	if e.layout.guessedWeight {

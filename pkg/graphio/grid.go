@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -11,7 +12,8 @@ type grid struct {
 	height, width         int
 	rowNames, columnNames []string // nil where there are none
 	halves                [3]half
-	partial               bool // a trial holds only the first rows
+	partial               bool  // a trial holds only the first rows
+	unnamed               error // the refusal of an empty name, unless it is that of totals
 
 	namedRows map[string]bool
 	columnAt  map[string]int // nil unless the rows have the names of columns
@@ -47,8 +49,10 @@ func (g *grid) diagonalOf(row int) int {
 	return g.diagonals[row]
 }
 
-func checkName(in *input, name string, taken bool) error {
-	if err := checkID(name); err != nil {
+func (g *grid) checkName(in *input, name string, taken bool) error {
+	if err := checkID(name); name == "" && !taken {
+		g.unnamed = cmp.Or(g.unnamed, in.errorf("%v", err))
+	} else if err != nil {
 		return in.errorf("%v", err)
 	} else if taken {
 		return in.errorf("two rows or two columns are named %s; give each node its own name", quote(name))
@@ -62,20 +66,23 @@ func (g *grid) nameColumns(in *input, names, rowNames []string) error {
 	for column, name := range names {
 		name = cleanID(name)
 		_, taken := at[name]
-		if err := checkName(in, name, taken); err != nil {
+		if err := g.checkName(in, name, taken); err != nil {
 			return err
 		}
 		at[name], g.columnNames = column, append(g.columnNames, name)
 	}
 	if match := matchNames(rowNames, names); match != disjointNames && !respelt(rowNames, names) {
 		g.columnAt = at
+		for column, name := range inRowSpelling(rowNames, names) {
+			at[cleanID(name)] = column
+		}
 	}
 	return nil
 }
 
 func (g *grid) nameRow(in *input, name string) error {
 	name = cleanID(name)
-	if err := checkName(in, name, g.namedRows[name]); err != nil {
+	if err := g.checkName(in, name, g.namedRows[name]); err != nil {
 		return err
 	}
 	if g.namedRows == nil {
@@ -103,6 +110,9 @@ func (g *grid) settle(b *builder) error {
 		}
 	}
 	names := [2][]string{inner.cut(0, g.rowNames), inner.cut(1, g.columnNames)}
+	if slices.Contains(names[0], "") || slices.Contains(names[1], "") {
+		return g.unnamed
+	}
 	twoSides, err := g.matchAxes(b, &names, inner.size(), edges)
 	if err != nil {
 		return err

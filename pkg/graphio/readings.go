@@ -90,7 +90,7 @@ func (r reading) options(opts Options) (Options, string) {
 	return opts, strings.Join(words, " ")
 }
 
-// likelihood is what the first rows say of a reading that is no edge list.
+// likelihood is what the first rows say of a reading other than the plain edge list.
 type likelihood int
 
 const (
@@ -250,7 +250,9 @@ func (c *candidates) find() (err error) {
 	if err := c.addLists(named); err != nil {
 		return err
 	}
-	c.readings = append(c.readings, rest...)
+	// The many choices of columns must leave room in the advice for a matrix.
+	best := min(len(rest), 1)
+	c.readings = append(slices.Insert(c.readings, min(len(c.readings), maxAdvice-1), rest[:best]...), rest[best:]...)
 	if adjacency == unlikely {
 		c.readings = append(c.readings, c.adjacencyReading(false))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/graphspace/graphspace/internal/notation"
 )
@@ -50,6 +51,10 @@ func shapeOf(t *table, m margins) matrixShape {
 		padded = max(padded, len(cells)+r.padding)
 	}
 	s.triangle = triangleOf(s.cells, padded > s.columns || slices.ContainsFunc(rows, func(r record) bool { return r.padding > 0 }))
+	// Totals may have no name.
+	if m.header && m.labels && s.names[0] == "" && t.sample[0].padding > 0 && s.columns == len(s.names) {
+		s.names = append(slices.Clip(s.names), "")
+	}
 	// R writes no corner.
 	if m.header && m.labels && s.columns != len(s.names) && (len(rows) == 0 || s.names[0] != s.rowNames[0] || !isWord(s.names[0])) {
 		s.names = s.names[1:]
@@ -118,6 +123,18 @@ func risingIntegers(words []string, evenly bool) bool {
 	return len(words) > 2
 }
 
+// shuffledIntegers reports whether five or more words are different whole numbers, and if asked, ones with no gap between them.
+func shuffledIntegers(words []string, gapless bool) bool {
+	const enough = 5
+	var numbers []int64
+	for _, word := range distinct(words) {
+		if n, ok := wholeNumber(word); ok {
+			numbers = append(numbers, n)
+		}
+	}
+	return len(numbers) == len(words) && len(words) >= enough && (!gapless || slices.Max(numbers)-slices.Min(numbers) < int64(len(words)))
+}
+
 // mayBeNames says whether some cells must be names, may be, or cannot.
 func mayBeNames(cells []string) Choice {
 	switch words := countFunc(cells, isWord); {
@@ -140,15 +157,27 @@ func shapes(t *table, given *margins) (found []matrixShape) {
 	corner, header, labels := top[0], cmp.Or(t.header, mayBeNames(top[1:])), mayBeNames(left[1:])
 	// A corner that is empty, or a word above numbers, marks both margins.
 	hasCorner := !isNumber(corner) && (corner == "" && labels != No || isWord(corner) && labels == Auto && header != Yes)
-	if hasCorner && header != No {
+	// So does a first row that has no corner, and lists what the other rows start with.
+	lacksCorner := len(top) > 2 && len(top)+1 == t.width && len(left) > 3 && inCommon(distinct(left[1:]), distinct(top)) == len(left)-1
+	if (hasCorner || lacksCorner) && header != No {
 		header, labels = Yes, Yes
 	}
-	// Rising numbers look like names, and other numbers do not, unless the corner is a word.
+	bare, inner := shapeOf(t, margins{}), shapeOf(t, margins{header: true, labels: true})
+	binary := inner.summary().binary
+	// In a small square with an empty diagonal, the first cells often rise by chance.
+	smallSquare := corner == "0" && bare.whole && bare.triangle == bothTriangles && bare.isSquare() && bare.columns < wideMatrix && bare.summary().zeroDiagonal
+	numbersNodes := func(line []string, evenly bool) bool {
+		if smallSquare {
+			return len(line) == bare.columns-1 && len(line) > 3 && risingIntegers(line, true)
+		}
+		return risingIntegers(line, evenly) || bare.triangle == bothTriangles && shuffledIntegers(line, !binary)
+	}
+	// Numbers such as nodes have look like names, and other numbers do not, unless the corner is a word.
 	strain := func(s *matrixShape, taken bool, choice Choice, line []string) int {
 		// A triangle is one with its first column or without, so a few cells that rise by chance would decide.
 		evenly := s.triangle != bothTriangles && len(line) < fewRows && !slices.Equal(top[1:], left[1:])
-		rising := risingIntegers(line, evenly) || header != No && labels != No && risingIntegers(line[1:], evenly)
-		if choice == Auto && taken != rising && (rising || isCell(corner) || s.triangle != bothTriangles) {
+		ids := numbersNodes(line, evenly) || header != No && labels != No && numbersNodes(line[1:], evenly)
+		if choice == Auto && taken != ids && (ids || isCell(corner) || s.triangle != bothTriangles) {
 			return 1
 		}
 		return 0
@@ -245,7 +274,9 @@ func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
 		return sure
 	case square && s.columns > 2 && patterned && (s.columns > 3 || !isNumber(corner) && !named):
 		return sure
-	case square && (s.columns > 3 || s.columns == 3 && patterned), allWords && (corner == "" || bipartite && s.columns > 2 && !namesRoles(s.names)):
+	case square && (s.columns > 3 || s.columns == 3 && patterned), allWords && (corner == "" || s.columns > 2 && (bipartite || sum.words == 0) && !namesRoles(s.names)):
+		return rival
+	case inWords && (allWords || s.columns > 2) && namesOneKind(s.names):
 		return rival
 	case sum.binary && sum.zeros > 0 && height+s.columns > 4 && (!s.labels || !isNumber(corner)) && t.width > 2, sparse && s.columns > 3:
 		return rival
@@ -253,6 +284,31 @@ func (s *matrixShape) likelihood(t *table, bipartite bool) likelihood {
 		return unlikely
 	}
 	return impossible
+}
+
+// mayNumberBothAxes reports whether the rows and the columns have the same numbers, and these are unlike
+// the cells: they rise evenly, or they leave no node out where the diagonal and a third of the cells are 0.
+func (s *matrixShape) mayNumberBothAxes() bool {
+	if !s.header || !s.labels || !s.isSquare() || len(s.rowNames) > len(s.names) || !slices.Equal(s.rowNames, s.names[:len(s.rowNames)]) {
+		return false
+	}
+	sum := s.summary()
+	return risingIntegers(s.names, true) || shuffledIntegers(s.names, false) && 3*sum.zeros >= sum.all && sum.zeroDiagonal
+}
+
+// namesOneKind reports whether a header's names differ only in their last marks, as site_A and site_B
+// do, and are not those of two ends or of columns that had no names.
+func namesOneKind(names []string) bool {
+	stemOf := func(name string) string {
+		name = normalName(name)
+		if stem := strings.TrimRight(name, "0123456789"); stem != name || name == "" {
+			return stem
+		}
+		return name[:len(name)-1]
+	}
+	stem := stemOf(names[0])
+	return stem != "" && !defaultName.MatchString(names[0]) && (len(names) > 2 || !endWords.MatchString(stem)) &&
+		!slices.ContainsFunc(names, func(name string) bool { return stemOf(name) != stem })
 }
 
 // namesRoles reports whether a header has the names of an edge list's weights or times.
@@ -271,10 +327,11 @@ func (c *candidates) addMatrices(declared bool) (rest []reading) {
 		return nil
 	}
 	found := shapes(t, c.given)
-	// A shape is in the running if it is as good as the best, or if it has the diagonal of a network.
+	// A shape is in the running if it is as good as the best, or if it has the names or the diagonal of a network.
 	best := found[0]
 	inRunning := func(s matrixShape) bool {
-		return s.strain == best.strain && s.isSquare() == best.isSquare() || s.whole && s.isSquare() && (s.header || len(s.cells[0]) == s.columns) && s.summary().zeroDiagonal && (!best.isSquare() || !s.header) && (!s.header || !s.labels)
+		return s.strain == best.strain && s.isSquare() == best.isSquare() || s.mayNumberBothAxes() ||
+			s.whole && s.isSquare() && (s.header || len(s.cells[0]) == s.columns) && s.summary().zeroDiagonal && (!best.isSquare() || !s.header) && (!s.header || !s.labels)
 	}
 	running := countFunc(found, inRunning)
 	if !best.isSquare() {

@@ -312,6 +312,9 @@ func findSeparator(head []byte) byte {
 			line = anyTuple.ReplaceAll(line, []byte{'x'})
 		}
 		line = bytes.TrimSpace(line)
+		if start := bytes.Index(line, []byte("{'")); start > 0 && line[len(line)-1] == '}' { // an edge's data
+			line = append(line[:start:start], "{}"...)
+		}
 		onlyCommas = onlyCommas || bytes.ContainsRune(line, ',') && !bytes.ContainsAny(line, " \t")
 		for i := range votes {
 			if bytes.IndexByte(line, separators[i]) >= 0 && (separators[i] != ',' || onlyCommas || !commaInLastCell.Match(line)) {

@@ -72,6 +72,10 @@ func (t *table) below(header bool) (*table, []string) {
 
 // dropTitles removes leading rows of words that cannot be rows of the table.
 func (t *table) dropTitles(b *builder) {
+	if t.startsAsPivotTable() {
+		b.notef("Skipped %s and %s, which name the values and the rows.", quote(t.sample[0].cells[1]), quote(t.sample[2].cells[0]))
+		t.sample = slices.Concat(t.sample[1:2], t.sample[3:])
+	}
 	for range titleRows {
 		if len(t.sample) < 2 || t.width < 2 && t.sample[0].padding == 0 || !t.startsWithTitle() {
 			return
@@ -79,6 +83,14 @@ func (t *table) dropTitles(b *builder) {
 		b.notef("Skipped the title %s.", quote(strings.Join(t.sample[0].cells, " ")))
 		t.sample = t.sample[1:]
 	}
+}
+
+// startsAsPivotTable finds the three headers of pandas: the values' name above
+// every column, then the columns' own names, and then the name of the rows alone.
+func (t *table) startsAsPivotTable() bool {
+	top := t.firstRow().cells
+	return len(t.sample) > 3 && len(top) > 2 && top[0] == "" && isWord(top[1]) && len(distinct(top)) == 2 &&
+		len(t.sample[1].cells) == len(top) && len(t.sample[2].cells) == 1
 }
 
 func (t *table) startsWithTitle() bool {

@@ -118,11 +118,50 @@ var readingExamples = []example{
 	{name: "names in the last column", text: "a,b,c,id\n0,3,0,a\n3,0,1,b\n0,1,0,c", refusal: "in its first column"},
 	{name: "a title above a triangle", text: "Visits,,,\n,a,b,c\na,,,\nb,3,,\nc,0,1,", want: abcWeighted},
 	{name: "other look-alikes", text: "Ann.,b\nb,\uff21nn", want: "u | ...", note: "are different nodes"},
+	{name: "a tree by its children", text: lines(60, func(i int) string { return fmt.Sprint(i+1, i/2, 1+i%3) }), want: "um | 0 1 2 3 ..."},
+	{name: "unsorted numbers and no corner", text: "30 7 12\n30 0 3 0\n7 3 0 1\n12 0 1 0", want: "um | 7 12 30 | 7-12 7-30:3"},
+	{name: "unsorted numbers above", text: "3,1,2,5,4\n" + ringMatrix(5, 5), want: "d | 1 2 3 4 5 | 1>2 2>5 3>1 4>3 5>4"},
+	{name: "a first row that rises by chance", text: "0 3 7 9\n3 0 3 7\n7 3 0 0\n9 7 0 0", want: "um | 1 2 3 4 | 1-2:3 1-3:7 1-4:9 2-3:3 2-4:7"},
+	{name: "names in another case and order", text: ",A,B.X,C\nc,0,1,0\nb x,3,0,1\na,0,3,0", want: "um | a b x c | a-b x:3 b x-c", note: "differ in case"},
+	{name: "totals with no name", text: ",a,b,c,\na,0,3,0,3\nb,3,0,1,4\nc,0,1,0,1\n,3,4,1,8", want: abcWeighted, note: "row of totals"},
+	{name: "a row with no name", text: ",a,b,c\na,0,3,0\nb,3,0,1\n,0,1,0", refusal: "file:4: ... empty"},
+	{name: "totals in a list", text: "from,to,n\na,b,3\na,c,2\na,Total,5\nb,c,1\nb,Total,1", refusal: `"Total" add up the others`, advice: "`margins` header", want: "um | Total a b c | ..."},
+	{name: "totals in a German list", text: "Summe a 5\nSumme b 4\nSumme c 9\nb a 3\nd a 2\nd b 1\ne b 3\nd c 4\ne c 5", refusal: `"Summe" add up`, advice: "`margins` none", want: "um | ..."},
+	{name: "a list with a node called Total", text: "from,to,n\na,b,3\na,c,2\na,Total,9\nb,c,1", want: "um | Total a b c | ..."},
+	{name: "a pivot table", text: ",n,n,n\ntarget,a,b,c\nsource,,,\na,0,3,0\nb,3,0,1\nc,0,1,0", want: abcWeighted, note: "name the values"},
+	{name: "commas in an edge's data", text: "a|b|{'weight': 3, 'k': 'x, y'}\nb|c|{'weight': 1, 'k': 'x'}", want: abcWeighted},
 	{name: "a large matrix", text: ringMatrix(300, 300), want: "d | 1 2 3 ..."},
 	{name: "a large one cut short", text: ringMatrix(250, 300), refusal: "250 rows and 300 columns ... 550 nodes and 250 edges", advice: "`format` matrix `bipartite`", want: "u | L1 ..."},
 }
 
 func TestReadings(t *testing.T) { runExamples(t, readingExamples) }
+
+func TestFirstAdviceIsTheLikeliest(t *testing.T) {
+	for _, c := range []struct{ name, text, want string }{
+		{"small tree", "1 0 3\n2 0 5\n3 1 4\n4 0 5\n5 3 2\n6 1 7", "7 6 26"},
+		{"first row that counts", "0,1,2,3\n1,0,4,0\n2,4,0,1\n3,0,1,0", "4 5 11"},
+		{"first edge of a sorted list", "0,1,2\n0,3,1\n1,2,1\n1,3,3\n2,3,4", "4 5 11"},
+		{"first edge of a path", path(20, "%d,%d,2"), "21 20 40"},
+		{"header of an unsorted list", "0,1,2\n0,7,3\n0,4,4\n1,4,2\n1,7,1", "4 4 10"},
+		{"corner 0", "0,3,1,2,5,4\n3,0,2,0,0,0\n1,2,0,1,0,0\n2,0,1,0,4,0\n5,0,0,4,0,1\n4,0,0,0,1,0", "5 4 8"},
+		{"two sites", "species,site_A,site_B\nant,2,0\nbee,4,4\nfly,2,4", "5 5 16"},
+		{"named ends of numbers", "id,node1,node2\nab,1,2\ncd,2,3\nef,3,1", "3 3 3"},
+		{"dense counts", "plant,Apis,Bombus,Osmia\nivy,1,6,4\nrue,6,5,2\nyew,6,1,1\nfig,2,1,1", "7 12 36"},
+		{"dense counts of numbered rows", ",E1,E2,E3,E4\n1,6,1,2,5\n2,2,6,3,1", "6 8 26"},
+		{"rounded totals", ",a,b,c,Insgesamt\na,0,13,20,34\nb,13,0,11,24\nc,20,11,0,30", "3 3 44"},
+		{"node called Total", ",a,b,Total\na,0,9,1\nb,9,0,2\nTotal,1,2,0", "3 3 12"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			net, refusal := followAdvice(t, c.text, "")
+			if net == nil {
+				t.Fatal(refusal)
+			}
+			if got := fmt.Sprint(net.Nodes(), net.Graph.Pairs(), net.Graph.Edges()); got != c.want {
+				t.Errorf("got %s, want %s; refusal: %v", got, c.want, refusal)
+			}
+		})
+	}
+}
 
 func TestAdviceFromAPipeCountsAllRows(t *testing.T) {
 	text := "from,to,score\n" + path(5000, "%d,%d,2")
